@@ -1,0 +1,96 @@
+"""The parts of a body that assistants replace or run: variables, arguments, shell directives."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.document import Document
+from skills_ls.text.edits import Span
+from skills_ls.text.lines import LINE_END
+
+VARIABLES = {
+    "{baseDir}": "The skill's folder.",
+    "${CLAUDE_SKILL_DIR}": "The skill's folder.",
+    "${CLAUDE_PROJECT_DIR}": "The workspace folder.",
+    "${CLAUDE_PLUGIN_ROOT}": "The folder of the plugin that holds the skill.",
+}
+
+_PLACEHOLDER = re.compile(
+    "|".join(map(re.escape, VARIABLES))
+    + r"|\$(?:ARGUMENTS\[(?P<indexed>[0-9]{1,6})\]|(?P<position>[0-9]{1,6}+)(?![0-9A-Za-z_])"
+    + r"|(?P<name>[^\W\d][\w-]*+))"
+)
+_DECIMALS = re.compile(r"[.,][0-9]")
+_AWK_PROGRAM = re.compile(r"awk\b[^'\r\n]{0,80}+'[^']{0,2000}+'")
+_DIRECTIVE = re.compile(r"!(?<!\S!)`([^`\r\n]++)`")
+
+
+class Placeholder(NamedTuple):
+    span: Span
+    kind: Literal["variable", "all", "indexed", "position", "name"]
+    """`${CLAUDE_SKILL_DIR}`, `$ARGUMENTS`, `$ARGUMENTS[0]`, `$0` or a declared `$name`."""
+    text: str
+    position: int = 0
+    escaped: bool = False
+    """An argument token with a backslash before it."""
+    look_alike: bool = False
+    """A `$N` that is a price or an awk field."""
+
+
+class Directive(NamedTuple):
+    span: Span
+    command: str
+    quoted: bool
+    """Inside other code, so probably an example."""
+
+
+def find_placeholders(text: str, span: Span, names: Collection[str] = ()) -> Iterator[Placeholder]:
+    """The placeholders in `span`. `names` are the declared arguments, in order."""
+    positions = {name: position for position, name in enumerate(names)}
+    awk_programs = _AWK_PROGRAM.finditer(text, *span)
+    awk_span = Span(0, 0)
+    for found in _PLACEHOLDER.finditer(text, *span):
+        start, end = found.span()
+        escaped = start > span.start and text[start - 1] == "\\"
+        if found["indexed"]:
+            position = int(found["indexed"])
+            yield Placeholder(Span(start, end), "indexed", found[0], position, escaped)
+        elif found["position"]:
+            while awk_span.end <= start:
+                program = next(awk_programs, None)
+                awk_span = Span(*program.span()) if program else Span(span.end, span.end)
+            look_alike = awk_span.start < start or bool(_DECIMALS.match(text, end))
+            position = int(found["position"])
+            yield Placeholder(Span(start, end), "position", found[0], position, escaped, look_alike)
+        elif found["name"] is None:
+            yield Placeholder(Span(start, end), "variable", found[0])
+        elif name := _declared(found["name"], positions):
+            token = Span(start, start + 1 + len(name))
+            kind: Literal["all", "name"] = "all" if name == "ARGUMENTS" else "name"
+            yield Placeholder(token, kind, f"${name}", positions.get(name, 0), escaped)
+
+
+def find_directives(document: Document) -> list[Directive]:
+    """Each `` !`command` `` and each block fenced with three backticks and `!`."""
+    text = document.text
+    directives = []
+    for found in _DIRECTIVE.finditer(text, *document.body_span):
+        quoted = document.body.code_at(found.start()) is not None
+        directives.append(Directive(Span(*found.span()), found[1], quoted))
+    if "```!" in text:
+        blocks = (block for block in document.body.code_blocks if block.info == "!")
+        directives += (Directive(block.span, _script(text, block), False) for block in blocks)
+    return sorted(directives)
+
+
+def _declared(word: str, positions: Collection[str]) -> str | None:
+    """The name that `word` starts with: a hyphen or a Korean particle may follow it."""
+    ascii_part = re.match(r"[\w-]*", word, re.ASCII)
+    stems = (word, ascii_part[0] if ascii_part else "", word.partition("-")[0])
+    return next((stem for stem in stems if stem == "ARGUMENTS" or stem in positions), None)
+
+
+def _script(text: str, block: CodeBlock) -> str:
+    lines = LINE_END.split(block.span.of(text).rstrip())
+    return "\n".join(lines[1:-1] if block.closed else lines[1:])

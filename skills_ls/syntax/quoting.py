@@ -1,0 +1,22 @@
+"""Writing a string as YAML that every assistant reads back the same."""
+
+import json
+import re
+
+_PLAIN = re.compile(r"[^\W\d_][\w .,()/-]*+(?<! )")
+_OTHER_TYPES = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
+_NEEDS_ESCAPE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+
+def as_scalar(value: str) -> str:
+    """`value` on one line, in quotes only if it needs them."""
+    is_plain = _PLAIN.fullmatch(value) and value.lower() not in _OTHER_TYPES
+    return value if is_plain else quoted(value)
+
+
+def quoted(value: str) -> str:
+    """`value` on one line, in the quotes that need the fewest escapes."""
+    if value.isprintable() and "'" not in value and ('"' in value or "\\" in value):
+        return f"'{value}'"
+    written = json.dumps(value, ensure_ascii=False)
+    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", written)

@@ -1,0 +1,112 @@
+"""What a text points to: file paths in links, code and prose, and `/name` or `$name` mentions."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from skills_ls.syntax.body import CodeBlock, Link
+from skills_ls.syntax.document import Document
+from skills_ls.text.edits import Span
+from skills_ls.text.words import composed
+
+Origin = Literal["link", "code-span", "code-block", "prose"]
+
+SKILL_FOLDER_PREFIXES = ("{baseDir}/", "${CLAUDE_SKILL_DIR}/")
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
+# Starts at the rare `.ext`, which is many times quicker than trying a path at every word.
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}+(?![A-Za-z0-9_/(\\-]|\.[A-Za-z0-9])")
+_REVERSED_PATH = re.compile(r"[\w./@+-]++")
+_PATH_LENGTH = 250
+_MENTION = re.compile(
+    r"[/$](?<![^\s(\[{`\"'*_|>,“].)(?<![*>]/)"
+    r"([^\W_][\w-]*+(?::[^\W_][\w-]*+)*+)(?![/=]|\.\w)"
+)
+
+
+class PathReference(NamedTuple):
+    """Something that may be the path of a file."""
+
+    span: Span
+    """The path as written, without a skill-folder prefix or an anchor."""
+    path: str
+    """Decoded and normalised, with forward slashes. Empty for a link within the file."""
+    origin: Origin
+    based: bool = False
+    """Written after `{baseDir}/` or its like."""
+    anchor: str = ""
+    anchor_span: Span | None = None
+
+
+class Mention(NamedTuple):
+    span: Span
+    """The name, without its `/` or `$`."""
+    name: str
+
+
+def find_path_references(document: Document) -> list[PathReference]:
+    """Relative link targets, and relative paths with an extension in code and prose, in order."""
+    text, body = document.text, document.body
+    references = [found for link in body.links if (found := _from_link(text, link))]
+    targets = iter(sorted(link.target_span for link in body.links))
+    target: Span | None = Span(0, 0)
+    for span, based in _bare_paths(text, document.body_span):
+        while target and target.end <= span.start:
+            target = next(targets, None)
+        if target and target.start < span.end:
+            continue
+        code = body.code_at(span.start)
+        origin: Origin = (
+            "prose" if not code else "code-block" if isinstance(code, CodeBlock) else "code-span"
+        )
+        references.append(PathReference(span, _normal(span.of(text)), origin, based))
+    return sorted(references, key=lambda reference: reference.span)
+
+
+def find_mentions(text: str, span: Span) -> Iterator[Mention]:
+    """Each `/name` and `$name` that stands alone: not part of a path, a URL or a closing tag."""
+    for found in _MENTION.finditer(text, *span):
+        if text.endswith("](", 0, found.start()):
+            continue
+        name = found[1].rstrip("_")
+        # Korean writes a particle straight after the name: "/pdf를".
+        if not name.isascii() and (stem := re.fullmatch(r"([!-~]*[a-z0-9])[가-힣]{1,4}", name)):
+            name = stem[1]
+        yield Mention(Span(found.start(1), found.start(1) + len(name)), composed(name))
+
+
+def _from_link(text: str, link: Link) -> PathReference | None:
+    if not link.target or _SCHEME.match(link.target) or link.target.startswith(("/", "~")):
+        return None
+    start, end = link.target_span
+    path, _, anchor = link.target.partition("#")
+    path = path.partition("?")[0]
+    prefix = next((known for known in SKILL_FOLDER_PREFIXES if path.startswith(known)), "")
+    mark = text.find("#", start, end)
+    anchor_span = Span(mark + 1, end) if mark >= 0 else None
+    if text.startswith(path, start):
+        end = start + len(path)
+    span = Span(min(start + len(prefix), end), end)
+    path = _normal(unquote(path[len(prefix) :]))
+    return PathReference(span, path, "link", bool(prefix), composed(unquote(anchor)), anchor_span)
+
+
+def _bare_paths(text: str, body: Span) -> Iterator[tuple[Span, bool]]:
+    for extension in _EXTENSION.finditer(text, *body):
+        dot = extension.start()
+        stem = _REVERSED_PATH.match(text[max(dot - _PATH_LENGTH, body.start) : dot][::-1])
+        if not stem or stem.end() == _PATH_LENGTH:
+            continue
+        start = dot - stem.end()
+        if text[start] != "/":
+            is_tail = text.endswith(("\\", "$", "}", "*", "%"), body.start, start)
+            if not is_tail or text.endswith("**", body.start, start):
+                yield Span(start, extension.end()), False
+        elif text.endswith(SKILL_FOLDER_PREFIXES, body.start, start + 1):
+            yield Span(start + 1, extension.end()), True
+
+
+def _normal(path: str) -> str:
+    return posixpath.normpath(composed(path).replace("\\", "/")) if path else ""

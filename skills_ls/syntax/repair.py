@@ -1,0 +1,150 @@
+"""Finds values that are invalid YAML only for want of quotes, and what their author meant."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skills_ls.spec.fields import FIELDS
+from skills_ls.syntax.compose import YamlError, compose
+from skills_ls.text.edits import Span
+from skills_ls.text.lines import LINE_END, line_spans
+
+KEY_LINE = re.compile(r"(?P<indent> *+(?:- ++)*+)(?P<key>\w[\w.\-]*+):(?:[ \t]++|$)")
+_COLON = re.compile(r":(?=\s|$)")
+_COMMENT = re.compile(r"[ \t]#(?:\s|$)")
+_BLOCK_HEADER = re.compile(r"[|>][-+0-9]{0,2}(?:[ \t]++#.*)?[ \t]*+$")
+_PROPERTIES_ONLY = re.compile(r"(?:[&!]\S++[ \t]*+)++$")
+_INDICATORS = "`@*%&![]{}\"'|>,-?"
+
+
+class Repair(NamedTuple):
+    """A value that we read as text although YAML does not."""
+
+    key: str
+    span: Span
+    """The whole value as written."""
+    value: str
+    culprit: Span
+    """The colon, or the first character, that YAML trips over."""
+    top_level: bool
+
+
+def find_repairs(text: str, block: Span) -> list[Repair]:
+    """The repairs for the YAML in `block`, which failed to parse as a whole."""
+    anchors = set(re.findall(r"\s&([\w-]+)", block.of(text)))
+    repairs = []
+    for key, top_level, lines in _inline_values(text, block):
+        span = _without_comment(text, lines)
+        written = span.of(text)
+        if written.startswith("*") and written[1:] in anchors:
+            continue
+        if _wants_quotes(key, written) and (culprit := _culprit(text, span)):
+            repairs.append(Repair(key, span, _meaning(written), culprit, top_level))
+    return repairs
+
+
+def prose_read_as_map(text: str, key: str, span: Span) -> Repair | None:
+    """The repair for text that starts on the line below its key and holds a colon."""
+    first_word = KEY_LINE.match(text, span.start, span.end)
+    colon = _COLON.search(text, span.start, span.end)
+    if not colon or (first_word and first_word["key"] in FIELDS):
+        return None
+    return Repair(key, span, fold(span.of(text)), Span(*colon.span()), top_level=True)
+
+
+def fold(written: str) -> str:
+    """Join lines as YAML joins those of an unquoted value."""
+    lines = "\n".join(line.strip(" \t") for line in LINE_END.split(written))
+    return re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", lines)
+
+
+def _inline_values(text: str, block: Span) -> Iterator[tuple[str, bool, list[Span]]]:
+    """Each key that has text for a value, with that text's lines."""
+    lines = [line for line in line_spans(text, *block) if line.of(text).strip()]
+    index = 0
+    while index < len(lines):
+        line = lines[index]
+        index += 1
+        if not (entry := KEY_LINE.match(text, *line)):
+            continue
+        key, indent = entry["key"], len(entry["indent"])
+        rest = text[entry.end() : line.end]
+        is_text_field = not indent and key in FIELDS and FIELDS[key].shape == "text"
+        if rest.startswith("#") or _PROPERTIES_ONLY.match(rest) or not (rest or is_text_field):
+            continue
+        value = [Span(entry.end(), line.end)] if rest else []
+        while index < len(lines) and _continues(lines[index].of(text), indent, rest):
+            value.append(lines[index])
+            index += 1
+        while value and value[-1].of(text).lstrip().startswith("# "):
+            value.pop()
+        if value and not _BLOCK_HEADER.match(rest):
+            first = value[0].of(text)
+            value[0] = Span(value[0].end - len(first.lstrip(" \t")), value[0].end)
+            yield key, not indent, value
+
+
+def _continues(line: str, indent: int, opening: str) -> bool:
+    stripped = line.lstrip(" \t")
+    if len(line) - len(stripped) > indent:
+        return True
+    # libyaml lets a quoted or bracketed value go on in any column.
+    is_delimited = opening.startswith(("'", '"', "[", "{"))
+    return is_delimited and not KEY_LINE.match(line) and not stripped.startswith(("#", "- "))
+
+
+def _without_comment(text: str, lines: list[Span]) -> Span:
+    """` # note` on the last line is a comment, but ` #12` is part of the author's sentence."""
+    start, last = lines[0].start, lines[-1]
+    end = last.end
+    is_quoted = text[start] in "'\"" and last.of(text).rstrip().endswith(text[start])
+    if not is_quoted and (comment := _COMMENT.search(text, *last)):
+        end = comment.start()
+    return Span(start, start + len(text[start:end].rstrip()))
+
+
+def _wants_quotes(key: str, written: str) -> bool:
+    if not written or (written[0] not in _INDICATORS and not _COLON.search(written)):
+        return False
+    field = FIELDS.get(key)
+    first, *others = LINE_END.split(written)
+    if field and field.shape == "map":
+        return False
+    # Quotes would bury a misplaced key, or the items of a half-typed list, in a string.
+    for line in others:
+        entry = KEY_LINE.match(line.lstrip())
+        if entry and (entry["key"] in FIELDS or not field or key == "name"):
+            return False
+    if first[0] in "[{" and not (field and field.shape == "text"):
+        is_closed = first.count(first[0]) == first.count("]" if first[0] == "[" else "}")
+        if others or not is_closed or first[0] == "{" or (field and first.endswith("]")):
+            return False
+    if others and first.startswith("- "):
+        return False
+    error = compose(f"key: {written}\n")
+    return isinstance(error, YamlError) and not error.past_limit and "control" not in error.problem
+
+
+def _culprit(text: str, span: Span) -> Span | None:
+    first, second = text[span.start], text[span.start + 1 : span.start + 2]
+    if first in _INDICATORS and (first not in "-?" or not second.strip()):
+        return Span(span.start, span.start + 1)
+    colon = _COLON.search(text, *span)
+    return Span(*colon.span()) if colon else None
+
+
+def _meaning(written: str) -> str:
+    """The text meant: `"Use "it" now"` was meant to be quoted, and `"It" is "new"` was not."""
+    text = fold(written)
+    quote, inner = text[0], text[1:]
+    if quote not in "'\"":
+        return text
+    if quote not in inner:
+        return inner
+    if not inner.endswith(quote):
+        return text
+    inner = inner[:-1]
+    closes_first_word = re.match(rf"[^{quote}]*[^\s(=\[{quote}]{quote}(?!\w)", inner)
+    if closes_first_word and inner.count(quote) % 2 == 0 and f"\\{quote}" not in inner:
+        return text
+    return inner.replace('\\"', '"') if quote == '"' else inner.replace("''", "'")

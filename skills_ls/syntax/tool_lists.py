@@ -1,0 +1,73 @@
+"""Lists written with spaces, with commas or as YAML lists: tools and argument names."""
+
+import re
+from typing import NamedTuple
+
+from skills_ls.syntax.frontmatter import Frontmatter
+from skills_ls.syntax.nodes import Scalar, Sequence
+from skills_ls.text.edits import Span
+
+_SIGNS = re.compile(r"[()]|[\s,]+")
+
+
+class Item(NamedTuple):
+    text: str
+    span: Span
+    """Exact, or the whole value's where escapes or folding changed the text."""
+    balanced: bool
+
+    @property
+    def tool(self) -> str:
+        """`Bash` in `Bash(git add *)`."""
+        return self.text.partition("(")[0]
+
+
+def list_items(frontmatter: Frontmatter | None, key: str) -> list[Item]:
+    """The entries of a list field, split at commas and blanks outside parentheses."""
+    if frontmatter is None or (entry := frontmatter.get(key)) is None:
+        return []
+    values = entry.value.items if isinstance(entry.value, Sequence) else (entry.value,)
+    scalars = [value for value in values if isinstance(value, Scalar) and not value.is_null]
+    if isinstance(entry.value, Sequence) and entry.value.flow:
+        scalars = _rejoined(scalars)
+    items = []
+    for scalar in scalars:
+        cursor, is_exact = scalar.span.start, True
+        for text, balanced in split_list(scalar.value):
+            start = frontmatter.source.find(text, cursor, scalar.span.end) if is_exact else -1
+            if is_exact := start >= 0:
+                cursor = start + len(text)
+            items.append(Item(text, Span(start, cursor) if is_exact else scalar.span, balanced))
+    return items
+
+
+def split_list(value: str) -> list[tuple[str, bool]]:
+    """Each entry, and whether its parentheses balance."""
+    entries, start, depth, balanced = [], 0, 0, True
+    for sign in _SIGNS.finditer(value):
+        if sign[0] == "(":
+            depth += 1
+        elif sign[0] == ")":
+            balanced, depth = balanced and depth > 0, max(depth - 1, 0)
+        elif not depth:
+            entries.append((value[start : sign.start()], balanced))
+            start, balanced = sign.end(), True
+    entries.append((value[start:].rstrip(), balanced and not depth))
+    return [entry for entry in entries if entry[0]]
+
+
+def _rejoined(scalars: list[Scalar]) -> list[Scalar]:
+    """YAML cuts `[Bash(a, b)]` at the comma; the author did not mean it to."""
+    groups: list[list[Scalar]] = []
+    depth = 0
+    for scalar in scalars:
+        if depth > 0 and not scalar.style:
+            groups[-1].append(scalar)
+        else:
+            groups.append([scalar])
+            depth = 0
+        depth += 0 if scalar.style else scalar.value.count("(") - scalar.value.count(")")
+    return [
+        Scalar(Span(group[0].span.start, group[-1].span.end), ", ".join(s.value for s in group))
+        for group in groups
+    ]

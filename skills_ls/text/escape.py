@@ -1,0 +1,41 @@
+"""Keeping other people's text inert in a terminal, in Markdown and in a prompt's markup."""
+
+import re
+
+# Controls, line separators, direction changes, zero-width blanks, tag characters and the lone
+# surrogates that stand for bytes in a file name. Emoji joiners are not among them.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069"
+    "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_MARKDOWN_SIGN = re.compile(r"[!#$&()*+\-.:<=>@\[\\\]_`|~]")
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with each character that could hide or steer it spelt as an escape."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def well_formed(text: str) -> str:
+    """`text` without lone surrogates, which JSON lets in and UTF-8 cannot hold."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def xml_text(text: str) -> str:
+    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def xml_attribute(text: str) -> str:
+    return xml_text(text).replace('"', "&quot;")
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_SIGN.sub(r"\\\g<0>", printable(text))
+
+
+def markdown_block(text: str, language: str = "text") -> str:
+    """A code block that nothing in `text` can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    lines = "\n".join(map(printable, text.splitlines()))
+    return f"{fence}{language}\n{lines}\n{fence}"

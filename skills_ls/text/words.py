@@ -1,0 +1,37 @@
+"""Wording messages, and matching the words that people type."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+
+def collapse(text: str) -> str:
+    """`text` on one line, with single spaces."""
+    return " ".join(text.split())
+
+
+def composed(text: str) -> str:
+    """One spelling for text that macOS stores decomposed, such as Korean file names."""
+    return unicodedata.normalize("NFC", text)
+
+
+def nearest(word: str, known: Iterable[str], limit: int = 3, cutoff: float = 0.6) -> list[str]:
+    """The known words that look most like `word`, whatever the letter case."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    matches = get_close_matches(word[:200].casefold(), by_folded, limit, cutoff)
+    return [by_folded[match] for match in matches]
+
+
+def series(words: Sequence[str], conjunction: str = "and") -> str:
+    """ "A", "A and B", "A, B and C"."""
+    if len(words) < 3:
+        return f" {conjunction} ".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -1,0 +1,51 @@
+import json
+import lzma
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.needs import require
+
+ROOT = Path(__file__).parent.parent
+CORPUS = Path(os.environ.get("SKILLS_CORPUS") or ROOT.parent / "shared" / "corpus")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """A folder of public skills, by repository. Copy it before you change it."""
+    archive = CORPUS / "skills.tar.xz"
+    require(archive.is_file(), "the corpus: set SKILLS_CORPUS to its folder")
+    folder = tmp_path_factory.mktemp("public")
+    with tarfile.open(archive) as tar:
+        tar.extractall(folder, filter="data")
+    return folder / "corpus"
+
+
+@pytest.fixture(scope="session")
+def corpus_verdicts(corpus):
+    """What each real loader made of each skill: `{path, loaders}` rows."""
+    with lzma.open(CORPUS / "verdicts.jsonl.xz", "rt", encoding="utf-8") as rows:
+        return [json.loads(row) for row in rows]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty home directory, so that no test meets the developer's own skills or settings."""
+    folder = tmp_path_factory.mktemp("home").resolve()
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "CLAUDE_", "CODEX_", "SKILLS_LS_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("SKILLS_LS_CONFIG_DIR", str(folder / ".config" / "skills-ls"))
+    monkeypatch.setenv("SKILLS_LS_DATA_DIR", str(folder / ".local" / "share" / "skills-ls"))
+    monkeypatch.setenv("SKILLS_LS_RAISE", "1")
+    return folder
