@@ -1,0 +1,54 @@
+"""What each assistant does with a skill: whether it finds it, loads it, and reads it as meant.
+
+Pure: it judges documents and places that are passed in. Where evidence ends it says "unknown".
+To add an assistant, add a module to `profiles/` that defines `PROFILE`.
+"""
+
+import pkgutil
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from types import MappingProxyType
+
+from skills_ls.assistants import profiles
+from skills_ls.assistants.model import Area, Place, Prediction, Reason, Verdict
+from skills_ls.assistants.places import clash_key, overlooks, reads_root, winners
+from skills_ls.assistants.prediction import predict
+from skills_ls.assistants.profile import Profile
+
+__all__ = [
+    "PROFILES",
+    "PROJECT_ROOTS",
+    "USER_ROOTS",
+    "Area",
+    "Place",
+    "Prediction",
+    "Profile",
+    "Reason",
+    "Verdict",
+    "clash_key",
+    "overlooks",
+    "predict",
+    "readers",
+    "winners",
+]
+
+
+def readers(place: Place) -> tuple[Profile, ...]:
+    """The assistants that read the place's root, whatever its depth."""
+    return tuple(profile for profile in PROFILES.values() if reads_root(profile.search, place))
+
+
+def _all_profiles() -> Mapping[str, Profile]:
+    modules = pkgutil.iter_modules(profiles.__path__, f"{profiles.__name__}.")
+    found: list[Profile] = [import_module(module.name).PROFILE for module in modules]
+    found.sort(key=lambda profile: (profile.rank, profile.id))
+    return MappingProxyType({profile.id: profile for profile in found})
+
+
+def _shared_first(roots: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((".agents/skills", ".claude/skills", *roots)))
+
+
+PROFILES = _all_profiles()
+PROJECT_ROOTS = _shared_first(root for p in PROFILES.values() for root in p.search.project)
+USER_ROOTS = _shared_first(root for p in PROFILES.values() for root in p.search.user)

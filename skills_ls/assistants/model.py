@@ -1,0 +1,60 @@
+"""The values that go into a profile and come out of it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from skills_ls.text.edits import Span
+
+Verdict = Literal["loads", "altered", "dropped", "unknown"]
+Area = Literal["project", "user", "plugin", "elsewhere"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why an assistant does something other than plainly load a skill."""
+
+    rule: str
+    """The id of the rule that explains the cause; `assistant-differs` if none does."""
+    effect: Verdict
+    message: str
+    """The cause, as a clause without the assistant's name: "an unquoted value holds `: `"."""
+    remedy: str
+    key: str | None = None
+    """The top-level frontmatter key at fault, as the author spelt it."""
+    span: Span | None = None
+    certain: bool = True
+    """False where the effect is inferred or unverified, which caps the severity at a warning."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """What an assistant's loader makes of a file's content."""
+
+    verdict: Verdict
+    name: str | None = None
+    description: str | None = None
+    reasons: tuple[Reason, ...] = ()
+
+
+class Place(NamedTuple):
+    """One route to a skill file, as an assistant started in the workspace folder meets it."""
+
+    area: Area
+    root: str
+    """The root by its usual name (`.claude/skills`), even if relocated; empty outside any."""
+    folders: tuple[str, ...]
+    """From below the root down to the skill's own folder; outside a root, only the latter."""
+    file_name: str = "SKILL.md"
+    level: int = 0
+    """Folders from the workspace folder up to the one holding the root; negative below it."""
+    linked_folder: bool = False
+    linked_file: bool = False
+    inside_skill: bool = False
+
+
+class DroppedError(Exception):
+    """A loader gives up on a skill, for each of these reasons."""
+
+    def __init__(self, *reasons: Reason) -> None:
+        super().__init__(*reasons)
+        self.reasons = reasons

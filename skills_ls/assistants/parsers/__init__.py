@@ -1,0 +1,1 @@
+"""Models of the YAML parsers that assistants use. Unlike ours, they forgive nothing extra."""

@@ -1,0 +1,226 @@
+"""Runs a profile's loader on a file, and finds which of the author's slips are to blame.
+
+A loader's own complaint names a symptom: after a byte-order mark, Codex finds no frontmatter. To
+name causes we run it again on copies of the file, each with all slips cured but one.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from skills_ls.assistants import reasons
+from skills_ls.assistants.intent import SWITCHES, Slip, intent_of, slips_of
+from skills_ls.assistants.model import DroppedError, Prediction, Reason, Verdict
+from skills_ls.assistants.parsers.tree import PastLimitError, Table
+from skills_ls.assistants.profile import Loaded, Profile
+from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.syntax.document import Document
+from skills_ls.text.edits import apply_edits
+from skills_ls.text.words import collapse, shorten
+
+_GRAVITY: dict[Verdict, int] = {"loads": 0, "altered": 1, "unknown": 2, "dropped": 3}
+# Slips tried one by one: fewer in long frontmatter, as each try parses all of it.
+_MOST_TRIES = 16
+_CHARACTERS_TRIED = 32_000
+_PAST_LIMIT = Reason(
+    "invalid-yaml",
+    "unknown",
+    "the frontmatter is larger or deeper than skills-ls reads",
+    "Shorten the frontmatter, and close it with `---`.",
+    certain=False,
+)
+
+
+def predict(
+    profile: Profile, document: Document, folder_name: str, file_name: str = SKILL_FILE
+) -> Prediction:
+    """What the assistant makes of the file's content, wherever the file is."""
+    global _latest
+    # Callers ask about one document for each assistant in turn.
+    trial = _latest
+    if trial is None or trial.document is not document or trial.file.folder != folder_name:
+        trial = _latest = _Trial(document, folder_name)
+    prediction = trial.predict(profile)
+    if file_name == SKILL_FILE:
+        return prediction
+    message = f"the file is named `{file_name}`, not `{SKILL_FILE}`"
+    effect = profile.other_file_case
+    misnamed = Reason(
+        "file-name-case", effect, message, "Rename the file.", certain=effect != "unknown"
+    )
+    return _prediction(prediction.name, prediction.description, (misnamed, *prediction.reasons))
+
+
+class _Trial:
+    """One version of one file, with the work that the assistants share."""
+
+    def __init__(self, document: Document, folder: str) -> None:
+        self.document = document
+        self.file = SkillFile(document.text, folder, document)
+        self.intent = intent_of(document)
+        self.copies: dict[frozenset[int], SkillFile] = {}
+
+    def predict(self, profile: Profile) -> Prediction:
+        fault, frontmatter = self.document.fault, self.document.frontmatter
+        if fault and fault.kind != "not-utf8":
+            return _prediction(None, None, [self.unreadable(profile)])
+        if frontmatter and frontmatter.error and frontmatter.error.past_limit:
+            return Prediction("unknown", reasons=(_PAST_LIMIT,))
+        (name, description, *_), found = self.run(profile, self.file)
+        if found:
+            found = [self.located(reason) for reason in self.causes(profile, found)]
+        if fault and (profile.bad_bytes != "altered" or "\ufffd" in f"{name}{description}"):
+            found.insert(0, self.unreadable(profile))
+        return (
+            _prediction(name, description, found)
+            if found
+            else Prediction("loads", name, description)
+        )
+
+    def unreadable(self, profile: Profile) -> Reason:
+        kind, message, _ = self.document.fault or ("", "", 0)
+        if kind in ("not-utf8", "utf-16"):
+            effect = profile.utf_16 if kind == "utf-16" else profile.bad_bytes
+            remedy = "Save the file as UTF-8."
+            return Reason("not-utf8", effect, message, remedy, certain=effect != "unknown")
+        if kind == "too-large":
+            remedy = "Move detail into files that the body links to."
+            return Reason("file-too-large", "unknown", message, remedy, certain=False)
+        return reasons.differs("unknown", message, "Make the file readable.")
+
+    def run(self, profile: Profile, file: SkillFile) -> tuple[Loaded, list[Reason]]:
+        """What the loader ends up with, and the symptoms if that is not what the author meant."""
+        try:
+            loaded = profile.load(file)
+        except DroppedError as error:
+            return Loaded(None, None, Table()), list(error.reasons)
+        except PastLimitError:
+            return Loaded(None, None, Table()), [_PAST_LIMIT]
+        found = list(loaded.reasons)
+        explained = {reason.key for reason in found}
+        if None not in explained:
+            found += (r for r in self.departures(profile, loaded) if r.key not in explained)
+        return loaded, found
+
+    def departures(self, profile: Profile, loaded: Loaded) -> Iterator[Reason]:
+        for key, read in ("name", loaded.name), ("description", loaded.description):
+            meant = self.intent.texts.get(key)
+            if meant and read not in meant and not self.is_faithful(read or "", meant):
+                message = f'`{key}` is read as "{shorten(collapse(read or ""), 60)}"'
+                remedy = "Write the value on one line, in quotes."
+                reason = loaded.quirk or reasons.differs("altered", message, remedy)
+                yield replace(reason, key=key)
+        for key in self.intent.switches:
+            setting = f"`{key}: {str(SWITCHES[key]).lower()}`"
+            if profile.ignores(key):
+                remedy = profile.instead.get(key, "Do not rely on it in this assistant.")
+                yield Reason("field-ignored", "altered", f"{setting} is ignored", remedy, key)
+            elif key in profile.fields and key not in loaded.fields:
+                remedy = "Move the key to the top of the frontmatter."
+                reason = reasons.differs("altered", f"{setting} is lost", remedy)
+                yield replace(loaded.quirk or reason, key=key)
+
+    def is_faithful(self, read: str, meant: Sequence[str]) -> bool:
+        read = collapse(read)
+        frontmatter = self.document.frontmatter
+        # Of a value in broken YAML we may have saved only the first line.
+        if frontmatter and frontmatter.error:
+            return any(read.startswith(collapse(text)) for text in meant)
+        return any(read == collapse(text) for text in meant)
+
+    @cached_property
+    def slips(self) -> list[Slip]:
+        return slips_of(self.document)
+
+    def causes(self, profile: Profile, symptoms: list[Reason]) -> list[Reason]:
+        if not self.slips:
+            return symptoms
+        verdict = _gravest(symptoms)
+        seen = set(map(_identity, symptoms))
+
+        def matters(reason: Reason) -> bool:
+            return _identity(reason) in seen or reason.effect == verdict == "dropped"
+
+        everything = frozenset(range(len(self.slips)))
+        content = self.document.frontmatter and self.document.frontmatter.fences.content
+        length = content.end - content.start if content else 0
+        tried = range(len(self.slips))[: min(_MOST_TRIES, _CHARACTERS_TRIED // (length + 1))]
+        if not tried:
+            return symptoms
+
+        remaining = self.symptoms_after(profile, everything)
+        incurable = set(map(_identity, remaining))
+        causes = []
+        for index in tried:
+            alone = self.symptoms_after(profile, everything - {index})
+            if new := [r for r in alone if _identity(r) not in incurable and matters(r)]:
+                causes.append(_blamed(self.slips[index], new))
+        causes += (r for r in remaining if matters(r) and not self.was_left_out(r))
+        if _gravest(causes) == verdict:
+            return causes
+        # No slip does it alone. OpenCode forgives a byte-order mark or a colon, but not both.
+        together = [
+            _blamed(self.slips[index], symptoms)
+            for index in tried
+            if _gravest(self.symptoms_after(profile, frozenset({index}))) != verdict
+        ]
+        return together or symptoms
+
+    def symptoms_after(self, profile: Profile, cured: frozenset[int]) -> list[Reason]:
+        if cured and cured not in self.copies:
+            edits = (edit for index in cured for edit in self.slips[index].cure)
+            self.copies[cured] = SkillFile(apply_edits(self.file.text, edits), self.file.folder)
+        return self.run(profile, self.copies[cured] if cured else self.file)[1]
+
+    def was_left_out(self, reason: Reason) -> bool:
+        """Whether a field is missing only from a copy, having gone with the broken YAML."""
+        frontmatter = self.document.frontmatter
+        if not (frontmatter and frontmatter.error and reason.rule == f"{reason.key}-missing"):
+            return False
+        return f"{reason.key}" in frontmatter.fences.content.of(self.file.text).lower()
+
+    def located(self, reason: Reason) -> Reason:
+        """Point at the author's own entry, and name no rule that our own reading contradicts."""
+        frontmatter = self.document.frontmatter
+        rule = reason.rule
+        if frontmatter and (
+            (rule == "invalid-yaml" and not frontmatter.error)
+            or (rule == "frontmatter-unclosed" and frontmatter.fences.closing)
+            or (rule == f"{reason.key}-missing" and self.document.field(reason.key or ""))
+            or rule == "frontmatter-missing"
+        ):
+            reason = replace(reason, rule="assistant-differs")
+        if reason.span is None and (entry := self.intent.entries.get(reason.key or "")):
+            is_about_key = rule in ("field-ignored", "field-unknown")
+            span = entry.key.span if is_about_key else entry.span
+            return replace(reason, key=entry.name, span=span)
+        return reason
+
+
+_latest: _Trial | None = None
+
+
+def _blamed(slip: Slip, symptoms: list[Reason]) -> Reason:
+    effect = _gravest(symptoms)
+    gravest = [symptom for symptom in symptoms if symptom.effect == effect]
+    reason = replace(slip.reason, effect=effect, certain=any(s.certain for s in gravest))
+    if reason.rule == gravest[0].rule == "invalid-yaml":  # This parser may stop at another place.
+        return replace(reason, message=gravest[0].message, remedy=gravest[0].remedy)
+    return reason
+
+
+def _identity(reason: Reason) -> tuple[str, str | None, Verdict]:
+    return reason.rule, reason.key, reason.effect
+
+
+def _gravest(found: Sequence[Reason]) -> Verdict:
+    return max((reason.effect for reason in found), key=_GRAVITY.__getitem__, default="loads")
+
+
+def _prediction(name: str | None, description: str | None, found: Sequence[Reason]) -> Prediction:
+    verdict = _gravest(found)
+    if verdict == "dropped":
+        drops = (reason for reason in found if reason.effect == verdict)
+        return Prediction(verdict, reasons=tuple(dict.fromkeys(drops)))
+    return Prediction(verdict, name, description, tuple(dict.fromkeys(found)))

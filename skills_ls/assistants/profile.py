@@ -1,0 +1,84 @@
+"""What we know of one assistant. Each module in `profiles/` holds one, as `PROFILE`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from skills_ls.assistants.model import Reason, Verdict
+from skills_ls.assistants.parsers.tree import Table
+from skills_ls.assistants.skill_file import SkillFile
+
+
+class Loaded(NamedTuple):
+    """What a loader ends up with. A loader that drops the skill raises DroppedError."""
+
+    name: str | None
+    description: str | None
+    fields: Table
+    reasons: tuple[Reason, ...] = ()
+    quirk: Reason | None = None
+    """What to blame should the name or description not be the author's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Where an assistant looks. None stands for "not known"."""
+
+    project: tuple[str, ...] = ()
+    """Its roots in a project, strongest first."""
+    user: tuple[str, ...] = ()
+    anywhere: bool = False
+    """It is handed a folder, so no root matters."""
+    plugins: bool = False
+    """It reads installed Claude Code plugins."""
+    parents: bool | None = False
+    """It reads the roots of the folders above the workspace, up to the repository's."""
+    subfolders: tuple[str, ...] = ()
+    """The roots that it also reads in folders below the workspace."""
+    depth: int | None = None
+    """How many folders below a root a skill may be; None for any number."""
+    root_file: bool | None = None
+    """A `SKILL.md` directly in a root counts."""
+    hidden_folders: bool | tuple[str, ...] | None = None
+    """It enters folders whose name starts with a dot: anywhere, or in these roots."""
+    linked_folders: bool | None = None
+    linked_files: bool | None = None
+    inside_skills: bool | None = None
+    clash: Literal["project", "user", "all"] | None = None
+    """Which copy it keeps of skills that share a name."""
+    clash_by_folder: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Profile:
+    id: str
+    title: str
+    rank: int = 1000
+    """Its position in tables."""
+    version: str
+    evidence: Literal["measured", "documented"]
+    sources: tuple[str, ...]
+    summary: str
+    """How it reads a file, for the manual."""
+    load: Callable[[SkillFile], Loaded]
+    search: Search
+    bad_bytes: Verdict = "unknown"
+    """Its verdict on a file that is not UTF-8; `altered` if it replaces the bad bytes."""
+    utf_16: Verdict = "unknown"
+    other_file_case: Verdict = "dropped"
+    """Its verdict on `skill.md`, where the file system tells the two apart."""
+    fields: frozenset[str]
+    """The top-level keys that it honours."""
+    ignores_others: bool = False
+    """There is evidence that it passes over every other key."""
+    instead: Mapping[str, str] = field(default_factory=dict)
+    """What to do in place of a key that it ignores."""
+    reserved_names: frozenset[str] = frozenset()
+    """Its built-in commands."""
+    expands: frozenset[str] | None = None
+    """The variables that it expands in a body; None if that is not known."""
+    substitutes_arguments: bool = False
+    runs_shell_directives: bool = False
+
+    def ignores(self, key: str) -> bool:
+        return self.ignores_others and key not in self.fields

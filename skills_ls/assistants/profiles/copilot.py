@@ -1,0 +1,139 @@
+"""GitHub Copilot in VS Code."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skills_ls.assistants import reasons
+from skills_ls.assistants.model import Reason
+from skills_ls.assistants.parsers.libyaml import from_node
+from skills_ls.assistants.parsers.tree import Scalar, Table
+from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.spec.fields import BOOLEANS
+from skills_ls.syntax import nodes
+from skills_ls.syntax.frontmatter import Frontmatter
+from skills_ls.syntax.repair import fold
+from skills_ls.text.words import composed
+
+_SWITCHES = {"disable-model-invocation": "true", "user-invocable": "false"}
+_CLOSED_EARLY = re.compile(r"""\[[^\[\]]*+\]|"([^"\\]*+)"|'([^']*+)'(?!')""")
+_LENGTH = 1024
+_UNLISTED = Reason(
+    "description-missing",
+    "altered",
+    "a skill without a `description` is never shown to the model",
+    "Add a `description`.",
+    "description",
+)
+_UNKNOWN = reasons.differs(
+    "unknown", "its own parser reads this in a way that is not known", "Write plain, valid YAML."
+)
+
+
+def _load(file: SkillFile) -> Loaded:
+    fields = file.agreed or _read(file)
+    if fields is None:
+        return Loaded(file.folder, None, Table(), (_UNKNOWN,))
+    found = list(_unread_switches(fields))
+    name = file.document.field("name") or file.folder
+    if name != file.folder and composed(name) != composed(file.folder):
+        name = file.folder
+        found.append(reasons.mismatch(name, "altered"))
+    written = fields.get("description")
+    description = written.text if isinstance(written, Scalar) else ""
+    if not description:
+        found.append(reasons.unless_scalar(fields, "description") or _UNLISTED)
+        found[-1] = replace(found[-1], effect="altered")
+    description = _as_listed(description, found)
+    return Loaded(name, description or None, fields, tuple(found))
+
+
+def _read(file: SkillFile) -> Table | None:
+    """The fields by its lenient parser; None where what we know of that ends."""
+    frontmatter = file.document.frontmatter
+    if file.document.has_bom or (frontmatter is None and file.text.startswith("---")):
+        return None
+    if frontmatter is None or frontmatter.fences.preamble.of(file.text):
+        return Table()
+    if frontmatter.error or re.search(r"\r(?!\n)", frontmatter.fences.content.of(file.text)):
+        return None
+    return _entries(frontmatter)
+
+
+def _entries(frontmatter: Frontmatter) -> Table | None:
+    fields = Table()
+    repairs = {repair.span: repair for repair in frontmatter.repairs}
+    for entry in frontmatter.entries:
+        written, value = entry.value.span.of(frontmatter.source), entry.value
+        if entry.name in fields:
+            return None
+        fields[entry.name] = from_node(value)
+        if value.span in repairs:
+            if closed := _CLOSED_EARLY.match(written):  # It reads no further keys.
+                fields[entry.name] = Scalar(closed[1] or closed[2] or "", plain=False)
+                break
+            if written[0] in "'\"[{|>-" or "\n" in written:
+                return None
+        elif isinstance(value, nodes.Scalar) and written.startswith(("&", "*", "!")):
+            fields[entry.name] = Scalar(fold(written), plain=True)
+    return fields
+
+
+def _unread_switches(fields: Table) -> Iterator[Reason]:
+    for key, spelling in _SWITCHES.items():
+        value = fields.get(key)
+        is_meant = (
+            isinstance(value, Scalar) and BOOLEANS.get(value.text.lower()) is BOOLEANS[spelling]
+        )
+        if is_meant and isinstance(value, Scalar) and value.text != spelling:
+            message = f"`{key}: {value.text}` counts as unset"
+            yield reasons.differs("altered", message, f"Write `{spelling}`.", key)
+
+
+def _as_listed(description: str, found: list[Reason]) -> str:
+    # Nothing after the last `>` can be in a tag, and leaving it out keeps the search linear.
+    end = description.rfind(">") + 1
+    text = re.sub(r"<[^>]++>", "", description[:end]) + description[end:] if end else description
+    if text != description:
+        message = "everything from `<` to the next `>` is deleted from `description`"
+        remedy = "Reword it without angle brackets."
+        found.append(reasons.differs("altered", message, remedy, "description"))
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * _LENGTH:
+        return text
+    message = f"`description` is cut at {_LENGTH:,} UTF-16 units, of which an emoji takes two"
+    by_units = reasons.differs("altered", message, "Shorten it.", "description")
+    found.append(reasons.too_long("description", text, _LENGTH, "altered") or by_units)
+    return units[: 2 * _LENGTH].decode("utf-16-le", "ignore")
+
+
+PROFILE = Profile(
+    id="copilot",
+    title="Copilot",
+    rank=70,
+    version="VS Code 1.148.0",
+    evidence="documented",
+    sources=("microsoft/vscode, `chat/common/promptSyntax` and `base/common/yaml.ts` at 661626d",),
+    summary=(
+        "Copilot Chat in VS Code; the Copilot CLI is not covered. The name is always the "
+        "folder's. Its own lenient parser drops nothing, but loses every key after a value such "
+        "as `[a] b`, and takes only `true` and `false` for booleans. Text in angle brackets is "
+        "deleted from the description, which is cut at 1,024 UTF-16 units. Without one, the model "
+        "never sees the skill."
+    ),
+    load=_load,
+    search=Search(
+        project=(".agents/skills", ".github/skills", ".claude/skills"),
+        user=(".agents/skills", ".copilot/skills", ".claude/skills"),
+        depth=1,
+        root_file=False,
+        clash="project",
+        clash_by_folder=True,
+    ),
+    other_file_case="unknown",
+    fields=frozenset(
+        {"name", "description", "argument-hint", "context", "license", "compatibility", "metadata"}
+    ).union(_SWITCHES),
+    ignores_others=True,
+)

@@ -1,0 +1,103 @@
+"""OpenCode."""
+
+import re
+
+from skills_ls.assistants import reasons
+from skills_ls.assistants.model import DroppedError, Reason
+from skills_ls.assistants.parsers.javascript import JS_YAML_3, trimmed
+from skills_ls.assistants.parsers.tree import Table
+from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.skill_file import SkillFile
+
+_OPENING = re.compile(r"\ufeff?---(?!-)(.*+)")
+_EXACT_OPENING = re.compile(r"---\r?\n")
+_CLOSING = re.compile(r"\r?\n---")
+_ENTRY = re.compile(r"([a-zA-Z_][a-zA-Z0-9_]*+)\s*+:\s*+([^\r\u2028\u2029]*+)")
+_SCHEMA = JS_YAML_3.schema
+_UNLISTED = Reason(
+    "description-missing",
+    "altered",
+    "a skill without a `description` is never shown to the model",
+    "Add a `description`.",
+    "description",
+)
+
+
+def _load(file: SkillFile) -> Loaded:
+    opening = _OPENING.match(file.text)
+    if not opening:
+        raise DroppedError(reasons.NO_FRONTMATTER)
+    # Its reader, gray-matter, takes a word after the dashes for the name of a language.
+    language = trimmed(opening[1]).lower()
+    if language in ("json", "js", "javascript"):
+        message = f"the frontmatter is marked as `{language}`, which skills-ls does not read"
+        return Loaded(None, None, Table(), (reasons.differs("unknown", message, "Use YAML."),))
+    if language not in ("", "yaml", "yml"):
+        raise DroppedError(reasons.NO_FRONTMATTER)
+
+    fields = file.agreed or _read(file, opening.end())
+    has_description = "description" in fields
+    reasons.drop_for(
+        reasons.unless_text(fields, "name", _SCHEMA),
+        reasons.unless_text(fields, "description", _SCHEMA) if has_description else None,
+    )
+    name, description = reasons.text_of(fields, "name"), reasons.text_of(fields, "description")
+    return Loaded(name, description, fields, () if has_description else (_UNLISTED,))
+
+
+def _read(file: SkillFile, start: int) -> Table:
+    end = file.text.find("\n---", start)
+    try:
+        return file.fields(JS_YAML_3, file.text[start : end if end >= 0 else None])
+    except DroppedError:
+        if end < 0 or not _EXACT_OPENING.match(file.text):
+            raise
+    lines = re.split(r"\r?\n", file.between(_EXACT_OPENING, _CLOSING))
+    return file.fields(JS_YAML_3, "\n".join(map(_as_block, lines)))
+
+
+def _as_block(line: str) -> str:
+    """A line for its second try: a top-level value with a colon becomes a block scalar."""
+    entry = _ENTRY.fullmatch(line)
+    if entry and ":" in (value := trimmed(entry[2])) and value[0] not in "'\"":
+        return f"{entry[1]}: |-\n  {value}"
+    return line
+
+
+PROFILE = Profile(
+    id="opencode",
+    title="OpenCode",
+    rank=30,
+    version="1.19.5",
+    evidence="measured",
+    sources=("npm `opencode-ai`", "anomalyco/opencode, `packages/opencode/src/skill` at 01e729a"),
+    summary=(
+        "Reads the frontmatter with gray-matter and js-yaml 3. If that fails it turns top-level "
+        "values that hold a colon into block scalars and tries again, though not for a key with a "
+        "hyphen, nor after a byte-order mark. `name` must be a string. So must `description`, "
+        "without which the model never sees the skill. It checks no pattern or length. Arguments "
+        "and shell directives apply only when the user types `/name`."
+    ),
+    load=_load,
+    search=Search(
+        project=(".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"),
+        user=(
+            *(".agents/skills", ".claude/skills", ".config/opencode/skills"),
+            *(".config/opencode/skill", ".opencode/skills", ".opencode/skill"),
+        ),
+        parents=True,
+        root_file=True,
+        hidden_folders=(".agents/skills", ".claude/skills"),
+        linked_folders=True,
+        linked_files=True,
+        inside_skills=True,
+    ),
+    bad_bytes="altered",
+    utf_16="dropped",
+    fields=frozenset({"name", "description"}),
+    ignores_others=True,
+    reserved_names=frozenset({"init", "review"}),
+    expands=frozenset(),
+    substitutes_arguments=True,
+    runs_shell_directives=True,
+)
