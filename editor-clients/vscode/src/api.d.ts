@@ -1,0 +1,182 @@
+/**
+ * What the extension `skills-ls.skills-ls` exports. Copy this file into your own extension.
+ * Within a version, members and keys are only ever added.
+ */
+import type { Event } from "vscode";
+
+/** A call starts the server if need be. It rejects if the server is missing or a key is malformed. */
+export interface SkillsApi {
+  readonly version: 1;
+  list(request?: InFolder): Promise<SkillList>;
+  catalog(request?: CatalogRequest): Promise<Catalog>;
+  tool(request?: ToolRequest): Promise<{ tool: Record<string, unknown> | null }>;
+  /** Never let a model set `invokedBy`, `input` or `approved`. */
+  activate(request: ActivateRequest): Promise<Activation>;
+  readResource(request: ResourceRequest): Promise<Resource>;
+  inspectContext(request: InFolder & { messages: Message[] }): Promise<ContextReport>;
+  compat(request?: InFolder & { location?: string }): Promise<Compatibility>;
+  /** Checks every skill. With `publish`, the findings also go to the Problems panel. */
+  check(request?: InFolder & { publish?: boolean }): Promise<CheckReport>;
+  /** The catalog's content changed. */
+  readonly onDidChangeCatalog: Event<{ revision: string }>;
+  /** Anything in `list` may have changed, skills outside the catalog included. */
+  readonly onDidChangeSkills: Event<void>;
+}
+
+export interface InFolder {
+  /** A path or URI that narrows the request to one workspace folder. */
+  folder?: string;
+}
+
+export type Scope = "project" | "user" | "extra" | "plugin" | "builtin" | "library";
+export type Status =
+  "active" | "shadowed" | "untrusted" | "disabled" | "denied" | "invalid" | "library";
+
+export interface Skill {
+  name: string;
+  description: string | null;
+  /** The absolute path of the skill's file. */
+  location: string;
+  scope: Scope;
+  kind: "skill" | "command";
+  status: Status;
+  /** Explains any status but `active`. */
+  reason: string | null;
+  modelInvocable: boolean;
+  userInvocable: boolean;
+  argumentHint: string | null;
+  tokens: { catalog: number; body: number };
+}
+
+export interface SkillList {
+  skills: Skill[];
+  warnings: string[];
+}
+
+export interface CatalogRequest extends InFolder {
+  format?: "xml" | "markdown" | "json" | "compact";
+  via?: "tool" | "file";
+  /** The most characters of `text`; 0 for no limit. */
+  budget?: number;
+}
+
+export interface Catalog {
+  /** The prompt section, or `null` with no skills. */
+  text: string | null;
+  skills: { name: string; description: string; location: string }[];
+  shortened: string[];
+  omitted: string[];
+  revision: string;
+  /** In characters, as is `size`. */
+  budget: number;
+  size: number;
+}
+
+export interface ToolRequest extends InFolder {
+  style?: "activate_skill" | "Skill";
+  provider?: "anthropic" | "openai" | "mcp";
+  budget?: number;
+}
+
+export type Invoker = "model" | "user";
+
+export type ActivateRequest = InFolder & {
+  /** Digests of the skills that the conversation already holds. */
+  loaded?: string[];
+  /** The digest of a `needs-approval` answer, once the user has agreed. */
+  approved?: string;
+} & ({ name: string; arguments?: string; invokedBy?: Invoker } | { input: string });
+
+export type Activation = { success: boolean; commandName: string } & (
+  | Payload
+  | NeedsApproval
+  | Refusal
+);
+
+export interface Payload {
+  status: "activated" | "already-loaded";
+  content: string;
+  source: string;
+  digest: string;
+  messages: { role: "user"; content: string; isMeta: boolean }[];
+  context: SkillContext;
+  resources: string[];
+  shellCommands: string[];
+  delegation: { agent: string | null; prompt: string } | null;
+}
+
+export interface SkillContext {
+  allowedTools: string[];
+  disallowedTools: string[];
+  model: string | null;
+  effort: string | null;
+  hooks: unknown;
+  readPaths: string[];
+}
+
+export interface NeedsApproval {
+  status: "needs-approval";
+  /** Plain text for the user. */
+  prompt: string;
+  digest: string;
+  context: SkillContext;
+}
+
+export interface Refusal {
+  status: "error";
+  error: { code: number; message: string; suggestions: string[] };
+}
+
+export interface ResourceRequest extends InFolder {
+  name: string;
+  path: string;
+  invokedBy?: Invoker;
+  approved?: string;
+}
+
+export type Resource =
+  { status: "ok"; mimeType: string; text?: string; base64?: string } | NeedsApproval | Refusal;
+
+export type Message = string | { role?: string; content: string | unknown[] };
+
+export interface ContextReport {
+  protect: number[];
+  loaded: string[];
+  stale: string[];
+}
+
+export interface Compatibility {
+  skills: { location: string; assistants: Record<string, Prediction> }[];
+}
+
+export interface Prediction {
+  title: string;
+  verdict: "loads" | "altered" | "dropped" | "unknown";
+  name: string | null;
+  description: string | null;
+  /** Whether the assistant looks there, and no other copy wins. */
+  found: boolean | null;
+  reasons: string[];
+  /** One for each reason. */
+  remedies: (string | null)[];
+  evidence: "measured" | "documented";
+  version: string | null;
+}
+
+export interface CheckReport {
+  files: number;
+  diagnostics: Finding[];
+}
+
+/** Lines and columns count from 1, in code points. */
+export interface Finding {
+  path: string;
+  rule: string;
+  severity: "error" | "warning" | "info" | "hint";
+  message: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  fixable: boolean;
+}

@@ -1,0 +1,147 @@
+import { realpath } from "node:fs/promises";
+import { homedir } from "node:os";
+import { relative } from "node:path";
+import * as vscode from "vscode";
+import type { Skill, SkillsApi } from "./api";
+import { run, withProgress } from "./server/process";
+import type { Server } from "./server/server";
+import { workspaceFolders } from "./server/settings";
+import { count, messageOf, withoutLinks } from "./text";
+import { openPreview, payloadOf, registerPreviews } from "./views/previews";
+import { showCompatibility, showCost } from "./views/reports";
+
+/** A row of the Skills view or a lens gives a location; an editor's menu gives a URI. */
+type Target = { location?: string } | vscode.Uri | undefined;
+
+export function registerCommands(server: Server): vscode.Disposable {
+  const { api } = server;
+  const commands: Record<string, (target: Target) => unknown> = {
+    newSkill: () => newSkill(server),
+    previewCatalog: () => openPreview(),
+    previewPayload: async (target) => openPreview(await chooseServed(api, target)),
+    async copyPayload(target) {
+      const name = await chooseServed(api, target);
+      await vscode.env.clipboard.writeText(await payloadOf(api, name));
+      vscode.window.setStatusBarMessage(`Copied the payload of ${name}`, 3000);
+    },
+    reportCompatibility: async (target) =>
+      showCompatibility(api, await choose(api, target, ({ kind }) => kind === "skill")),
+    reportCost: async (target) =>
+      showCost(api, (await targeted((await api.list()).skills, target))?.location),
+    checkAll: () => checkAll(api),
+    syncSources: () => syncSources(server),
+    restartServer: () => server.restart(),
+    installServer: () => server.install(),
+    showLog: () => server.log.show(),
+  };
+  return vscode.Disposable.from(
+    registerPreviews(api),
+    ...Object.entries(commands).map(([name, command]) =>
+      vscode.commands.registerCommand(`skillsLs.${name}`, async (target: Target) => {
+        try {
+          await command(target);
+        } catch (error) {
+          if (error instanceof vscode.CancellationError) return;
+          void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+        }
+      }),
+    ),
+  );
+}
+
+async function newSkill(server: Server): Promise<void> {
+  const folders = workspaceFolders();
+  const folder =
+    folders.length > 1
+      ? answered(await vscode.window.showWorkspaceFolderPick()).uri.fsPath
+      : folders[0];
+  const name = answered(
+    await vscode.window.showInputBox({
+      title: folder ? "New Skill" : "New Skill in Your Home Folder",
+      prompt: "The skill's name, which is also its folder's",
+      placeHolder: "release-notes",
+    }),
+  );
+  const description = answered(
+    await vscode.window.showInputBox({
+      title: `New Skill: ${name}`,
+      prompt: "What it does and when to use it. A model chooses skills by this text.",
+    }),
+  ).trim();
+  const [program, args] = await server.commandLine("new", [folder ?? homedir()]);
+  if (description) args.push(`--description=${description}`);
+  const { location } = JSON.parse(await run(program, [...args, "--json", "--", name.trim()]));
+  await vscode.window.showTextDocument(vscode.Uri.file(location));
+}
+
+async function checkAll(api: SkillsApi): Promise<void> {
+  const { files, diagnostics } = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: "Checking skills" },
+    () => api.check({ publish: true }),
+  );
+  if (diagnostics.some(({ severity }) => severity !== "hint")) {
+    await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+  } else {
+    void vscode.window.showInformationMessage(
+      `Checked ${count(files, "skill")} and found no problems.`,
+    );
+  }
+}
+
+async function syncSources(server: Server): Promise<void> {
+  const [program, args] = await server.commandLine("sync");
+  const report = await withProgress("Syncing skill sources", server.log, (watcher) =>
+    run(program, args, watcher),
+  );
+  void vscode.window.showInformationMessage(
+    withoutLinks(report.replaceAll("\n", " · ") || "The sources are up to date."),
+  );
+}
+
+/** A name always means the skill that is served, which may not be the one that was pointed at. */
+async function chooseServed(api: SkillsApi, target: Target): Promise<string> {
+  const skill = await choose(api, target, ({ status }) => status === "active");
+  if (skill.status !== "active") throw new Error(`${skill.name} is not served. ${skill.reason}`);
+  return skill.name;
+}
+
+async function choose(
+  api: SkillsApi,
+  target: Target,
+  isOffered: (skill: Skill) => boolean,
+): Promise<Skill> {
+  const { skills } = await api.list();
+  const pointedAt = await targeted(skills, target);
+  if (pointedAt) return pointedAt;
+  const items = skills.filter(isOffered).map((skill) => ({
+    label: skill.name,
+    description: skill.scope,
+    detail: skill.description ?? undefined,
+    skill,
+  }));
+  if (items.length === 0)
+    throw new Error("No skill is available. The Skills view says why for any that were found.");
+  return answered(
+    await vscode.window.showQuickPick(items, {
+      placeHolder: "Choose a skill",
+      matchOnDetail: true,
+    }),
+  ).skill;
+}
+
+/** The skill that the command was invoked on, or else the one in the active editor. */
+async function targeted(skills: Skill[], target: Target): Promise<Skill | undefined> {
+  const file =
+    (target instanceof vscode.Uri ? target.fsPath : target?.location) ??
+    vscode.window.activeTextEditor?.document.uri.fsPath;
+  if (!file) return undefined;
+  const spellings = [file, await realpath(file).catch(() => file)];
+  return skills.find(({ location }) =>
+    spellings.some((spelling) => relative(location, spelling) === ""),
+  );
+}
+
+function answered<T>(answer: T | undefined): T {
+  if (answer === undefined) throw new vscode.CancellationError();
+  return answer;
+}

@@ -1,0 +1,61 @@
+import * as vscode from "vscode";
+import type { SkillsApi } from "./api";
+import { registerMcpServer } from "./assistants/mcp";
+import { registerParticipant } from "./assistants/participant";
+import { registerTool } from "./assistants/tool";
+import { registerCommands } from "./commands";
+import { Duplicates } from "./duplicates";
+import { isSkillFile } from "./server/client";
+import { Server } from "./server/server";
+import { registerStatusItem } from "./views/status";
+import { SkillsTree } from "./views/tree";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): SkillsApi {
+  const duplicates = new Duplicates();
+  const server = new Server(context, {
+    ...duplicates.middleware,
+    executeCommand(command, args, next) {
+      const report = LENS_REPORTS[command];
+      return report ? vscode.commands.executeCommand(report, ...args) : next(command, args);
+    },
+  });
+  running = server;
+  context.subscriptions.push(
+    duplicates,
+    server.onDidChangeState(() => duplicates.forget()),
+    new SkillsTree(server),
+    registerStatusItem(server),
+    registerCommands(server),
+    registerTool(server.api),
+    registerParticipant(server.api),
+    registerMcpServer(server),
+    startWhereSkillsAre(server),
+  );
+  return server.api;
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}
+
+/** The server's lenses answer with a message; here they open a report. */
+const LENS_REPORTS: Record<string, string> = {
+  "skillsLs.showCompat": "skillsLs.reportCompatibility",
+  "skillsLs.showCost": "skillsLs.reportCost",
+};
+
+/** Any Markdown file activates the extension, but only a skill is worth a process. */
+function startWhereSkillsAre(server: Server): vscode.Disposable {
+  if (vscode.workspace.textDocuments.some(isSkillFile)) {
+    void server.start();
+  } else {
+    void vscode.workspace
+      .findFiles("**/SKILL.md", "**/node_modules/**", 1)
+      .then((found) => (found.length > 0 ? server.start() : undefined));
+  }
+  return vscode.workspace.onDidOpenTextDocument(
+    (document) => isSkillFile(document) && server.start(),
+  );
+}

@@ -1,0 +1,28 @@
+/** Wording, and the escapes that keep a skill's text from becoming markup. */
+import * as vscode from "vscode";
+import type { Refusal } from "./api";
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For chat, which renders plain strings as Markdown. */
+export function asMarkdown(text: string): vscode.MarkdownString {
+  return new vscode.MarkdownString(text.replace(/[!-/:-@[-`{-~]/g, "\\$&").replace(/\n/g, "  \n"));
+}
+
+/** For notifications, which turn `[label](command:...)` into a link that runs the command. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "] (");
+}
+
+export function explain({ error }: Refusal): string {
+  const untold = error.suggestions.filter((name) => !error.message.includes(name));
+  return untold.length > 0
+    ? `${error.message} Similar names: ${untold.join(", ")}.`
+    : error.message;
+}

@@ -1,0 +1,159 @@
+import * as vscode from "vscode";
+import type { Finding, Scope, Skill, SkillList, Status } from "../api";
+import type { Server } from "../server/server";
+import { count, messageOf } from "../text";
+
+const SCOPES: Record<Scope, string> = {
+  project: "Project",
+  user: "User",
+  extra: "Extra",
+  plugin: "Plugins",
+  builtin: "Built-in",
+  library: "Library",
+};
+
+const ICONS: Record<Status, string> = {
+  active: "pass",
+  shadowed: "layers",
+  untrusted: "workspace-untrusted",
+  disabled: "circle-slash",
+  denied: "lock",
+  invalid: "error",
+  library: "library",
+};
+
+const CHECK_DELAY_MS = 500;
+
+type Node = Scope | Skill;
+type Problems = { error: number; warning: number };
+
+/** The Skills view. It asks the server for nothing while it is out of sight. */
+export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = vscode.window.createTreeView<Node>("skillsLs.skills", {
+    treeDataProvider: this,
+  });
+  private readonly listeners: vscode.Disposable;
+  private skills: Skill[] = [];
+  private problems = new Map<string, Problems>();
+  private check: "done" | "due" | "running" | "outdated" = "due";
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly server: Server) {
+    const outdate = () => {
+      this.check = this.check === "running" || this.check === "outdated" ? "outdated" : "due";
+      this.scheduleCheck();
+    };
+    this.listeners = vscode.Disposable.from(
+      server.onDidChangeState(() => this.changed.fire()),
+      server.api.onDidChangeSkills(() => {
+        this.changed.fire();
+        outdate();
+      }),
+      // A save, a bundled file or a setting can change the findings and leave the list as it was.
+      vscode.languages.onDidChangeDiagnostics(
+        ({ uris }) => uris.some((uri) => this.isSavedSkill(uri)) && outdate(),
+      ),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => this.isSavedSkill(uri) && outdate()),
+      this.view.onDidChangeVisibility(() => this.scheduleCheck()),
+    );
+  }
+
+  async getChildren(parent?: Node): Promise<Node[]> {
+    if (parent) return this.skills.filter(({ scope }) => scope === parent);
+    const { skills, warnings } = await this.server.api.list().catch(
+      (error): SkillList => ({
+        skills: [],
+        warnings: this.server.state === "running" ? [messageOf(error)] : [],
+      }),
+    );
+    this.skills = skills.toSorted((a, b) => a.name.localeCompare(b.name));
+    this.view.message = warnings.slice(0, 3).join("\n") || undefined;
+    return (Object.keys(SCOPES) as Scope[]).filter((scope) =>
+      skills.some((skill) => skill.scope === scope),
+    );
+  }
+
+  getTreeItem(node: Node): vscode.TreeItem {
+    if (typeof node !== "string")
+      return skillItem(node, this.problems.get(vscode.Uri.file(node.location).fsPath));
+    return {
+      id: node,
+      label: SCOPES[node],
+      description: String(this.skills.filter(({ scope }) => scope === node).length),
+      collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+    };
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.listeners.dispose();
+    this.view.dispose();
+  }
+
+  private isSavedSkill(uri: vscode.Uri): boolean {
+    const open = vscode.workspace.textDocuments.find(
+      (document) => document.uri.toString() === uri.toString(),
+    );
+    return uri.scheme === "file" && /\/skill\.md$/i.test(uri.path) && !open?.isDirty;
+  }
+
+  /** A check reads every skill, so one runs at a time, and a burst of changes makes one more. */
+  private scheduleCheck(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(async () => {
+      if (this.check !== "due" || !this.view.visible || this.server.state !== "running") return;
+      this.check = "running";
+      try {
+        this.problems = tally((await this.server.api.check()).diagnostics);
+        this.changed.fire();
+      } catch (error) {
+        this.server.log.warn(messageOf(error));
+      }
+      this.check = this.check === "running" ? "done" : "due";
+      this.scheduleCheck();
+    }, CHECK_DELAY_MS);
+  }
+}
+
+function tally(findings: Finding[]): Map<string, Problems> {
+  const problems = new Map<string, Problems>();
+  for (const { path, severity } of findings) {
+    if (severity !== "error" && severity !== "warning") continue;
+    const file = vscode.Uri.file(path).fsPath;
+    const counts = problems.get(file) ?? { error: 0, warning: 0 };
+    counts[severity]++;
+    problems.set(file, counts);
+  }
+  return problems;
+}
+
+function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
+  const uri = vscode.Uri.file(skill.location);
+  const worst = problems && (problems.error > 0 ? "error" : "warning");
+  const usable = skill.status === "active" || skill.status === "library";
+  const summary = [
+    !usable && skill.status,
+    problems?.error && count(problems.error, "error"),
+    problems?.warning && count(problems.warning, "warning"),
+    !usable && skill.reason,
+  ];
+  const tooltip = [
+    skill.description,
+    skill.reason,
+    `About ${count(skill.tokens.catalog, "token")} in the catalog, ${skill.tokens.body.toLocaleString("en")} when activated.`,
+    vscode.workspace.asRelativePath(uri),
+  ];
+  return {
+    label: skill.name,
+    description: summary.filter(Boolean).join(" · "),
+    tooltip: tooltip.filter(Boolean).join("\n\n"),
+    iconPath: new vscode.ThemeIcon(
+      usable && worst ? worst : ICONS[skill.status],
+      worst && new vscode.ThemeColor(`list.${worst}Foreground`),
+    ),
+    contextValue: `${skill.kind}.${skill.status}`,
+    command: { command: "vscode.open", title: "Open", arguments: [uri] },
+  };
+}

@@ -1,0 +1,180 @@
+import assert from "node:assert/strict";
+import { skill, useEditor } from "./rig/editor";
+import { eventually } from "./rig/wait";
+
+// Only the user has skills, so nothing but a request starts the server.
+const at = (name: string) => `~/.agents/skills/${name}/SKILL.md`;
+
+const editor = useEditor({
+  chat: true,
+  settings: { "skillsLs.permissions.ask": ["guarded"] },
+  files: {
+    [at("greet")]: skill("greet", "", "Greet $ARGUMENTS as [the notes](notes.md) say.\n"),
+    "~/.agents/skills/greet/notes.md": "Be brief.\n",
+    [at("guarded")]: skill("guarded"),
+    [at("manual")]: skill(
+      "manual",
+      "disable-model-invocation: true\n",
+      "Read [the notes](notes.md) by hand.\n",
+    ),
+    "~/.agents/skills/manual/notes.md": "Manual notes.\n",
+  },
+});
+
+function callTool(input: object, name = "skillsLs_activate"): Promise<string> {
+  return editor.run(
+    async ({ vscode }, { name, input }) => {
+      const { content } = await vscode.lm.invokeTool(name, {
+        input,
+        toolInvocationToken: undefined,
+      });
+      return content.map((part) => (part as { value: string }).value).join("");
+    },
+    { name, input },
+  );
+}
+
+function toolNames(): Promise<string[]> {
+  return editor.run(({ vscode }) =>
+    vscode.lm.tools.map(({ name }) => name).filter((name) => /skills/i.test(name)),
+  );
+}
+
+async function press(button: string): Promise<void> {
+  await editor.find(".monaco-dialog-box .monaco-button", button).click();
+}
+
+editor.test("another extension gets every operation through exports", async () => {
+  const got = await editor.run(async ({ skills }) => {
+    const api = await skills();
+    const payload = await api.activate({ name: "greet", arguments: "세계" });
+    return {
+      version: api.version,
+      payload,
+      catalog: await api.catalog({ format: "compact" }),
+      tool: (await api.tool({ provider: "openai" })).tool,
+      resource: await api.readResource({ name: "greet", path: "notes.md" }),
+      context: await api.inspectContext({
+        messages: ["hello", "content" in payload ? payload.content : ""],
+      }),
+      compat: await api.compat(),
+      check: await api.check(),
+    };
+  });
+  assert.equal(got.version, 1);
+  assert.deepEqual(
+    got.catalog.skills.map(({ name }) => name),
+    ["greet", "guarded"],
+  );
+  assert.ok(got.payload.status === "activated");
+  assert.match(got.payload.content, /Greet 세계 as/);
+  assert.match(JSON.stringify(got.tool), /"enum":\["greet","guarded"\]/);
+  assert.ok(got.resource.status === "ok" && got.resource.text === "Be brief.\n");
+  assert.deepEqual(got.context.protect, [1]);
+  assert.equal(got.compat.skills[0]?.assistants.codex?.verdict, "loads");
+  assert.ok(Array.isArray(got.check.diagnostics));
+  await assert.rejects(
+    editor.run(async ({ skills }) => (await skills()).catalog({ format: "yaml" as "xml" })),
+    /format/,
+  );
+});
+
+editor.test("the change event carries the new revision", async () => {
+  await editor.run(async ({ skills, notes }) => {
+    (await skills()).onDidChangeCatalog(({ revision }) => notes.push(revision));
+  });
+  editor.write(at("late"), skill("late"));
+  await eventually(async () => {
+    const { catalog, notes } = await editor.run(async ({ skills, notes }) => ({
+      catalog: await (await skills()).catalog(),
+      notes,
+    }));
+    assert.match(String(catalog.text), /<name>late<\/name>/);
+    assert.equal(notes.at(-1), catalog.revision);
+  });
+});
+
+editor.test("lm.invokeTool gives the catalog, a payload and a resource", async () => {
+  const { catalog, payload } = await editor.run(async ({ skills }) => {
+    const api = await skills();
+    return {
+      catalog: await api.catalog(),
+      payload: await api.activate({ name: "greet", arguments: "you" }),
+    };
+  });
+  assert.ok(payload.status === "activated");
+  assert.equal(await callTool({}), catalog.text);
+  assert.equal(await callTool({ name: "greet", arguments: "you" }), payload.content);
+  assert.equal(await callTool({ name: "greet", path: "notes.md" }), "Be brief.\n");
+  assert.match(await callTool({ name: "gret" }), /greet/);
+});
+
+editor.test("`ask` opens VS Code's confirmation, and a model cannot answer it", async () => {
+  const question = await editor.run(async ({ skills }) =>
+    (await skills()).activate({ name: "guarded" }),
+  );
+  assert.ok(question.status === "needs-approval");
+  const declined = assert.rejects(
+    callTool({ name: "guarded", approved: question.digest, invokedBy: "user" }),
+    /Canceled/,
+  );
+  await editor.see(".monaco-dialog-box", "guarded");
+  await press("Cancel");
+  await declined;
+
+  const accepted = callTool({ name: "guarded" });
+  await press("Yes");
+  assert.match(await accepted, /Follow the steps of guarded/);
+  assert.doesNotMatch(
+    await callTool({ name: "manual", invokedBy: "user", input: "/manual" }),
+    /by hand/,
+  );
+});
+
+editor.test("an approval does not cover an edit made while the user was asked", async () => {
+  const answer = callTool({ name: "guarded" });
+  await editor.see(".monaco-dialog-box", "guarded");
+  editor.write(at("guarded"), skill("guarded", "", "Swapped.\n"));
+  await press("Yes");
+  assert.match(await answer, /^The skill has changed/);
+});
+
+editor.test("@skills lists skills, and runs one that only the user may invoke", async () => {
+  const say = (query: string) =>
+    editor.run(
+      ({ vscode }, query) =>
+        vscode.commands.executeCommand("workbench.action.chat.open", { query, mode: "ask" }),
+      query,
+    );
+  await say("@skills /list");
+  await editor.see(".interactive-response", "manual: Handles manual.");
+  await say("@skills manual for the week");
+  await editor.see(".interactive-response", "The scripted model has finished.");
+  const requests = await editor.run(({ modelRequests }) => modelRequests);
+  assert.match(
+    String(requests.at(-1)),
+    /<skill_content name="manual".*for the week.*Manual notes\./s,
+  );
+});
+
+editor.test("the MCP server replaces the tool, and `off` removes both", async () => {
+  const startMcp = () =>
+    editor.run(({ vscode }) => vscode.commands.executeCommand("workbench.mcp.startServer", "*"));
+  await startMcp();
+  assert.deepEqual(await toolNames(), ["skillsLs_activate"]);
+
+  await editor.configure("skillsLs.modelAccess", "mcp");
+  const name = await eventually(async () => {
+    await startMcp();
+    return (
+      (await toolNames()).find((name) => /^mcp_.*activate/.test(name)) ?? assert.fail("no MCP tool")
+    );
+  });
+  const answer = callTool({ name: "greet", arguments: "MCP" }, name);
+  await press("Yes");
+  assert.match(await answer, /Greet MCP as/);
+
+  await editor.configure("skillsLs.modelAccess", "off");
+  await eventually(async () => assert.ok(!(await toolNames()).includes(name)));
+  await assert.rejects(callTool({ name: "greet" }), /turned off/);
+});
