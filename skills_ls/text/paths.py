@@ -1,7 +1,11 @@
-"""Comparing absolute, normalised paths without touching the disk."""
+"""Comparing absolute, normalised paths and spelling them as URIs, without touching the disk."""
 
 import os
+import re
 from collections.abc import Iterator
+from urllib.parse import quote_from_bytes, unquote_to_bytes
+
+_FILE_URI = re.compile(r"file:(?://(?P<host>[^/]*))?(?P<path>/[^?#]*)", re.IGNORECASE)
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -20,3 +24,25 @@ def lineage(path: str) -> Iterator[str]:
 def relative(path: str, folder: str) -> str:
     """`path` as seen from `folder`, with forward slashes."""
     return os.path.relpath(path, folder).replace(os.sep, "/")
+
+
+def path_from_uri(uri: str, windows: bool = os.name == "nt") -> str | None:
+    """The path in a `file:` URI, in one spelling whatever the client's. None for other URIs.
+
+    pygls's own conversions fail on `localhost` and on file names that are not UTF-8.
+    """
+    if not (parts := _FILE_URI.match(uri)) or "%00" in uri or "\0" in uri:
+        return None
+    path = os.fsdecode(unquote_to_bytes(parts["path"].encode(errors="replace")))
+    if parts["host"] and parts["host"].lower() != "localhost":
+        path = f"//{parts['host']}{path}"
+    elif windows and re.match(r"/[A-Za-z]:", path):
+        path = path[1].upper() + path[2:]
+    return path.replace("/", "\\") if windows else path
+
+
+def path_to_uri(path: str, windows: bool = os.name == "nt") -> str:
+    if windows:
+        path = path.replace("\\", "/")
+    quoted = quote_from_bytes(os.fsencode(path), safe="/:" if windows else "/")
+    return "file:" + (quoted if quoted.startswith("//") else f"///{quoted.lstrip('/')}")

@@ -1,0 +1,102 @@
+"""Lists a skill's files without opening them, and reads one without leaving the folder."""
+
+import errno
+import os
+import stat
+from collections import deque
+
+from skills_ls.disk.cache import is_link
+from skills_ls.disk.files import read_bytes
+from skills_ls.index.bundle import Bundle
+from skills_ls.spec import limits
+from skills_ls.text.paths import is_within
+from skills_ls.text.words import composed
+
+_SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
+
+
+def list_bundle(directory: str, skill_file: str = limits.SKILL_FILE) -> Bundle:
+    files, folders = list[str](), list[str]()
+    unentered, not_executable, leaving = set[str](), set[str](), set[str]()
+    pending = deque([""])
+    while pending and len(files) + len(folders) <= limits.BUNDLE_ENTRIES:
+        prefix = pending.popleft()
+        entries = _entries(os.path.join(directory, prefix))
+        if entries is None:
+            unentered.add(prefix.rstrip("/"))
+            continue
+        for entry in entries:
+            path, linked = prefix + entry.name, is_link(entry)
+            if os.path.isdir(entry) if linked else entry.is_dir():
+                folders.append(path)
+                if linked or entry.name in limits.NEVER_ENTERED:
+                    unentered.add(path)
+                else:
+                    pending.append(f"{path}/")
+            elif path != skill_file and (os.path.isfile(entry) if linked else entry.is_file()):
+                files.append(path)
+                if linked and not is_within(os.path.realpath(entry), directory):
+                    leaving.add(path)
+                if _lacks_execute_bit(entry):
+                    not_executable.add(path)
+    return Bundle(
+        directory,
+        tuple(sorted(files)),
+        tuple(sorted(folders)),
+        frozenset(unentered),
+        frozenset(not_executable),
+        frozenset(leaving),
+        complete=len(files) + len(folders) <= limits.BUNDLE_ENTRIES and "" not in unentered,
+    )
+
+
+def read_resource(directory: str, path: str) -> bytes:
+    """The file at `path` from the real path `directory`. Raises OSError."""
+    path = path.replace("\\", "/")
+    if "\0" in path or (os.path.isabs(path) and not is_within(os.path.normpath(path), directory)):
+        raise _outside()
+    if os.path.splitdrive(path)[0] and not os.path.isabs(path):
+        raise _outside()
+    try:
+        return _read_inside(directory, path)
+    except FileNotFoundError:
+        # The name may be stored decomposed, as Korean names made on macOS are.
+        if spelt := list_bundle(directory).find(composed(path)):
+            return _read_inside(directory, spelt)
+        raise
+
+
+def _read_inside(directory: str, path: str) -> bytes:
+    try:
+        real = os.path.realpath(os.path.join(directory, path))
+    except UnicodeError as error:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT)) from error
+    if not is_within(real, directory):
+        raise _outside()
+    if not limits.NEVER_ENTERED.isdisjoint(real[len(directory) :].split(os.sep)):
+        raise OSError(errno.EACCES, "It lies in a version-control or dependency folder")
+    return read_bytes(real, limits.RESOURCE_BYTES)
+
+
+def _outside() -> OSError:
+    return OSError(errno.EACCES, "It lies outside the skill's folder")
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]] | None:
+    """None for a folder that cannot or should not be listed."""
+    try:
+        with os.scandir(folder) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
+    except OSError:
+        return None
+    is_environment = any(entry.name == limits.VIRTUAL_ENVIRONMENT_MARK for entry in entries)
+    return None if is_environment else entries
+
+
+def _lacks_execute_bit(entry: os.DirEntry[str]) -> bool:
+    if os.name != "posix" or ("." in entry.name and not entry.name.endswith(_SCRIPT_SUFFIXES)):
+        return False
+    try:
+        return not entry.stat().st_mode & stat.S_IXUSR
+    except OSError:
+        return False

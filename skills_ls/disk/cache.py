@@ -1,0 +1,158 @@
+"""What scans have read from disk, kept until a check finds it changed.
+
+A scan is a function of these entries, so a scan after `recheck` equals a fresh one.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from skills_ls.disk.files import explain, read_saved
+from skills_ls.index.summary import Kind, Summary, summarize
+from skills_ls.spec import limits
+
+T = TypeVar("T")
+
+_CLOCK_TICK_NS = 50_000_000
+_COARSE_CLOCK_TICK_NS = 2_000_000_000
+
+
+class Listing(NamedTuple):
+    """As much of a folder as discovery needs."""
+
+    folders: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    skill_file: str | None = None
+    """`SKILL.md`, or failing that its name in another letter case."""
+    error: str | None = None
+
+
+class Target(NamedTuple):
+    """Where a link leads."""
+
+    path: str
+    is_folder: bool = False
+    error: str | None = None
+
+
+class Shelf(Generic[T]):
+    """The results of one kind of read, by path, each with the file's state at that time."""
+
+    def __init__(self, read: Callable[[str], T]) -> None:
+        self._read = read
+        self._kept: dict[str, tuple[int | None, T]] = {}
+        self._used: dict[str, tuple[int | None, T]] = {}
+
+    def __getitem__(self, path: str) -> T:
+        entry = self._used.get(path) or self._kept.get(path) or (_stamp(path), self._read(path))
+        self._used[path] = entry
+        return entry[1]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._kept)
+
+    def drop_unused(self) -> None:
+        self._kept, self._used = self._used, {}
+
+    def recheck(self, paths: Iterable[str]) -> bool:
+        """Read again those of `paths` whose state differs, and say whether any result does."""
+        changed = False
+        for path in paths:
+            if entry := self._kept.get(path):
+                stamp = _stamp(path)
+                if stamp is None or stamp != entry[0]:
+                    value = self._read(path)
+                    changed |= value != entry[1]
+                    self._kept[path] = stamp, value
+        return changed
+
+
+class DiskCache:
+    """Links are kept by their own path, and all else by its real path."""
+
+    def __init__(self) -> None:
+        self.listings = Shelf(_list_folder)
+        self.markdown_files = Shelf(_list_markdown)
+        self.skills = Shelf(lambda path: _summarize(path, "skill"))
+        self.commands = Shelf(lambda path: _summarize(path, "command"))
+        self.links = Shelf(_follow)
+        self._real = (self.listings, self.markdown_files, self.skills, self.commands)
+
+    def real_paths(self) -> Iterator[str]:
+        return (path for shelf in self._real for path in shelf)
+
+    def recheck(self, paths: Iterable[str]) -> bool:
+        """Check `paths`, and every link, since no watcher sees where a chain of links ends."""
+        paths = set(paths)
+        changes = [shelf.recheck(paths) for shelf in self._real]
+        return self.links.recheck(list(self.links)) or any(changes)
+
+    def drop_unused(self) -> None:
+        """Forget what the scan that has just ended did not ask for."""
+        for shelf in (*self._real, self.links):
+            shelf.drop_unused()
+
+
+def _stamp(path: str) -> int | None:
+    """None for a file so fresh that another change could leave its times as they are."""
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        return error.errno
+    changed = status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
+    tick = _CLOCK_TICK_NS if changed % 10**9 else _COARSE_CLOCK_TICK_NS
+    if abs(time.time_ns() - changed) < tick:
+        return None
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns, changed))
+
+
+def _list_folder(path: str) -> Listing:
+    folders, links, skill_files = [], [], []
+    try:
+        with os.scandir(path) as entries:
+            for entry in entries:
+                name = entry.name
+                if name == limits.VIRTUAL_ENVIRONMENT_MARK:
+                    return Listing()
+                if name in limits.NEVER_ENTERED:
+                    continue
+                if is_link(entry):
+                    links.append(name)
+                elif entry.is_dir():
+                    folders.append(sys.intern(name))
+                    continue
+                if limits.is_skill_file(name):
+                    skill_files.append(sys.intern(name))
+    except OSError as error:
+        return Listing(error=explain(error))
+    exact = limits.SKILL_FILE in skill_files
+    skill_file = limits.SKILL_FILE if exact else min(skill_files, default=None)
+    return Listing(tuple(sorted(folders)), tuple(sorted(links)), skill_file)
+
+
+def is_link(entry: os.DirEntry[str]) -> bool:
+    """Windows junctions count, as installers link skills with them."""
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == 0xA0000003:
+        return True
+    return entry.is_symlink()
+
+
+def _list_markdown(path: str) -> tuple[str, ...]:
+    try:
+        return tuple(sorted(name for name in os.listdir(path) if name.lower().endswith(".md")))
+    except OSError:  # the folder's listing has the error
+        return ()
+
+
+def _summarize(path: str, kind: Kind) -> Summary:
+    document, source = read_saved(path)
+    return summarize(document, source, kind)
+
+
+def _follow(path: str) -> Target:
+    try:
+        return Target(os.path.realpath(path, strict=True), os.path.isdir(path))
+    except OSError as error:
+        return Target(path, error=explain(error))

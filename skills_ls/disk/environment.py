@@ -1,0 +1,46 @@
+"""The user's home directory and the folders that variables can move."""
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import platformdirs
+
+_RELOCATED = {".claude": "CLAUDE_CONFIG_DIR", ".codex": "CODEX_HOME", ".config": "XDG_CONFIG_HOME"}
+
+
+class Environment(NamedTuple):
+    home: str | None
+    """None in a sandbox that has no home directory."""
+    config_folder: str
+    data_folder: str
+    variables: Mapping[str, str]
+
+    @classmethod
+    def current(cls) -> "Environment":
+        variables = dict(os.environ)
+        home = os.path.expanduser("~")
+        folders = platformdirs.PlatformDirs("skills-ls", appauthor=False)
+        return cls(
+            os.path.realpath(home) if os.path.isabs(home) else None,
+            _absolute(variables.get("SKILLS_LS_CONFIG_DIR"))
+            or _or_nowhere(folders.user_config_dir),
+            _absolute(variables.get("SKILLS_LS_DATA_DIR")) or _or_nowhere(folders.user_data_dir),
+            variables,
+        )
+
+    def user_path(self, label: str) -> str | None:
+        """Where a path such as `.claude/skills` in the home directory really is."""
+        first, *rest = label.split("/")
+        moved = _absolute(self.variables.get(_RELOCATED.get(first, "")))
+        base = moved or (self.home and os.path.join(self.home, first))
+        return os.path.join(base, *rest) if base else None
+
+
+def _absolute(path: str | None) -> str | None:
+    return os.path.abspath(os.path.expanduser(path)) if path else None
+
+
+def _or_nowhere(folder: str) -> str:
+    """Without a home, `~/.config` stays relative, and would be looked for in the workspace."""
+    return folder if os.path.isabs(folder) else os.path.join(os.devnull, "skills-ls")

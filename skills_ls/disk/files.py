@@ -1,0 +1,80 @@
+"""Capped reads of regular files, and atomic writes."""
+
+import errno
+import os
+import stat
+from contextlib import suppress
+from typing import NamedTuple
+
+from skills_ls.index.summary import fingerprint
+from skills_ls.spec import limits
+from skills_ls.syntax.document import TOO_LARGE, Document, FileFault, decode
+
+
+class Saved(NamedTuple):
+    document: Document
+    source: str
+    """The hash of its bytes; empty if they could not be read."""
+
+
+def read_bytes(path: str, limit: int) -> bytes:
+    """Raises OSError for all but a regular file, with `EFBIG` for one past `limit`."""
+    _require_regular(os.stat(path), limit)
+    # The file may have become a pipe since, which must not block us.
+    flags = getattr(os, "O_NONBLOCK", 0)
+    with open(path, "rb", buffering=0, opener=lambda p, f: os.open(p, f | flags)) as file:
+        status = os.fstat(file.fileno())
+        _require_regular(status, limit)
+        return file.read(status.st_size + 1) or b""
+
+
+def read_text(path: str, limit: int = limits.FILE_BYTES) -> str:
+    """Raises OSError or UnicodeDecodeError."""
+    return read_bytes(path, limit).decode("utf-8-sig")
+
+
+def read_saved(path: str) -> Saved:
+    """A skill file; one that cannot be read comes back with its fault."""
+    try:
+        data = read_bytes(path, limits.FILE_BYTES)
+    except OSError as error:
+        unreadable = FileFault("unreadable", f"the file cannot be read ({explain(error)})")
+        return Saved(
+            Document("", fault=TOO_LARGE if error.errno == errno.EFBIG else unreadable), ""
+        )
+    return Saved(decode(data), fingerprint(data))
+
+
+def write_atomically(path: str, data: bytes) -> None:
+    """Replace the file, or the target of the link, whole or not at all. Its mode survives."""
+    path = os.path.realpath(path)
+    folder, name = os.path.split(path)
+    os.makedirs(folder, exist_ok=True)
+    temporary = os.path.join(folder, f".{name}.{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise
+
+
+def explain(error: Exception) -> str:
+    """An error as a clause, without the path that the caller will name."""
+    if isinstance(error, UnicodeDecodeError):
+        return "it is not UTF-8"
+    reason = (error.strerror if isinstance(error, OSError) else None) or str(error)
+    return reason[:1].lower() + reason[1:]
+
+
+def _require_regular(status: os.stat_result, limit: int) -> None:
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "It is not a regular file")
+    if status.st_size > limit:
+        raise OSError(errno.EFBIG, f"It is larger than {limit >> 20} MiB")

@@ -1,0 +1,170 @@
+"""Walks a plan's roots and finds every skill, and every route to it."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from skills_ls.disk.cache import DiskCache, Listing
+from skills_ls.index.placement import Found, Placement, Root
+from skills_ls.index.snapshot import Plan, Snapshot
+from skills_ls.index.summary import Summary
+from skills_ls.spec import limits
+from skills_ls.text.guard import guarded
+from skills_ls.text.paths import is_within
+
+Progress = Callable[[int], None]
+"""Called now and then with the number of skills found so far."""
+
+_FOLDERS_PER_REPORT = 500
+
+
+def scan(plan: Plan, cache: DiskCache, progress: Progress | None = None) -> Snapshot:
+    walk = _Walk(cache, progress)
+    # An untrusted root must not use up the folder limit before the trusted ones are read.
+    for root in sorted(plan.roots, key=lambda root: not root.trusted):
+        walk.search(root)
+    cache.drop_unused()
+    rank = {root: rank for rank, root in enumerate(plan.roots)}
+    found = []
+    for identity, placements in walk.placements.items():
+        if len(placements) > 1:
+            placements.sort(key=lambda placement: rank[placement.root])
+        found.append(Found(identity, walk.summaries[identity], tuple(placements)))
+    return Snapshot(plan, tuple(found), tuple(walk.warnings), walk.complete)
+
+
+class _Folder(NamedTuple):
+    path: str
+    real: str
+    depth: int = 0
+    linked: bool = False
+    inside_skill: bool = False
+
+
+class _Walk:
+    """The state of one scan."""
+
+    def __init__(self, cache: DiskCache, progress: Progress | None) -> None:
+        self.placements: dict[str, list[Placement]] = {}
+        self.summaries: dict[str, Summary] = {}
+        self.warnings: dict[str, None] = {}
+        self.complete = True
+        self._cache = cache
+        self._progress = progress
+        self._entered = 0
+
+    def search(self, root: Root) -> None:
+        """Breadth first, so that the shortest route to a folder is the one taken."""
+        target = self._cache.links[root.path]
+        if target.error:
+            self._warn(f"{root.path} cannot be read ({target.error})")
+        elif not target.is_folder:
+            if root.kind == "command" and root.path.lower().endswith(".md"):
+                self._add(Placement(root.path, os.path.dirname(target.path), root), target.path)
+            return
+        pending = deque([] if target.error else [_Folder(root.path, target.path)])
+        seen = set[str]()
+        while pending and self._may_enter(root):
+            folder = pending.popleft()
+            if folder.real not in seen:
+                seen.add(folder.real)
+                with guarded("scan", folder.path):
+                    pending += self._enter(root, folder)
+
+    def _may_enter(self, root: Root) -> bool:
+        self._entered += 1
+        if self._progress and self._entered % _FOLDERS_PER_REPORT == 0:
+            self._progress(len(self.placements))
+        if self._entered > limits.SCAN_FOLDERS:
+            self.complete = False
+            self._warn(f"{root.path}: the scan stopped at {limits.SCAN_FOLDERS:,} folders")
+        return self.complete
+
+    def _enter(self, root: Root, folder: _Folder) -> Iterator[_Folder]:
+        """Take what the folder holds, and yield the folders to search next."""
+        listing = self._cache.listings[folder.real]
+        if listing.error:
+            self._warn(f"{folder.path} cannot be read ({listing.error})")
+        is_skill = False
+        if root.kind == "command":
+            for name in self._cache.markdown_files[folder.real]:
+                if name not in listing.folders:
+                    self._take(root, folder, listing, name)
+        elif listing.skill_file:
+            self._take(root, folder, listing, listing.skill_file)
+            is_skill = listing.skill_file == limits.SKILL_FILE
+
+        if root.scope != "library":
+            # A stray SKILL.md in a standard root must not hide the skills beside it.
+            if is_skill and (folder.depth or not root.label):
+                return
+            if folder.depth == limits.ROOT_DEPTH:
+                if listing.folders:
+                    self._warn(
+                        f"{folder.path}: folders more than {limits.ROOT_DEPTH} levels below a "
+                        "skill root are not searched"
+                    )
+                return
+        elif folder.linked:
+            return
+        yield from self._children(root, folder, listing, is_skill or folder.inside_skill)
+
+    def _children(
+        self, root: Root, folder: _Folder, listing: Listing, inside_skill: bool
+    ) -> Iterator[_Folder]:
+        depth = folder.depth + 1
+        path_prefix, real_prefix = os.path.join(folder.path, ""), os.path.join(folder.real, "")
+        for name in listing.folders:
+            real = real_prefix + name
+            path = real if path_prefix == real_prefix else path_prefix + name
+            yield _Folder(path, real, depth, folder.linked, inside_skill)
+        for name in listing.links:
+            path, target = path_prefix + name, self._cache.links[real_prefix + name]
+            is_concern = root.scope != "library" or inside_skill
+            if target.error:
+                if root.scope != "library" and not limits.is_skill_file(name):
+                    self._warn(f"{path} is a link that cannot be followed ({target.error})")
+            elif not target.is_folder:
+                continue
+            elif is_within(folder.real, target.path):
+                if is_concern:
+                    self._warn(f"{real_prefix + name} is a link loop, and is not followed")
+            else:
+                yield _Folder(path, target.path, depth, True, inside_skill)
+
+    def _take(self, root: Root, folder: _Folder, listing: Listing, name: str) -> None:
+        identity = os.path.join(folder.real, name)
+        path = identity if folder.path == folder.real else os.path.join(folder.path, name)
+        if is_link := name in listing.links:
+            target = self._cache.links[identity]
+            identity = target.path
+        placement = Placement(path, folder.real, root, folder.linked, is_link, folder.inside_skill)
+        self._add(placement, identity)
+
+    def _add(self, placement: Placement, identity: str) -> None:
+        root = placement.root
+        routes = self.placements.get(identity, [])
+        if routes and (routes[0].root.kind != root.kind or self._is_known(placement, routes)):
+            return
+        shelf = self._cache.skills if root.kind == "skill" else self._cache.commands
+        summary = shelf[identity]
+        # Outside the roots, a `skill.md` that does not look like a skill is just a document.
+        is_miscased = root.scope == "library" and not placement.path.endswith(limits.SKILL_FILE)
+        if is_miscased and not (summary.name and summary.description):
+            return
+        if not summary.source:
+            self._warn(f"{placement.path}: {summary.problem}")
+        self.summaries[identity] = summary
+        self.placements[identity] = [*routes, placement]
+
+    @staticmethod
+    def _is_known(placement: Placement, routes: list[Placement]) -> bool:
+        """Whether the library's walk has come upon a route that a root has already taken."""
+        folders = (None, placement.root.folder)
+        return placement.root.scope == "library" and any(
+            route.path == placement.path and route.root.folder in folders for route in routes
+        )
+
+    def _warn(self, warning: str) -> None:
+        self.warnings[warning] = None

@@ -1,0 +1,192 @@
+"""All skills at one moment: who is served under each name, and why the others are not."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeVar
+
+from skills_ls.config.settings import Settings, matches_any
+from skills_ls.index.placement import Found, Placement, Root
+from skills_ls.index.summary import Summary
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.text.paths import is_within
+
+K = TypeVar("K")
+Status = Literal["active", "shadowed", "untrusted", "disabled", "denied", "invalid", "library"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Where to look, and under which settings."""
+
+    roots: tuple[Root, ...] = ()
+    """Strongest first."""
+    settings: Settings = field(default_factory=Settings)
+    """For the workspace as a whole."""
+    folders: Mapping[str, Settings] = field(default_factory=dict)
+    """Each workspace folder's own."""
+    problems: tuple[str, ...] = ()
+
+    def folder_of(self, path: str) -> str | None:
+        holders = (folder for folder in self.folders if is_within(path, folder))
+        return max(holders, key=len, default=None)
+
+    def settings_for(self, placement: Placement) -> Settings:
+        folder = self.folder_of(placement.path) or placement.root.folder
+        return self.folders.get(folder or "", self.settings)
+
+
+class Skill(NamedTuple):
+    identity: str
+    name: str
+    summary: Summary
+    placement: Placement
+    """Its strongest trusted place or, failing that, its strongest."""
+    placements: tuple[Placement, ...]
+    status: Status
+    reason: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    plan: Plan = field(default_factory=Plan)
+    found: tuple[Found, ...] = ()
+    scan_warnings: tuple[str, ...] = ()
+    complete: bool = True
+    """False if the scan stopped at a limit."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.plan.problems + self.scan_warnings
+
+    @cached_property
+    def skills(self) -> tuple[Skill, ...]:
+        """In order of precedence."""
+        return _resolve(self.found, self.plan)
+
+    def at(self, identity: str) -> Skill | None:
+        return self._by_identity.get(identity)
+
+    def named(self, name: str) -> tuple[Skill, ...]:
+        """Skills of any status, in order of precedence."""
+        return self._by_name.get(name, ())
+
+    def in_folder_named(self, name: str) -> tuple[Skill, ...]:
+        """For assistants that go by the folder's name."""
+        return self._by_folder_name.get(name, ())
+
+    def described_like(self, summary: Summary) -> tuple[Skill, ...]:
+        """The active skills that the catalog describes with the same set of words."""
+        return self._by_wording.get(_wording(summary), ())
+
+    def narrowed(self, folder: str) -> "Snapshot":
+        """The snapshot of a workspace that had only this one of its folders."""
+        if len(self.plan.folders) == 1:
+            return self
+        if folder not in self._narrowed:
+            settings = self.plan.folders[folder]
+            plan = replace(self.plan, settings=settings, folders={folder: settings})
+            found = tuple(
+                skill._replace(placements=kept)
+                for skill in self.found
+                if (kept := tuple(p for p in skill.placements if p.root.folder in (None, folder)))
+            )
+            self._narrowed[folder] = replace(self, plan=plan, found=found)
+        return self._narrowed[folder]
+
+    def warm(self) -> None:
+        """Build the look-ups now, off the thread that answers keystrokes."""
+        _ = self._by_identity, self._by_name, self._by_folder_name, self._by_wording
+
+    @cached_property
+    def _narrowed(self) -> dict[str, "Snapshot"]:
+        return {}
+
+    @cached_property
+    def _by_identity(self) -> dict[str, Skill]:
+        return {skill.identity: skill for skill in self.skills}
+
+    @cached_property
+    def _by_name(self) -> dict[str, tuple[Skill, ...]]:
+        return _grouped(self.skills, lambda skill: skill.name)
+
+    @cached_property
+    def _by_folder_name(self) -> dict[str, tuple[Skill, ...]]:
+        skills = (skill for skill in self.skills if skill.placement.root.kind == "skill")
+        return _grouped(skills, lambda skill: skill.placement.folder_name)
+
+    @cached_property
+    def _by_wording(self) -> dict[int, tuple[Skill, ...]]:
+        active = (skill for skill in self.skills if skill.status == "active")
+        return _grouped(active, lambda skill: _wording(skill.summary))
+
+
+def precedence(plan: Plan) -> Callable[[Placement, Summary], tuple[bool, int, int, bool, str]]:
+    """A sort key: of two skills with one name, the lesser is served."""
+    ranks = {root: rank for rank, root in enumerate(plan.roots)}
+
+    def key(placement: Placement, summary: Summary) -> tuple[bool, int, int, bool, str]:
+        root, path = placement.root, placement.path
+        is_misnamed = summary.name not in (None, placement.folder_name)
+        rank = ranks.get(root, len(ranks))
+        return root.kind == "command", rank, path.count(os.sep), is_misnamed, path
+
+    return key
+
+
+def _resolve(found: Iterable[Found], plan: Plan) -> tuple[Skill, ...]:
+    key = precedence(plan)
+    placed = [(skill, _serving_place(skill.placements)) for skill in found]
+    placed.sort(key=lambda pair: key(pair[1], pair[0].summary))
+    winners: dict[str, Placement] = {}
+    skills = []
+    for (identity, summary, placements), placement in placed:
+        name = placement.name_for(summary)
+        status, reason = _status(name, summary, placement, plan.settings)
+        if status == "active" and (winner := winners.setdefault(name, placement)) != placement:
+            status = "shadowed"
+            reason = f"The {winner.root.scope} skill at {winner.location} has the same name."
+        skills.append(Skill(identity, name, summary, placement, placements, status, reason))
+    return tuple(skills)
+
+
+def _serving_place(placements: tuple[Placement, ...]) -> Placement:
+    for placement in placements:
+        if placement.root.trusted and placement.root.scope != "library":
+            return placement
+    return placements[0]
+
+
+def _status(
+    name: str, summary: Summary, placement: Placement, settings: Settings
+) -> tuple[Status, str | None]:
+    root = placement.root
+    if root.kind == "skill" and not placement.path.endswith(SKILL_FILE):
+        return "invalid", f"The file is named {os.path.basename(placement.path)}, not {SKILL_FILE}."
+    if summary.problem:
+        return "invalid", f"It cannot be loaded: {summary.problem}."
+    if root.scope == "library":
+        if placement.inside_skill:
+            return "library", "It lies inside another skill's folder."
+        return "library", "It lies outside the skill roots, such as .agents/skills."
+    if not root.trusted:
+        return "untrusted", f"The folder {root.folder} is not trusted."
+    if matches_any(name, settings.disabled):
+        return "disabled", "The `disabled` setting names it."
+    if settings.permissions.of(name) == "deny":
+        return "denied", f"{settings.permissions.fault or 'The `permissions` setting denies it'}."
+    return "active", None
+
+
+def _wording(summary: Summary) -> int:
+    return hash(frozenset(re.findall(r"\w+", summary.pitch.casefold())))
+
+
+def _grouped(skills: Iterable[Skill], key: Callable[[Skill], K]) -> dict[K, tuple[Skill, ...]]:
+    groups = defaultdict[K, list[Skill]](list)
+    for skill in skills:
+        groups[key(skill)].append(skill)
+    return {value: tuple(group) for value, group in groups.items()}

@@ -1,0 +1,87 @@
+"""What the rest of the workspace can see of one skill: its header, never its body."""
+
+import re
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+from skills_ls.syntax.document import Document
+from skills_ls.text.escape import printable
+from skills_ls.text.lines import line_spans
+from skills_ls.text.tokens import estimate_tokens
+from skills_ls.text.words import collapse, composed, shorten
+
+Kind = Literal["skill", "command"]
+
+_FIRST_LINE_LENGTH = 250
+
+
+class Summary(NamedTuple):
+    source: str
+    """A hash of the file's bytes."""
+    problem: str | None
+    """Why it cannot be loaded, as a clause."""
+    name: str | None
+    description: str | None
+    when_to_use: str | None
+    argument_hint: str | None
+    model_invocable: bool
+    user_invocable: bool
+    mode: bool
+    body_tokens: int
+
+    @property
+    def pitch(self) -> str:
+        """What the catalog says of the skill, on one line."""
+        return collapse(f"{self.description or ''} {self.when_to_use or ''}")
+
+
+def summarize(document: Document, source: str = "", kind: Kind = "skill") -> Summary:
+    name = document.field("name") if kind == "skill" else None
+    description = document.field("description")
+    if kind == "command" and not description:
+        description = _first_line(document)
+    return Summary(
+        source=source,
+        problem=_problem(document, kind) or (None if description else "it has no description"),
+        name=name and clean_name(name),
+        description=description,
+        when_to_use=document.field("when_to_use"),
+        argument_hint=document.field("argument-hint"),
+        model_invocable=not document.flag("disable-model-invocation"),
+        user_invocable=document.flag("user-invocable") is not False,
+        mode=bool(document.flag("mode")),
+        body_tokens=estimate_tokens(document.body_span.of(document.text)),
+    )
+
+
+def clean_name(written: str) -> str:
+    """A name in the one spelling that it is listed and looked up by."""
+    return printable(collapse(composed(written)))
+
+
+def fingerprint(data: bytes) -> str:
+    return sha256(data).hexdigest()[:32]
+
+
+def _problem(document: Document, kind: Kind) -> str | None:
+    frontmatter = document.frontmatter
+    if document.fault:
+        return document.fault.message
+    if frontmatter is None:
+        return "it has no frontmatter, and so no description" if kind == "skill" else None
+    if frontmatter.fences.closing is None:
+        return "its frontmatter has no closing `---`"
+    if error := frontmatter.error:
+        if error.past_limit:
+            return f"its frontmatter is past a limit: {error.problem}"
+        line = document.lines.line_of(error.offset) + 1
+        return f"its frontmatter is not valid YAML near line {line} ({error.problem})"
+    return None
+
+
+def _first_line(document: Document) -> str | None:
+    for span in line_spans(document.text, *document.body_span):
+        line = re.sub(r"^#+\s", "", span.of(document.text).strip()).strip()
+        if re.search(r"\w", line) and not line.startswith("<!--"):
+            return shorten(line, _FIRST_LINE_LENGTH)
+    return None

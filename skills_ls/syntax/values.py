@@ -1,0 +1,34 @@
+"""Nodes as JSON values, typed as YAML 1.2 types them."""
+
+import math
+import re
+
+from skills_ls.syntax.nodes import Mapping, Node, Sequence
+
+_BOOLEANS = {
+    "true": True,
+    "True": True,
+    "TRUE": True,
+    "false": False,
+    "False": False,
+    "FALSE": False,
+}
+_INTEGER = re.compile(r"[-+]?[0-9]{1,15}")
+_DECIMAL = re.compile(r"[-+]?(?:\.[0-9]++|[0-9]++\.[0-9]*+)(?:[eE][-+]?[0-9]++)?")
+
+
+def to_json(node: Node) -> object:
+    """Numbers that JSON cannot hold exactly, and dates, stay text."""
+    if isinstance(node, Mapping):
+        return {entry.name: to_json(entry.value) for entry in node.entries}
+    if isinstance(node, Sequence):
+        return [to_json(item) for item in node.items]
+    if node.style or node.tag:
+        return node.value
+    if node.is_null:
+        return None
+    if _INTEGER.fullmatch(node.value):
+        return int(node.value)
+    if _DECIMAL.fullmatch(node.value) and math.isfinite(number := float(node.value)):
+        return number
+    return _BOOLEANS.get(node.value, node.value)
