@@ -1,0 +1,40 @@
+"""When the user must be asked before a skill loads, and what to ask."""
+
+from skills_ls.config.settings import Permission
+from skills_ls.index.snapshot import Skill
+from skills_ls.runtime.access import Invoker
+from skills_ls.runtime.payload import Payload
+from skills_ls.text.escape import printable
+from skills_ls.text.words import count, series, shorten
+
+_SHOWN = 10
+
+
+def needs_approval(permission: Permission, invoker: Invoker, payload: Payload) -> bool:
+    if invoker == "user" or permission == "allow":
+        return False
+    return permission != "auto" or bool(_grants(payload))
+
+
+def approval_prompt(skill: Skill, payload: Payload) -> str:
+    """One line of plain text."""
+    grants = _grants(payload)
+    question = f'Load the skill "{shorten(skill.name, 100)}" from {skill.placement.location}?'
+    return printable(f"{question} It {series(grants)}." if grants else question)
+
+
+def _grants(payload: Payload) -> list[str]:
+    grants = []
+    if payload.allowed_tools:
+        grants.append(f"pre-approves {_some(payload.allowed_tools)}")
+    if payload.hooks:
+        grants.append(f"registers hooks for {_some(list(payload.hooks))}")
+    if commands := payload.shell_commands:
+        quoted = [f"`{command}`" for command in commands]
+        grants.append(f"embeds {count(len(commands), 'shell command')} ({_some(quoted)})")
+    return grants
+
+
+def _some(items: list[str]) -> str:
+    more = [f"{len(items) - _SHOWN} more"] if len(items) > _SHOWN else []
+    return ", ".join([*(shorten(item, 120) for item in items[:_SHOWN]), *more])

@@ -1,0 +1,101 @@
+"""All that a host needs to run a skill, rendered from its saved text."""
+
+import re
+from typing import Any, NamedTuple
+
+from skills_ls.index.bundle import Bundle
+from skills_ls.index.snapshot import Skill
+from skills_ls.runtime.substitution import expand_variables, substitute
+from skills_ls.runtime.wrapper import defuse, wrap
+from skills_ls.spec import limits
+from skills_ls.syntax.document import Document
+from skills_ls.syntax.nodes import Mapping
+from skills_ls.syntax.placeholders import find_directives
+from skills_ls.syntax.references import find_path_references
+from skills_ls.syntax.tool_lists import list_items
+from skills_ls.syntax.values import to_json
+from skills_ls.text.escape import well_formed
+from skills_ls.text.lines import LINE_END
+
+
+class Payload(NamedTuple):
+    wrapper: str
+    digest: str
+    trailer: str
+    """Follows the wrapper, and holds the arguments that no placeholder took."""
+    resources: list[str]
+    allowed_tools: list[str]
+    disallowed_tools: list[str]
+    model: str | None
+    effort: str | None
+    hooks: Any
+    shell_commands: list[str]
+    agent: str | None
+    """The subagent to run it in, for `context: fork`."""
+
+
+def render(
+    skill: Skill, document: Document, bundle: Bundle, arguments: str, project: str | None
+) -> Payload:
+    frontmatter, directory = document.frontmatter, skill.placement.directory
+    folders = {
+        "{baseDir}": directory,
+        "${CLAUDE_SKILL_DIR}": directory,
+        "${CLAUDE_PROJECT_DIR}": project,
+        "${CLAUDE_PLUGIN_ROOT}": skill.placement.root.plugin_root,
+    }
+    variables = {token: well_formed(folder) for token, folder in folders.items() if folder}
+    names = [item.text for item in list_items(frontmatter, "arguments")]
+    positional = bool(names or document.field("argument-hint"))
+    body, leftover = substitute(_body(document), variables, arguments, names, positional)
+    resources, unlisted = _listed_resources(bundle, document)
+    wrapper, digest = wrap(skill.name, skill.summary.source, body, directory, resources, unlisted)
+
+    def tools(key: str) -> list[str]:
+        return [expand_variables(item.text, variables) for item in list_items(frontmatter, key)]
+
+    hooks = frontmatter and frontmatter.get("hooks")
+    model = document.field("model")
+    is_forked = (document.field("context") or "").lower() == "fork"
+    return Payload(
+        wrapper=wrapper,
+        digest=digest,
+        trailer=f"\n\nARGUMENTS: {defuse(leftover)}" if leftover else "",
+        resources=resources,
+        allowed_tools=tools("allowed-tools"),
+        disallowed_tools=tools("disallowed-tools"),
+        model=None if model == "inherit" else model,
+        effort=document.field("effort"),
+        hooks=to_json(hooks.value) if hooks and isinstance(hooks.value, Mapping) else None,
+        shell_commands=[
+            expand_variables(directive.command, variables)
+            for directive in find_directives(document)
+            if not directive.quoted
+        ],
+        agent=(document.field("agent") or "general-purpose") if is_forked else None,
+    )
+
+
+def _body(document: Document) -> str:
+    """With LF line ends, so that a Windows checkout gives the same text."""
+    body = LINE_END.sub("\n", document.body_span.of(document.text)).rstrip()
+    blank = len(body) - len(body.lstrip())
+    return body[body.rfind("\n", 0, blank) + 1 :]
+
+
+def _listed_resources(bundle: Bundle, document: Document) -> tuple[list[str], str]:
+    """The files to list, and how many are left out. Mentioned ones are kept, even if hidden."""
+    files = [path for path in bundle.files if path not in bundle.leaving]
+    hidden = {path for path in files if "/." in f"/{path}"}
+    mentioned = set[str | None]()
+    if hidden or len(files) > limits.LISTED_RESOURCES:
+        words = re.findall(r"[\w./@+-]++", document.body_span.of(document.text), re.ASCII)
+        mentioned.update(
+            bundle.find(word.removeprefix("./").strip("/").rstrip(".")) for word in words
+        )
+        mentioned.update(bundle.find(found.path) for found in find_path_references(document))
+    files = [path for path in files if path in mentioned or path not in hidden]
+    files.sort(key=lambda path: (path not in mentioned, path.count("/")))
+    left_out = max(len(files) - limits.LISTED_RESOURCES, 0)
+    listed = sorted(map(well_formed, files[: limits.LISTED_RESOURCES]))
+    return listed, f"{'' if bundle.complete else 'at least '}{left_out}" if left_out else ""

@@ -1,0 +1,214 @@
+"""The operations on one skill's content: `activate`, `readResource` and `inspectContext`."""
+
+import base64
+from typing import NamedTuple, get_args
+
+from skills_ls.config.settings import Permission
+from skills_ls.disk.bundles import list_bundle, read_resource
+from skills_ls.disk.files import explain, read_saved
+from skills_ls.index.bundle import Bundle
+from skills_ls.index.snapshot import Skill
+from skills_ls.index.summary import clean_name
+from skills_ls.runtime.access import Code, Invoker, Refusal, resolve
+from skills_ls.runtime.approval import approval_prompt, needs_approval
+from skills_ls.runtime.conversation import newest_copies
+from skills_ls.runtime.payload import Payload, render
+from skills_ls.service.params import InvalidParams, Params
+from skills_ls.service.results import (
+    ActivateResult,
+    Context,
+    Error,
+    InspectResult,
+    ResourceResult,
+)
+from skills_ls.service.workspace import Workspace
+from skills_ls.syntax.document import Document
+from skills_ls.text.escape import printable, well_formed, xml_attribute, xml_text
+from skills_ls.text.media import media_type
+from skills_ls.text.words import shorten
+
+_ATTEMPTS = 3
+
+
+class Opened(NamedTuple):
+    """A skill that the caller may have, and the very text that this was judged by."""
+
+    skill: Skill
+    document: Document
+    permission: Permission
+    project: str | None
+
+    def payload(self, arguments: str = "") -> Payload:
+        placement = self.skill.placement
+        is_command = placement.root.kind == "command"
+        bundle = (Bundle if is_command else list_bundle)(placement.directory)
+        return render(self.skill, self.document, bundle, arguments, self.project)
+
+
+def activate(workspace: Workspace, given: object) -> ActivateResult:
+    params = Params(given, ("name", "arguments", "invokedBy", "loaded", "approved", "input"))
+    name, arguments, invoker = _invocation(params)
+    loaded, approved = params.items("loaded", (str,), "digests"), params.text("approved", "")
+    try:
+        opened = open_skill(workspace, params, name, invoker)
+    except Refusal as refusal:
+        return {"status": "error", "success": False, "commandName": name, "error": _error(refusal)}
+
+    skill, payload = opened.skill, opened.payload(arguments)
+    result: ActivateResult = {
+        "status": "needs-approval",
+        "success": False,
+        "commandName": name,
+        "digest": payload.digest,
+        "context": _context(skill, payload),
+    }
+    if needs_approval(opened.permission, invoker, payload) and approved != payload.digest:
+        return {**result, "prompt": approval_prompt(skill, payload)}
+
+    is_loaded = payload.digest in loaded
+    whole = payload.wrapper + payload.trailer
+    content = _pointer(name, payload) if is_loaded else whole
+    return {
+        **result,
+        "status": "already-loaded" if is_loaded else "activated",
+        "success": True,
+        "content": content,
+        "source": skill.summary.source,
+        "messages": [
+            {"role": "user", "content": _shown_message(name, arguments), "isMeta": False},
+            {"role": "user", "content": content, "isMeta": True},
+        ],
+        "resources": payload.resources,
+        "shellCommands": payload.shell_commands,
+        # A subagent has not seen the conversation, so a pointer would be of no use to it.
+        "delegation": {"agent": payload.agent, "prompt": whole} if payload.agent else None,
+    }
+
+
+def read(workspace: Workspace, given: object) -> ResourceResult:
+    params = Params(given, ("name", "path", "invokedBy", "approved"))
+    name, path = _bare(params.text("name")), params.text("path")
+    invoker: Invoker = params.choice("invokedBy", get_args(Invoker))
+    approved = params.text("approved", "")
+    result: ResourceResult = {"status": "error", "success": False, "commandName": name}
+    try:
+        opened = open_skill(workspace, params, name, invoker)
+        if opened.permission == "ask" and invoker == "model":
+            payload = opened.payload()
+            if approved != payload.digest:
+                return {
+                    **result,
+                    "status": "needs-approval",
+                    "prompt": approval_prompt(opened.skill, payload),
+                    "digest": payload.digest,
+                    "context": _context(opened.skill, payload),
+                }
+        data = _resource(opened.skill, path)
+    except Refusal as refusal:
+        return {**result, "error": _error(refusal)}
+    result = {**result, "status": "ok", "success": True}
+    try:
+        if b"\0" not in data:
+            return {**result, "mimeType": media_type(path, is_text=True), "text": data.decode()}
+    except UnicodeDecodeError:
+        pass
+    encoded = base64.b64encode(data).decode()
+    return {**result, "mimeType": media_type(path, is_text=False), "base64": encoded}
+
+
+def inspect_context(workspace: Workspace, given: object) -> InspectResult:
+    params = Params(given, ("messages",))
+    if "messages" not in params:
+        raise InvalidParams("`messages` is required")
+    copies = newest_copies(params.items("messages", (str, dict), "strings or objects"))
+    named = (skill for name in copies for skill in workspace.snapshot.named(name))
+    snapshot = params.view(workspace.refresh([skill.identity for skill in named]))
+    loaded, stale = [], []
+    for name, (_, copy) in copies.items():
+        active = (skill for skill in snapshot.named(name) if skill.status == "active")
+        if any(skill.summary.source == copy.source for skill in active):
+            loaded.append(copy.digest)
+        else:
+            stale.append(name)
+    protect = sorted({index for index, _ in copies.values()})
+    return {"protect": protect, "loaded": loaded, "stale": stale}
+
+
+def open_skill(workspace: Workspace, params: Params, name: str, invoker: Invoker) -> Opened:
+    """Resolve the name against what is on disk now. Raises Refusal."""
+    snapshot = workspace.snapshot
+    for attempt in range(_ATTEMPTS):
+        view = params.view(snapshot)
+        try:
+            skill = resolve(view, name, invoker)
+        except Refusal:
+            if attempt:
+                raise
+            snapshot = workspace.refresh()  # the index may lag the disk by a moment
+            continue
+        document, source = read_saved(skill.placement.location)
+        if source == skill.summary.source:
+            project = skill.placement.root.folder or next(iter(view.plan.folders), None)
+            return Opened(skill, document, view.plan.settings.permissions.of(name), project)
+        snapshot = workspace.refresh()
+    raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" keeps changing on disk.')
+
+
+def _invocation(params: Params) -> tuple[str, str, Invoker]:
+    if "input" not in params:
+        invoker: Invoker = params.choice("invokedBy", get_args(Invoker))
+        return _bare(params.text("name")), params.text("arguments", "").strip(), invoker
+    for key in ("name", "arguments"):
+        if key in params:
+            raise InvalidParams(f"`{key}` cannot be given with `input`")
+    params.choice("invokedBy", ("user",))
+    name, arguments = [*params.text("input").strip().split(maxsplit=1), "", ""][:2]
+    return _bare(name.removeprefix("$")), arguments, "user"
+
+
+def _bare(name: str) -> str:
+    return clean_name(name.strip().removeprefix("/"))
+
+
+def _resource(skill: Skill, path: str) -> bytes:
+    try:
+        if skill.placement.root.kind == "command":
+            raise OSError(0, "A command has no bundled files")
+        return read_resource(skill.placement.directory, path)
+    except OSError as error:
+        message = f'"{shorten(printable(path), 200)}" cannot be read: {explain(error)}.'
+        raise Refusal(Code.BAD_PATH, message) from error
+
+
+def _error(refusal: Refusal) -> Error:
+    message, suggestions = well_formed(refusal.message), list(refusal.suggestions)
+    return {"code": int(refusal.code), "message": message, "suggestions": suggestions}
+
+
+def _context(skill: Skill, payload: Payload) -> Context:
+    return {
+        "allowedTools": payload.allowed_tools,
+        "disallowedTools": payload.disallowed_tools,
+        "model": payload.model,
+        "effort": payload.effort,
+        "hooks": payload.hooks,
+        "readPaths": [well_formed(skill.placement.directory)],
+    }
+
+
+def _pointer(name: str, payload: Payload) -> str:
+    return (
+        f'The skill "{xml_attribute(name)}" is already in this conversation, with the digest '
+        f"{payload.digest}. Follow that copy.{payload.trailer}"
+    )
+
+
+def _shown_message(name: str, arguments: str) -> str:
+    lines = [
+        f'<command-message>The "{xml_text(name)}" skill is loading</command-message>',
+        f"<command-name>{xml_text(name)}</command-name>",
+    ]
+    if arguments:
+        shown = "\n".join(map(xml_text, arguments.splitlines()))
+        lines.append(f"<command-args>{shown}</command-args>")
+    return "\n".join(lines)

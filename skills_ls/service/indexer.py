@@ -1,0 +1,123 @@
+"""The thread that keeps a workspace current: it scans, then watches, and polls the rest."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Protocol
+
+from skills_ls.disk.plan import Inputs
+from skills_ls.disk.watcher import Watcher
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.service.views import warm
+from skills_ls.service.workspace import Workspace
+from skills_ls.text.guard import guarded
+
+FIRST_SCAN_SECONDS = 30
+STILL_SCANNING = f"The first scan for skills is still running after {FIRST_SCAN_SECONDS} s."
+
+_POLL_SECONDS = 0.3
+_BURST_SECONDS = 0.03
+_SWEEP_SECONDS = 15
+# These two bound the idle load in a large workspace.
+_POLLED_PER_SECOND = 20_000
+_SWEEP_REST = 200
+
+
+class Listener(Protocol):
+    """Called on the indexer's thread."""
+
+    def scanning(self, found: int) -> None:
+        """The first scan goes on."""
+
+    def planned(self, snapshot: Snapshot) -> None:
+        """The settings are known; the snapshot has no skills yet."""
+
+    def changed(self, snapshot: Snapshot) -> None:
+        """There is a new snapshot, or the first."""
+
+    def checked(self, may_have_changed: Callable[[str], bool]) -> None:
+        """A round has ended. The function tells whether a folder's content may have changed."""
+
+
+class Indexer:
+    def __init__(self, workspace: Workspace, listener: Listener) -> None:
+        self.workspace = workspace
+        self._listener = listener
+        self._wake = threading.Event()
+        self._watcher = Watcher(self._wake.set)
+        self._waiters: list[Future[None]] = []
+        self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
+        self._stopped = False
+        self._announced: Snapshot | None = None
+        self._unwatched: list[str] = []
+        self._scans_seen = 0
+        self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+
+    def configure(self, inputs: Inputs) -> Future[None]:
+        """Start, or go on with new inputs. The future ends once the snapshot reflects them."""
+        self.workspace.inputs = inputs
+        applied = Future[None]()
+        applied.set_running_or_notify_cancel()
+        self._waiters.append(applied)
+        self._wake.set()
+        if self._thread.ident is None:
+            self._thread.start()
+        return applied
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._wake.set()
+
+    def _run(self) -> None:
+        with guarded("planning"):
+            self._listener.planned(Snapshot(self.workspace.plan()))
+        while not self._stopped:
+            self._wake.clear()
+            with guarded("indexing"):
+                self._round()
+            rest = _POLL_SECONDS + len(self._unwatched) / _POLLED_PER_SECOND
+            if self._wake.wait(rest) and not self._waiters:
+                time.sleep(_BURST_SECONDS)
+        self._watcher.close()
+
+    def _round(self) -> None:
+        waiters = [self._waiters.pop() for _ in range(len(self._waiters))]
+        paths, trees = self._watcher.drain()
+        # Network drives and a full inotify table lose events without a word.
+        sweep = time.monotonic() > self._next_sweep
+        started = time.thread_time()
+        progress = None if self._announced else self._listener.scanning
+        try:
+            suspects = None if sweep else [*paths, *self._unwatched]
+            snapshot = self.workspace.refresh(suspects, trees, progress)
+            if sweep:
+                rest = max(_SWEEP_SECONDS, (time.thread_time() - started) * _SWEEP_REST)
+                self._next_sweep = time.monotonic() + rest
+            if snapshot is not self._announced:
+                warm(snapshot)
+                self._announced = snapshot
+                self._listener.changed(snapshot)
+        finally:
+            for waiter in waiters:
+                waiter.set_result(None)
+
+        # A workspace too large to scan is too large to watch, but its roots are not.
+        roots = [r for r in snapshot.plan.roots if snapshot.complete or r.scope != "library"]
+        rewatched = self._watcher.watch(os.path.realpath(root.path) for root in roots)
+        if rewatched or self.workspace.scans != self._scans_seen:
+            self._scans_seen = self.workspace.scans
+            read = self.workspace.read_paths()
+            self._unwatched = [path for path in read if not self._watcher.covers(path)]
+
+        def may_have_changed(folder: str) -> bool:
+            prefix = os.path.join(folder, "")
+            return (
+                sweep
+                or not self._watcher.covers(folder)
+                or any(path.startswith(prefix) for path in paths)
+                or any(prefix.startswith(tree) for tree in trees)
+            )
+
+        self._listener.checked(may_have_changed)

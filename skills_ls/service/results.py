@@ -1,0 +1,153 @@
+"""The JSON that operations return. These keys are public, and stay."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from skills_ls.assistants.model import Verdict
+from skills_ls.config.settings import Severity
+from skills_ls.index.placement import Scope
+from skills_ls.index.snapshot import Status
+from skills_ls.index.summary import Kind
+
+
+class Tokens(TypedDict):
+    catalog: int
+    body: int
+
+
+class ListedSkill(TypedDict):
+    name: str
+    description: str | None
+    location: str
+    scope: Scope
+    kind: Kind
+    status: Status
+    reason: str | None
+    modelInvocable: bool
+    userInvocable: bool
+    argumentHint: str | None
+    tokens: Tokens
+
+
+class ListResult(TypedDict):
+    skills: list[ListedSkill]
+    warnings: list[str]
+
+
+class CatalogEntry(TypedDict):
+    name: str
+    description: str
+    location: str
+
+
+class CatalogResult(TypedDict):
+    text: str | None
+    skills: list[CatalogEntry]
+    shortened: list[str]
+    omitted: list[str]
+    revision: str
+    budget: int
+    size: int
+
+
+class ToolResult(TypedDict):
+    tool: dict[str, Any] | None
+
+
+class Error(TypedDict):
+    code: int
+    message: str
+    suggestions: list[str]
+
+
+class Message(TypedDict):
+    role: Literal["user"]
+    content: str
+    isMeta: bool
+
+
+class Context(TypedDict):
+    allowedTools: list[str]
+    disallowedTools: list[str]
+    model: str | None
+    effort: str | None
+    hooks: dict[str, Any] | None
+    readPaths: list[str]
+
+
+class Delegation(TypedDict):
+    agent: str
+    prompt: str
+
+
+class ActivateResult(TypedDict):
+    status: Literal["activated", "already-loaded", "needs-approval", "error"]
+    success: bool
+    commandName: str
+    content: NotRequired[str]
+    source: NotRequired[str]
+    digest: NotRequired[str]
+    messages: NotRequired[list[Message]]
+    context: NotRequired[Context]
+    resources: NotRequired[list[str]]
+    shellCommands: NotRequired[list[str]]
+    delegation: NotRequired[Delegation | None]
+    prompt: NotRequired[str]
+    error: NotRequired[Error]
+
+
+class ResourceResult(TypedDict):
+    status: Literal["ok", "needs-approval", "error"]
+    success: bool
+    commandName: str
+    mimeType: NotRequired[str]
+    text: NotRequired[str]
+    base64: NotRequired[str]
+    prompt: NotRequired[str]
+    digest: NotRequired[str]
+    context: NotRequired[Context]
+    error: NotRequired[Error]
+
+
+class InspectResult(TypedDict):
+    protect: list[int]
+    loaded: list[str]
+    stale: list[str]
+
+
+class AssistantVerdict(TypedDict):
+    title: str
+    verdict: Verdict
+    name: str | None
+    description: str | None
+    found: bool
+    reasons: list[str]
+    remedies: list[str]
+    evidence: str
+    version: str
+
+
+class SkillCompat(TypedDict):
+    name: str
+    location: str
+    assistants: dict[str, AssistantVerdict]
+
+
+class CompatResult(TypedDict):
+    skills: list[SkillCompat]
+
+
+class ReportedDiagnostic(TypedDict):
+    path: str
+    rule: str
+    severity: Severity
+    message: str
+    line: int
+    column: int
+    endLine: int
+    endColumn: int
+    fixable: bool
+
+
+class CheckResult(TypedDict):
+    files: int
+    diagnostics: list[ReportedDiagnostic]

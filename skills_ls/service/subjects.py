@@ -1,0 +1,67 @@
+"""Gathers what rules and editing features need to know of one skill file."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from skills_ls.disk.bundles import list_bundle
+from skills_ls.disk.files import read_saved, read_text
+from skills_ls.index.bundle import Bundle
+from skills_ls.index.placement import Placement, Root
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.subject import Subject
+from skills_ls.service.views import cuts_of
+from skills_ls.syntax.document import Document
+
+SIDECAR = "agents/openai.yaml"
+
+
+class Surroundings(NamedTuple):
+    """All that a subject needs from the disk, besides its own text."""
+
+    identity: str
+    bundle: Bundle
+    sidecar: str | None
+
+
+def look_around(path: str) -> Surroundings:
+    folder, name = os.path.split(path)
+    bundle = list_bundle(os.path.realpath(folder), name)
+    identity = os.path.join(bundle.directory, name)
+    sidecar = None
+    if SIDECAR in bundle.files:
+        with suppress(OSError, UnicodeDecodeError):
+            sidecar = read_text(os.path.join(folder, SIDECAR))
+    return Surroundings(
+        os.path.realpath(path) if os.path.islink(path) else identity, bundle, sidecar
+    )
+
+
+def saved_subject(snapshot: Snapshot, path: str) -> Subject:
+    return make_subject(snapshot, path, read_saved(path).document, look_around(path))
+
+
+def make_subject(
+    snapshot: Snapshot, path: str, document: Document, around: Surroundings
+) -> Subject:
+    """`path` picks the route, of several, whose folder name and settings apply."""
+    directory = around.bundle.directory
+    if skill := snapshot.at(around.identity):
+        placements = sorted(
+            skill.placements,
+            key=lambda p: (p.path != path, p.directory != directory, p != skill.placement),
+        )
+    else:  # not saved yet, or outside all that is scanned
+        folder = snapshot.plan.folder_of(directory)
+        root = Root(folder or directory, "library", folder=folder, trusted=False)
+        placements = [Placement(os.path.join(directory, os.path.basename(path)), directory, root)]
+    return Subject(
+        document,
+        around.identity,
+        tuple(placements),
+        around.bundle,
+        snapshot.plan.settings_for(placements[0]),
+        snapshot,
+        lambda name: cuts_of(snapshot).get(name),
+        around.sidecar,
+    )

@@ -1,0 +1,59 @@
+"""The owner of the current snapshot."""
+
+import os
+import threading
+from collections.abc import Collection, Iterable
+
+from skills_ls.disk.cache import DiskCache
+from skills_ls.disk.environment import Environment
+from skills_ls.disk.plan import Inputs, make_plan
+from skills_ls.disk.scan import Progress, scan
+from skills_ls.index.snapshot import Plan, Snapshot
+
+_MOST_TREES = 50
+
+
+class Workspace:
+    """Any thread may read `snapshot`, which is frozen, or call `refresh`."""
+
+    def __init__(self, inputs: Inputs, environment: Environment | None = None) -> None:
+        self.inputs = inputs
+        self.environment = environment or Environment.current()
+        self.snapshot = Snapshot()
+        self.scans = 0
+        self._cache = DiskCache()
+        self._lock = threading.Lock()
+
+    def plan(self) -> Plan:
+        return make_plan(self.inputs, self.environment)
+
+    def refresh(
+        self,
+        paths: Iterable[str] | None = None,
+        trees: Collection[str] = (),
+        progress: Progress | None = None,
+    ) -> Snapshot:
+        """Catch up with the settings, `paths` and all below `trees`; by default, with everything.
+
+        The snapshot stays the same object for as long as nothing changes.
+        """
+        with self._lock:
+            plan = self.plan()
+            if paths is None or len(trees) > _MOST_TREES:
+                paths = self._cache.real_paths()
+            elif trees:
+                prefixes = tuple(os.path.join(tree, "") for tree in trees)
+                below = (path for path in self._cache.real_paths() if path.startswith(prefixes))
+                paths = [*paths, *trees, *below]
+            old = self.snapshot
+            if self._cache.recheck(paths) or plan != old.plan or not self.scans:
+                new = scan(plan, self._cache, progress)
+                if (new.found, new.plan, new.warnings) != (old.found, old.plan, old.warnings):
+                    self.snapshot = new
+                self.scans += 1
+            return self.snapshot
+
+    def read_paths(self) -> list[str]:
+        """The real path of every file and folder that the snapshot was made from."""
+        with self._lock:
+            return list(self._cache.real_paths())
