@@ -1,0 +1,71 @@
+"""What a rule is, and what it reports."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from skills_ls.config.settings import Severity
+from skills_ls.index.subject import Subject
+from skills_ls.text.edits import Fix, Span
+
+
+class Related(NamedTuple):
+    """Another place that bears on a finding: a span of this file, or the top of another."""
+
+    message: str
+    span: Span | None = None
+    path: str | None = None
+
+
+class Finding(NamedTuple):
+    span: Span
+    message: str
+    """Plain text, without a full stop. The remedy is the fix's title."""
+    fixes: tuple[Fix, ...] = ()
+    severity: Severity | None = None
+    """In place of the rule's own."""
+    related: tuple[Related, ...] = ()
+    sensitive: bool = False
+    """The span holds something that no report may echo."""
+
+
+class Example(NamedTuple):
+    """A skill for the documentation, which the tests run as `.agents/skills/<folder>/SKILL.md`."""
+
+    text: str
+    files: Mapping[str, str] | None = None
+    """Other files, by path from the skill's folder."""
+    settings: Mapping[str, object] | None = None
+    folder: str = "pdf"
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    severity: Severity
+    doc: str
+    """Markdown: one line naming the fault, then its effect and the source of that claim."""
+    check: Callable[[Subject], Iterable[Finding]]
+    bad: Example | None
+    """None only where text cannot show the fault, as with a file's size or encoding."""
+    good: Example | None
+    by_target: bool = False
+    """Whether its findings take their severity from what the target assistants do."""
+    fix: str = ""
+    """What its fixes do, for the documentation: "Safe: quotes the value"."""
+
+    @property
+    def summary(self) -> str:
+        return self.doc.strip().partition("\n")[0]
+
+
+class Diagnostic(NamedTuple):
+    """A finding that settings and suppression comments let through."""
+
+    rule: str
+    severity: Severity
+    finding: Finding
+
+    @property
+    def fixable(self) -> bool:
+        return any(fix.safe for fix in self.finding.fixes)

@@ -1,0 +1,91 @@
+"""The one way that rule tests check a skill. Whatever fires, its fixes are put to the test too."""
+
+import tempfile
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from skills_ls.disk.plan import Inputs
+from skills_ls.rules.fix_all import fix_all
+from skills_ls.rules.runner import check
+from skills_ls.service.subjects import saved_subject
+from skills_ls.service.workspace import Workspace
+from skills_ls.syntax.document import parse
+from skills_ls.text.edits import apply_edits
+from tests.support.trees import write
+
+
+class Seen(NamedTuple):
+    rule: str
+    severity: str
+    underlined: str
+    message: str
+    fixes: dict
+    """By title: the text after the fix or, for one that changes only files, those changes."""
+
+
+def lint(text, files=None, settings=None, path=".agents/skills/pdf/SKILL.md", prepare=None):
+    """Every diagnostic of one skill in a new, trusted workspace.
+
+    `files` are relative to the skill's folder. `prepare` gets that folder before the scan.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch).resolve()
+        file = write(folder, {path: text}) / path
+        write(file.parent, files or {})
+        if prepare:
+            prepare(file.parent)
+        inputs = Inputs((str(folder),), (("test", settings),), trust_all=True)
+        snapshot = Workspace(inputs).refresh()
+        assert not snapshot.plan.problems
+        subject = saved_subject(snapshot, str(file))
+        diagnostics = check(subject)
+        _assert_same_with_crlf(subject, diagnostics)
+        _assert_fix_all_settles(subject)
+        return [_seen(subject, diagnostics, diagnostic) for diagnostic in diagnostics]
+
+
+def rules_of(text, **more):
+    return [seen.rule for seen in lint(text, **more)]
+
+
+def _seen(subject, diagnostics, diagnostic):
+    text, finding = subject.document.text, diagnostic.finding
+    assert 0 <= finding.span.start <= finding.span.end <= len(text)
+    before = Counter(found.rule for found in diagnostics)
+    fixes = {}
+    for fix in finding.fixes:
+        fixes[fix.title] = apply_edits(text, fix.edits) if fix.edits else fix.files
+        if not fix.files:
+            after = Counter(found.rule for found in check(_with_text(subject, fixes[fix.title])))
+            assert after[diagnostic.rule] < before[diagnostic.rule], f"{fix.title}: it stays"
+            assert not (fix.safe and after - before), f"{fix.title}: brings {after - before}"
+    underlined = finding.span.of(text)
+    return Seen(diagnostic.rule, diagnostic.severity, underlined, finding.message, fixes)
+
+
+def _assert_same_with_crlf(subject, diagnostics):
+    text = subject.document.text
+    if "\r" in text or "\n" not in text or subject.document.fault:
+        return
+    windows = _with_text(subject, text.replace("\n", "\r\n"))
+    assert _positions(windows, check(windows)) == _positions(subject, diagnostics)
+    fixed = fix_all(subject, unsafe=True).subject.document.text
+    assert fix_all(windows, unsafe=True).subject.document.text == fixed.replace("\n", "\r\n")
+
+
+def _assert_fix_all_settles(subject):
+    for unsafe in (False, True):
+        assert fix_all(fix_all(subject, unsafe).subject, unsafe).applied == 0
+
+
+def _positions(subject, diagnostics):
+    position = subject.document.lines.position
+    return [
+        (found.rule, found.severity, *map(position, found.finding.span)) for found in diagnostics
+    ]
+
+
+def _with_text(subject, text):
+    return replace(subject, document=parse(text))
