@@ -3,6 +3,10 @@
 import json
 import re
 
+from skills_ls.syntax.compose import compose
+from skills_ls.syntax.nodes import Scalar
+from skills_ls.text.lines import LINE_END
+
 _PLAIN = re.compile(r"[^\W\d_][\w .,()/-]*+(?<! )")
 _OTHER_TYPES = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
 _NEEDS_ESCAPE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -20,3 +24,15 @@ def quoted(value: str) -> str:
         return f"'{value}'"
     written = json.dumps(value, ensure_ascii=False)
     return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", written)
+
+
+def requoted(written: str, value: str) -> str:
+    """`value` in quotes, wrapped as it was `written` if every parser would unwrap it alike."""
+    _, *others = LINE_END.split(written)
+    if others and all(line.startswith(" ") or not line for line in others):
+        escaped = written.replace("\\", "\\\\").replace('"', '\\"')
+        wrapped = f"'{written}'" if quoted(value).startswith("'") else f'"{escaped}"'
+        read = compose(wrapped)
+        if isinstance(read, Scalar) and read.value == value and not _NEEDS_ESCAPE.search(value):
+            return wrapped
+    return quoted(value)

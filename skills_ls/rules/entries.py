@@ -1,0 +1,88 @@
+"""Reading and editing frontmatter entries, for the rules that judge them."""
+
+from skills_ls.index.subject import Subject
+from skills_ls.syntax.frontmatter import Frontmatter
+from skills_ls.syntax.nodes import Entry, Mapping, Scalar
+from skills_ls.text.edits import Edit, Span, insert
+from skills_ls.text.escape import printable
+from skills_ls.text.lines import newline_of, next_line_start
+from skills_ls.text.words import collapse, shorten
+
+
+def parsed(subject: Subject) -> Frontmatter | None:
+    """The frontmatter, if all of it could be read. Rules about fields are silent otherwise."""
+    frontmatter = subject.document.frontmatter
+    if frontmatter and frontmatter.fences.closing and not frontmatter.error:
+        return frontmatter
+    return None
+
+
+def text_field(subject: Subject, key: str) -> tuple[Entry, str] | None:
+    """A field that holds text, and that text without surrounding blanks."""
+    frontmatter = parsed(subject)
+    entry = frontmatter.get(key) if frontmatter else None
+    if entry and isinstance(entry.value, Scalar) and not entry.value.is_null:
+        return (entry, text) if (text := entry.value.value.strip()) else None
+    return None
+
+
+def is_blank(entry: Entry) -> bool:
+    return isinstance(entry.value, Scalar) and (
+        entry.value.is_null or not entry.value.value.strip()
+    )
+
+
+def is_command(subject: Subject) -> bool:
+    """A prompt file in `commands/` needs no frontmatter, and only Claude Code reads it."""
+    return subject.placement.root.kind == "command"
+
+
+def shown(text: str, length: int = 40) -> str:
+    """The author's text, fit for a message."""
+    return f"`{printable(shorten(collapse(text[: 4 * length]), length))}`"
+
+
+def value_span(text: str, entry: Entry) -> Span:
+    """The value without the line ends that trail a block; the key, if there is no value."""
+    start = entry.value.span.start
+    length = len(entry.value.span.of(text).rstrip())
+    return Span(start, start + length) if length else entry.key.span
+
+
+def set_value(text: str, entry: Entry, written: str) -> Edit:
+    start = entry.value.span.start
+    if entry.value.span.of(text):
+        return Edit(value_span(text, entry), written)
+    return insert(start, f" {written}")
+
+
+def renamed(text: str, entry: Entry, word: str, plain: str) -> Edit:
+    """Set a value to `word`, which needs no escapes: in the author's quotes, or else as `plain`."""
+    style = entry.value.style if isinstance(entry.value, Scalar) else ""
+    return set_value(text, entry, f"{style}{word}{style}" if style in ("'", '"') else plain)
+
+
+def line_start(text: str, offset: int) -> int:
+    newline = text.rfind("\n", 0, offset)
+    return max(newline, text.rfind("\r", newline + 1, offset)) + 1
+
+
+def indent_of(text: str, entry: Entry) -> str | None:
+    """None if something else stands before the key on its line."""
+    before = text[line_start(text, entry.key.span.start) : entry.key.span.start]
+    return None if before.strip(" ") else before
+
+
+def entry_lines(text: str, entry: Entry) -> Span:
+    """The entry's whole lines, with the last line end."""
+    end = entry.span.start + len(entry.span.of(text).rstrip())
+    return Span(line_start(text, entry.span.start), next_line_start(text, end))
+
+
+def first_entry(frontmatter: Frontmatter, line: str) -> Edit | None:
+    """Add a top-level entry above the others. None if they are written in braces."""
+    text, entries = frontmatter.source, frontmatter.entries
+    indent = indent_of(text, entries[0]) if entries else ""
+    if indent is None or (isinstance(frontmatter.strict, Mapping) and frontmatter.strict.flow):
+        return None
+    return insert(frontmatter.fences.content.start, f"{indent}{line}{newline_of(text)}")

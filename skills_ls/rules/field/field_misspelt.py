@@ -1,0 +1,41 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import shown
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.spelling import misspelt_keys
+from skills_ls.rules.targets import blaming, effects, with_effects
+from skills_ls.text.edits import Edit, Fix
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    for entry, field in misspelt_keys(subject):
+        span, key = entry.key.span, shown(entry.name)
+        fixes = (Fix(f"Change to `{field}`", (Edit(span, field),)),)
+        found = effects(subject, blaming("field-misspelt", "field-unknown", key=entry.name))
+        found += effects(subject, blaming(f"{field}-missing"))
+        if any(effect.reason.effect == "dropped" for effect in found):
+            finding = Finding(span, f"{key} should be spelt `{field}`", fixes)
+            yield with_effects(subject, finding, found)
+        else:
+            yield Finding(span, f"{key} is not a field; did you mean `{field}`?", fixes)
+
+
+RULE = Rule(
+    "field-misspelt",
+    "warning",
+    """A key is nearly that of a known field.
+
+Assistants pass over keys that they do not know without a word (Claude Code's manual says so), so
+the setting never applies. If the field is `name` or `description`, most drop the skill, and this is
+an error. List a key of your own in `knownFields`.""",
+    check,
+    bad=Example(
+        "---\nname: pdf\ndescription: Fills in PDF forms.\nallowed_tools: Read\n---\nRead it.\n"
+    ),
+    good=Example(
+        "---\nname: pdf\ndescription: Fills in PDF forms.\nallowed-tools: Read\n---\nRead it.\n"
+    ),
+    by_target=True,
+    fix="Corrects the key",
+)

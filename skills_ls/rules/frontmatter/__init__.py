@@ -1,0 +1,1 @@
+"""Faults of the fences and of the YAML between them."""

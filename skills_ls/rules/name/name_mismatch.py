@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import is_command, shown, text_field, value_span
+from skills_ls.rules.name.names import folder_move, is_valid, name_fix, normal
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import blaming, by_target, effects
+from skills_ls.text.edits import Fix
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not (field := text_field(subject, "name")) or is_command(subject):
+        return
+    entry, name = field
+    folder = subject.placement.folder_name
+    # A name that is not valid has to change first, and its own rule offers the folder's.
+    if name == folder or normal(name) == normal(folder) or not is_valid(name):
+        return
+    fixes = [name_fix(subject, entry, normal(folder))] if is_valid(folder) else []
+    if move := folder_move(subject, name):
+        fixes.append(Fix(f"Rename the folder to `{name}`", files=(move,)))
+    span, blame = value_span(subject.document.text, entry), blaming("name-mismatch")
+    cause = f"the name {shown(name, 70)} is not the folder's, {shown(folder, 70)}"
+    if any(effect.reason.effect == "dropped" for effect in effects(subject, blame)):
+        yield by_target(subject, Finding(span, cause, tuple(fixes)), blame)
+    else:
+        message = f"Copilot lists this skill by its folder, and others by its name: {cause}"
+        yield Finding(span, message, tuple(fixes))
+
+
+RULE = Rule(
+    "name-mismatch",
+    "warning",
+    """`name` is not the name of the skill's folder.
+
+The specification requires the two to be equal. Copilot (VS Code 1.148.0) goes by the folder, while
+Codex 0.177.3, Gemini CLI 0.72.0 and OpenCode 1.19.5 go by `name`, so one skill is invoked in two
+ways. They are compared after NFKC normalisation, as macOS stores Korean file names decomposed.""",
+    check,
+    bad=Example("---\nname: acme-pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
+    good=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
+    by_target=True,
+    fix="Changes the name, or renames the folder",
+)

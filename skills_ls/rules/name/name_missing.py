@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import first_entry, is_blank, is_command, parsed, renamed
+from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
+from skills_ls.rules.name.names import is_portable, slug
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.spelling import is_misspelt
+from skills_ls.rules.targets import blaming, by_target
+from skills_ls.syntax.quoting import as_scalar
+from skills_ls.text.edits import Fix
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not (frontmatter := parsed(subject)) or is_command(subject):
+        return
+    entry = frontmatter.get("name")
+    if not is_blank(entry) if entry else is_misspelt(subject, "name"):
+        return
+    folder = subject.placement.folder_name
+    name = slug(folder)
+    if entry:
+        edit = renamed(frontmatter.source, entry, name, as_scalar(name))
+    else:
+        edit = first_entry(frontmatter, f"name: {as_scalar(name)}")
+    is_safe = is_portable(folder) and not (entry and cut_text(frontmatter, entry))
+    fixes = (Fix(f"Name the skill `{name}`", (edit,), is_safe),) if edit and name else ()
+    span = entry.key.span if entry else frontmatter.fences.opening
+    cause = "`name` is empty" if entry else "the frontmatter has no `name`"
+    yield by_target(subject, Finding(span, cause, fixes), blaming("name-missing"))
+
+
+RULE = Rule(
+    "name-missing",
+    "warning",
+    """The frontmatter has no `name`, or an empty one.
+
+The specification requires it. Claude Code, Codex and Copilot fall back on the folder's name.
+Gemini CLI 0.72.0, OpenCode 1.19.5 and the skills installer 1.7.4 drop the skill.""",
+    check,
+    bad=Example("---\ndescription: Fills in PDF forms.\n---\nRead the form first.\n"),
+    good=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form first.\n"),
+    by_target=True,
+    fix="Safe: takes the folder's name, if every assistant accepts that as a name",
+)

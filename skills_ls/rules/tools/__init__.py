@@ -1,0 +1,1 @@
+"""Faults in `allowed-tools` and `disallowed-tools`."""
