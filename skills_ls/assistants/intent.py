@@ -23,7 +23,7 @@ SWITCHES = {"disable-model-invocation": True, "user-invocable": False}
 _PROSE = ("name", "description")
 _SPELLINGS = {key: key for key in (*_PROSE, *SWITCHES, "metadata")}
 # ` # note` is a comment that the author meant. ` #12` is part of the sentence.
-_LOST_TEXT = re.compile(r"[ \t]++(#[^\s#][^\r\n]*+)")
+_LOST_TEXT = re.compile(r"[ \t]++(#(?!skills-ls:)\S[^\r\n]*+)")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _BLANKS = re.compile(r"[ \t]*+")
 _QUOTE = "Put the value in quotes."
@@ -95,7 +95,7 @@ def _partly_lost(frontmatter: Frontmatter, entry: Entry) -> Span | None:
         return None
     if any(repair.span == value.span for repair in frontmatter.repairs):
         return None
-    if comment := _LOST_TEXT.match(text, value.span.end):
+    if entry.name.lower() != "name" and (comment := _LOST_TEXT.match(text, value.span.end)):
         return Span(value.span.start if value.value else comment.start(1), comment.end())
     is_unused_anchor = value.anchor and f"*{value.anchor}" not in frontmatter.fences.content.of(
         text
@@ -170,16 +170,16 @@ def _unreadable_lines(frontmatter: Frontmatter) -> Iterator[Slip]:
         content = frontmatter.fences.content
         kept = [entry.span for entry in frontmatter.entries]
         bounds = [Span(content.start, content.start), *kept, Span(content.end, content.end)]
-        gaps = (Span(before.end, after.start) for before, after in pairwise(bounds))
-        cure = tuple(
-            Edit(gap, "\n")
-            for gap in gaps
-            if gap.of(frontmatter.source).strip(" \r\n")
-            and not _LOST_TEXT.match(frontmatter.source, gap.start)
-        )
+        text, cure = frontmatter.source, []
+        for before, after in pairwise(bounds):
+            comment = _LOST_TEXT.match(text, before.end)  # It has a cure of its own.
+            gap = Span(comment.end() if comment else before.end, after.start)
+            if gap.of(text).strip(" \r\n"):
+                cure.append(Edit(gap, "\n"))
         message = f"the frontmatter is not valid YAML ({error.problem})"
         at = Span(error.offset, error.offset)
-        yield Slip(Reason("invalid-yaml", "dropped", message, "Correct the YAML.", None, at), cure)
+        reason = Reason("invalid-yaml", "dropped", message, "Correct the YAML.", span=at)
+        yield Slip(reason, tuple(cure))
 
 
 def _lone_returns(frontmatter: Frontmatter, others: list[Slip]) -> list[Slip]:

@@ -16,6 +16,7 @@ from skills_ls.assistants.profile import Loaded, Profile
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.nodes import Scalar
 from skills_ls.text.edits import apply_edits
 from skills_ls.text.words import collapse, shorten
 
@@ -150,13 +151,17 @@ class _Trial:
             return symptoms
 
         remaining = self.symptoms_after(profile, everything)
-        incurable = set(map(_identity, remaining))
+        incurable = [reason for reason in remaining if not self.was_left_out(reason)]
         causes = []
         for index in tried:
+            slip = self.slips[index]
+            usual = set(
+                map(_identity, incurable if slip.reason.rule == "invalid-yaml" else remaining)
+            )
             alone = self.symptoms_after(profile, everything - {index})
-            if new := [r for r in alone if _identity(r) not in incurable and matters(r)]:
-                causes.append(_blamed(self.slips[index], new))
-        causes += (r for r in remaining if matters(r) and not self.was_left_out(r))
+            if new := [r for r in alone if _identity(r) not in usual and matters(r)]:
+                causes.append(_blamed(slip, new))
+        causes += filter(matters, incurable)
         if _gravest(causes) == verdict:
             return causes
         # No slip does it alone. OpenCode forgives a byte-order mark or a colon, but not both.
@@ -174,11 +179,13 @@ class _Trial:
         return self.run(profile, self.copies[cured] if cured else self.file)[1]
 
     def was_left_out(self, reason: Reason) -> bool:
-        """Whether a field is missing only from a copy, having gone with the broken YAML."""
-        frontmatter = self.document.frontmatter
-        if not (frontmatter and frontmatter.error and reason.rule == f"{reason.key}-missing"):
+        """Whether a value may be missing only from a copy, having gone with the broken YAML."""
+        frontmatter, key = self.document.frontmatter, reason.key
+        if not (frontmatter and frontmatter.error and key):
             return False
-        return f"{reason.key}" in frontmatter.fences.content.of(self.file.text).lower()
+        if entry := self.intent.entries.get(key):
+            return isinstance(entry.value, Scalar) and entry.value.is_null
+        return key in frontmatter.fences.content.of(self.file.text).lower()
 
     def located(self, reason: Reason) -> Reason:
         """Point at the author's own entry, and name no rule that our own reading contradicts."""

@@ -37,9 +37,11 @@ class SkillFile:
             return self._agreed_yaml
         if not (first := opening.match(self.text)):
             raise DroppedError(reasons.NO_FRONTMATTER)
-        if not (last := closing.search(self.text, first.end())):
-            raise DroppedError(reasons.UNCLOSED)
-        return self.text[first.end() : last.start()]
+        if last := closing.search(self.text, first.end()):
+            return self.text[first.end() : last.start()]
+        if closing.match(self.text, first.end() - len("\n")):  # The fences share a line break.
+            return ""
+        raise DroppedError(reasons.UNCLOSED)
 
     def fields(self, parser: Parser, yaml: str) -> Table:
         """The top-level mapping; empty if `yaml` is something else."""

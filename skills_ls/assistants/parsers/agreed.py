@@ -21,6 +21,8 @@ def agreed_fields(frontmatter: Frontmatter) -> Table | None:
     text, (_, opening, content, closing) = frontmatter.source, frontmatter.fences
     if opening.start or not closing or not isinstance(frontmatter.strict, nodes.Mapping):
         return None
+    if frontmatter.repairs or text[frontmatter.strict.span.start - 1] != "\n":
+        return None
     written = text[opening.end : content.end]
     if (
         not written.startswith(("\n", "\r\n"))

@@ -19,7 +19,7 @@ from skills_ls.assistants.parsers.tree import (
     invalid,
     repeated,
 )
-from skills_ls.spec.limits import FRONTMATTER_DEPTH
+from skills_ls.spec.limits import FRONTMATTER_DEPTH, FRONTMATTER_NODES
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -59,6 +59,7 @@ _BLANKS = re.compile(r"[ \t]*+")
 _SPACES = re.compile(" *+")
 _WRAP = re.compile(r"[ \t]*+\n(?:[ \t]*+\n)*+( *+)[ \t]*+")
 _MARKER = re.compile(r"(?:---|\.\.\.)[ \t\n]")
+_MARKER_LINE = re.compile("\n" + _MARKER.pattern)
 _QUOTED = {
     "'": re.compile(r"'((?:[^']++|'')*+)'"),
     '"': re.compile(r'"((?:[^"\\]++|\\.)*+)"', re.DOTALL),
@@ -89,7 +90,7 @@ class _Reader:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
         self.text = (text if dialect.by_the_book else text.replace("\r", "\n")) + "\n"
         self.dialect = dialect
-        self.at = self.line_start = self.depth = 0
+        self.at = self.line_start = self.depth = self.merged_keys = 0
         self.indent = self.end_of(_SPACES, 0)
         self.key: str | None = None
         self.anchors: dict[str, Value] = {}
@@ -148,7 +149,7 @@ class _Reader:
             line = self.line_start
             key, value = self.entry(column)
             if key == Scalar("<<", plain=True) and not self.dialect.by_the_book:
-                merged = Table(self.merge(value) | merged)
+                merged.update(self.merge(value))
             else:
                 self.store(table, key, value)
             if not self.has_sibling(column, line) or self.at_indicator("-"):
@@ -208,6 +209,9 @@ class _Reader:
         for source in reversed(value if isinstance(value, list) else [value]):
             if not isinstance(source, Table):
                 self.refuse("`<<` can only merge mappings", "Remove the `<<` key.")
+            self.merged_keys += len(source)
+            if self.merged_keys > FRONTMATTER_NODES:
+                raise PastLimitError
             merged.update(source)
         return merged
 
@@ -300,7 +304,7 @@ class _Reader:
                 break
             self.move(line.end())
             wrap = _WRAP.match(self.text, self.at)
-            if not wrap or len(wrap[1]) <= parent or self.lacks_indent(wrap[0], parent):
+            if not wrap or len(wrap[1]) <= parent or self.unindented_line(wrap[0], parent):
                 break
             end = wrap.end()
         return Scalar(scalars.folded(self.printable(self.text[start : self.at])), plain=True)
@@ -308,12 +312,17 @@ class _Reader:
     def quoted(self, parent: int) -> Scalar:
         quote = self.next
         match = _QUOTED[quote].match(self.text, self.at)
-        if not match or re.search(r"\n(?:---|\.\.\.)[ \t\n]", match[0]):
-            self.refuse("a quote is never closed", "Close the quote.")
-        if self.lacks_indent(match[0], parent):
+        written = match[0] if match else self.text[self.at : -1]
+        if match and (cut := self.unindented_line(written, parent)):
+            written = written[: cut.start()]
+        # The `yaml` package takes a last quote for the closing one, even if it is escaped.
+        is_closed = len(written) > 1 and written[-1] == quote
+        if match and not is_closed:
             self.refuse("a quoted value goes on in a line that is not indented", _INDENT)
-        source = self.printable(match[1], _CONTROL)
-        self.move(match.end())
+        if not (match or (is_closed and self.dialect.by_the_book)) or _MARKER_LINE.search(written):
+            self.refuse("a quote is never closed", "Close the quote.")
+        source = self.printable(written[1:-1], _CONTROL)
+        self.move(self.at + len(written))
         if quote == "'":
             return Scalar(scalars.folded(source).replace("''", "'"), plain=False)
         try:
@@ -346,10 +355,10 @@ class _Reader:
         self.move(at - 1)
         return Scalar(scalars.block_text(header[1], lines), plain=False)
 
-    def lacks_indent(self, source: str, parent: int) -> bool:
+    def unindented_line(self, source: str, parent: int) -> re.Match[str] | None:
         if not self.dialect.by_the_book or parent < 0:
-            return False
-        return re.search(rf"\n {{0,{parent}}}+[^ \n]", source) is not None
+            return None
+        return re.search(rf"\n {{0,{parent}}}+[^ \n]", source)
 
     def printable(self, source: str, refused: re.Pattern[str] = _UNPRINTABLE) -> str:
         if not self.dialect.by_the_book and refused.search(source):
@@ -368,7 +377,7 @@ class _Reader:
                 tag, self.at = match[0], match.end()
             else:
                 break
-            if self.next not in " \t\n,":
+            if self.next not in (" \t\n," if self.dialect.by_the_book else " \t\n,[]{}"):
                 self.refuse("an unquoted value cannot start with `&` or `!`", _QUOTE)
             self.skip()
         return anchor, tag

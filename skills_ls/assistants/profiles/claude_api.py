@@ -25,8 +25,11 @@ def _load(file: SkillFile) -> Loaded:
     name = (reasons.text_of(fields, "name", PYYAML) or "").strip()
     description = (reasons.text_of(fields, "description", PYYAML) or "").strip()
     reasons.drop_for(
-        reasons.unless_filled(fields, "name", PYYAML),
-        reasons.unless_filled(fields, "description", PYYAML),
+        *(
+            reasons.unless_text(fields, key, PYYAML) or reasons.missing(key)
+            for key, text in (("name", name), ("description", description))
+            if not text
+        ),
         *(_name_faults(name) if name else ()),
         _brackets(description),
         reasons.too_long("description", description, 1024),

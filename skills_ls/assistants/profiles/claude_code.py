@@ -10,6 +10,7 @@ from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.spec.fields import FIELDS
+from skills_ls.syntax.compose import YamlError
 from skills_ls.syntax.repair import Repair
 
 _OPENING = re.compile(r"\ufeff?---\r?\n")
@@ -24,6 +25,8 @@ _FIELDS_LOST = reasons.differs(
 def _load(file: SkillFile) -> Loaded:
     _check_folder(file.folder)
     fields, found = (file.agreed, []) if file.agreed else _read(file)
+    if found and found[0].effect == "unknown":
+        return Loaded(None, None, fields, tuple(found))
     found += (
         reasons.undocumented(fault)
         for key in ("name", "description")
@@ -66,7 +69,8 @@ def _read(file: SkillFile) -> tuple[Table, list[Reason]]:
         yaml = file.between(_OPENING, _CLOSING)
         if frontmatter and frontmatter.error:
             return Table(), [_FIELDS_LOST]
-        if frontmatter and frontmatter.repairs and all(map(_is_forgiven, frontmatter.repairs)):
+        is_invalid = frontmatter and isinstance(frontmatter.strict, YamlError)
+        if frontmatter and is_invalid and all(map(_is_forgiven, frontmatter.repairs)):
             return Table({entry.name: from_node(entry.value) for entry in frontmatter.entries}), []
         return file.fields(valid_yaml, yaml), []
     except DroppedError as error:

@@ -28,7 +28,7 @@ def _load(file: SkillFile) -> Loaded:
     yaml = file.between(_OPENING, _CLOSING)
     if file.agreed is not None:
         return _skill(file, yaml)
-    end = file.text.index(yaml) + len(yaml)
+    end = file.text.index("\n") + len(yaml)
     yaml = yaml.replace("\r\n", "\n").removesuffix("\r")
     if file.text.startswith("\n---", end) or not _CLOSING.search(file.text, end + 1):
         return _skill(file, yaml)
@@ -43,7 +43,9 @@ def _load(file: SkillFile) -> Loaded:
 def _skill(file: SkillFile, yaml: str) -> Loaded:
     fields, faults = _read(file, yaml)
     if faults and (requoted := "\n".join(_requoted(yaml))) != yaml:
-        fields, faults = _read(file, requoted)
+        second = _read(file, requoted)
+        if fields is None or second[0] is not None:
+            fields, faults = second
     if fields is None:
         raise DroppedError(*faults)
     name = collapse(reasons.text_of(fields, "name") or "") or collapse(file.folder)
@@ -87,7 +89,7 @@ def _requoted(yaml: str) -> Iterator[str]:
                 block_indent = indent
             elif value[0] not in "'\"" and (_COLON.search(value) or _is_broken_markup(value)):
                 escaped = value.replace("'", "''")
-                line = f"{entry[1]}'{escaped}'{entry[2][len(value) :]}"
+                line = f"{entry[1]}'{escaped}'{entry[2][len(value) :].rstrip()}"
         yield line
 
 

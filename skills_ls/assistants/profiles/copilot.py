@@ -73,7 +73,7 @@ def _entries(frontmatter: Frontmatter) -> Table | None:
             if closed := _CLOSED_EARLY.match(written):  # It reads no further keys.
                 fields[entry.name] = Scalar(closed[1] or closed[2] or "", plain=False)
                 break
-            if written[0] in "'\"[{|>-" or "\n" in written:
+            if written[0] in "'\"[{|>-" or "\n" in entry.span.of(frontmatter.source):
                 return None
         elif isinstance(value, nodes.Scalar) and written.startswith(("&", "*", "!")):
             fields[entry.name] = Scalar(fold(written), plain=True)

@@ -16,6 +16,11 @@ _CLOSING = re.compile(r"\r?\n---[ \t]*+(?:\r?\n|\Z)")
 _KEY = re.compile(r"([ \t]*+)([\w-]++)[ \t]*+:", re.ASCII)
 _NOT_IN_NAMES = re.compile(r'[:\\/<>*?"|]')
 _KEYS = ("name", "description")
+_SCANNED = reasons.differs(
+    "altered",
+    "YAML does not give `name` and `description` as text, and its fallback reads one wrongly",
+    "Put both values in quotes, each on one line, in valid YAML.",
+)
 
 
 def _load(file: SkillFile) -> Loaded:
@@ -25,14 +30,16 @@ def _load(file: SkillFile) -> Loaded:
         fields = file.fields(JS_YAML_4, yaml)
     name = reasons.text_of(fields, "name", JS_YAML_4.schema)
     description = reasons.text_of(fields, "description", JS_YAML_4.schema)
+    quirk = None
     if name is None or description is None:
+        quirk = _SCANNED
         scanned = _scan(yaml)
         reasons.drop_for(*(reasons.missing(key) for key in _KEYS if key not in scanned))
         name, description = scanned["name"], scanned["description"]
     if sign := _NOT_IN_NAMES.search(name):
         changed = reasons.bad_name(f"holds `{sign[0]}`, which becomes a hyphen", "altered")
-        return Loaded(_NOT_IN_NAMES.sub("-", name), description, fields, (changed,))
-    return Loaded(name, description, fields)
+        return Loaded(_NOT_IN_NAMES.sub("-", name), description, fields, (changed,), quirk)
+    return Loaded(name, description, fields, quirk=quirk)
 
 
 def _scan(yaml: str) -> dict[str, str]:

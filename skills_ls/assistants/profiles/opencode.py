@@ -35,7 +35,7 @@ def _load(file: SkillFile) -> Loaded:
     if language not in ("", "yaml", "yml"):
         raise DroppedError(reasons.NO_FRONTMATTER)
 
-    fields = file.agreed or _read(file, opening.end())
+    fields = file.agreed or _read(file, opening.end() if language else opening.start(1))
     has_description = "description" in fields
     reasons.drop_for(
         reasons.unless_text(fields, "name", _SCHEMA),
