@@ -1,0 +1,1 @@
+"""Rules on the Markdown body, and on what assistants do to its text."""

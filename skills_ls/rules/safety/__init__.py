@@ -1,0 +1,1 @@
+"""Rules on text that should not be in a skill at all."""

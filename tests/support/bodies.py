@@ -1,0 +1,25 @@
+"""Checking a skill of which only the body and the bundled files matter."""
+
+from tests.support.rules import lint
+from tests.support.trees import skill
+
+CLAUDE = ".claude/skills/pdf/SKILL.md"
+
+
+def findings(rule, body, *files, fields=(), **more):
+    """What one rule says of `body`, with each fix's result cut down to the body."""
+    header = skill("pdf", None, *fields, body="")
+    found = lint(f"{header}{body}\n", dict.fromkeys(files, ""), **more)
+
+    def cut(result):
+        return result[len(header) : -1] if isinstance(result, str) else result
+
+    return [
+        seen._replace(fixes={title: cut(result) for title, result in seen.fixes.items()})
+        for seen in found
+        if seen.rule == rule
+    ]
+
+
+def underlined(rule, body, *files, **more):
+    return [seen.underlined for seen in findings(rule, body, *files, **more)]
