@@ -21,9 +21,16 @@ def text_field(subject: Subject, key: str) -> tuple[Entry, str] | None:
     """A field that holds text, and that text without surrounding blanks."""
     frontmatter = parsed(subject)
     entry = frontmatter.get(key) if frontmatter else None
-    if entry and isinstance(entry.value, Scalar) and not entry.value.is_null:
-        return (entry, text) if (text := entry.value.value.strip()) else None
-    return None
+    return (entry, text) if entry and (text := subject.document.field(key)) else None
+
+
+def heading_span(subject: Subject) -> Span:
+    """Where to report something about the skill as a whole."""
+    document = subject.document
+    if frontmatter := document.frontmatter:
+        entry = frontmatter.get("name")
+        return value_span(document.text, entry) if entry else frontmatter.fences.opening
+    return document.lines.span(0)
 
 
 def is_blank(entry: Entry) -> bool:

@@ -34,7 +34,7 @@ def by_target(subject: Subject, finding: Finding, blame: Blame) -> Finding:
     if least == "warning":
         others = (p for p in PROFILES.values() if p not in subject.targets and p.id != "spec")
         if names := _names(e for e in effects(subject, blame, others) if _is_sure_drop(e)):
-            finding = _led(finding, f"{_listed(names)} would drop this skill")
+            finding = _led(finding, f"{_listed(names)} would {_verb(names)} this skill")
     return finding._replace(message=sentence(finding.message), severity=least)
 
 
@@ -98,11 +98,14 @@ def _outcome(found: Sequence[Effect]) -> str:
         return "this breaches the specification"
     breach = ", and it breaches the specification" if len(loaders) < len(found) else ""
     if names := _names(filter(_is_sure_drop, loaders)):
-        is_upload = names == [title(PROFILES["claude-api"])]
-        return f"{who(names, 'refuses' if is_upload else 'drops', 'drop')} this skill{breach}"
+        return f"{who(names, f'{_verb(names)}s', 'drop')} this skill{breach}"
     if names := _names(effect for effect in loaders if effect.reason.effect == "dropped"):
-        return f"{_listed(names)} may drop this skill{breach}"
+        return f"{_listed(names)} may {_verb(names)} this skill{breach}"
     return f"{who(_names(loaders), 'misreads', 'misread')} this skill{breach}"
+
+
+def _verb(names: Sequence[str]) -> str:
+    return "refuse" if names == [title(PROFILES["claude-api"])] else "drop"
 
 
 def _is_sure_drop(effect: Effect) -> bool:

@@ -23,7 +23,7 @@ class Fences(NamedTuple):
 
 
 def find_fences(text: str) -> Fences | None:
-    start = len(BOM) if text.startswith(BOM) else 0
+    start = len(text) - len(text.lstrip(BOM))
     if opening := _OPENING.match(text, start):
         return _fences_at(text, start, opening.start(1))
     # Below a title or a banner, `---` may be a rule, so ask for more before calling it a fence.
@@ -43,10 +43,10 @@ def _fences_at(text: str, start: int, offset: int) -> Fences:
     if closing := _FENCE_LINE.search(text, first):
         last = closing.start()
         return Fences(preamble, opening, Span(first, last), Span(last, last + 3))
-    return Fences(preamble, opening, Span(first, _end_of_yaml(text, first)), None)
+    return Fences(preamble, opening, Span(first, end_of_yaml(text, first)), None)
 
 
-def _end_of_yaml(text: str, start: int) -> int:
+def end_of_yaml(text: str, start: int) -> int:
     """Where unclosed frontmatter seems to end: after its last key or indented line."""
     end, after_blank = start, False
     for span in line_spans(text, start):

@@ -10,6 +10,8 @@ from skills_ls.text.edits import Span
 from skills_ls.text.lines import LINE_END, line_spans
 
 KEY_LINE = re.compile(r"(?P<indent> *+(?:- ++)*+)(?P<key>\w[\w.\-]*+):(?:[ \t]++|$)")
+_ITEM_LINE = re.compile(r"(?P<indent> *+)- ++(?=\S)")
+_BARE_ITEM = re.compile(r"[*@`%]|\w++\(")
 _COLON = re.compile(r":(?=\s|$)")
 _COMMENT = re.compile(r"[ \t]#(?:\s|$)")
 _BLOCK_HEADER = re.compile(r"[|>][-+0-9]{0,2}(?:[ \t]++#.*)?[ \t]*+$")
@@ -29,16 +31,24 @@ class Repair(NamedTuple):
     top_level: bool
 
 
+class _Value(NamedTuple):
+    key: str
+    top_level: bool
+    is_item: bool
+    lines: list[Span]
+
+
 def find_repairs(text: str, block: Span) -> list[Repair]:
     """The repairs for the YAML in `block`, which failed to parse as a whole."""
     anchors = set(re.findall(r"\s&([\w-]+)", block.of(text)))
     repairs = []
-    for key, top_level, lines in _inline_values(text, block):
+    for key, top_level, is_item, lines in _inline_values(text, block):
         span = _without_comment(text, lines)
         written = span.of(text)
         if written.startswith("*") and written[1:] in anchors:
             continue
-        if _wants_quotes(key, written) and (culprit := _culprit(text, span)):
+        is_broken = _item_wants_quotes(written) if is_item else _wants_quotes(key, written)
+        if is_broken and (culprit := _culprit(text, span)):
             repairs.append(Repair(key, span, _meaning(written), culprit, top_level))
     return repairs
 
@@ -58,14 +68,20 @@ def fold(written: str) -> str:
     return re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", lines)
 
 
-def _inline_values(text: str, block: Span) -> Iterator[tuple[str, bool, list[Span]]]:
-    """Each key that has text for a value, with that text's lines."""
+def _inline_values(text: str, block: Span) -> Iterator[_Value]:
+    """Each value or list item that is text, with that text's lines."""
     lines = [line for line in line_spans(text, *block) if line.of(text).strip()]
-    index = 0
+    index, key = 0, ""
     while index < len(lines):
         line = lines[index]
         index += 1
         if not (entry := KEY_LINE.match(text, *line)):
+            if (item := _ITEM_LINE.match(text, *line)) and text[item.end()] not in "[{&!#":
+                first, indent = index, len(item["indent"])
+                while index < len(lines) and _continues(lines[index].of(text), indent, ""):
+                    index += 1
+                if index == first:
+                    yield _Value(key, False, True, [Span(item.end(), line.end)])
             continue
         key, indent = entry["key"], len(entry["indent"])
         rest = text[entry.end() : line.end]
@@ -79,9 +95,8 @@ def _inline_values(text: str, block: Span) -> Iterator[tuple[str, bool, list[Spa
         while value and value[-1].of(text).lstrip().startswith("# "):
             value.pop()
         if value and not _BLOCK_HEADER.match(rest):
-            first = value[0].of(text)
-            value[0] = Span(value[0].end - len(first.lstrip(" \t")), value[0].end)
-            yield key, not indent, value
+            value[0] = Span(value[0].end - len(value[0].of(text).lstrip(" \t")), value[0].end)
+            yield _Value(key, not indent, False, value)
 
 
 def _continues(line: str, indent: int, opening: str) -> bool:
@@ -121,7 +136,16 @@ def _wants_quotes(key: str, written: str) -> bool:
             return False
     if others and first.startswith("- "):
         return False
-    error = compose(f"key: {written}\n")
+    return _is_invalid(f"key: {written}\n")
+
+
+def _item_wants_quotes(written: str) -> bool:
+    """A glob, a package or a tool rule: `- **/*.ts`, `- @scope/name`, `- Bash(npm test: *)`."""
+    return _BARE_ITEM.match(written) is not None and _is_invalid(f"- {written}\n")
+
+
+def _is_invalid(yaml: str) -> bool:
+    error = compose(yaml)
     return isinstance(error, YamlError) and not error.past_limit and "control" not in error.problem
 
 

@@ -7,6 +7,8 @@ from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Scalar, Sequence
 from skills_ls.text.edits import Span
 
+TOOL_KEYS = ("allowed-tools", "disallowed-tools")
+
 _SIGNS = re.compile(r"[()]|[\s,]+")
 
 

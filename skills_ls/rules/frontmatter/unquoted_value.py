@@ -6,18 +6,36 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import by_target
+from skills_ls.syntax.frontmatter import Frontmatter
+from skills_ls.syntax.nodes import Scalar
 from skills_ls.syntax.quoting import requoted
-from skills_ls.syntax.repair import Repair
-from skills_ls.text.edits import Edit, Fix
+from skills_ls.syntax.repair import Repair, fold
+from skills_ls.text.edits import Edit, Fix, Span
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter, text = parsed(subject), subject.document.text
-    for repair in frontmatter.repairs if frontmatter else ():
+    if not (frontmatter := parsed(subject)):
+        return
+    text = frontmatter.source
+    for repair in (*frontmatter.repairs, *_words_read_as_marks(frontmatter)):
         edit = Edit(repair.span, requoted(repair.span.of(text), repair.value))
         fix = Fix("Quote the value", (edit,), safe=True)
         finding = Finding(repair.culprit, _cause(text, repair), (fix,))
         yield by_target(subject, finding, partial(_is_about, repair))
+
+
+def _words_read_as_marks(frontmatter: Frontmatter) -> Iterator[Repair]:
+    """`&more text` and `!urgent text` are valid YAML, which takes the first word away."""
+    text = frontmatter.source
+    for key in ("description", "when_to_use"):
+        value = entry.value if (entry := frontmatter.get(key)) else None
+        if not isinstance(value, Scalar) or value.style or not (value.tag or value.anchor):
+            continue
+        written = value.span.of(text)
+        is_alias_target = f"*{value.anchor}" in frontmatter.fences.content.of(text)
+        if not (is_alias_target or written.startswith(("!!", "*"))):
+            sign = Span(value.span.start, value.span.start + 1)
+            yield Repair(key, value.span, fold(written), sign, top_level=True)
 
 
 def _cause(text: str, repair: Repair) -> str:
@@ -35,6 +53,8 @@ def _cause(text: str, repair: Repair) -> str:
 
 
 def _is_about(repair: Repair, reason: Reason) -> bool:
+    if reason.rule == "assistant-differs":
+        return reason.span == repair.span
     is_here = reason.span is None or reason.span.touches(repair.span.start)
     return reason.rule == "unquoted-value" and is_here
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_command, shown, text_field, value_span
-from skills_ls.rules.name.names import folder_move, is_valid, name_fix, normal
+from skills_ls.rules.name.names import folder_move, is_valid, name_fix, normal, slug
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target, effects
 from skills_ls.text.edits import Fix
@@ -13,11 +13,12 @@ def check(subject: Subject) -> Iterator[Finding]:
         return
     entry, name = field
     folder = subject.placement.folder_name
-    # A name that is not valid has to change first, and its own rule offers the folder's.
-    if name == folder or normal(name) == normal(folder) or not is_valid(name):
+    if name == folder or normal(name) == normal(folder) or _is_repository(subject):
+        return
+    if not is_valid(name) and slug(name) == slug(folder):  # `PDF` in `pdf` is only not valid
         return
     fixes = [name_fix(subject, entry, normal(folder))] if is_valid(folder) else []
-    if move := folder_move(subject, name):
+    if is_valid(name) and (move := folder_move(subject, name)):
         fixes.append(Fix(f"Rename the folder to `{name}`", files=(move,)))
     span, blame = value_span(subject.document.text, entry), blaming("name-mismatch")
     cause = f"the name {shown(name, 70)} is not the folder's, {shown(folder, 70)}"
@@ -26,6 +27,12 @@ def check(subject: Subject) -> Iterator[Finding]:
     else:
         message = f"Copilot lists this skill by its folder, and others by its name: {cause}"
         yield Finding(span, message, tuple(fixes))
+
+
+def _is_repository(subject: Subject) -> bool:
+    """A checkout's name is an accident, and the installer names its copy after `name`."""
+    is_library = subject.placement.root.scope == "library" and not subject.settings.targets
+    return is_library and subject.bundle.find(".git") is not None
 
 
 RULE = Rule(

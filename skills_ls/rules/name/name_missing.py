@@ -19,10 +19,11 @@ def check(subject: Subject) -> Iterator[Finding]:
         return
     folder = subject.placement.folder_name
     name = slug(folder)
-    if entry:
-        edit = renamed(frontmatter.source, entry, name, as_scalar(name))
-    else:
-        edit = first_entry(frontmatter, f"name: {as_scalar(name)}")
+    edit = (
+        renamed(frontmatter.source, entry, name, as_scalar(name))
+        if entry
+        else first_entry(frontmatter, f"name: {as_scalar(name)}")
+    )
     is_safe = is_portable(folder) and not (entry and cut_text(frontmatter, entry))
     fixes = (Fix(f"Name the skill `{name}`", (edit,), is_safe),) if edit and name else ()
     span = entry.key.span if entry else frontmatter.fences.opening

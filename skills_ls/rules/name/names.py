@@ -34,6 +34,18 @@ def slug(name: str) -> str:
     return "-".join("".join(letters).split())
 
 
+def replacements(subject: Subject, entry: Entry, nearest: str) -> tuple[Fix, ...]:
+    """For a name that cannot stay: the folder's, or the `nearest` valid one for both."""
+    folder = normal(subject.placement.folder_name)
+    fixes = [name_fix(subject, entry, folder)] if is_valid(folder) else []
+    if nearest != folder and is_valid(nearest):
+        fix = name_fix(subject, entry, nearest)
+        if move := folder_move(subject, nearest):
+            fix = Fix(f"Change the name and the folder to `{nearest}`", fix.edits, files=(move,))
+        fixes.append(fix)
+    return tuple(fixes)
+
+
 def name_fix(subject: Subject, entry: Entry, name: str) -> Fix:
     edit = renamed(subject.document.text, entry, name, as_scalar(name))
     return Fix(f"Change the name to `{name}`", (edit,))

@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.description import description_placeholder
+from skills_ls.rules.entries import shown, text_field, value_span
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Related, Rule
+
+_MOST_TRIED = 20
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    saved = subject.snapshot.at(subject.identity)
+    if not saved or saved.status != "active" or not (field := text_field(subject, "description")):
+        return
+    alike = subject.snapshot.described_like(subject.summary)[:_MOST_TRIED]
+    others = (skill for skill in alike if skill is not saved and skill.summary.model_invocable)
+    other = next(others, None)
+    if (
+        other
+        and subject.summary.model_invocable
+        and not any(description_placeholder.check(subject))
+    ):
+        yield Finding(
+            value_span(subject.document.text, field[0]),
+            f"{shown(other.name, 70)} is described in the same words, so a model may pick either",
+            related=(Related("The other skill", path=other.placement.location),),
+        )
+
+
+RULE = Rule(
+    "description-overlap",
+    "info",
+    """Another served skill is described in the same words.
+
+A model picks from the catalog by description, so it cannot tell the two apart. This is usually a
+copied skill whose description was never changed. Word order, letter case and punctuation are
+ignored; one word of difference is enough.""",
+    check,
+    bad=Example(pdf_skill(), {"../forms/SKILL.md": pdf_skill(name="forms")}),
+    good=Example(
+        pdf_skill(), {"../forms/SKILL.md": pdf_skill(name="forms", description="Builds web forms.")}
+    ),
+)

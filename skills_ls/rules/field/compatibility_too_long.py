@@ -1,0 +1,21 @@
+from skills_ls.index.subject import Subject
+from skills_ls.rules.lengths import refused_upload
+from skills_ls.rules.rule import Finding, Rule
+from skills_ls.spec.limits import COMPATIBILITY_LENGTH
+
+
+def check(subject: Subject) -> list[Finding]:
+    return refused_upload(subject, "compatibility", COMPATIBILITY_LENGTH)
+
+
+RULE = Rule(
+    "compatibility-too-long",
+    "error",
+    f"""`compatibility` is longer than {COMPATIBILITY_LENGTH} characters.
+
+That is the specification's limit, counted in code points. The script that packages a skill for the
+Claude API refuses it. The finding marks the excess.""",
+    check,
+    bad=None,
+    good=None,
+)

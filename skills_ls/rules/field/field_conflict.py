@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import is_blank, parsed, shown
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Related, Rule
+from skills_ls.rules.spelling import is_misspelt
+from skills_ls.syntax.tool_lists import list_items
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not (frontmatter := parsed(subject)):
+        return
+    for key in ("agent", "background"):
+        entry = frontmatter.get(key)
+        # Any other `context` is a slip that its own rule reports.
+        if (
+            not entry
+            or is_blank(entry)
+            or subject.document.field("context") not in (None, "inline")
+        ):
+            continue
+        if not is_misspelt(subject, "context"):
+            yield Finding(entry.key.span, f"`{key}` has no effect without `context: fork`")
+
+    user, model = frontmatter.get("user-invocable"), frontmatter.get("disable-model-invocation")
+    if user and model and frontmatter.flag(model.name) and frontmatter.flag(user.name) is False:
+        message = "Neither the user nor the model may invoke this skill"
+        yield Finding(
+            user.span, message, related=(Related("This shuts out the model", model.span),)
+        )
+
+    taken = {item.text: item.span for item in list_items(frontmatter, "disallowed-tools")}
+    for item in list_items(frontmatter, "allowed-tools") if taken else ():
+        if item.text in taken:
+            message = f"{shown(item.text)} is pre-approved, but `disallowed-tools` takes it away"
+            yield Finding(
+                item.span, message, related=(Related("Taken away here", taken[item.text]),)
+            )
+
+
+RULE = Rule(
+    "field-conflict",
+    "warning",
+    """One field undoes another, or needs one that is not set.
+
+By Claude Code's manual, `agent` and `background` apply only with `context: fork`.
+`user-invocable: false` with `disable-model-invocation: true` leaves nobody who can invoke the
+skill. A tool in `disallowed-tools` cannot run, even if it is pre-approved.""",
+    check,
+    bad=Example(pdf_skill("agent: Explore")),
+    good=Example(pdf_skill("context: fork", "agent: Explore")),
+)

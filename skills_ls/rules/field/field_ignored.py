@@ -1,0 +1,60 @@
+import os
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import is_blank, parsed
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.field.sidecar import SIDECAR, forbids_implicit_use
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import sentence, title, who
+from skills_ls.spec.fields import FIELDS
+from skills_ls.text.edits import Fix, NewFile
+
+_MANUAL_ONLY = "disable-model-invocation"
+_POLICY = "policy:\n  allow_implicit_invocation: false\n"
+_DEFAULTS = {_MANUAL_ONLY: False, "user-invocable": True}
+# Nothing is lost where these have no effect.
+_FOR_PEOPLE = ("license", "compatibility", "metadata", "version", "mode")
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    frontmatter = parsed(subject) if subject.settings.targets else None
+    for entry in frontmatter.entries if frontmatter else ():
+        key = entry.name
+        if key not in FIELDS or key in _FOR_PEOPLE or is_blank(entry):
+            continue
+        if key in _DEFAULTS and subject.document.flag(key) in (_DEFAULTS[key], None):
+            continue
+        ignoring = {p.id: title(p) for p in subject.explicit_targets if p.ignores(key)}
+        message, fixes = f"`{key}`", list[Fix]()
+        if key == _MANUAL_ONLY and "codex" in ignoring:
+            if forbids_implicit_use(subject.sidecar):
+                del ignoring["codex"]
+            else:
+                message += f"; Codex reads `policy.allow_implicit_invocation` in `{SIDECAR}`"
+                fixes += _new_sidecar(subject)
+        if ignoring:
+            actors = who(list(ignoring.values()), "ignores", "ignore")
+            yield Finding(entry.key.span, sentence(f"{actors} {message}"), tuple(fixes))
+
+
+def _new_sidecar(subject: Subject) -> Iterator[Fix]:
+    if not subject.bundle.find_any_case(SIDECAR) and subject.bundle.knows(SIDECAR):
+        path = os.path.join(subject.bundle.directory, *SIDECAR.split("/"))
+        file = NewFile(path, _POLICY.replace("\n", subject.document.newline))
+        yield Fix(f"Write `{SIDECAR}` for Codex", files=(file,))
+
+
+RULE = Rule(
+    "field-ignored",
+    "info",
+    """An assistant named in `targets` ignores this field.
+
+Most fields beyond `name` and `description` are Claude Code's. Codex 0.177.3, for one, lets the
+model invoke a skill in spite of `disable-model-invocation`, unless `agents/openai.yaml` forbids
+it.""",
+    check,
+    bad=Example(pdf_skill(f"{_MANUAL_ONLY}: true"), settings={"targets": ["codex"]}),
+    good=Example(pdf_skill(f"{_MANUAL_ONLY}: true"), {SIDECAR: _POLICY}, {"targets": ["codex"]}),
+    fix="Writes `agents/openai.yaml` for Codex",
+)

@@ -1,0 +1,123 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import is_blank, parsed, shown, value_span
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import blaming, effects, sentence, with_effects
+from skills_ls.spec.fields import BOOLEANS, FIELDS
+from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
+from skills_ls.syntax.quoting import requoted
+from skills_ls.syntax.repair import fold
+from skills_ls.syntax.values import to_json
+from skills_ls.text.edits import Edit, Fix
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    frontmatter = parsed(subject)
+    for entry in frontmatter.entries if frontmatter else ():
+        if not (field := FIELDS.get(entry.name)) or entry.name == "hooks":
+            continue
+        # An assistant with its own idea of a boolean has no other rule to name.
+        rules = ("field-type", "assistant-differs") if field.shape == "boolean" else ("field-type",)
+        for finding in _CHECKS[field.shape](subject, entry):
+            is_advice = field.shape == "map" and finding.severity == "hint"
+            profiles = [p for p in subject.targets if p.id == "spec"] if is_advice else None
+            if found := effects(subject, blaming(*rules, key=entry.name), profiles):
+                yield with_effects(subject, finding, found)
+            else:
+                yield finding._replace(message=sentence(finding.message))
+
+
+def _text(subject: Subject, entry: Entry) -> Iterator[Finding]:
+    text, key, value = subject.document.text, entry.name, entry.value
+    if not isinstance(value, Scalar):
+        if not (value.flow and key == "name"):  # `name-invalid` has it
+            fixes = _quote(text, value, safe=True) if value.flow else ()
+            cause = f"YAML reads `{key}` as {_kind(value)}, not as text"
+            yield Finding(value.span if value.flow else entry.key.span, cause, fixes)
+    elif FIELDS[key].required and not (value.style or value.tag or is_blank(entry)):
+        if value.value[0].isalpha() and value.value.lower() not in BOOLEANS:
+            return
+        # Parsers differ on dates, `yes` and `1_000`, so their own word comes first.
+        found = effects(subject, blaming("field-type", key=key))
+        if found or not isinstance(to_json(value), str):
+            own = f"YAML reads `{key}` as {_kind(value)}, not as text"
+            cause = found[0].reason.message if found else own
+            yield Finding(value.span, cause, _quote(text, value, safe=True))
+
+
+def _boolean(subject: Subject, entry: Entry) -> Iterator[Finding]:
+    text, value = subject.document.text, entry.value
+    span = value_span(text, entry)
+    if not isinstance(value, Scalar):
+        yield Finding(span, f"`{entry.name}` takes `true` or `false`, not {_kind(value)}")
+    elif (meant := BOOLEANS.get(value.value.strip().lower())) is not None:
+        spelling = str(meant).lower()
+        if value.style or value.value != spelling:
+            fix = Fix(f"Write `{spelling}`", (Edit(span, spelling),), safe=not value.anchor)
+            fault = "is text, not a boolean" if value.style else "is not a boolean everywhere"
+            cause = f"{shown(span.of(text))} {fault}"
+            yield Finding(span, cause, (fix,), "warning" if value.style else "hint")
+
+
+def _list(subject: Subject, entry: Entry) -> Iterator[Finding]:
+    text, value = subject.document.text, entry.value
+    if isinstance(value, Mapping):
+        yield Finding(entry.key.span, f"`{entry.name}` takes text or a list, not a mapping")
+    for item in value.items if isinstance(value, Sequence) else ():
+        if not isinstance(item, Scalar):
+            is_one_line = isinstance(item, Mapping) and len(item.span.of(text).splitlines()) == 1
+            fixes = _quote(text, item, safe=False) if is_one_line else ()
+            yield Finding(item.span, f"YAML reads this item as {_kind(item)}, not as text", fixes)
+
+
+def _metadata(subject: Subject, entry: Entry) -> Iterator[Finding]:
+    text = subject.document.text
+    if not isinstance(entry.value, Mapping):
+        if not (isinstance(entry.value, Scalar) and entry.value.is_null):
+            cause = f"`metadata` takes `key: value` lines, not {_kind(entry.value)}"
+            yield Finding(entry.key.span, cause)
+        return
+    for inner in entry.value.entries:
+        value = inner.value
+        read = to_json(value) if isinstance(value, Scalar) else None
+        # The installer hides a skill only for a real boolean.
+        if isinstance(read, str) or (inner.name == "internal" and read is True):
+            continue
+        fixes = () if read is None else _quote(text, value, safe=not isinstance(read, bool))
+        cause = f"values in `metadata` are strings, and {shown(inner.name)} is {_kind(value)}"
+        yield Finding(value.span if fixes else inner.key.span, cause, fixes, "hint")
+
+
+def _quote(text: str, node: Node, *, safe: bool) -> tuple[Fix, ...]:
+    written = node.span.of(text)
+    if node.anchor or node.tag or written.startswith("*"):
+        return ()
+    return (Fix("Quote the value", (Edit(node.span, requoted(written, fold(written))),), safe),)
+
+
+def _kind(node: Node) -> str:
+    if not isinstance(node, Scalar):
+        return "a list" if isinstance(node, Sequence) else "a mapping"
+    kinds = {str: "text", bool: "a boolean", type(None): "empty"}
+    return kinds.get(type(to_json(node)), "a number")
+
+
+_CHECKS = {"text": _text, "boolean": _boolean, "list": _list, "map": _metadata}
+
+RULE = Rule(
+    "field-type",
+    "warning",
+    """YAML reads a value as another type than its field takes.
+
+`argument-hint: [file]` is a list, `name: 2048` a number and `"false"` text. OpenCode 1.19.5 and the
+skills installer 1.7.4 drop a skill whose name or description is not a string, and Codex 0.177.3 one
+whose `metadata` is not a mapping. Copilot takes only `true` and `false` for booleans. A value in
+`metadata` that is not a string breaches only the specification, and is a hint.""",
+    check,
+    bad=Example(pdf_skill("argument-hint: [file]")),
+    good=Example(pdf_skill('argument-hint: "[file]"')),
+    by_target=True,
+    fix="Safe, where the meaning is certain: quotes the value, or writes `true` or `false`",
+)

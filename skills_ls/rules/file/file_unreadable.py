@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.rule import Finding, Rule
+from skills_ls.rules.targets import sentence
+from skills_ls.text.edits import Span
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if (fault := subject.document.fault) and fault.kind == "unreadable":
+        yield Finding(Span(0, 0), sentence(fault.message))
+
+
+RULE = Rule(
+    "file-unreadable",
+    "error",
+    """The file cannot be opened.
+
+It is a link to nothing, is not a regular file, or lacks read permission. No assistant can load a
+file that it cannot read. The message gives the system's reason.""",
+    check,
+    bad=None,
+    good=None,
+)

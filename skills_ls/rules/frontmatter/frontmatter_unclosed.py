@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.frontmatter.closing import unclosed
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import blaming, unloadable
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    frontmatter = subject.document.frontmatter
+    if frontmatter and not frontmatter.fences.closing:
+        finding = unclosed(frontmatter.source, frontmatter.fences)
+        yield unloadable(subject, finding, blaming("frontmatter-unclosed", "invalid-yaml"))
+
+
+RULE = Rule(
+    "frontmatter-unclosed",
+    "error",
+    """No `---` line ends the frontmatter.
+
+Only three dashes, alone and unindented, close it everywhere: not `----`, `...` or a long dash.
+Without them, Codex 0.177.3, Gemini CLI 0.72.0 and the skills installer 1.7.4 drop the skill.""",
+    check,
+    bad=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n\nRead the form first.\n"),
+    good=Example(pdf_skill()),
+    by_target=True,
+    fix="Adds or corrects the closing line",
+)

@@ -1,0 +1,257 @@
+"""Finds the slip behind a YAML error, which the parser often reports lines later.
+
+Each guess comes with a fix, and stands only if the parser gets further once that is applied.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from skills_ls.rules.entries import shown
+from skills_ls.rules.frontmatter.closing import NEAR_FENCE, unclosed
+from skills_ls.rules.rule import Finding
+from skills_ls.spec.fields import FIELDS
+from skills_ls.syntax.compose import YamlError
+from skills_ls.syntax.document import Document, parse
+from skills_ls.syntax.fences import end_of_yaml
+from skills_ls.syntax.frontmatter import Frontmatter
+from skills_ls.syntax.quoting import quoted, requoted
+from skills_ls.syntax.repair import KEY_LINE, fold
+from skills_ls.text.edits import Edit, Fix, Span, apply_edits, insert
+from skills_ls.text.lines import line_spans
+
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_CONFLICT = re.compile(r"(?<![^\r\n])<{7} ")
+_ODD_INDENT = re.compile(r" *+([^\S ])\s*+(?=\S)")
+_SEPARATOR = re.compile(
+    r"[ -]*+(?P<key>\w[\w.-]*+)(?P<sign>:(?![ \t/]|$)\s*+| *+[=\uff1a]\s*+)(?=\S|$)"
+)
+_BULLET = re.compile(r" *+(?P<sign>-(?=[^\s-])|[*+\u2022] ++)")
+_FLOW_ITEM = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\([^()]*+\)|\{[^{}]*+\}|[^,])++""")
+_PROSE = ("description", "when_to_use", "compatibility")
+_CLOSERS = {"[": "]", "{": "}"}
+_PLAIN_WORDS = {
+    "could not find expected ':'": "this line is not of the form `key: value`",
+    "expected `key: value` lines": "the frontmatter is not made of `key: value` lines",
+    "mapping values are not allowed": "YAML takes this colon for the end of a key",
+    "did not find expected key": "this is not a key in line with the others, nor part of a value",
+    "did not find expected '-'": "this is not an item in line with the others of its list",
+    "did not find expected ','": "a comma or a closing bracket is missing before this",
+    "did not find expected node content": "a value is missing before this",
+    "did not find expected alphabetic": "an unquoted value cannot start with `*` or `&`",
+    "found undefined alias": "an unquoted value cannot start with `*`",
+    "found character that cannot start": "an unquoted value cannot start with this character",
+    "found unknown escape": "a backslash starts an escape between double quotes",
+    "found unexpected end of stream": "a quote is never closed",
+    "block sequence entries are not": "a list starts on the line below its key",
+    "found a second document": "this line starts a second YAML document",
+    "did not find expected <document start>": "this is indented less than the first key, or "
+    "follows the end of the YAML",
+}
+
+
+class _Scene(NamedTuple):
+    text: str
+    lines: list[Span]
+    """Those of the frontmatter that are not blank."""
+    at: int
+    """The index of the line that the parser blames."""
+    error: YamlError
+
+    def line(self, index: int) -> str:
+        return self.lines[index].of(self.text)
+
+    def owner(self, index: int) -> tuple[int, str]:
+        """The nearest unindented key at or above a line: its line, and the key."""
+        for above in range(index, -1, -1):
+            if (entry := KEY_LINE.match(self.line(above))) and not entry["indent"]:
+                return above, entry["key"]
+        return 0, ""
+
+
+def explain(document: Document, frontmatter: Frontmatter, error: YamlError) -> Finding:
+    """The cause, without what comes of it."""
+    text, content = document.text, frontmatter.fences.content
+    if certain := _conflict(text, content) or _taken_fence(document, frontmatter, error):
+        return certain
+    if controls := list(_CONTROL.finditer(text, *content)):
+        edits = tuple(Edit(Span(*found.span()), "") for found in controls)
+        cause = f"YAML does not allow the control character U+{ord(controls[0][0]):04X}"
+        return _guess(edits[0].span, cause, "Remove control characters", *edits)
+
+    # For a missing colon or quote, the parser stops where it gives up looking for one.
+    is_late = error.context in ("while scanning a simple key", "while scanning a quoted scalar")
+    offset = error.context_offset if is_late and error.context_offset else error.offset
+    lines = [line for line in line_spans(text, *content) if line.of(text).strip(" ")]
+    scene = _Scene(text, lines, max(sum(line.start <= offset for line in lines) - 1, 0), error)
+    partial = None
+    for guess in _guesses(scene):
+        edits = guess.fixes[0].edits
+        mended = parse(apply_edits(text[: content.end + len("---")], edits))
+        if not mended.frontmatter or not (left := mended.frontmatter.error):
+            return guess
+        if mended.lines.line_of(left.offset) > document.lines.line_of(error.offset):
+            partial = partial or guess
+    return partial or _as_reported(scene, offset)
+
+
+def _guesses(scene: _Scene) -> Iterator[Finding]:
+    for guesser in (_indentation, _separator, _bullet, _brackets, _comment, _key, _continuation):
+        yield from guesser(scene)
+
+
+def _guess(span: Span, cause: str, title: str, *edits: Edit) -> Finding:
+    return Finding(span, cause, (Fix(title, edits),))
+
+
+def _conflict(text: str, content: Span) -> Finding | None:
+    marker = _CONFLICT.search(text, *content)
+    return Finding(Span(*marker.span()), "a merge conflict is not resolved") if marker else None
+
+
+def _taken_fence(document: Document, frontmatter: Frontmatter, error: YamlError) -> Finding | None:
+    """Without its own closing fence, the frontmatter runs on to a `---` rule in the body."""
+    text, content = document.text, frontmatter.fences.content
+    end = end_of_yaml(text, content.start)
+    rest = text[end : content.end]
+    if not rest.strip() or error.offset < end or end == content.start:
+        return None
+    is_set_off = rest.lstrip(" \t")[0] in "\r\n" or rest.startswith("# ")
+    keys = (KEY_LINE.match(text, *line) for line in line_spans(text, end, content.end))
+    has_fields = any(key and not key["indent"] and key["key"] in FIELDS for key in keys)
+    if "```" not in rest and has_fields:
+        return None
+    if NEAR_FENCE.match(rest):
+        return unclosed(text, frontmatter.fences)
+    # A second paragraph of the description runs right up to the fence; a body seldom does.
+    if not is_set_off or not re.search(r"(?m)^#+ |```|\n\s*?\n\Z", rest):
+        return None
+    line = document.lines.line_of(content.end) + 1
+    cause = f"the closing `---` is missing, so the frontmatter runs on to line {line}"
+    return unclosed(text, frontmatter.fences)._replace(message=cause)
+
+
+def _indentation(scene: _Scene) -> Iterator[Finding]:
+    indents = [found for line in scene.lines if (found := _ODD_INDENT.match(scene.text, *line))]
+    blanks = [line for line in scene.lines if not line.of(scene.text).strip()]
+    edits = [Edit(Span(*i.span()), " " * len(i[0].replace("\t", "  "))) for i in indents]
+    if edits := sorted(edits + [Edit(line, "") for line in blanks]):
+        blank = edits[0].span.of(scene.text).strip(" ")[0]
+        cause = f"YAML is indented with spaces, not with {_named(blank)}"
+        yield _guess(edits[0].span, cause, "Indent with spaces", *edits)
+
+
+def _separator(scene: _Scene) -> Iterator[Finding]:
+    """`name:pdf` is a word to YAML, which then fails on the next line."""
+    slips = [
+        slip
+        for index, line in enumerate(scene.lines)
+        if (slip := _SEPARATOR.match(scene.text, *line))
+        and (
+            (slip.start("key") == line.start and slip["key"].lower() in FIELDS)
+            or (scene.at - 1 <= index <= scene.at and scene.owner(index)[1] not in _PROSE)
+            or (scene.at == index and slip.start("key") == line.start and slip["key"].islower())
+        )
+    ]
+    if slips:
+        key, sign = shown(slips[0]["key"]), slips[0]["sign"]
+        if sign == ":":
+            cause = f"the colon after {key} needs a space after it"
+        elif sign[0] == ":":
+            cause = f"the colon after {key} is followed by {_named(sign[1])}, not a plain one"
+        else:
+            cause = f"{key} is followed by `{sign.strip()}`, not by a plain colon"
+        edits = [Edit(Span(*slip.span("sign")), ": ") for slip in slips]
+        yield _guess(Span(slips[0].start("key"), slips[0].end()), cause, "Write `: `", *edits)
+
+
+def _bullet(scene: _Scene) -> Iterator[Finding]:
+    first, key = scene.owner(scene.at)
+    below = takewhile(lambda line: not _is_top_key(line.of(scene.text)), scene.lines[first + 1 :])
+    bullets = (_BULLET.match(scene.text, *line) for line in below)
+    edits = [Edit(Span(*bullet.span("sign")), "- ") for bullet in bullets if bullet]
+    if edits and key not in _PROSE:
+        yield _guess(edits[0].span, "a list item starts with `- `", "Write `- `", *edits)
+
+
+def _brackets(scene: _Scene) -> Iterator[Finding]:
+    text, line = scene.text, scene.lines[scene.at]
+    start = scene.error.context_offset
+    if start is not None and "flow" in scene.error.context and text[start] in _CLOSERS:
+        opener, closer = text[start], _CLOSERS[text[start]]
+        inside = [line for line in scene.lines[: scene.at + 1] if line.end > start]
+        inside[1:] = takewhile(lambda line: not _is_top_key(line.of(text)), inside[1:])
+        written = text[start : inside[-1].end].rstrip()
+        if written.count(opener) > written.count(closer):
+            title, edit = f"Close it with `{closer}`", insert(start + len(written), closer)
+            yield _guess(Span(start, start + 1), f"this `{opener}` is never closed", title, edit)
+    if (entry := KEY_LINE.match(text, *line)) and (
+        inner := re.fullmatch(r"\[(.*)\]\s*", text[entry.end() : line.end])
+    ):
+        items = [item.strip() for item in _FLOW_ITEM.findall(inner[1]) if item.strip()]
+        listed = ", ".join(item if item[0] in "'\"" else quoted(item) for item in items)
+        span = Span(entry.end() + 1, entry.end() + inner.end(1))
+        cause = "an item of this list holds a sign that YAML does not allow without quotes"
+        yield _guess(span, cause, "Quote each item", Edit(span, listed))
+
+
+def _comment(scene: _Scene) -> Iterator[Finding]:
+    first, key = scene.owner(scene.at)
+    text, entry = scene.text, KEY_LINE.match(scene.text, *scene.lines[first])
+    below = list(takewhile(lambda line: text[line.start] == " ", scene.lines[first + 1 :]))
+    if not (entry and below and key in _PROSE):
+        return
+    written = text[entry.end() : below[-1].end]
+    start, written = below[-1].end - len(written.lstrip()), written.strip()
+    if written[:1] not in "'\"|>" and (sign := re.search(r"(?<=\s)#", written)):
+        edit = Edit(Span(start, start + len(written)), requoted(written, fold(written)))
+        span = Span(start + sign.start(), start + sign.end())
+        cause = "`#` starts a comment here, which ends the value before its last line"
+        yield _guess(span, cause, "Quote the whole value", edit)
+
+
+def _key(scene: _Scene) -> Iterator[Finding]:
+    """A key out of line with its siblings: the blamed one, or the first of all."""
+    for index in dict.fromkeys((scene.at, 0)):
+        entry = KEY_LINE.match(scene.text, *scene.lines[index])
+        if not entry or "-" in entry["indent"]:
+            continue
+        above = (KEY_LINE.match(scene.line(earlier)) for earlier in reversed(range(index)))
+        widths = [len(other["indent"]) for other in above if other]
+        is_field = entry["key"] in FIELDS and scene.owner(index)[1] not in ("metadata", "hooks")
+        width = len(entry["indent"])
+        for aligned in list(dict.fromkeys([0] * is_field + widths + [0]))[:3]:
+            if aligned != width:
+                how = "further" if width > aligned else "less"
+                cause = f"{shown(entry['key'])} is indented {how} than the keys beside it"
+                edit = Edit(Span(*entry.span("indent")), " " * aligned)
+                yield _guess(Span(*entry.span("key")), cause, "Line it up with them", edit)
+
+
+def _continuation(scene: _Scene) -> Iterator[Finding]:
+    first, key = scene.owner(scene.at - _is_top_key(scene.line(scene.at)))
+    below = list(takewhile(lambda s: not _is_top_key(s.of(scene.text)), scene.lines[first + 1 :]))
+    loose = [line for line in below if scene.text[line.start] not in " #"]
+    if loose and key.lower() in _PROSE:
+        indents = (len(line) - len(line.lstrip(" ")) for line in (s.of(scene.text) for s in below))
+        margin = " " * next(filter(None, indents), 2)
+        cause = f"this line must be indented to continue `{key}`"
+        yield _guess(loose[0], cause, "Indent it", *(insert(line.start, margin) for line in loose))
+
+
+def _as_reported(scene: _Scene, offset: int) -> Finding:
+    line, problem = scene.lines[scene.at], scene.error.problem
+    span = Span(offset, line.end) if line.start <= offset < line.end else line
+    plain = (words for start, words in _PLAIN_WORDS.items() if problem.startswith(start))
+    return Finding(span, next(plain, f"the frontmatter is not valid YAML ({problem})"))
+
+
+def _is_top_key(line: str) -> bool:
+    return (entry := KEY_LINE.match(line)) is not None and not entry["indent"]
+
+
+def _named(blank: str) -> str:
+    name = "tab" if blank == "\t" else unicodedata.name(blank, "special space").lower()
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"

@@ -1,0 +1,36 @@
+"""Text fields that are over their limit."""
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import text_field, value_span
+from skills_ls.rules.rule import Finding
+from skills_ls.rules.targets import sentence
+from skills_ls.syntax.nodes import Entry, Scalar
+from skills_ls.text.edits import Span
+
+
+def refused_upload(subject: Subject, key: str, limit: int) -> list[Finding]:
+    field = text_field(subject, key)
+    if not field or not (finding := too_long(subject, *field, limit)):
+        return []
+    return [
+        finding._replace(message=sentence(f"the Claude API refuses this skill: {finding.message}"))
+    ]
+
+
+def too_long(subject: Subject, entry: Entry, value: str, limit: int) -> Finding | None:
+    """The cause, marking the excess."""
+    if len(value) <= limit:
+        return None
+    cause = f"`{entry.name}` is {len(value):,} characters long, and the limit is {limit:,}"
+    return Finding(_excess(subject.document.text, entry, value[limit:]), cause)
+
+
+def _excess(text: str, entry: Entry, excess: str) -> Span:
+    """Counts back from the end, and past blanks, which wrapping and indentation change."""
+    first, end = value_span(text, entry)
+    end -= isinstance(entry.value, Scalar) and entry.value.style in ("'", '"')
+    start, left = end, len("".join(excess.split()))
+    while left and start > first:
+        start -= 1
+        left -= not text[start].isspace()
+    return Span(start, end)

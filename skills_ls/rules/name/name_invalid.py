@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import shown, text_field, value_span
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.name.names import is_portable, normal, replacements, slug
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import blaming, by_target, effects, with_effects
+from skills_ls.syntax.nodes import Scalar
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not (field := text_field(subject, "name")) or is_portable(field[1]):
+        return
+    entry, name = field
+    span = value_span(subject.document.text, entry)
+    if slug(name) != normal(name):
+        rules = ["name-invalid"] + ([] if isinstance(entry.value, Scalar) else ["field-type"])
+        finding = Finding(span, _fault(normal(name)), replacements(subject, entry, slug(name)))
+        yield by_target(subject, finding, blaming(*rules, key=entry.name))
+    elif not name.isascii():
+        if found := effects(subject, blaming("name-invalid"), subject.explicit_targets):
+            yield with_effects(subject, Finding(span, "the name holds letters beyond a-z"), found)
+        elif not subject.settings.targets:
+            message = "The name is valid, but Zed and the Claude API take only a-z, 0-9 and hyphens"
+            yield Finding(span, message, severity="hint")
+
+
+def _fault(name: str) -> str:
+    stray = next((sign for sign in name if sign != "-" and not slug(sign)), None)
+    if name != name.lower():
+        found = "capitals and spaces" if stray == " " else "capitals"
+    elif stray:
+        found = "spaces" if stray == " " else shown(stray if stray.strip() else ascii(stray)[1:-1])
+    else:
+        found = "`--`" if "--" in name else "a hyphen at either end"
+    return f"a name holds lower-case letters, digits and single hyphens, not {found}"
+
+
+RULE = Rule(
+    "name-invalid",
+    "warning",
+    """`name` holds more than lower-case letters, digits and single inner hyphens.
+
+That breaches the specification. Zed drops the skill, the Claude API refuses it, and Gemini CLI
+0.72.0 turns signs such as `:` and `/` into hyphens. A lower-case name in another script, such as
+Korean, is valid: it gets a hint, unless `targets` names an assistant that drops it.""",
+    check,
+    bad=Example(pdf_skill(name="PDF")),
+    good=Example(pdf_skill()),
+    by_target=True,
+    fix="Changes the name, and the folder's with it if need be",
+)

@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import heading_span, is_command, parsed
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import blaming, effects, title, with_effects
+from skills_ls.text.words import series
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not parsed(subject) or is_command(subject):
+        return
+    if found := effects(subject, blaming("name-reserved")):
+        yield with_effects(subject, Finding(heading_span(subject), found[0].reason.message), found)
+        return
+    name = subject.document.field("name") or subject.placement.folder_name
+    owners = [title(profile) for profile in subject.targets if name in profile.reserved_names]
+    if owners and not subject.placement.root.plugin:  # a plugin's skills get its name as a prefix
+        message = f"`/{name}` is also built into {series(owners)}, so one of the two is hidden"
+        yield Finding(
+            heading_span(subject), message, severity="warning" if subject.settings.targets else None
+        )
+
+
+RULE = Rule(
+    "name-reserved",
+    "info",
+    """The name is one that a target keeps for itself.
+
+A skill named like a built-in command replaces that command in Claude Code, and gets no `/name` in
+OpenCode 1.19.5. This is a warning if `targets` names the assistant. Claude Code drops a skill in a
+folder named `synced`, and the Claude API refuses a name that holds `claude` or `anthropic`.""",
+    check,
+    bad=Example(pdf_skill(name="review"), folder="review"),
+    good=Example(pdf_skill(name="review-pdf"), folder="review-pdf"),
+    by_target=True,
+)

@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import text_field
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.lengths import too_long
+from skills_ls.rules.name.names import normal, replacements, slug
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import blaming, by_target
+from skills_ls.spec.limits import NAME_LENGTH
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not (field := text_field(subject, "name")):
+        return
+    entry, name = field
+    if finding := too_long(subject, entry, normal(name), NAME_LENGTH):
+        whole_words = slug(name)[: NAME_LENGTH + 1].rpartition("-")[0]
+        fixes = replacements(subject, entry, whole_words or slug(name)[:NAME_LENGTH])
+        yield by_target(subject, finding._replace(fixes=fixes), blaming("name-too-long"))
+
+
+_LONG = "fill-in-sign-and-send-back-pdf-forms-for-the-whole-accounts-department"
+
+RULE = Rule(
+    "name-too-long",
+    "warning",
+    f"""`name` is longer than {NAME_LENGTH} characters.
+
+That is the specification's limit. Codex 0.177.3 and Zed drop the skill, and the Claude API refuses
+it.""",
+    check,
+    bad=Example(pdf_skill(name=_LONG), folder=_LONG),
+    good=Example(pdf_skill()),
+    by_target=True,
+    fix="Shortens the name, and the folder's with it if need be",
+)

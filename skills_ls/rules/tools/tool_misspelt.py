@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from functools import lru_cache
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import parsed, shown
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.spelling import is_within_slips
+from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
+from skills_ls.syntax.tool_lists import TOOL_KEYS, list_items
+from skills_ls.text.edits import Edit, Fix, Span
+
+_KNOWN = {tool.lower(): tool for tool in (*TOOLS, *FORMER_TOOLS)}
+_SHORTEST_MISSPELT = 4
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    for key in TOOL_KEYS:
+        items = list_items(parsed(subject), key)
+        unknown = [i for i in items if i.tool not in TOOLS and i.tool not in FORMER_TOOLS]
+        if not unknown:
+            continue
+        # Other assistants have lower-case tools: the Copilot CLI's `shell` and `write`, for two.
+        is_for_claude = len(unknown) < len(items) or (
+            any(profile.id == "claude-code" for profile in subject.targets)
+            and all(_meant(i.tool) or i.tool.startswith("mcp__") for i in unknown)
+        )
+        for item in unknown:
+            if (meant := _meant(item.tool)) and (is_for_claude or not item.tool.islower()):
+                is_exact = item.span.of(subject.document.text) == item.text
+                span = Span(item.span.start, item.span.start + len(item.tool))
+                fixes = (Fix(f"Change to `{meant}`", (Edit(span, meant),)),) if is_exact else ()
+                message = f"{shown(item.tool)} is not a known tool; did you mean `{meant}`?"
+                yield Finding(span if is_exact else item.span, message, fixes)
+
+
+@lru_cache(maxsize=1024)
+def _meant(tool: str) -> str | None:
+    typed = tool.lower()
+    if typed in _KNOWN or not typed.isalpha():
+        return _KNOWN.get(typed)
+    # A first letter is seldom mistyped, and `Blob` or `Ask` may well be tools.
+    alike = (known for known in _KNOWN if known[0] == typed[0] and len(known) >= _SHORTEST_MISSPELT)
+    return next((_KNOWN[known] for known in alike if is_within_slips(typed, known, 1)), None)
+
+
+RULE = Rule(
+    "tool-misspelt",
+    "warning",
+    """A tool's name is one slip away from a tool of Claude Code.
+
+Names match exactly, letter case included, so the entry has no effect. The list of tools is open: a
+name that is near none of them is never reported, nor are other assistants' lower-case tools.""",
+    check,
+    bad=Example(pdf_skill("allowed-tools: Raed Grep")),
+    good=Example(pdf_skill("allowed-tools: Read Grep")),
+    fix="Corrects the name",
+)

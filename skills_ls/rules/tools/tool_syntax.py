@@ -1,0 +1,63 @@
+import re
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import parsed, shown
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.spec.tools import TOOLS
+from skills_ls.syntax.tool_lists import TOOL_KEYS, Item, list_items
+from skills_ls.text.edits import Edit, Fix, Span, insert
+
+_NEXT_WORD = re.compile(r"(?<![\s,])[\s,]++(\w++)")
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    text = subject.document.text
+    for key in TOOL_KEYS:
+        previous = None
+        for item in list_items(parsed(subject), key):
+            if not item.balanced:
+                yield _unbalanced(item, is_exact=item.span.of(text) == item.text)
+            elif previous and previous.text in TOOLS and not item.tool:
+                gap = Span(previous.span.end, item.span.start)
+                if gap.of(text).isspace():
+                    message = (
+                        f"The space parts `{previous.text}` from its pattern, so all of it is meant"
+                    )
+                    fix = Fix("Remove the space", (Edit(gap, ""),))
+                    yield Finding(Span(previous.span.start, item.span.end), message, (fix,))
+            previous = item
+
+
+def _unbalanced(item: Item, *, is_exact: bool) -> Finding:
+    start, end = item.span
+    surplus = item.text.count("(") - item.text.count(")")
+    if surplus > 0:
+        # An open bracket swallows the tools after it.
+        swallowed = (word for word in _NEXT_WORD.finditer(item.text) if word[1] in TOOLS)
+        length = next((word.start() for word in swallowed), len(item.text))
+        fault, rule = "lacks a `)`", item.text[:length]
+        fix = Fix("Add `)`", (insert(start + length, ")"),))
+    else:
+        fault, rule = "has a `)` too many", item.text
+        fix = Fix("Remove the `)`", (Edit(Span(end - 1, end), ""),))
+    is_mendable = is_exact and (surplus > 0 or (surplus == -1 and rule.endswith("))")))
+    span = Span(start, start + len(rule)) if is_exact else item.span
+    return Finding(
+        span, f"{shown(rule)} {fault}, so it matches no tool", (fix,) if is_mendable else ()
+    )
+
+
+RULE = Rule(
+    "tool-syntax",
+    "warning",
+    """An entry of `allowed-tools` or `disallowed-tools` is malformed.
+
+By Claude Code's manual, an entry is `Tool` or `Tool(pattern)`. A bracket left open also swallows
+the tools after it, and `Bash (git *)` is two entries, of which the first covers every command.""",
+    check,
+    bad=Example(pdf_skill("allowed-tools: Bash(git diff * Read")),
+    good=Example(pdf_skill("allowed-tools: Bash(git diff *) Read")),
+    fix="Balances the brackets, or removes the space",
+)

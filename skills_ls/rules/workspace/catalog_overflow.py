@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import parsed
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Rule
+
+_CUTS = {
+    "shortened": "shortens this description",
+    "omitted": "leaves this skill out, though it can still be activated by name",
+}
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    saved, frontmatter = subject.snapshot.at(subject.identity), parsed(subject)
+    if not saved or saved.status != "active" or not frontmatter:
+        return
+    if (entry := frontmatter.get("description")) and (cut := subject.catalog_cut(saved.name)):
+        budget = subject.snapshot.plan.settings.catalog_budget
+        message = f"To fit its budget of {budget:,} characters, the catalog {_CUTS[cut]}"
+        yield Finding(entry.key.span, message)
+
+
+RULE = Rule(
+    "catalog-overflow",
+    "info",
+    """The catalog is over its budget, and this skill is shortened or left out.
+
+To fit `catalogBudget`, skills-ls shortens the longest descriptions, and then leaves out skills from
+the weakest scope first. A model picks only from what it is shown. Shorten descriptions, disable
+skills that you do not use, or raise the budget.""",
+    check,
+    bad=Example(pdf_skill(), settings={"catalogBudget": 200}),
+    good=Example(pdf_skill()),
+)

@@ -1,0 +1,49 @@
+"""Other ways to write the same frontmatter, to try where an assistant trips over this one."""
+
+import re
+from collections.abc import Iterator
+
+from skills_ls.assistants import Reason
+from skills_ls.syntax.document import Document
+from skills_ls.syntax.frontmatter import Frontmatter
+from skills_ls.syntax.nodes import Scalar
+from skills_ls.syntax.quoting import quoted
+from skills_ls.syntax.tool_lists import list_items
+from skills_ls.text.edits import Edit, Fix, Span, insert
+from skills_ls.text.lines import line_spans
+
+
+def rewrites(document: Document, reason: Reason) -> Iterator[Fix]:
+    text, frontmatter = document.text, document.frontmatter
+    if frontmatter is None:
+        return
+    if reason.span and reason.span.of(text).isspace():
+        yield Fix("Remove the blank", (Edit(reason.span, ""),), safe=True)
+    if "\r" in text and "\n" not in text:
+        yield Fix("End lines with LF", (Edit(Span(0, len(text)), text.replace("\r", "\n")),), True)
+    if edits := tuple(_indents(frontmatter)):
+        yield Fix("Indent the wrapped lines", edits, safe=True)
+    if not (entry := frontmatter.get(reason.key or "")):
+        return
+    value = entry.value
+    span = Span(value.span.start, value.span.start + len(value.span.of(text).rstrip()))
+    items = list_items(frontmatter, entry.name) if entry.name == "allowed-tools" else []
+    if items and not re.search(r"\s#", entry.span.of(text)):
+        listed = quoted(" ".join(item.text for item in items))
+        edit = Edit(Span(entry.key.span.end, span.end), f": {listed}")
+        yield Fix("Write the tools as one string, with spaces", (edit,))
+    elif isinstance(value, Scalar) and span.of(text) and not value.anchor:
+        yield Fix(
+            "Write the value on one line, in quotes", (Edit(span, quoted(value.value.strip())),)
+        )
+
+
+def _indents(frontmatter: Frontmatter) -> Iterator[Edit]:
+    """Only libyaml lets a value in quotes or brackets go on at the left margin."""
+    text = frontmatter.source
+    for _, value in frontmatter.entries:
+        if value.style in ("'", '"') if isinstance(value, Scalar) else value.flow:
+            _, *wrapped = line_spans(text, *value.span)
+            for line in wrapped:
+                if line.of(text) and not line.of(text).startswith(" "):
+                    yield insert(line.start, "  ")

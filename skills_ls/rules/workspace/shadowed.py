@@ -1,0 +1,84 @@
+from collections.abc import Iterable, Iterator
+
+from skills_ls.assistants import Place, Profile, clash_key, overlooks, winners
+from skills_ls.index.snapshot import Skill, precedence
+from skills_ls.index.subject import Subject
+from skills_ls.index.summary import fingerprint
+from skills_ls.rules.entries import heading_span
+from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.rule import Example, Finding, Related, Rule
+from skills_ls.rules.targets import title, who
+from skills_ls.text.escape import printable
+from skills_ls.text.paths import is_within, relative
+
+_MOST_TRIED = 50
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not (winner := _winner(subject)):
+        return
+    location, folder = winner.placement.location, subject.placement.root.folder
+    path = winner.placement.path
+    where = printable(relative(path, folder) if folder and is_within(path, folder) else path)
+    span, related = heading_span(subject), (Related("The skill that wins", path=location),)
+    if winner.summary.source == fingerprint(subject.document.text.encode()):
+        message = f"An identical copy at {where} takes precedence"
+        yield Finding(span, message, severity="hint", related=related)
+    else:
+        message = f"The {winner.placement.root.scope} skill at {where} has the same name and wins"
+        yield Finding(span, "; ".join([message, *_dissent(subject, winner)]), related=related)
+
+
+def _winner(subject: Subject) -> Skill | None:
+    """An untrusted skill shadows no trusted one, but is told how it will fare once trusted."""
+    saved = subject.snapshot.at(subject.identity)
+    if not saved or saved.status not in ("active", "shadowed", "untrusted"):
+        return None
+    for rival in subject.snapshot.named(subject.name)[:_MOST_TRIED]:
+        is_contender = rival.status in ("active", "shadowed", saved.status)
+        if is_contender and rival is not saved:
+            key = precedence(subject.snapshot.plan)
+            wins = key(rival.placement, rival.summary) < key(saved.placement, subject.summary)
+            return rival if wins else None
+    return None
+
+
+def _dissent(subject: Subject, winner: Skill) -> Iterator[str]:
+    """What the targets do that choose otherwise."""
+    choices: dict[tuple[int, ...] | None, list[str]] = {}
+    for profile in subject.targets:
+        if profile.search.anywhere or not (ours := _found(profile, subject.places)):
+            continue
+        theirs = _found(profile, (placement.place() for placement in winner.placements))
+        kept: tuple[int, ...] | None = (0,)
+        if theirs:
+            keys = {clash_key(profile, subject.name, place) for place in (ours, theirs)}
+            kept = winners(profile, (ours, theirs)) if len(keys) == 1 else (0, 1)
+        choices.setdefault(kept, []).append(title(profile))
+    if names := choices.get((0,)):
+        yield f"{who(names, 'uses', 'use')} this one"
+    if names := choices.get((0, 1)):
+        yield f"{who(names, 'lists', 'list')} both"
+
+
+def _found(profile: Profile, places: Iterable[Place]) -> Place | None:
+    return next((place for place in places if overlooks(profile, place) is None), None)
+
+
+RULE = Rule(
+    "shadowed",
+    "warning",
+    """Another skill with the same name is served in place of this one.
+
+skills-ls prefers a project's skill to the user's, and `.agents/skills` to other roots. Assistants
+differ: Claude Code prefers the user's, Codex 0.177.3 lists both, and OpenCode 1.19.5 keeps
+whichever it reads last. The message names those known to choose otherwise. An identical copy is
+only a hint, and one file reached through two links is one skill.""",
+    check,
+    bad=Example(
+        pdf_skill(),
+        {"../../../.acme/skills/pdf/SKILL.md": pdf_skill(description="Merges PDF files.")},
+        {"client": "acme"},
+    ),
+    good=Example(pdf_skill()),
+)
