@@ -50,10 +50,10 @@ PROFILE = Profile(
     evidence="measured",
     sources=("npm `skills`, with `yaml` 2.9.1",),
     summary=(
-        "Reads the frontmatter with the `yaml` package and repairs nothing. Both fences must be "
-        "exact, wrapped values indented, and `name` and `description` strings that are not empty. "
-        "`metadata.internal: true` hides a skill. It is pointed at a repository or folder, so a "
-        "skill counts as found anywhere but inside another skill or behind a linked folder."
+        "Reads the frontmatter with the `yaml` package and repairs nothing. The opening `---` "
+        "must be exact, wrapped values indented, and `name` and `description` strings that are not "
+        "empty. `metadata.internal: true` hides a skill. It is pointed at a repository or folder, "
+        "so a skill counts as found anywhere but inside another skill or behind a linked folder."
     ),
     load=_load,
     search=Search(anywhere=True, linked_folders=False, linked_files=True, inside_skills=False),
