@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 from collections import deque
+from collections.abc import Iterator
 
 from skills_ls.disk.cache import is_link
 from skills_ls.disk.files import read_bytes
@@ -48,6 +49,21 @@ def list_bundle(directory: str, skill_file: str = limits.SKILL_FILE) -> Bundle:
         frozenset(leaving),
         complete=len(files) + len(folders) <= limits.BUNDLE_ENTRIES and "" not in unentered,
     )
+
+
+def markdown_below(folder: str) -> Iterator[str]:
+    """The Markdown files below `folder`. Links are left out, so that none is met twice."""
+    pending = deque([folder])
+    for _ in range(limits.SCAN_FOLDERS):
+        if not pending:
+            return
+        for entry in _entries(pending.popleft()) or ():
+            if is_link(entry) or entry.name in limits.NEVER_ENTERED:
+                continue
+            if entry.is_dir():
+                pending.append(entry.path)
+            elif entry.name.lower().endswith(".md"):
+                yield entry.path
 
 
 def read_resource(directory: str, path: str) -> bytes:

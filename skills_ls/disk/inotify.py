@@ -6,16 +6,17 @@ folder would cost a thread. Other systems watch a whole tree for free.
 
 import os
 
-from watchdog.observers.api import BaseObserver
-from watchdog.observers.inotify import InotifyEmitter, InotifyWatchGroup
+from watchdog.observers.inotify import InotifyEmitter, InotifyObserver, InotifyWatchGroup
 
 from skills_ls.spec.limits import NEVER_ENTERED
 
 _PRUNED = frozenset(map(os.fsencode, NEVER_ENTERED))
 
 
-def pruning_observer() -> BaseObserver:
-    return BaseObserver(_PruningEmitter)
+class PruningObserver(InotifyObserver):
+    def __init__(self) -> None:
+        super().__init__()
+        self._emitter_class = _PruningEmitter
 
 
 class _PruningGroup(InotifyWatchGroup):

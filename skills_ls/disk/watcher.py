@@ -124,9 +124,9 @@ class Watcher(events.FileSystemEventHandler):
 
 def _start_observer() -> BaseObserver:
     if sys.platform == "linux":
-        from skills_ls.disk.inotify import pruning_observer  # importable only there
+        from skills_ls.disk.inotify import PruningObserver  # importable only there
 
-        observer = pruning_observer()
+        observer: BaseObserver = PruningObserver()
     else:
         observer = Observer()
     observer.start()

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from skills_ls.disk.plan import Inputs
 from skills_ls.disk.watcher import Watcher
@@ -13,9 +13,7 @@ from skills_ls.index.snapshot import Snapshot
 from skills_ls.service.views import warm
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.guard import guarded
-
-FIRST_SCAN_SECONDS = 30
-STILL_SCANNING = f"The first scan for skills is still running after {FIRST_SCAN_SECONDS} s."
+from skills_ls.text.paths import lineage
 
 _POLL_SECONDS = 0.3
 _BURST_SECONDS = 0.03
@@ -23,6 +21,22 @@ _SWEEP_SECONDS = 15
 # These two bound the idle load in a large workspace.
 _POLLED_PER_SECOND = 20_000
 _SWEEP_REST = 200
+
+
+class Round(NamedTuple):
+    """What one round of the indexer learnt, for those who follow more than the snapshot."""
+
+    holders: set[str]
+    """Each path with an event, and the folders above it."""
+    trees: tuple[str, ...]
+    is_sweep: bool
+    is_watched: Callable[[str], bool]
+
+    def touched(self, folder: str) -> bool:
+        return folder in self.holders or folder.startswith(self.trees)
+
+    def may_have_changed(self, folder: str) -> bool:
+        return self.is_sweep or self.touched(folder) or not self.is_watched(folder)
 
 
 class Listener(Protocol):
@@ -37,8 +51,8 @@ class Listener(Protocol):
     def changed(self, snapshot: Snapshot) -> None:
         """There is a new snapshot, or the first."""
 
-    def checked(self, may_have_changed: Callable[[str], bool]) -> None:
-        """A round has ended. The function tells whether a folder's content may have changed."""
+    def checked(self, ended: Round) -> None:
+        """A round has ended."""
 
 
 class Indexer:
@@ -111,13 +125,5 @@ class Indexer:
             read = self.workspace.read_paths()
             self._unwatched = [path for path in read if not self._watcher.covers(path)]
 
-        def may_have_changed(folder: str) -> bool:
-            prefix = os.path.join(folder, "")
-            return (
-                sweep
-                or not self._watcher.covers(folder)
-                or any(path.startswith(prefix) for path in paths)
-                or any(prefix.startswith(tree) for tree in trees)
-            )
-
-        self._listener.checked(may_have_changed)
+        holders = {folder for path in paths for folder in lineage(path)}
+        self._listener.checked(Round(holders, tuple(trees), sweep, self._watcher.covers))

@@ -120,6 +120,7 @@ class AssistantVerdict(TypedDict):
     name: str | None
     description: str | None
     found: bool
+    whyNotFound: str | None
     reasons: list[str]
     remedies: list[str]
     evidence: str

@@ -10,6 +10,9 @@ from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.disk.scan import Progress, scan
 from skills_ls.index.snapshot import Plan, Snapshot
 
+FIRST_SCAN_SECONDS = 30
+STILL_SCANNING = f"The first scan for skills is still running after {FIRST_SCAN_SECONDS} s."
+
 _MOST_TREES = 50
 
 

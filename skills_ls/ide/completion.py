@@ -1,0 +1,240 @@
+"""Completion. It reads the line rather than the tree, since a half-typed line seldom parses."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+from skills_ls.ide.files import Files
+from skills_ls.ide.hover import field_help
+from skills_ls.ide.symbols import argument_names, placeholder_meaning
+from skills_ls.ide.template import new_skill, new_skill_snippet
+from skills_ls.index.subject import Subject
+from skills_ls.spec.fields import FIELDS
+from skills_ls.spec.hooks import EVENTS, HANDLERS
+from skills_ls.spec.tools import TOOLS
+from skills_ls.syntax.document import Document, parse
+from skills_ls.syntax.placeholders import VARIABLES
+from skills_ls.syntax.quoting import as_scalar
+from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
+from skills_ls.text.edits import Span
+from skills_ls.text.escape import printable
+from skills_ls.text.lines import next_line_start
+from skills_ls.text.words import composed, shorten
+
+TRIGGERS = (":", " ", ",", "[", "(", "/", "#", "`", "$", "{")
+MOST_ITEMS = 200
+
+_LINE_TAIL = 500
+_KEY = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)(?P<key>[\w-]++):(?P<value>[ \t].*|$)")
+_LONE_WORD = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)[\w-]*+")
+_LINK_TARGET = re.compile(r"\]\(<?([^\s()<>]*+)$")
+_BASED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})([\w./@+-]*+)$")
+_PATH = re.compile(r"(?<![^\s`\"'=])[\w./@+-]*+$")
+_SIGNED_WORD = re.compile(r"(?:\$\{?|\{|(?<![^\s(`\"'])/)[\w:-]*+$")
+
+
+class Completion(NamedTuple):
+    label: str
+    kind: Literal[
+        "key", "value", "tool", "event", "file", "folder", "skill", "variable", "template"
+    ]
+    span: Span
+    """The text that it replaces."""
+    text: str
+    detail: str = ""
+    """Plain text."""
+    documentation: str = ""
+    """Markdown of our own."""
+    snippet: str | None = None
+
+
+def complete(subject: Subject, offset: int, files: Files) -> list[Completion]:
+    document = subject.document
+    line = document.lines.span_at(offset)
+    if not document.text.strip("\ufeff- \t\r\n") and len(document.text) < 10:
+        name = composed(subject.placement.folder_name)
+        span = line if "-" in line.of(document.text) else Span(offset, offset)
+        whole_file = Completion("---", "template", span, new_skill(name), "a new skill")
+        if "-" not in document.text.replace(span.of(document.text), "", 1):
+            return [whole_file._replace(snippet=new_skill_snippet(name))]
+    found: Iterable[Completion]
+    if _in_frontmatter(document, line):
+        found = _frontmatter(subject, line, offset, files)
+    elif line.start >= document.body_span.start:
+        found = _body(
+            subject, document.text[max(line.start, offset - _LINE_TAIL) : offset], offset, files
+        )
+    else:
+        return []
+    return list(islice(found, MOST_ITEMS))
+
+
+def _in_frontmatter(document: Document, line: Span) -> bool:
+    if document.frontmatter is None:
+        return False
+    _, opening, content, closing = document.frontmatter.fences
+    if closing:
+        return content.start <= line.start < content.end
+    return opening.end < line.start <= content.end < next_line_start(document.text, line.end) + 1
+
+
+def _frontmatter(subject: Subject, line: Span, offset: int, files: Files) -> Iterator[Completion]:
+    text = subject.document.text
+    before, after = text[line.start : offset], text[offset : line.end]
+    word = _word_around(before, after, offset)
+    parents = _parents(subject.document, line, before)
+    entry = _KEY.match(before)
+    path = [*parents, entry["key"]] if entry else parents
+
+    if path[:1] in (["allowed-tools"], ["disallowed-tools"]) or path[-1:] == ["matcher"]:
+        if before.count("(") <= before.count(")") and " #" not in before:
+            yield from _values("tool", TOOLS, word, before)
+    elif entry and len(path) == 1:
+        if re.fullmatch(r"\s*[\"']?[^\s#]*", entry["value"]):
+            yield from _field_values(subject, entry["key"], word, before, files)
+    elif entry and path[0] == "hooks" and path[-1] == "type":
+        needs = {kind: f"Needs `{'`, `'.join(keys)}`." for kind, keys in HANDLERS.items()}
+        yield from _values("value", needs, word, before)
+    elif _LONE_WORD.fullmatch(before):
+        colon = "" if text.startswith(":", word.end) else ":"
+        if parents == ["hooks"]:
+            yield from (Completion(e, "event", word, e + colon, "", EVENTS[e]) for e in EVENTS)
+        elif parents[:1] == ["hooks"]:
+            handler = ("type", *dict.fromkeys(key for keys in HANDLERS.values() for key in keys))
+            keys = ("matcher", "hooks") if len(parents) == 2 else handler
+            yield from (Completion(key, "key", word, key + (colon and ": ")) for key in keys)
+        elif word.start == line.start:
+            yield from _keys(subject.document, word, colon and ": ")
+
+
+def _word_around(before: str, after: str, offset: int) -> Span:
+    head, tail = re.match(r"[\w-]*", before[::-1]), re.match(r"[\w-]*", after)
+    return Span(offset - (head.end() if head else 0), offset + (tail.end() if tail else 0))
+
+
+def _parents(document: Document, line: Span, before: str) -> list[str]:
+    """The keys that this line is nested under, outermost first."""
+    depth = len(before) - len(before.lstrip(" \t-"))
+    parents: list[str] = []
+    for number in range(document.lines.line_of(line.start) - 1, 0, -1):
+        if not depth:
+            break
+        entry = _KEY.match(document.lines.span(number).of(document.text))
+        if entry and len(entry["indent"]) < depth:
+            parents.insert(0, entry["key"])
+            depth = len(entry["indent"])
+    return parents
+
+
+def _keys(document: Document, word: Span, colon: str) -> Iterator[Completion]:
+    content = document.frontmatter.fences.content if document.frontmatter else word
+    keys = re.compile(r"(?<![^\r\n])([\w-]++):").finditer(document.text, *content)
+    present = {key[1].lower() for key in keys if key.start() != word.start}
+    for key, field in FIELDS.items():
+        if key not in present:
+            detail = "required" if field.required else ""
+            yield Completion(key, "key", word, key + colon, detail, field_help(field))
+
+
+def _field_values(
+    subject: Subject, key: str, word: Span, before: str, files: Files
+) -> Iterator[Completion]:
+    if key == "name":
+        name = composed(subject.placement.folder_name)
+        is_quoted = subject.document.text[word.start - 1] in "\"'"
+        text = _gap(word, before) + (name if is_quoted else as_scalar(name))
+        yield Completion(name, "value", word, text, "the folder's name")
+    elif key in FIELDS:
+        own = dict.fromkeys(files.agents() if key == "agent" else (), "One of your own agents.")
+        yield from _values("value", {**FIELDS[key].values, **own}, word, before)
+
+
+def _values(
+    kind: Literal["value", "tool"], meanings: Mapping[str, str], word: Span, before: str
+) -> Iterator[Completion]:
+    for value, meaning in meanings.items():
+        yield Completion(value, kind, word, _gap(word, before) + value, "", meaning)
+
+
+def _gap(word: Span, before: str) -> str:
+    """YAML needs a space after the colon or dash that was just typed."""
+    return " " if word.start == word.end and before.endswith(":") else ""
+
+
+def _body(subject: Subject, before: str, offset: int, files: Files) -> Iterable[Completion]:
+    def back(typed: str) -> Span:
+        return Span(offset - len(typed), offset)
+
+    if link := _LINK_TARGET.search(before):
+        path, is_anchor, anchor = link[1].partition("#")
+        if is_anchor:
+            return _anchors(subject, path, back(anchor), files)
+        if not path.startswith(("{", "$")):
+            return _paths(subject, path, offset, in_link=True)
+    if based := _BASED_PATH.search(before):
+        return _paths(subject, based[1], offset, in_link=bool(link))
+    if signed := _SIGNED_WORD.search(before):
+        return _signed(subject, signed[0], back(signed[0]))
+    if (path_typed := _PATH.search(before)) and _is_path_in_code(
+        subject, before, path_typed, offset
+    ):
+        return _paths(subject, path_typed[0], offset, in_link=False)
+    return ()
+
+
+def _is_path_in_code(subject: Subject, before: str, typed: re.Match[str], offset: int) -> bool:
+    """In a block most words are not paths, so wait there for a slash."""
+    if before.lstrip().startswith(("```", "~~~")) or before[: typed.start()].endswith("``"):
+        return False
+    if before.count("`") % 2:
+        return bool(typed[0]) or before.endswith("`")
+    return "/" in typed[0] and subject.document.body.code_at(offset - 1) is not None
+
+
+def _paths(subject: Subject, typed: str, offset: int, in_link: bool) -> Iterator[Completion]:
+    """Everything below the folder typed so far, so that a file's own name finds it too."""
+    folder, _, partial = typed.rpartition("/")
+    prefix = f"{composed(unquote(folder))}/".removeprefix("./").lstrip("/")
+    span, bundle = Span(offset - len(partial), offset), subject.bundle
+    folders = (f"{path}/" for path in bundle.folders if path not in bundle.unentered)
+    paths = (composed(path) for path in (*bundle.files, *folders))
+    below = [path[len(prefix) :] for path in paths if path.startswith(prefix)]
+    for path in sorted(filter(None, below), key=lambda path: (path.rstrip("/").count("/"), path)):
+        is_hidden = "/." in f"/{path}" and not partial.startswith(".")
+        if not is_hidden and partial.casefold() in path.casefold() and path.isprintable():
+            text = re.sub(r"[ ()<>#%]", lambda sign: quote(sign[0]), path) if in_link else path
+            yield Completion(path, "folder" if path.endswith("/") else "file", span, text)
+
+
+def _anchors(subject: Subject, path: str, span: Span, files: Files) -> Iterator[Completion]:
+    document = subject.document
+    if path:
+        spelt = subject.bundle.find(composed(unquote(path)).removeprefix("./"))
+        document = parse((spelt and files.text(f"{subject.bundle.directory}/{spelt}")) or "")
+    for heading in document.body.headings:
+        if heading.anchor:
+            yield Completion(
+                heading.anchor, "value", span, heading.anchor, printable(heading.title)
+            )
+
+
+def _signed(subject: Subject, typed: str, span: Span) -> Iterator[Completion]:
+    """Placeholders, and skills as `/name` or `$name`."""
+    names = argument_names(subject.document)
+    positions = {f"${name}": position for position, name in enumerate(names)}
+    sign = typed[:2] if typed.startswith("${") else typed[0]
+    if sign.endswith("{") and subject.document.text.startswith("}", span.end):
+        span = Span(span.start, span.end + 1)  # the editor has closed the brace
+    for token in ("$ARGUMENTS", *positions, *VARIABLES):
+        if token.startswith(sign):
+            meaning = placeholder_meaning(token, positions.get(token, 0))
+            yield Completion(token, "variable", span, token, "", meaning)
+    if sign in ("/", "$"):
+        seen, wanted = {subject.name}, typed[1:].casefold()
+        for skill in subject.snapshot.skills:
+            if skill.name not in seen and wanted in skill.name.casefold():
+                seen.add(skill.name)
+                detail = printable(shorten(skill.summary.pitch, 100))
+                yield Completion(sign + skill.name, "skill", span, sign + skill.name, detail)

@@ -1,0 +1,24 @@
+"""What a skill costs in a prompt."""
+
+from skills_ls.index.subject import Subject
+from skills_ls.spec.limits import DESCRIPTION_LENGTH
+from skills_ls.syntax.document import Document
+from skills_ls.text.tokens import estimate_tokens
+
+
+def cost_line(subject: Subject, catalog_entry: str) -> str:
+    body = f"≈{subject.summary.body_tokens:,} when activated"
+    if not subject.summary.model_invocable:
+        return f"No tokens in the catalog · {body}"
+    budget = subject.settings.catalog_budget
+    share = f" ({len(catalog_entry) / budget:.1%} of its budget)" if budget else ""
+    return f"≈{estimate_tokens(catalog_entry):,} tokens in the catalog{share} · {body}"
+
+
+def length_hint(document: Document) -> tuple[int, str] | None:
+    """The description's length against its limit, and the offset to show it at."""
+    entry = document.frontmatter and document.frontmatter.get("description")
+    if not entry or not (description := document.field("description")):
+        return None
+    end = entry.span.start + len(entry.span.of(document.text).rstrip())
+    return end, f"{len(description)}/{DESCRIPTION_LENGTH}"

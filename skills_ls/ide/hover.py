@@ -1,0 +1,158 @@
+"""Hover text. A skill's own words appear only in code blocks or escaped."""
+
+import os
+from typing import NamedTuple
+
+from skills_ls.assistants import PROFILES
+from skills_ls.ide.compatibility import outlooks
+from skills_ls.ide.files import Files
+from skills_ls.ide.navigation import heading_span
+from skills_ls.ide.symbols import FieldKey, FieldValue, FileName, SkillName, Term, symbol_at
+from skills_ls.index.subject import Subject
+from skills_ls.spec.fields import FIELDS, Field
+from skills_ls.syntax.placeholders import VARIABLES
+from skills_ls.text.edits import Span
+from skills_ls.text.escape import markdown_block, markdown_text, printable
+from skills_ls.text.paths import is_within, relative
+from skills_ls.text.tokens import estimate_tokens
+from skills_ls.text.words import collapse, count, series, shorten
+
+_PREVIEW_LINES = 12
+_PREVIEW_LENGTH = 2000
+
+
+class Hover(NamedTuple):
+    span: Span
+    text: str
+
+
+class _Page:
+    """Collects the paragraphs of a hover, as Markdown or as plain text."""
+
+    def __init__(self, is_markdown: bool) -> None:
+        self.parts: list[str] = []
+        self._is_markdown = is_markdown
+
+    def title(self, text: str) -> None:
+        self.parts.append(f"**{self._theirs(text)}**" if self._is_markdown else printable(text))
+
+    def ours(self, text: str) -> None:
+        self.parts += filter(None, [text])
+
+    def theirs(self, text: str) -> None:
+        self.parts.append(self._theirs(text))
+
+    def excerpt(self, text: str, language: str = "text") -> None:
+        plain = "\n".join(map(printable, text.splitlines()))
+        self.parts.append(markdown_block(text, language) if self._is_markdown else plain)
+
+    def table(self, rows: list[tuple[str, ...]]) -> None:
+        if self._is_markdown:
+            lines = [f"| {' | '.join(map(self._theirs, row))} |" for row in rows]
+            lines.insert(1, "|---" * len(rows[0]) + "|")
+        else:
+            lines = [printable(": ".join(filter(None, row))) for row in rows[1:]]
+        self.parts.append("\n".join(lines))
+
+    def _theirs(self, text: str) -> str:
+        return markdown_text(text) if self._is_markdown else printable(text)
+
+
+def hover(subject: Subject, offset: int, files: Files, is_markdown: bool) -> Hover | None:
+    page = _Page(is_markdown)
+    match symbol := symbol_at(subject, offset, files):
+        case FieldKey(_, field) | FieldValue(_, field):
+            _field(page, subject, field, on_value=isinstance(symbol, FieldValue))
+        case Term(_, name, meaning, key):
+            page.title(name)
+            page.ours(meaning)
+            page.ours(support(FIELDS[key]) if key else _placeholder_support(name))
+        case FileName(_, path, anchor):
+            _file(page, subject, path, anchor, files)
+        case SkillName(_, skill):
+            page.title(skill.name)
+            page.excerpt(shorten(skill.summary.pitch, _PREVIEW_LENGTH))
+            page.theirs(f"{skill.placement.root.scope}, {skill.status}: {skill.placement.location}")
+        case None:
+            return None
+    return Hover(symbol.span, "\n\n".join(page.parts))
+
+
+def field_help(field: Field) -> str:
+    facts = ["Required."] * field.required
+    if field.max_length:
+        facts.append(f"At most {field.max_length:,} characters.")
+    if field.values:
+        values = series([f"`{value}`" for value in field.values], "or")
+        facts.append(
+            f"{'One of' if field.closed or field.shape == 'boolean' else 'Such as'} {values}."
+        )
+    return "\n\n".join(filter(None, [field.meaning, " ".join(facts), support(field)]))
+
+
+def support(field: Field) -> str:
+    """Which assistants honour the field, which ignore it, and for which there is no evidence."""
+    groups: dict[str, list[str]] = {"Honoured by": [], "Ignored by": [], "Unknown for": []}
+    honoured, ignored, unknown = groups.values()
+    for profile in PROFILES.values():
+        if profile.id != "spec":
+            others = ignored if profile.ignores(field.key) else unknown
+            (honoured if field.key in profile.fields else others).append(profile.title)
+    sentences = [f"{opening} {series(titles)}." for opening, titles in groups.items() if titles]
+    return " ".join([*sentences, f"{'In' if field.in_spec else 'Not in'} the specification."])
+
+
+def _field(page: _Page, subject: Subject, field: Field, on_value: bool) -> None:
+    value = subject.document.field(field.key)
+    known = next((v for v in field.values if v.lower() == (value or "").lower()), None)
+    if on_value and known:
+        page.title(f"{field.key}: {known}")
+        page.ours(field.values[known])
+        page.ours(support(field))
+        return
+    page.title(field.key)
+    if value and field.key == "description":
+        limit = field.max_length or 0
+        excess = f", {len(value) - limit:,} too many" if len(value) > limit else ""
+        page.ours(f"The model sees ({len(value):,} of {limit:,} characters{excess}):")
+        page.excerpt(shorten(subject.summary.pitch, 2 * _PREVIEW_LENGTH))
+    if field.key == "name":
+        page.ours(f"{field.meaning} At most {field.max_length} characters.")
+        page.table([("Assistant", "Verdict", "Why"), *compatibility_rows(subject)])
+    else:
+        page.ours(field_help(field))
+
+
+def compatibility_rows(subject: Subject) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = []
+    for profile, prediction, absence in outlooks(subject):
+        reasons = [reason.message for reason in prediction.reasons[:1]]
+        is_placed = subject.placement.root.scope != "library"
+        reasons += [absence.message] if absence and is_placed else []
+        rows.append((profile.title, prediction.verdict, shorten("; ".join(reasons), 200)))
+    return rows
+
+
+def _placeholder_support(name: str) -> str:
+    profiles = PROFILES.values()
+    if name in VARIABLES:
+        titles = [profile.title for profile in profiles if name in (profile.expands or ())]
+    else:
+        titles = [profile.title for profile in profiles if profile.substitutes_arguments]
+    return f"Filled in by {series(['skills-ls', *titles])}."
+
+
+def _file(page: _Page, subject: Subject, path: str, anchor: str, files: Files) -> None:
+    directory = subject.bundle.directory
+    shown = relative(path, directory)
+    page.title(f"{shown}#{anchor}" if anchor else shown)
+    # A link can name any file of the user's; only the skill's own are previewed.
+    is_own = is_within(path, directory) and shown not in subject.bundle.leaving
+    if not is_own or not (text := files.text(path)):
+        return
+    lines = count(len(text.splitlines()), "line")
+    page.ours(f"{lines}, about {count(estimate_tokens(text), 'token')}.")
+    start = (heading_span(text, anchor) or Span(0, 0)).start
+    preview = text[start : start + _PREVIEW_LENGTH].lstrip("\ufeff").splitlines()[:_PREVIEW_LINES]
+    extension = collapse(os.path.splitext(path)[1][1:])
+    page.excerpt("\n".join(preview), extension if extension.isalnum() else "text")

@@ -1,0 +1,149 @@
+"""Renaming a skill, and following files that the user moves."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from skills_ls.ide.files import Files
+from skills_ls.ide.navigation import name_span
+from skills_ls.ide.symbols import SkillName, symbol_at
+from skills_ls.ide.usages import Pointer, mentions, owner_of, pointers, skill_at
+from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.index.subject import Subject
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.spec.names import NAME_RULE, is_valid_name
+from skills_ls.syntax.document import parse
+from skills_ls.syntax.quoting import as_scalar
+from skills_ls.text.edits import Edit, Move, Span
+from skills_ls.text.paths import is_within, relative
+from skills_ls.text.words import composed
+
+Edits = dict[str, list[Edit]]
+"""By the file's path before any move."""
+
+
+class CannotRename(Exception):
+    """Its text is a sentence for the user."""
+
+
+class Renaming(NamedTuple):
+    edits: Edits
+    move: Move | None
+
+
+def renamable(subject: Subject, offset: int, files: Files) -> tuple[Span, Skill] | None:
+    """The name at `offset`, and the saved skill that it stands for."""
+    symbol, skill = symbol_at(subject, offset, files), skill_at(subject, offset, files)
+    span = symbol.span if isinstance(symbol, SkillName) else name_span(subject.document)
+    if skill is None or span is None:
+        return None
+    root = skill.placement.root
+    is_copy = root.scope in ("plugin", "builtin", "extra")
+    if root.kind != "skill" or (is_copy and not subject.snapshot.plan.folder_of(skill.identity)):
+        raise CannotRename(f"`{skill.name}` is not one of your project's or your own skills.")
+    return span, skill
+
+
+def rename_skill(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Renaming:
+    name = composed(name.strip())
+    if not is_valid_name(name):
+        raise CannotRename(f"`{name}` cannot be a skill's name: {NAME_RULE}.")
+    if not snapshot.complete:
+        raise CannotRename("The scan stopped at its limit, so some mentions could be missed.")
+    directory = skill.placement.directory
+    parent = os.path.dirname(directory)
+    for other in snapshot.named(name):
+        is_beside = os.path.dirname(other.placement.directory) == parent
+        are_served = "library" not in (skill.placement.root.scope, other.placement.root.scope)
+        if other is not skill and (is_beside or are_served):
+            raise CannotRename(
+                f"The skill at {other.placement.location} is already named `{name}`."
+            )
+
+    edits = _name_edits(snapshot, skill, name, files)
+    if composed(os.path.basename(directory)) == name or directory in snapshot.plan.folders:
+        return Renaming(_merged(edits), None)
+    move = Move(directory, os.path.join(parent, name))
+    _check_movable(skill, move, files)
+    return Renaming(_merged(edits, _path_edits(snapshot, files, directory, [move])), move)
+
+
+def follow_moves(snapshot: Snapshot, moves: Sequence[Move], files: Files) -> Edits:
+    """The edits that keep paths and names right when the user moves skills or their files."""
+    parts = []
+    for move in moves:
+        if skill := snapshot.at(os.path.join(move.old, SKILL_FILE)):
+            old_name, name = (composed(os.path.basename(path)) for path in move)
+            is_free = is_valid_name(name) and not snapshot.named(name)
+            if skill.name == old_name and is_free:
+                parts.append(_name_edits(snapshot, skill, name, files))
+        holds_skills = (is_within(each.identity, move.old) for each in snapshot.skills)
+        if owner_of(snapshot, move.old) or any(holds_skills):
+            parts.append(_path_edits(snapshot, files, move.old, moves))
+    return _merged(*parts)
+
+
+def _check_movable(skill: Skill, move: Move, files: Files) -> None:
+    if files.exists(move.new) and move.new.casefold() != move.old.casefold():
+        raise CannotRename(f"{move.new} already exists.")
+    for placement in skill.placements:
+        # An editor's edit can rename a folder, but cannot repoint a link to it.
+        holder = files.real_path(os.path.dirname(os.path.dirname(placement.path)))
+        if os.path.join(holder, placement.folder_name) != move.old:
+            link = placement.path if placement.linked_file else os.path.dirname(placement.path)
+            raise CannotRename(f"The link {link} would break. Remove it, rename, then link again.")
+
+
+def _name_edits(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Edits:
+    edits = defaultdict[str, list[Edit]](list)
+    document = parse(files.text(skill.identity) or "")
+    if span := name_span(document):
+        is_quoted = document.text[span.start - 1] in "\"'"
+        edits[skill.identity].append(Edit(span, name if is_quoted else as_scalar(name)))
+    # The user's own skills serve every project, so one project's rename leaves them alone.
+    is_projects = snapshot.plan.folder_of(skill.identity) is not None
+    for path, span in mentions(snapshot, files, skill):
+        if not is_projects or snapshot.plan.folder_of(path):
+            edits[path].append(Edit(span, name))
+    return edits
+
+
+def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move]) -> Edits:
+    """The edits to paths that lead to `old` or from it, once all of `moves` are made."""
+    edits = defaultdict[str, list[Edit]](list)
+    for pointer in pointers(snapshot, files, old):
+        file, reference, base, target = pointer
+        is_from_file = reference.origin == "link" and not reference.based
+        base = os.path.dirname(_moved(file, moves)) if is_from_file else _moved(base, moves)
+        target = _moved(target, moves)
+        if composed(os.path.normpath(os.path.join(base, reference.path))) != composed(target):
+            written = _respelt(pointer, files.text(file) or "", composed(relative(target, base)))
+            edits[file].append(Edit(reference.span, written))
+    return edits
+
+
+def _moved(path: str, moves: Iterable[Move]) -> str:
+    return next((new + path[len(old) :] for old, new in moves if is_within(path, old)), path)
+
+
+def _respelt(pointer: Pointer, text: str, path: str) -> str:
+    """`path`, in the style in which the old one was written."""
+    span = pointer.reference.span
+    old = span.of(text)
+    if old.startswith("./") and not path.startswith("../"):
+        path = f"./{path}"
+    if old.endswith("/"):
+        path += "/"
+    if pointer.reference.origin != "link" or text[span.start - 1] == "<":
+        return path
+    return "".join(quote(sign) if sign in " ()<>#%" else sign for sign in path)
+
+
+def _merged(*parts: Edits) -> Edits:
+    merged = defaultdict[str, dict[Span, Edit]](dict)
+    for part in parts:
+        for path, edits in part.items():
+            merged[path].update((edit.span, edit) for edit in edits)
+    return {path: sorted(edits.values()) for path, edits in merged.items()}

@@ -1,0 +1,38 @@
+"""Whether an assistant gets to a skill: whether it looks there, and no other copy wins."""
+
+from skills_ls.assistants import Place, Profile, Reason, clash_key, overlooks, winners
+from skills_ls.index.snapshot import Skill
+from skills_ls.index.subject import Subject
+
+_MOST_RIVALS = 20
+
+
+def absence(subject: Subject, profile: Profile) -> Reason | None:
+    """Why the assistant does not use this copy of the skill; None if it may."""
+    own = next((place for place in subject.places if not overlooks(profile, place)), None)
+    if own is None:
+        return overlooks(profile, subject.places[0])
+    rivals = [] if profile.search.anywhere else _rivals(subject, profile, own)
+    kept = winners(profile, [own, *(place for _, place in rivals)])
+    if kept is None or 0 in kept:
+        return None
+    winner = rivals[kept[0] - 1][0].placement.location
+    remedy = "Rename or remove one of the two."
+    return Reason("shadowed", "dropped", f"it uses {winner} instead", remedy)
+
+
+def _rivals(subject: Subject, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:
+    key, folder = clash_key(profile, subject.name, own), subject.placement.root.folder
+    snapshot = subject.snapshot
+    namesakes = snapshot.in_folder_named if profile.search.clash_by_folder else snapshot.named
+    rivals = []
+    for skill in namesakes(key)[:_MOST_RIVALS]:
+        root = skill.placement.root
+        if skill.identity == subject.identity or skill.status == "invalid" or root.kind != "skill":
+            continue
+        # An assistant is started in one workspace folder, and sees no other.
+        near = (p for p in skill.placements if not folder or p.root.folder in (None, folder))
+        places = (placement.place() for placement in near)
+        if place := next((place for place in places if not overlooks(profile, place)), None):
+            rivals.append((skill, place))
+    return rivals

@@ -1,0 +1,54 @@
+"""The `compat` operation: what each assistant does with each saved skill."""
+
+import os
+
+from skills_ls.disk.files import read_saved
+from skills_ls.ide.compatibility import Outlook, outlooks
+from skills_ls.index.bundle import Bundle
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.service.params import InvalidParams, Params
+from skills_ls.service.results import AssistantVerdict, CompatResult, SkillCompat
+from skills_ls.service.selection import skills_under
+from skills_ls.service.subjects import Surroundings, make_subject
+from skills_ls.service.workspace import Workspace
+from skills_ls.text.escape import well_formed
+
+
+def compat(workspace: Workspace, given: object) -> CompatResult:
+    params = Params(given, ("location",))
+    snapshot = params.view(workspace.snapshot)
+    if (location := params.path("location")) is None:
+        placements = (skill.placement for skill in snapshot.skills)
+        paths = [placement.path for placement in placements if placement.root.kind == "skill"]
+    elif os.path.lexists(location):
+        paths = skills_under(snapshot, [location])[location]
+    else:
+        raise InvalidParams(f"`location` must exist, which {location} does not")
+    return {"skills": [compat_of(snapshot, path) for path in sorted(paths)]}
+
+
+def compat_of(snapshot: Snapshot, path: str) -> SkillCompat:
+    unlisted = Bundle(os.path.realpath(os.path.dirname(path)), complete=False)
+    around = Surroundings(os.path.realpath(path), unlisted, None)
+    subject = make_subject(snapshot, path, read_saved(path).document, around)
+    return {
+        "name": subject.name,
+        "location": well_formed(subject.placement.location),
+        "assistants": {outlook.profile.id: _verdict(outlook) for outlook in outlooks(subject)},
+    }
+
+
+def _verdict(outlook: Outlook) -> AssistantVerdict:
+    profile, prediction, absence = outlook
+    return {
+        "title": profile.title,
+        "verdict": prediction.verdict,
+        "name": prediction.name and well_formed(prediction.name),
+        "description": prediction.description and well_formed(prediction.description),
+        "found": absence is None,
+        "whyNotFound": well_formed(absence.message) if absence else None,
+        "reasons": [well_formed(reason.message) for reason in prediction.reasons],
+        "remedies": [well_formed(reason.remedy) for reason in prediction.reasons],
+        "evidence": profile.evidence,
+        "version": profile.version,
+    }

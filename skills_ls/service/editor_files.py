@@ -1,0 +1,69 @@
+"""Other files as the editor sees them, for the length of one request."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from skills_ls.disk.bundles import markdown_below
+from skills_ls.disk.environment import Environment
+from skills_ls.disk.files import read_bytes
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.service.buffers import Buffer
+from skills_ls.spec.limits import FILE_BYTES
+from skills_ls.text.lines import BOM, LineIndex
+
+_AGENTS = ".claude/agents"
+
+
+class EditorFiles:
+    """Implements `ide.files.Files`."""
+
+    def __init__(
+        self, snapshot: Snapshot, environment: Environment, buffers: Iterable[Buffer]
+    ) -> None:
+        self._snapshot = snapshot
+        self._environment = environment
+        self._open = {path: b for b in buffers for path in (b.disk.around.identity, b.path)}
+
+    def buffer(self, path: str) -> Buffer | None:
+        return self._open.get(path)
+
+    def lines(self, path: str) -> LineIndex:
+        """The positions that the editor sees, or will once it opens the file."""
+        if buffer := self.buffer(path):
+            return buffer.lines
+        text = self.text(path) or ""
+        return LineIndex(text, origin=text.startswith(BOM))
+
+    def text(self, path: str) -> str | None:
+        if buffer := self.buffer(path):
+            return buffer.document.text
+        try:
+            return read_bytes(path, FILE_BYTES).decode()
+        except (OSError, ValueError):
+            return None
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(path)
+
+    def real_path(self, path: str) -> str:
+        return os.path.realpath(path)
+
+    def markdown_files(self) -> list[str]:
+        return self._markdown_files
+
+    def agents(self) -> Iterator[str]:
+        folders = [os.path.join(folder, _AGENTS) for folder in self._snapshot.plan.folders]
+        for folder in filter(None, [*folders, self._environment.user_path(_AGENTS)]):
+            yield from (os.path.splitext(os.path.basename(p))[0] for p in markdown_below(folder))
+
+    @cached_property
+    def _markdown_files(self) -> list[str]:
+        plan = self._snapshot.plan
+        folders = list(plan.folders)
+        for skill in self._snapshot.skills:
+            is_own = skill.placement.root.scope in ("project", "user")
+            if is_own and not plan.folder_of(skill.placement.directory):
+                folders.append(skill.placement.directory)
+        found = (path for folder in dict.fromkeys(folders) for path in markdown_below(folder))
+        return list(dict.fromkeys(found))

@@ -1,0 +1,39 @@
+"""Which skill files a path means."""
+
+import os
+from collections.abc import Collection
+
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.spec.limits import is_skill_file
+from skills_ls.text.paths import lineage
+
+
+def skills_under(snapshot: Snapshot, paths: Collection[str]) -> dict[str, list[str]]:
+    """For each absolute path, the skill files at or below it, each by the same one route."""
+    asked: dict[str, list[str]] = {}
+    for path in paths:
+        folder, name = os.path.split(path)
+        for spelling in {os.path.realpath(path), os.path.join(os.path.realpath(folder), name)}:
+            asked.setdefault(os.path.normcase(spelling), []).append(path)
+    selected: dict[str, list[str]] = {path: [] for path in paths}
+    for identity, _, placements in snapshot.found:
+        if placements[0].root.kind != "skill":
+            continue
+        route, matched = None, set[str]()
+        for placement in sorted(placements, key=lambda placement: placement.path != identity):
+            for spelling in {placement.path, placement.location}:
+                for step in lineage(os.path.normcase(spelling)):
+                    if step in asked:
+                        route = route or placement.path
+                        matched.update(asked[step])
+        for path in matched:
+            selected[path].append(route or identity)
+    for path, files in selected.items():
+        if not files and is_skill_file(os.path.basename(path)) and os.path.lexists(path):
+            files.append(path)  # named outright, though no scan enters its folder
+    return selected
+
+
+def workspace_skills(snapshot: Snapshot) -> list[str]:
+    selected = skills_under(snapshot, snapshot.plan.folders)
+    return sorted({path for paths in selected.values() for path in paths})
