@@ -1,0 +1,1 @@
+"""One module a command or group of commands. Each returns its exit status."""

@@ -1,0 +1,97 @@
+"""`skills-ls check`."""
+
+import errno
+import os
+import sys
+from argparse import Namespace
+
+from skills_ls.assistants import PROFILES
+from skills_ls.cli.arguments import UsageError
+from skills_ls.cli.baseline import Baseline, read_baseline, without_known, write_baseline
+from skills_ls.cli.opening import inputs_of, open_paths
+from skills_ls.cli.parallel import check_files
+from skills_ls.cli.reports import diff, github, sarif, text
+from skills_ls.cli.terminal import Progress, complain, print_json, shown_path
+from skills_ls.disk.files import explain, read_bytes, write_atomically
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.rules.registry import settings_problems
+from skills_ls.service.checking import Fixing, Report, as_json, check_file, without_excluded
+from skills_ls.spec.limits import FILE_BYTES
+from skills_ls.text.words import count
+
+
+def check(args: Namespace) -> int:
+    if args.update_baseline and not args.baseline:
+        raise UsageError("--update-baseline needs --baseline FILE")
+    has_baseline = args.baseline and os.path.lexists(args.baseline)
+    baseline = read_baseline(args.baseline) if has_baseline else Baseline()
+    workspace, paths, all_found = open_paths(inputs_of(args, _targets(args)), args.paths)
+    snapshot = workspace.snapshot
+    for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
+        complain(warning, "warning")
+
+    reports = _run(snapshot, without_excluded(snapshot, paths), args)
+    if args.diff:
+        return int(diff.print_diffs(reports) or not all_found)
+    found = sum(len(report.problems) for report in reports)
+    if args.baseline and (args.update_baseline or not has_baseline):
+        recorded = write_baseline(args.baseline, baseline, reports)
+        complain(f"recorded {count(found, 'finding')} in {args.baseline}", "info")
+        # A misspelt path must not turn a failing run into a pass, so a new file counts next time.
+        baseline = recorded if args.update_baseline else baseline
+    if args.baseline:
+        reports = without_known(args.baseline, baseline, reports)
+
+    reports = [report._replace(path=shown_path(report.path)) for report in reports]
+    known = found - sum(len(report.problems) for report in reports)
+    _print(reports, "json" if args.json else args.format, known, is_empty=not paths)
+    failing = ("error", "warning") if args.strict else ("error",)
+    failed = any(problem.severity in failing for report in reports for problem in report.problems)
+    return int(failed or not all_found)
+
+
+def _targets(args: Namespace) -> dict[str, object]:
+    targets = [target for given in args.target or () for target in given.split(",")]
+    for target in targets:
+        if target not in PROFILES:
+            raise UsageError(f"there is no target `{target}`; choose from {', '.join(PROFILES)}")
+    return {"targets": targets} if targets else {}
+
+
+def _run(snapshot: Snapshot, paths: list[str], args: Namespace) -> list[Report]:
+    fixing: Fixing = "none"
+    if args.fix or args.diff:
+        fixing = "unsafe" if args.unsafe_fixes else "safe"
+    elif args.unsafe_fixes:
+        complain("--unsafe-fixes changes nothing without --fix or --diff", "warning")
+    reports = []
+    with Progress() as progress:
+        for report in check_files(snapshot, paths, fixing):
+            if report.change and not args.diff:
+                try:
+                    _save(report.path, *report.change)
+                except OSError as error:
+                    complain(f"{shown_path(report.path)} is not fixed: {explain(error)}", "warning")
+                    report = check_file(snapshot, report.path)
+            reports.append(report)
+            progress.show(f"Checking skills: {len(reports):,} of {len(paths):,}")
+    return reports
+
+
+def _save(path: str, before: str, after: str) -> None:
+    if read_bytes(path, FILE_BYTES) not in (before.encode(), after.encode()):
+        raise OSError(errno.EBUSY, "It changed while it was being checked")
+    if not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, "It is read-only")
+    write_atomically(path, after.encode())
+
+
+def _print(reports: list[Report], form: str, known: int, is_empty: bool) -> None:
+    if form == "json":
+        print_json(as_json(reports))
+    elif form == "sarif":
+        print_json(sarif.sarif_log(reports))
+    elif not is_empty:
+        render = github.annotations if form == "github" else text.findings
+        sys.stdout.writelines(f"{block}\n" for block in render(reports))
+        print(text.summary(reports, known))

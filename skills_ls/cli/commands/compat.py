@@ -1,0 +1,26 @@
+"""`skills-ls compat`."""
+
+import os
+from argparse import Namespace
+
+from skills_ls.cli.commands.serving import call
+from skills_ls.cli.opening import inputs_of, open_paths, scanned
+from skills_ls.cli.reports.compat_table import compat_table
+from skills_ls.cli.terminal import complain, print_json
+from skills_ls.service import compat as operation
+
+
+def compat(args: Namespace) -> int:
+    """A report, not a gate: `check` is the command that fails on a drop."""
+    if written := args.paths + args.location:
+        workspace, paths, all_found = open_paths(inputs_of(args), written)
+        skills = [operation.compat_of(workspace.snapshot, path) for path in paths]
+    else:
+        skills = call(operation.compat, scanned(inputs_of(args)), args)["skills"]
+        if not (all_found := bool(skills)):
+            complain(f"no skills in {', '.join(args.workspace) or os.getcwd()}")
+    if args.json:
+        print_json({"skills": skills})
+    elif skills:
+        print(*compat_table(skills), sep="\n")
+    return int(not all_found)
