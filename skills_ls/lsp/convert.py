@@ -1,0 +1,109 @@
+"""Our offsets and records as LSP's."""
+
+from collections.abc import Mapping, Sequence
+
+from lsprotocol import types
+
+from skills_ls.ide.files import Location
+from skills_ls.lsp.client import Client
+from skills_ls.rules.rule import Diagnostic
+from skills_ls.service.editor_files import EditorFiles
+from skills_ls.text.edits import Edit, Move, NewFile, Span
+from skills_ls.text.escape import printable
+from skills_ls.text.lines import LineIndex
+
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "info": types.DiagnosticSeverity.Information,
+    "hint": types.DiagnosticSeverity.Hint,
+}
+_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+
+Change = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
+
+
+def to_offset(client: Client, lines: LineIndex, position: types.Position) -> int:
+    return lines.offset(position.line, position.character, client.encoding)
+
+
+def to_range(client: Client, lines: LineIndex, span: Span) -> types.Range:
+    start, end = (types.Position(*lines.position(offset, client.encoding)) for offset in span)
+    return types.Range(start, end)
+
+
+def to_uri(client: Client, files: EditorFiles, path: str) -> str:
+    buffer = files.buffer(path)
+    return buffer.uri if buffer else client.uri(path)
+
+
+def to_locations(
+    client: Client, files: EditorFiles, locations: Sequence[Location]
+) -> list[types.Location]:
+    lines = {path: files.lines(path) for path in {path for path, span in locations if span.end}}
+    return [
+        types.Location(
+            to_uri(client, files, path), to_range(client, lines[path], span) if span.end else _TOP
+        )
+        for path, span in locations
+    ]
+
+
+def to_diagnostic(
+    client: Client, uri: str, lines: LineIndex, found: Diagnostic
+) -> types.Diagnostic:
+    related = [
+        types.DiagnosticRelatedInformation(
+            types.Location(
+                client.uri(path) if path else uri, to_range(client, lines, span) if span else _TOP
+            ),
+            printable(message),
+        )
+        for message, span, path in found.finding.related
+    ]
+    can_relate = related and client.can("text_document.publish_diagnostics.related_information")
+    return types.Diagnostic(
+        range=to_range(client, lines, found.finding.span),
+        message=printable(found.finding.message),
+        severity=_SEVERITIES[found.severity],
+        code=found.rule,
+        source="skills-ls",
+        related_information=related if can_relate else None,
+    )
+
+
+def to_workspace_edit(
+    client: Client,
+    files: EditorFiles,
+    edits: Mapping[str, Sequence[Edit]],
+    operations: Sequence[Move | NewFile] = (),
+) -> types.WorkspaceEdit | None:
+    """Text first, by the old paths, then the files. None if the client cannot apply it all."""
+    needs = {"rename" if isinstance(operation, Move) else "create" for operation in operations}
+    if not all(map(client.can_edit_files, needs)):
+        return None
+    texts = {}
+    for path in filter(edits.get, edits):
+        lines = files.lines(path)
+        texts[path] = [types.TextEdit(to_range(client, lines, s), text) for s, text in edits[path]]
+    if not (operations or client.can("workspace.workspace_edit.document_changes")):
+        return types.WorkspaceEdit({to_uri(client, files, path): texts[path] for path in texts})
+
+    changes: list[Change] = []
+    for path, text_edits in texts.items():
+        version = buffer.version if (buffer := files.buffer(path)) else None
+        changes.append(_document_edit(to_uri(client, files, path), version, text_edits))
+    for operation in operations:
+        if isinstance(operation, Move):
+            old, new = (to_uri(client, files, path) for path in operation)
+            changes.append(types.RenameFile(old_uri=old, new_uri=new))
+        else:
+            changes.append(types.CreateFile(uri=(uri := client.uri(operation.path))))
+            if operation.text:
+                changes.append(_document_edit(uri, None, [types.TextEdit(_TOP, operation.text)]))
+    return types.WorkspaceEdit(document_changes=changes)
+
+
+def _document_edit(uri: str, version: int | None, edits: list[types.TextEdit]) -> Change:
+    document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+    return types.TextDocumentEdit(text_document=document, edits=edits)

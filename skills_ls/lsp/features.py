@@ -1,0 +1,160 @@
+"""The requests that read one open file."""
+
+from lsprotocol import types
+
+from skills_ls.ide import completion, cost, navigation, outline
+from skills_ls.ide.compatibility import headline
+from skills_ls.ide.files import Location
+from skills_ls.ide.hover import hover
+from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri
+from skills_ls.lsp.session import Session
+from skills_ls.service.buffers import Buffer
+from skills_ls.service.views import cost_of
+from skills_ls.text.edits import Span
+
+_Kind = types.CompletionItemKind
+_COMPLETION_KINDS = {
+    "key": _Kind.Property,
+    "value": _Kind.Value,
+    "tool": _Kind.Function,
+    "event": _Kind.Enum,
+    "file": _Kind.File,
+    "folder": _Kind.Folder,
+    "skill": _Kind.Module,
+    "variable": _Kind.Variable,
+    "template": _Kind.Snippet,
+}
+_SYMBOL_KINDS = {"field": types.SymbolKind.Property, "heading": types.SymbolKind.String}
+
+
+def on_completion(
+    ls: Session, buffer: Buffer, params: types.CompletionParams
+) -> types.CompletionList:
+    offset = to_offset(ls.client, buffer.lines, params.position)
+    found = completion.complete(ls.subject(buffer), offset, ls.files())
+    can_snippet = ls.client.can("text_document.completion.completion_item.snippet_support")
+    markup = _markup(ls, "text_document.completion.completion_item.documentation_format")
+    can_kinds = ls.client.can("text_document.completion.completion_item_kind.value_set")
+    items = []
+    for rank, item in enumerate(found):
+        snippet, kind = item.snippet if can_snippet else None, _COMPLETION_KINDS[item.kind]
+        items.append(
+            types.CompletionItem(
+                label=item.label,
+                kind=kind if can_kinds or kind <= _Kind.Reference else _Kind.File,
+                detail=item.detail or None,
+                documentation=types.MarkupContent(markup, item.documentation)
+                if item.documentation
+                else None,
+                sort_text=f"{rank:03}",
+                text_edit=types.TextEdit(
+                    to_range(ls.client, buffer.lines, item.span), snippet or item.text
+                ),
+                insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
+            )
+        )
+    return types.CompletionList(is_incomplete=len(items) == completion.MOST_ITEMS, items=items)
+
+
+def on_hover(ls: Session, buffer: Buffer, params: types.HoverParams) -> types.Hover | None:
+    markup = _markup(ls, "text_document.hover.content_format")
+    offset = to_offset(ls.client, buffer.lines, params.position)
+    found = hover(ls.subject(buffer), offset, ls.files(), markup == types.MarkupKind.Markdown)
+    if found is None:
+        return None
+    contents = types.MarkupContent(markup, found.text)
+    return types.Hover(contents, to_range(ls.client, buffer.lines, found.span))
+
+
+def on_definition(
+    ls: Session, buffer: Buffer, params: types.DefinitionParams
+) -> list[types.Location] | None:
+    offset, files = to_offset(ls.client, buffer.lines, params.position), ls.files()
+    found = navigation.definition(ls.subject(buffer), offset, files)
+    return to_locations(ls.client, files, [found]) if found else None
+
+
+def on_document_link(ls: Session, buffer: Buffer, _: object) -> list[types.DocumentLink]:
+    files = ls.files()
+    return [
+        types.DocumentLink(to_range(ls.client, buffer.lines, span), to_uri(ls.client, files, path))
+        for span, path in navigation.document_links(ls.subject(buffer), files)
+    ]
+
+
+def on_document_symbol(
+    ls: Session, buffer: Buffer, _: object
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    def nested(section: outline.Section) -> types.DocumentSymbol:
+        return types.DocumentSymbol(
+            name=section.title,
+            kind=_SYMBOL_KINDS[section.kind],
+            range=to_range(ls.client, buffer.lines, section.span),
+            selection_range=to_range(ls.client, buffer.lines, section.title_span),
+            children=[nested(child) for child in section.children],
+        )
+
+    def flat(symbol: types.DocumentSymbol) -> list[types.SymbolInformation]:
+        location = types.Location(buffer.uri, symbol.range)
+        own = types.SymbolInformation(location=location, name=symbol.name, kind=symbol.kind)
+        return [own, *(below for child in symbol.children or () for below in flat(child))]
+
+    symbols = [nested(section) for section in outline.outline(buffer.document)]
+    if ls.client.can("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return symbols
+    return [each for symbol in symbols for each in flat(symbol)]
+
+
+def on_folding_range(ls: Session, buffer: Buffer, _: object) -> list[types.FoldingRange]:
+    folds = outline.folds(buffer.document)[
+        : ls.client.can("text_document.folding_range.range_limit")
+    ]
+    return [types.FoldingRange(start_line=first, end_line=last) for first, last in folds]
+
+
+def on_code_lens(ls: Session, buffer: Buffer, _: object) -> list[types.CodeLens]:
+    subject = ls.subject(buffer)
+    if not buffer.text.strip():
+        return []
+    top = to_range(ls.client, buffer.lines, Span(0, 0))
+    arguments = [{"location": buffer.path}]
+    titles = {"skillsLs.showCompat": headline(subject), "skillsLs.showCost": cost_of(subject)}
+    return [
+        types.CodeLens(top, types.Command(title=title, command=command, arguments=arguments))
+        for command, title in titles.items()
+    ]
+
+
+def on_inlay_hint(
+    ls: Session, buffer: Buffer, params: types.InlayHintParams
+) -> list[types.InlayHint]:
+    if (hint := cost.length_hint(buffer.document)) is None:
+        return []
+    offset, label = hint
+    position = to_range(ls.client, buffer.lines, Span(offset, offset)).start
+    if not params.range.start <= position <= params.range.end:
+        return []
+    tooltip = "The description's length in characters, and the limit"
+    return [types.InlayHint(position, label, tooltip=tooltip, padding_left=True)]
+
+
+async def on_workspace_symbol(
+    ls: Session, params: types.WorkspaceSymbolParams
+) -> list[types.SymbolInformation]:
+    await ls.settled()
+    skills = outline.skills_matching(ls.skills.snapshot, params.query)
+    places = to_locations(ls.client, ls.files(), [Location(s.placement.location) for s in skills])
+    return [
+        types.SymbolInformation(
+            location=location,
+            name=skill.name,
+            kind=types.SymbolKind.Module,
+            container_name=skill.placement.root.scope,
+        )
+        for skill, location in zip(skills, places, strict=True)
+    ]
+
+
+def _markup(ls: Session, capability: str) -> types.MarkupKind:
+    """The client's first choice."""
+    return types.MarkupKind(next(iter(ls.client.can(capability) or ()), "plaintext"))

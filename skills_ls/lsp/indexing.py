@@ -1,0 +1,179 @@
+"""Feeds the editor's folders and settings to the indexer, and tells the editor what came of it."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.lsp.publisher import Publisher
+from skills_ls.lsp.session import Session
+from skills_ls.rules.registry import settings_problems
+from skills_ls.service.buffers import OnDisk, look_on_disk
+from skills_ls.service.indexer import Indexer, Round
+from skills_ls.service.views import revision_of
+from skills_ls.text.escape import printable
+from skills_ls.text.words import count
+
+SECTION = "skillsLs"
+
+_REPLY_SECONDS = 2
+_PROGRESS_TOKEN = "skills-ls/scan"
+
+
+class Indexing:
+    """Implements `service.indexer.Listener`."""
+
+    def __init__(self, session: Session, publisher: Publisher, options: object) -> None:
+        self._session = session
+        self._publisher = publisher
+        self._loop = asyncio.get_running_loop()
+        self._indexer = Indexer(session.skills, self)
+        self._flags = session.skills.inputs
+        self._options = _section_of(options) or options
+        self._section: object = None
+        self._pending = 0
+        self._in_order = asyncio.Lock()
+        self._revision: str | None = None
+        self._reported: set[str] = set()
+        self._scanned = asyncio.Event()
+        self._shows_progress = False
+
+    def start(self) -> None:
+        self.configure(ask=True)
+        client = self._session.client
+        if client.can("window.work_done_progress"):
+            self._session.spawn(self._show_progress())
+        if client.can("workspace.did_change_configuration.dynamic_registration"):
+            self._session.spawn(self._register())
+
+    def configure(self, ask: bool = False, pushed: object = None) -> None:
+        """Apply the folders and settings as they are now, first asking for the settings or not."""
+        self._pending += 1
+        self._session.is_settled.clear()
+        self._session.spawn(self._configure(ask, _section_of(pushed)))
+
+    def stop(self) -> None:
+        self._indexer.stop()
+
+    def saw(self, uri: str, disk: OnDisk) -> None:
+        if (buffer := self._session.buffers.get(uri)) and buffer.disk != disk:
+            self._session.buffers[uri] = replace(buffer, disk=disk)
+            self._publisher.recheck(uri)
+
+    # The indexer calls these four on its own thread.
+
+    def scanning(self, found: int) -> None:
+        self._loop.call_soon_threadsafe(self._report_progress, found)
+
+    def planned(self, snapshot: Snapshot) -> None:
+        self._loop.call_soon_threadsafe(self._take, snapshot)
+
+    def changed(self, snapshot: Snapshot) -> None:
+        self._loop.call_soon_threadsafe(self._announce, snapshot)
+
+    def checked(self, ended: Round) -> None:
+        for buffer in list(self._session.buffers.values()):
+            if buffer.is_skill and ended.may_have_changed(buffer.disk.around.bundle.directory):
+                self._loop.call_soon_threadsafe(self.saw, buffer.uri, look_on_disk(buffer.path))
+        if ended.holders:
+            self._loop.call_soon_threadsafe(self._publisher.files_changed, ended.touched)
+
+    async def _configure(self, ask: bool, pushed: object) -> None:
+        session = self._session
+        try:
+            async with self._in_order:
+                if ask:
+                    await self._update_section(pushed)
+                folders = (*self._flags.folders, *session.client.folders.values())
+                settings = (
+                    ("the editor's initializationOptions", self._options),
+                    ("the editor's settings", self._section),
+                    *self._flags.settings,
+                )
+                inputs = self._flags._replace(
+                    folders=tuple(dict.fromkeys(folders)), settings=settings
+                )
+                applied = self._indexer.configure(inputs)
+            await asyncio.wrap_future(applied)
+        finally:
+            self._pending -= 1
+            if not self._pending:
+                session.is_settled.set()
+
+    async def _update_section(self, pushed: object) -> None:
+        if not self._session.client.can("workspace.configuration"):
+            self._section = self._section if pushed is None else pushed
+            return
+        params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+        asking = self._session.workspace_configuration_async(params)
+        try:
+            answers = await asyncio.wait_for(asking, _REPLY_SECONDS)
+            self._section = next(iter(answers or ()), None) or pushed
+        except (TimeoutError, JsonRpcException):  # keep the restrictions that we last knew of
+            self._section = pushed or self._section
+
+    async def _register(self) -> None:
+        method = types.WORKSPACE_DID_CHANGE_CONFIGURATION
+        params = types.RegistrationParams(
+            [types.Registration(SECTION, method, {"section": SECTION})]
+        )
+        with suppress(JsonRpcException):
+            await self._session.client_register_capability_async(params)
+
+    async def _show_progress(self) -> None:
+        progress = self._session.work_done_progress
+        with suppress(JsonRpcException):
+            await progress.create_async(_PROGRESS_TOKEN)
+            progress.begin(_PROGRESS_TOKEN, types.WorkDoneProgressBegin(title="Finding skills"))
+            self._shows_progress = True
+            await self._scanned.wait()
+            self._shows_progress = False
+            found = count(len(self._session.skills.snapshot.found), "skill")
+            progress.end(_PROGRESS_TOKEN, types.WorkDoneProgressEnd(message=found))
+
+    def _report_progress(self, found: int) -> None:
+        if self._shows_progress:
+            report = types.WorkDoneProgressReport(message=count(found, "skill"))
+            self._session.work_done_progress.report(_PROGRESS_TOKEN, report)
+
+    def _take(self, snapshot: Snapshot) -> None:
+        self._session.snapshot = snapshot
+        self._publisher.index_changed()
+
+    def _announce(self, snapshot: Snapshot) -> None:
+        session, earlier = self._session, self._session.snapshot
+        self._take(snapshot)
+        self._scanned.set()
+        revision = revision_of(snapshot)
+        if self._revision not in (None, revision):
+            session.protocol.notify("skillsLs/didChangeCatalog", {"revision": revision})
+        self._revision = revision
+        session.protocol.notify("skillsLs/didChangeSkills", {})
+        self._report_problems(snapshot)
+        is_replanned = earlier is not None and earlier.plan != snapshot.plan
+        if is_replanned and session.client.can("workspace.code_lens.refresh_support"):
+            session.workspace_code_lens_refresh(None)
+
+    def _report_problems(self, snapshot: Snapshot) -> None:
+        """Each once: bad settings in a pop-up, and the scan's warnings in the log."""
+        plan, warning = snapshot.plan, types.MessageType.Warning
+        problems = [*plan.problems]
+        for settings in (plan.settings, *plan.folders.values()):
+            problems += settings_problems(settings)
+        if new := [problem for problem in dict.fromkeys(problems) if problem not in self._reported]:
+            more = f" (and {count(len(new) - 3, 'more problem')})" if len(new) > 3 else ""
+            self._session.say(printable(f"skills-ls: {'. '.join(new[:3])}{more}"), warning)
+        for message in snapshot.scan_warnings:
+            if message not in self._reported:
+                self._session.window_log_message(
+                    types.LogMessageParams(warning, printable(message))
+                )
+        self._reported = {*problems, *snapshot.scan_warnings}
+
+
+def _section_of(settings: object) -> object:
+    return settings.get(SECTION) if isinstance(settings, Mapping) else None

@@ -1,0 +1,79 @@
+"""The requests that search the whole workspace: references, rename and moved files."""
+
+from lsprotocol import types
+
+from skills_ls.ide import rename, usages
+from skills_ls.lsp.client import own_path
+from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_workspace_edit
+from skills_ls.lsp.protocol import RequestFailed
+from skills_ls.lsp.session import Session, inert
+from skills_ls.service.buffers import Buffer
+from skills_ls.text.edits import Move
+from skills_ls.text.escape import printable
+
+
+async def on_references(
+    ls: Session, buffer: Buffer, params: types.ReferenceParams
+) -> list[types.Location]:
+    await ls.settled()
+    subject, files = ls.subject(buffer), ls.files()
+    offset = to_offset(ls.client, buffer.lines, params.position)
+
+    def search() -> list[types.Location]:
+        found = usages.references(subject, offset, files, params.context.include_declaration)
+        return to_locations(ls.client, files, found)
+
+    return await ls.off_loop(search, slow=True)
+
+
+async def on_prepare_rename(
+    ls: Session, buffer: Buffer, params: types.PrepareRenameParams
+) -> types.Range | None:
+    await ls.settled()
+    offset = to_offset(ls.client, buffer.lines, params.position)
+    try:
+        found = rename.renamable(ls.subject(buffer), offset, ls.files())
+    except rename.CannotRename as error:
+        raise _failure(error) from None
+    return found and to_range(ls.client, buffer.lines, found[0])
+
+
+async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> types.WorkspaceEdit:
+    await ls.settled()
+    # A skill made a moment ago must count as a collision.
+    snapshot = await ls.off_loop(ls.skills.refresh, slow=True)
+    subject, files = buffer.subject(snapshot), ls.files()
+    offset = to_offset(ls.client, buffer.lines, params.position)
+
+    def plan() -> rename.Renaming:
+        if (found := rename.renamable(subject, offset, files)) is None:
+            raise rename.CannotRename("Put the cursor on a skill's `name`, or on a mention of one.")
+        return rename.rename_skill(snapshot, found[1], params.new_name, files)
+
+    try:
+        edits, move = await ls.off_loop(plan, slow=True)
+    except rename.CannotRename as error:
+        raise _failure(error) from None
+    moves = [move] if move else []
+    if (edit := to_workspace_edit(ls.client, files, edits, moves)) is None:
+        raise RequestFailed("This editor cannot rename a folder. Rename it yourself, then retry.")
+    ls.own_moves = set(moves)
+    return edit
+
+
+async def on_will_rename_files(
+    ls: Session, params: types.RenameFilesParams
+) -> types.WorkspaceEdit | None:
+    pairs = ((own_path(file.old_uri), own_path(file.new_uri)) for file in params.files)
+    moves = [Move(old, new) for old, new in pairs if old and new]
+    if ls.own_moves and ls.own_moves.issuperset(moves):
+        ls.own_moves = set()
+        return None
+    await ls.settled()
+    snapshot, files = ls.skills.snapshot, ls.files()
+    edits = await ls.off_loop(lambda: rename.follow_moves(snapshot, moves, files), slow=True)
+    return to_workspace_edit(ls.client, files, edits) if edits else None
+
+
+def _failure(error: rename.CannotRename) -> RequestFailed:
+    return RequestFailed(inert(printable(str(error))))

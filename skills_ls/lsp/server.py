@@ -1,0 +1,101 @@
+"""Builds the server: which handler answers which method."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from inspect import iscoroutinefunction
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from skills_ls.disk.plan import Inputs
+from skills_ls.ide.completion import TRIGGERS
+from skills_ls.lsp import actions, commands, features, refactoring
+from skills_ls.lsp.lifecycle import Lifecycle
+from skills_ls.lsp.session import Session
+
+Handler = Callable[..., Any]
+
+_ANY_FILE = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
+_OPTIONS = {
+    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=TRIGGERS),
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([actions.QUICK_FIX, "source.fixAll"]),
+    types.WORKSPACE_WILL_RENAME_FILES: types.FileOperationRegistrationOptions([_ANY_FILE]),
+}
+_ON_SKILL_FILE: dict[str, Handler] = {
+    types.TEXT_DOCUMENT_COMPLETION: features.on_completion,
+    types.TEXT_DOCUMENT_HOVER: features.on_hover,
+    types.TEXT_DOCUMENT_DEFINITION: features.on_definition,
+    types.TEXT_DOCUMENT_DOCUMENT_LINK: features.on_document_link,
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: features.on_document_symbol,
+    types.TEXT_DOCUMENT_FOLDING_RANGE: features.on_folding_range,
+    types.TEXT_DOCUMENT_CODE_LENS: features.on_code_lens,
+    types.TEXT_DOCUMENT_INLAY_HINT: features.on_inlay_hint,
+    types.TEXT_DOCUMENT_CODE_ACTION: actions.on_code_action,
+    types.TEXT_DOCUMENT_REFERENCES: refactoring.on_references,
+    types.TEXT_DOCUMENT_PREPARE_RENAME: refactoring.on_prepare_rename,
+    types.TEXT_DOCUMENT_RENAME: refactoring.on_rename,
+}
+
+
+def serve(inputs: Inputs) -> int:
+    """Serve one editor over standard input and output."""
+    logging.basicConfig(format="skills-ls: %(message)s", level=logging.WARNING)
+    logging.root.handlers[0].addFilter(_is_not_a_reply)
+    # A request changes threads several times, and by default waits 5 ms each time during a scan.
+    sys.setswitchinterval(0.0005)
+    protocol_stream, sys.stdout = sys.stdout.buffer, sys.stderr
+    build_server(inputs).start_io(sys.stdin.buffer, protocol_stream)
+    os._exit(0)  # input has closed; do not wait for a job that nobody will read
+
+
+def build_server(inputs: Inputs) -> Session:
+    session = Session(inputs)
+    session.protocol.commands = commands.COMMANDS
+    lifecycle = Lifecycle(session)
+
+    async def execute(params: types.ExecuteCommandParams) -> object:
+        return await commands.execute(session, lifecycle.publisher, params)
+
+    handlers: dict[str, Handler] = {
+        types.INITIALIZE: lifecycle.initialize,
+        types.INITIALIZED: lifecycle.initialized,
+        types.SHUTDOWN: lifecycle.shutdown,
+        types.EXIT: lifecycle.exit,
+        types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.did_change_configuration,
+        types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.did_change_folders,
+        types.TEXT_DOCUMENT_DID_OPEN: lifecycle.did_open,
+        types.TEXT_DOCUMENT_DID_CHANGE: lifecycle.did_change,
+        types.TEXT_DOCUMENT_DID_SAVE: lifecycle.did_save,
+        types.TEXT_DOCUMENT_DID_CLOSE: lifecycle.did_close,
+        types.WORKSPACE_EXECUTE_COMMAND: execute,
+        types.WORKSPACE_SYMBOL: partial(features.on_workspace_symbol, session),
+        types.WORKSPACE_WILL_RENAME_FILES: partial(refactoring.on_will_rename_files, session),
+        **{method: _on_skill_file(session, handler) for method, handler in _ON_SKILL_FILE.items()},
+    }
+    for method, handler in handlers.items():
+        # pygls sets attributes on a handler, which a bound method does not allow.
+        session.feature(method, _OPTIONS.get(method))(partial(handler))
+    return session
+
+
+def _on_skill_file(session: Session, handler: Handler) -> Handler:
+    """Hands over the open skill that the request is about; for any other file, answers null."""
+
+    def answer(params: Any) -> Any:
+        buffer = session.skill_buffer(params.text_document.uri)
+        return buffer and handler(session, buffer, params)
+
+    async def answer_later(params: Any) -> Any:
+        pending = answer(params)
+        return pending and await pending
+
+    return answer_later if iscoroutinefunction(handler) else answer
+
+
+def _is_not_a_reply(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for each error reply, though it is the client's to report."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))

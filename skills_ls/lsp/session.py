@@ -1,0 +1,88 @@
+"""One editor's session: its open files and its index. The event loop alone changes it."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from lsprotocol import types
+
+from skills_ls import __version__
+from skills_ls.disk.plan import Inputs
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.subject import Subject
+from skills_ls.lsp.client import Client
+from skills_ls.lsp.protocol import Protocol, RequestFailed, Server
+from skills_ls.service.buffers import Buffer
+from skills_ls.service.editor_files import EditorFiles
+from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
+from skills_ls.text.edits import Move
+
+T = TypeVar("T")
+
+
+class Session(Server):
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__(
+            "skills-ls", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol
+        )
+        self.client = Client()
+        self.skills = Workspace(inputs)
+        self.snapshot: Snapshot | None = None
+        """None until the settings are known, then without skills until the first scan ends."""
+        self.buffers: dict[str, Buffer] = {}
+        """By URI."""
+        self.own_moves: set[Move] = set()
+        """Folder renames that we have proposed, whose edits must not be made a second time."""
+        self.is_settled = asyncio.Event()
+        """Set while the index reflects all that the editor has told us."""
+        # One thread each, since more only fight for the interpreter; two, so that a long job
+        # never holds up an activation.
+        self._quick = ThreadPoolExecutor(1, "quick")
+        self._slow = ThreadPoolExecutor(1, "slow")
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def skill_buffer(self, uri: str) -> Buffer | None:
+        buffer = self.buffers.get(uri)
+        return buffer if buffer and buffer.is_skill else None
+
+    def subject(self, buffer: Buffer) -> Subject:
+        """Never waits for the scan."""
+        return buffer.subject(self.snapshot or self.skills.snapshot)
+
+    def files(self) -> EditorFiles:
+        snapshot = self.snapshot or self.skills.snapshot
+        return EditorFiles(snapshot, self.skills.environment, self.buffers.values())
+
+    async def settled(self) -> None:
+        """A half-built index could pick the wrong skill, so answers wait for a whole one."""
+        try:
+            async with asyncio.timeout(FIRST_SCAN_SECONDS):
+                await self.is_settled.wait()
+        except TimeoutError:
+            raise RequestFailed(STILL_SCANNING) from None
+
+    async def off_loop(self, job: Callable[[], T], slow: bool = False) -> T:
+        executor = self._slow if slow else self._quick
+        return await asyncio.get_running_loop().run_in_executor(executor, job)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run in the background. An async notification handler would leak a future in pygls."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(type=kind, message=inert(message)))
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logging.getLogger("skills_ls").error("internal error", exc_info=error)
+
+
+def inert(message: str) -> str:
+    """VS Code turns `[text](command:…)` in a pop-up into a link that runs the command."""
+    return message.replace("](", "] (")

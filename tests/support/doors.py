@@ -1,0 +1,158 @@
+"""The real doors: the command line and the language server, each as its own process."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+import time
+
+COMMAND = [sys.executable, "-m", "skills_ls"]
+PATIENCE = 60
+
+
+def run(*args, cwd, status=0, env=None, **more):
+    """Run a command; `status` is the exit status to insist on, or None for any."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, args)],
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=10 * PATIENCE,
+        **more,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert status in (None, done.returncode), done.stdout + done.stderr
+    return done
+
+
+def run_json(*args, **more):
+    return json.loads(run(args[0], "--json", *args[1:], **more).stdout)
+
+
+class ErrorReply(Exception):
+    def __init__(self, error):
+        super().__init__(error["message"])
+        self.code = error["code"]
+
+
+class Daemon:
+    """A bare client, which unlike pytest-lsp's can send anything at all."""
+
+    def __init__(self, *folders, options=None, capabilities=None, command=COMMAND, start=True):
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
+        self.notifications = []
+        self.section = None
+        self._inbox = queue.Queue()
+        self._last_id = 0
+        threading.Thread(target=self._read, daemon=True).start()
+        if start:
+            self.initialize(*folders, options=options, capabilities=capabilities)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def initialize(self, *folders, options=None, capabilities=None, **more):
+        params = {
+            "capabilities": capabilities or {},
+            "workspaceFolders": [{"uri": f.as_uri(), "name": f.name} for f in folders],
+            "initializationOptions": options,
+        }
+        result = self.request("initialize", params | more)
+        self.notify("initialized", {})
+        return result
+
+    def send(self, message):
+        body = message if isinstance(message, bytes) else json.dumps(message).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def notify(self, method, params=None):
+        self.send({"jsonrpc": "2.0", "method": method, "params": params})
+
+    def ask(self, method, params=None):
+        self._last_id += 1
+        message = {"jsonrpc": "2.0", "id": self._last_id, "method": method}
+        self.send(message if params is None else {**message, "params": params})
+        return self._last_id
+
+    def reply(self, number):
+        message = self._next(lambda m: "method" not in m and m["id"] == number)
+        if "error" in message:
+            raise ErrorReply(message["error"])
+        return message["result"]
+
+    def request(self, method, params=None):
+        return self.reply(self.ask(method, params))
+
+    def command(self, operation, /, **given):
+        params = {"command": f"skillsLs.{operation}", "arguments": [given]}
+        return self.request("workspace/executeCommand", params)
+
+    def statuses(self, **given):
+        return {skill["name"]: skill["status"] for skill in self.command("list", **given)["skills"]}
+
+    def open(self, file, text=None):
+        text = file.read_bytes().decode("utf-8-sig") if text is None else text
+        document = {"uri": file.as_uri(), "languageId": "markdown", "version": 1, "text": text}
+        self.notify("textDocument/didOpen", {"textDocument": document})
+
+    def change(self, file, text, version):
+        document = {"uri": file.as_uri(), "version": version}
+        self.notify(
+            "textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]}
+        )
+
+    def notified(self, method, when=lambda params: True):
+        """The params of the next such notification, or of one that came unheeded."""
+
+        def is_wanted(message):
+            return message.get("method") == method and when(message["params"])
+
+        for message in self.notifications:
+            if is_wanted(message):
+                self.notifications.remove(message)
+                return message["params"]
+        return self._next(is_wanted)["params"]
+
+    def diagnostics(self, file, when=lambda rules: True):
+        def is_wanted(params):
+            return params["uri"] == file.as_uri() and when(
+                [d["code"] for d in params["diagnostics"]]
+            )
+
+        return self.notified("textDocument/publishDiagnostics", is_wanted)["diagnostics"]
+
+    def until(self, condition):
+        """Wait for a change of the skills after which `condition()` holds."""
+        while not condition():
+            self.notified("skillsLs/didChangeSkills")
+
+    def _next(self, is_wanted):
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            message = self._inbox.get(timeout=max(deadline - time.monotonic(), 0))
+            assert message is not None, "the server has ended"
+            if "method" in message and "id" in message:
+                result = [self.section] if message["method"] == "workspace/configuration" else None
+                self.send({"jsonrpc": "2.0", "id": message["id"], "result": result})
+            if is_wanted(message):
+                return message
+            self.notifications.append(message)
+
+    def _read(self):
+        stream = self.process.stdout
+        while header := stream.readline():
+            assert header.startswith(b"Content-Length: "), header
+            while stream.readline().strip():
+                pass
+            self._inbox.put(json.loads(stream.read(int(header.split()[1]))))
+        self._inbox.put(None)
