@@ -62,6 +62,11 @@ def test_a_missing_file_is_found(body, path):
         "<!-- made by running python scripts/generate.py -->\nRead the form.",
         "Run `${CLAUDE_PROJECT_DIR}/scripts/build.sh`.",
         "See [the rules](../shared/rules.md).",
+        "Read `references/phaseN.md`.",
+        "A `references/schema.md` file would help.",
+        "```sh\n./scripts/install.sh --skill pdf\n```",
+        "```\nHIGH references/a.md:15\n```",
+        "```sh\nlint --input references/sample.md\n```",
     ],
 )
 def test_what_is_not_meant_to_be_bundled_is_left_alone(body):
@@ -79,6 +84,12 @@ def test_a_file_of_a_named_skill_is_left_alone():
 
     body = "The charts skill has it in `references/axes.md`."
     assert findings(MISSING, body, prepare=add_charts) == []
+
+
+def test_a_guide_to_writing_skills_names_imagined_files():
+    body = "Keep SKILL.md short. " * 5 + "Patterns go in `references/patterns.md`."
+    assert MISSING in rules_of(skill("pdf", body=body))
+    assert MISSING not in rules_of(skill("pdf", "Helps to write new skills.", body=body))
 
 
 def test_a_command_file_has_no_bundle():

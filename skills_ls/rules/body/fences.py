@@ -5,6 +5,7 @@ mind a closing fence that is indented differently.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,6 +23,11 @@ class Pairing(NamedTuple):
     """The outermost closed blocks, in order."""
     unclosed: list[Span]
     """Opening fences, with their info strings."""
+
+    def holds(self, offset: int) -> bool:
+        """True also of the rest of a template, which Markdown spills at the first nested fence."""
+        index = bisect_right(self.blocks, offset, key=lambda block: block.start)
+        return index > 0 and offset < self.blocks[index - 1].end
 
 
 def pair_fences(document: Document) -> Pairing:

@@ -2,14 +2,12 @@
 
 import posixpath
 import re
-from bisect import bisect_right
 from functools import cached_property
 
 from skills_ls.index.subject import Subject
-from skills_ls.rules.body.fences import pair_fences
+from skills_ls.rules.body.fences import Pairing, pair_fences
 from skills_ls.rules.bundle.context import SHELLS, Context, context_of, lines_above
 from skills_ls.syntax.references import PathReference
-from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
 
 STANDARD_FOLDERS = ("scripts", "references", "reference", "assets")
@@ -19,11 +17,12 @@ _PROJECT_FOLDERS = frozenset(
     {"src", "lib", "app", "docs", "test", "tests", "config", "data", "output", "public", "agents"}
 )
 _RUNTIME_DATA = (".log", ".jsonl", ".db", ".sqlite", ".lock", ".pid", ".tmp", ".bak", ".env")
+_MENTIONS_IN_A_GUIDE = 5
 _PLAIN_BLOCKS = SHELLS | {"", "text", "txt", "powershell", "pwsh", "bat", "cmd"}
 _MOST_MENTIONS_READ = 20
 
 _STAND_IN = (
-    r"[{}<>$*\[\]|…]|\.\.\.|XX|YYYY|NNN|(?i:path[-_/]to|(?:^|/)(?:(?:your|my|some)[-_]"
+    r"[{}<>$*\[\]|…]|\.\.\.|XX|YYYY|NN|[a-z_-]N\.|(?i:path[-_/]to|(?:^|/)(?:(?:your|my|some)[-_]"
     r"|(?:foo|bar|baz|xxx|name|file[-_]?name|(?:script|skill|topic)[-_]name)\.))"
 )
 _HOST = r"www\.|[\w.@-]+\.(?:com|org|net|io|dev|ai|kr)(?:/|$)"
@@ -73,11 +72,6 @@ class Claims:
                 return found
         return None
 
-    def _is_in_template(self, offset: int) -> bool:
-        """Markdown ends a block at the first nested fence, which spills the rest as prose."""
-        index = bisect_right(self._blocks, offset, key=lambda block: block.start)
-        return index > 0 and offset < self._blocks[index - 1].end
-
     def _is_in_skill_folder(self, path: str) -> bool:
         top, slash, _ = path.partition("/")
         if not slash or top in _PROJECT_FOLDERS or top.startswith("."):
@@ -94,7 +88,7 @@ class Claims:
         )
         if not is_path or re.match(_HOST, link.path):
             return False
-        return not self._is_in_template(link.span.start)
+        return not self._fences.holds(link.span.start)
 
     def _is_claim(self, found: PathReference, context: Context) -> bool:
         before, after, language = context
@@ -106,35 +100,43 @@ class Claims:
             return False
         if context.is_example and not (is_run and has_folder):
             return False
-        is_spilled = language is None and self._is_in_template(found.span.start)
+        is_spilled = language is None and self._fences.holds(found.span.start)
         if is_spilled or language in ("markdown", "md"):
             return False
         if found.based:
             return True
+        if self._teaches_skills and not (is_run and has_folder):
+            return False
         is_pointed_to = re.search(_POINTER, before) or re.match(_KOREAN_USE, after)
         if language is not None and language not in _PLAIN_BLOCKS and not is_pointed_to:
             return False
         if self._is_elsewhere(found, context):
             return False
-        if has_folder or top.startswith("reference"):
+        is_guide = top.startswith("reference")
+        if has_folder or (is_guide and self._subject.bundle.files):
             return True
-        # Without the folder, `scripts/` and `assets/` may well be the project's.
+        # Without the folder, the path may well be the project's.
         if self._works_elsewhere:
             return False
         is_listed = re.fullmatch(r"\s*[-*+] [*`]*", before) and re.match(r"[*`]* ?[-—:]", after)
-        return bool(is_pointed_to or is_run or is_listed)
+        return bool(is_guide or is_pointed_to or is_run or is_listed)
 
     def _is_elsewhere(self, found: PathReference, context: Context) -> bool:
         """In the user's project, in another skill, or still to be written."""
         before, after, language = context
         above = lines_above(self._document, found.span.start, 6)
         if language is not None:
+            # A script that is handed the skill's name acts on it from outside, as an installer.
+            is_outside = self._subject.name in after.split()
+            is_sample = re.match(r":\d", after) or re.search(r" --?\w[\w-]*[ =]\Z", before)
+            if is_outside or (is_sample and not re.search(_RUNNER, before)):
+                return True
             return _is_moved_or_spelt_out(before, after, above)
         wrapped = above[0] if above and not before.strip(" `*") else ""
         sentence = context._replace(before=f"{wrapped} {before}").sentence
         if re.search(_ELSEWHERE, f"{sentence} {after[:60].partition('. ')[0]}"):
             return True
-        if re.search(r"(?:(?<!skill)'s|\w:(?!\s))[ `]*\Z", sentence):
+        if re.search(r"(?:(?<!skill)'s|\w:(?!\s)|\b[Aa]n? )[ `]*\Z", sentence):
             return True
         names = re.findall(r"[`*]([\w-]+)[`*]|([\w-]+) skill", f"{sentence} {after[:60]}")
         others = {quoted or plain for quoted, plain in names} - {self._subject.name}
@@ -148,8 +150,14 @@ class Claims:
         return lead.rstrip("* ").endswith(":") and bool(is_made or lead_in.is_example)
 
     @cached_property
-    def _blocks(self) -> list[Span]:
-        return pair_fences(self._document).blocks
+    def _fences(self) -> Pairing:
+        return pair_fences(self._document)
+
+    @cached_property
+    def _teaches_skills(self) -> bool:
+        """A guide to writing skills is full of the paths of imagined ones."""
+        is_topic = re.search(r"(?i)\bskills\b|\b(?:a|new) skill\b", self._subject.summary.pitch)
+        return bool(is_topic) and self._document.text.count("SKILL.md") >= _MENTIONS_IN_A_GUIDE
 
     @cached_property
     def _works_elsewhere(self) -> bool:

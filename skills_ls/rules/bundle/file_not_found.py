@@ -81,5 +81,5 @@ project, say that it runs from the project root, or start it with `${CLAUDE_PROJ
     check=check,
     bad=with_body("Run `python scripts/fil.py`.", "scripts/fill.py"),
     good=with_body("Run `python scripts/fill.py`.", "scripts/fill.py"),
-    fix="Quick fixes: points to the nearest bundled file, or creates the file.",
+    fix="Points to the nearest bundled file, or creates the file",
 )

@@ -62,5 +62,5 @@ project file such as `CLAUDE.md`, or a file that the skill says to create.
     check=check,
     bad=with_body("To fill in a form, read FORMS.md.", "forms.md"),
     good=with_body("To fill in a form, read forms.md.", "forms.md"),
-    fix="Safe: spells the path as it is on disk.",
+    fix="Safe: spells the path as it is on disk",
 )

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_command, shown
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.references import PathReference
-from skills_ls.text.edits import Edit
+from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.words import composed
 
 
@@ -43,6 +43,18 @@ def redirect(text: str, references: Iterable[PathReference], path: str) -> tuple
         Edit(found.span, _spelling(found.span.of(text), composed(path), found.origin == "link"))
         for found in references
     )
+
+
+def make_relative(text: str, folders: Sequence[Span]) -> tuple[Fix, ...]:
+    """Drops each spelling of the skill's folder, if all are followed by a path."""
+    edits = []
+    for start, end in folders:
+        if not (rest := re.match(r"/([\w.@+-]+)(/?)", text[end : end + 250])):
+            return ()
+        # A shell looks for a script without a slash on the PATH.
+        lead = "" if rest[2] or ".md" in rest[1] else "./"
+        edits.append(Edit(Span(start, end + 1), lead))
+    return (Fix("Use paths relative to the skill's folder", tuple(edits)),)
 
 
 def _spelling(written: str, path: str, is_link: bool) -> str:

@@ -1,0 +1,99 @@
+import re
+from collections.abc import Iterator
+
+from skills_ls.assistants import Profile
+from skills_ls.index.subject import Subject
+from skills_ls.rules.body.example import with_body
+from skills_ls.rules.body.repeats import also_at
+from skills_ls.rules.bundle.context import language_of
+from skills_ls.rules.rule import Finding, Rule
+from skills_ls.rules.targets import title, who
+from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.document import Document
+from skills_ls.syntax.tool_lists import list_items
+from skills_ls.text.edits import Edit, Fix, Span, insert
+from skills_ls.text.words import count
+
+# As wide as OpenCode's: anything may come before the `!`, and the command may span lines.
+_DIRECTIVE = re.compile(r"!(?=`([^`]++)`)")
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    document = subject.document
+    if "!" not in document.text or "!`" not in document.text:
+        return
+    targets = [target for target in subject.targets if target.runs_shell_directives]
+    approved = _approved_programs(document)
+    accidents = [
+        found
+        for found in _DIRECTIVE.finditer(document.text, *document.body_span)
+        if _runners(found, targets) and _is_accident(document, found, approved)
+    ]
+    if not accidents:
+        return
+    shown = max(accidents, key=lambda found: len(_runners(found, targets)))
+    hit = _runners(shown, targets)
+    is_claude = any(target.id == "claude-code" for target in hit)
+    ordered = [shown, *(found for found in accidents if found is not shown)]
+    spans = [Span(found.start(), found.start() + 2) for found in ordered]
+    message = (
+        f"{who(list(map(title, hit)), 'runs', 'run')} the text after `!` as a shell command"
+        f"{', even inside code' if is_claude else ' when the user types the command'}"
+    )
+    edits = tuple(edit for found in accidents for edit in _spaced(document, found.start()))
+    yield Finding(
+        spans[0],
+        f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
+        (Fix("Put a space after `!`", edits),),
+        "warning" if is_claude or subject.settings.targets else "info",
+        also_at(spans),
+    )
+
+
+def _runners(found: re.Match[str], targets: list[Profile]) -> list[Profile]:
+    """Claude Code wants a blank or the start of a line before the `!`."""
+    is_apart = not found.string[found.start() - 1 : found.start()].strip()
+    return [target for target in targets if is_apart or target.id != "claude-code"]
+
+
+def _is_accident(document: Document, found: re.Match[str], approved: set[str]) -> bool:
+    code = document.body.code_at(found.start())
+    if not isinstance(code, CodeBlock):
+        return code is not None
+    # A pre-approved command in a block is there to have its output fenced.
+    program = found[1].partition(" ")[0]
+    return program not in approved or language_of(code) in ("markdown", "md")
+
+
+def _approved_programs(document: Document) -> set[str]:
+    tools = (item.text for item in list_items(document.frontmatter, "allowed-tools"))
+    return {found[1] for tool in tools if (found := re.match(r"Bash\(([^\s:)]+)", tool))}
+
+
+def _spaced(document: Document, offset: int) -> Iterator[Edit]:
+    code = document.body.code_at(offset)
+    # Markdown drops one space from each end of a code span, so it looks as it did.
+    if isinstance(code, Span) and code.end == offset + 2 and document.text[code.start + 1] != " ":
+        yield insert(code.start + 1, " ")
+    yield insert(offset + 1, " ")
+
+
+RULE = Rule(
+    id="accidental-shell",
+    severity="warning",
+    doc="""\
+A `!` before a backtick, inside code, is run as a shell directive.
+
+Code spans and blocks do not protect an example: Claude Code 2.1.234 runs it before the model sees
+the skill ([report](https://github.com/anthropics/claude-code/issues/87730)), and a command that
+fails stops the skill from loading. OpenCode 1.19.5 runs it when the user types `/name`, and also
+takes a code span that ends in `!` for the start of one. This is a warning where Claude Code is
+affected or `targets` names OpenCode, and otherwise info. A command that `allowed-tools`
+pre-approves is taken as meant.
+""",
+    check=check,
+    bad=with_body("A template may hold:\n\n```\nDate: !`date`\n```"),
+    good=with_body("A template may hold `date` in backticks after an exclamation mark."),
+    by_target=True,
+    fix="Puts a space after the `!`",
+)

@@ -1,0 +1,103 @@
+import os
+import posixpath
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.body.example import with_body
+from skills_ls.rules.body.fences import pair_fences
+from skills_ls.rules.body.repeats import also_at
+from skills_ls.rules.bundle.paths import quoted, redirect
+from skills_ls.rules.entries import is_command
+from skills_ls.rules.rule import Finding, Rule
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.syntax.body import Link
+from skills_ls.syntax.references import PathReference
+from skills_ls.text.edits import Edit, Fix
+from skills_ls.text.paths import is_within, lineage
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if "../" not in subject.document.text or is_command(subject):
+        return
+    pairing = pair_fences(subject.document)
+    mentions = defaultdict[str, list[PathReference]](list)
+    for found in subject.references:
+        is_link = found.origin == "link" and not pairing.holds(found.span.start)
+        if (is_link or found.based) and found.path.partition("/")[0] == "..":
+            mentions[found.path].append(found)
+    directory, package = subject.bundle.directory, _package(subject)
+    for path, references in mentions.items():
+        target = os.path.normpath(os.path.join(directory, path))
+        if package and is_within(target, package):
+            continue
+        spans = [found.span for found in references]
+        yield Finding(
+            spans[0],
+            f"{quoted(path)} leaves the skill's folder, and only that is copied on installation",
+            tuple(_fixes(subject, references)),
+            related=also_at(spans),
+        )
+
+
+def _package(subject: Subject) -> str | None:
+    """The plugin or the enclosing skill, which is installed whole."""
+    placement = subject.placement
+    if placement.root.plugin_root or not placement.inside_skill:
+        return placement.root.plugin_root
+    parents = lineage(os.path.dirname(placement.directory))
+    skills = [folder for folder in parents if subject.snapshot.at(os.path.join(folder, SKILL_FILE))]
+    return skills[-1] if skills else None
+
+
+def _fixes(subject: Subject, references: list[PathReference]) -> Iterator[Fix]:
+    text, path = subject.document.text, references[0].path
+    folder, name = posixpath.split(path)
+    starts = [found.span.start for found in references]
+    if own := _own_copy(subject, path):
+        yield Fix(f"Change to {quoted(own)}", redirect(text, references, own))
+    elif name == SKILL_FILE and (skill := posixpath.basename(folder)) != "..":
+        links = [_link_at(subject, found) for found in references if found.origin == "link"]
+        labels = [text[link.span.start : link.target_span.start] for link in links]
+        is_inline = all(label.endswith("](") and label.count("](") == 1 for label in labels)
+        if is_inline and [link.target_span.start for link in links] == starts:
+            edits = (
+                Edit(link.span, _named(label.lstrip("!")[1:-2], skill))
+                for link, label in zip(links, labels, strict=True)
+            )
+            yield Fix(f"Name the {quoted(skill)} skill instead of linking to it", tuple(edits))
+
+
+def _own_copy(subject: Subject, path: str) -> str | None:
+    """The bundled file that `path` means, if it has `..` too many or comes back in."""
+    inner = path.rpartition("../")[2]
+    reentered = f"/{inner}".partition(f"/{subject.placement.folder_name}/")[2]
+    return subject.bundle.find(reentered or inner)
+
+
+def _link_at(subject: Subject, reference: PathReference) -> Link:
+    links = subject.document.body.links
+    return links[bisect_right(links, reference.span.start, key=lambda link: link.span.start) - 1]
+
+
+def _named(label: str, skill: str) -> str:
+    return f"`{skill}`" if label.strip("`") == skill else f"{label} (the `{skill}` skill)"
+
+
+RULE = Rule(
+    id="link-leaves-skill",
+    severity="info",
+    doc="""\
+A link points outside the skill's folder.
+
+It works in the repository and is dead once the skill is installed by itself
+([report](https://github.com/coreyhaines31/marketingskills/issues/524)). Whether the file exists is
+not checked. A link within an installed plugin, or within a skill that encloses this one, is fine.
+Turn the rule off for skills that never leave their repository.
+""",
+    check=check,
+    bad=with_body("Follow [the style guide](../../shared/style.md)."),
+    good=with_body("Follow [the style guide](references/style.md).", "references/style.md"),
+    fix="Points to the bundled copy, or names the other skill instead of linking",
+)
