@@ -3,17 +3,21 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pyromark
 
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import LINE_END
+from skills_ls.text.words import composed
 
 _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_FOOTNOTES)
 _FENCE = re.compile(r"`{3,}|~{3,}")
+_start_of, _block_start_of = attrgetter("start"), attrgetter("span.start")
 _LONE_CR = re.compile(r"\r(?!\n)")
 
 
@@ -47,20 +51,24 @@ class Body:
     code_spans: tuple[Span, ...]
     """With their backticks."""
     code_blocks: tuple[CodeBlock, ...]
-    headings: tuple[Heading, ...]
+    _markdown: str = field(repr=False)
+    _start: int
+
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        """Read in a pass of their own, as checking a skill seldom needs them."""
+        return tuple(_headings(self._markdown, self._start))
 
     def code_at(self, offset: int) -> Span | CodeBlock | None:
         """The code span or code block that holds `offset`."""
-        starts, pieces = self._code
-        if not (index := bisect_right(starts, offset)):
-            return None
-        piece = pieces[index - 1]
-        return piece if offset < _span_of(piece).end else None
-
-    @cached_property
-    def _code(self) -> tuple[list[int], list[Span | CodeBlock]]:
-        pieces: list[Span | CodeBlock] = sorted([*self.code_spans, *self.code_blocks], key=_span_of)
-        return [_span_of(piece).start for piece in pieces], pieces
+        if (index := bisect_right(self.code_spans, offset, key=_start_of)) and (
+            offset < self.code_spans[index - 1].end
+        ):
+            return self.code_spans[index - 1]
+        index = bisect_right(self.code_blocks, offset, key=_block_start_of)
+        if index and offset < self.code_blocks[index - 1].span.end:
+            return self.code_blocks[index - 1]
+        return None
 
 
 def parse_body(text: str, start: int = 0) -> Body:
@@ -69,57 +77,43 @@ def parse_body(text: str, start: int = 0) -> Body:
     if "\r" in markdown:
         markdown = _LONE_CR.sub("\n", markdown)
     offsets = _Offsets(markdown, start)
-    links, code_spans, code_blocks, headings = [], [], [], []
-    anchors = Counter[str]()
-    title: list[str] | None = None
-    events: Any = _MARKDOWN.events_with_range(markdown, merge_text=True)
+    links, code_spans, code_blocks = [], [], []
+    events: Any = _MARKDOWN.events_with_range(markdown)
     for event, place in events:
-        if type(event) is not dict:
-            continue
-        if "Text" in event:
-            if title is not None:
-                title.append(event["Text"])
-        elif "Code" in event:
-            code_spans.append(offsets.span(place))
-            if title is not None:
-                title.append(event["Code"])
-        elif type(tag := event.get("Start")) is dict:
-            if "Heading" in tag:
-                title = []
-            elif "CodeBlock" in tag:
+        if "Start" in event:
+            if type(tag := event["Start"]) is str:
+                continue
+            if "CodeBlock" in tag:
                 code_blocks.append(_code_block(text, offsets.span(place), tag["CodeBlock"]))
             elif (link := tag.get("Link") or tag.get("Image")) and link["link_type"] == "Inline":
                 links.append(_link(text, offsets.span(place), link["dest_url"], "]("))
-        elif title is not None and type(tag := event.get("End")) is dict and "Heading" in tag:
-            span, level = offsets.span(place), int(tag["Heading"][1])
-            span = Span(span.start, span.start + len(span.of(text).rstrip()))
-            headings.append(_heading(span, level, "".join(title), anchors))
-            title = None
+        elif "Code" in event:
+            code_spans.append(offsets.span(place))
     if "]:" in markdown:
         definitions: Any = _MARKDOWN.reference_definitions(markdown).values()
         for found in sorted(definitions, key=lambda found: found["span"]["start"]):
             links.append(_link(text, offsets.span(found["span"]), found["dest"], "]:"))
-    return Body(tuple(sorted(links)), tuple(code_spans), tuple(code_blocks), tuple(headings))
+    return Body(tuple(sorted(links)), tuple(code_spans), tuple(code_blocks), markdown, start)
 
 
 def slug(title: str) -> str:
     """The anchor that GitHub gives a heading."""
-    return re.sub(r"[^\w\- ]", "", title.strip().lower()).replace(" ", "-")
+    return re.sub(r"[^\w\- ]", "", composed(title).strip().lower()).replace(" ", "-")
 
 
 class _Offsets:
     """Turns pyromark's byte offsets into ours, cheaply while they come roughly in order."""
 
     def __init__(self, markdown: str, base: int) -> None:
-        self._data = None if markdown.isascii() else markdown.encode()
+        self._data = b"" if markdown.isascii() else markdown.encode()
         self._byte, self._offset = 0, base
 
     def span(self, place: dict[str, int]) -> Span:
+        if not self._data:
+            return Span(self._offset + place["start"], self._offset + place["end"])
         return Span(self._move_to(place["start"]), self._move_to(place["end"]))
 
     def _move_to(self, byte: int) -> int:
-        if self._data is None:
-            return self._offset + byte
         if byte >= self._byte:
             self._offset += len(self._data[self._byte : byte].decode())
         else:
@@ -128,15 +122,31 @@ class _Offsets:
         return self._offset
 
 
-def _span_of(piece: Span | CodeBlock) -> Span:
-    return piece.span if isinstance(piece, CodeBlock) else piece
-
-
-def _heading(span: Span, level: int, title: str, seen: Counter[str]) -> Heading:
-    anchor = slug(title)
-    repeats = seen[anchor]
-    seen[anchor] += 1
-    return Heading(span, level, title, f"{anchor}-{repeats}" if repeats else anchor)
+def _headings(markdown: str, base: int) -> Iterator[Heading]:
+    offsets = _Offsets(markdown, 0)
+    seen = Counter[str]()
+    words: list[str] | None = None
+    events: Any = _MARKDOWN.events_with_range(markdown)
+    for event, place in events:
+        if "Start" in event:
+            if "Heading" in event["Start"]:
+                words = []
+        elif words is None or type(event) is str:
+            continue
+        elif "Heading" in event.get("End", ""):
+            span, title, words = offsets.span(place), "".join(words), None
+            anchor = slug(title)
+            repeats = seen[anchor]
+            seen[anchor] += 1
+            start = base + span.start
+            yield Heading(
+                Span(start, start + len(span.of(markdown).rstrip())),
+                int(event["End"]["Heading"][1]),
+                title,
+                f"{anchor}-{repeats}" if repeats else anchor,
+            )
+        else:
+            words.append(event.get("Text") or event.get("Code") or "")
 
 
 def _code_block(text: str, span: Span, kind: Any) -> CodeBlock:

@@ -64,7 +64,9 @@ def find_placeholders(text: str, span: Span, names: Collection[str] = ()) -> Ite
             position = int(found["position"])
             yield Placeholder(Span(start, end), "position", found[0], position, escaped, look_alike)
         elif found["name"] is None:
-            yield Placeholder(Span(start, end), "variable", found[0])
+            # `${baseDir}` is a variable of the skill's own shell or JavaScript code.
+            if found[0] != "{baseDir}" or not text.endswith("$", span.start, start):
+                yield Placeholder(Span(start, end), "variable", found[0])
         elif name := _declared(found["name"], positions):
             token = Span(start, start + 1 + len(name))
             kind: Literal["all", "name"] = "all" if name == "ARGUMENTS" else "name"

@@ -18,7 +18,7 @@ SKILL_FOLDER_PREFIXES = ("{baseDir}/", "${CLAUDE_SKILL_DIR}/")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
 # Starts at the rare `.ext`, which is many times quicker than trying a path at every word.
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}+(?![A-Za-z0-9_/(\\-]|\.[A-Za-z0-9])")
-_REVERSED_PATH = re.compile(r"[\w./@+-]++")
+_REVERSED_PATH = re.compile(r"[\w./@+\u0300-\u036f-]++")  # with decomposed accents
 _PATH_LENGTH = 250
 _MENTION = re.compile(
     r"[/$](?<![^\s(\[{`\"'*_|>,“].)(?<![*>]/)"
@@ -104,6 +104,8 @@ def _bare_paths(text: str, body: Span) -> Iterator[tuple[Span, bool]]:
             is_tail = text.endswith(("\\", "$", "}", "*", "%"), body.start, start)
             if not is_tail or text.endswith("**", body.start, start):
                 yield Span(start, extension.end()), False
+        elif text.endswith("${baseDir}", body.start, start):  # a variable of the skill's own code
+            continue
         elif text.endswith(SKILL_FOLDER_PREFIXES, body.start, start + 1):
             yield Span(start + 1, extension.end()), True
 

@@ -1,0 +1,54 @@
+import pytest
+
+from skills_ls.syntax.document import parse
+from skills_ls.syntax.references import find_mentions, find_path_references
+from skills_ls.text.edits import Span
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "path", "origin", "based"),
+    [
+        ("[a](./my%20b.md?raw#c)", "./my%20b.md", "my b.md", "link", False),
+        ("[a]({baseDir}/b.md)", "b.md", "b.md", "link", True),
+        ("`cat ${CLAUDE_SKILL_DIR}/a/b.md`", "a/b.md", "a/b.md", "code-span", True),
+        ("```\n./a.tar.gz\n```", "./a.tar.gz", "a.tar.gz", "code-block", False),
+        ("Read **a/b.md**.", "a/b.md", "a/b.md", "prose", False),
+        ("먼저 문서/안내.md를 읽는다", "문서/안내.md", "문서/안내.md", "prose", False),
+        ("re\u0301sume\u0301.md", "re\u0301sume\u0301.md", "résumé.md", "prose", False),
+    ],
+)
+def test_a_path_is_found(text, written, path, origin, based):
+    (found,) = find_path_references(parse(text))
+    assert (found.span.of(text), *found[1:4]) == (written, path, origin, based)
+
+
+def test_an_anchor_has_its_own_span():
+    text = "[a](#%EC%84%A4%EC%B9%98)"
+    (found,) = find_path_references(parse(text))
+    assert (found.path, found.anchor, found.anchor_span.of(text)) == ("", "설치", text[5:-1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[a](https://example.com/a.md) https://example.com/b.md",
+        "/etc/a.conf ~/a.md $DIR/a.md *.md",
+        "${baseDir}/a.md",
+        "json.load(file), version 1.2",
+        "---\nname: a.md\n---\n",
+    ],
+)
+def test_what_is_not_a_relative_path_is_passed_over(text):
+    assert find_path_references(parse(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Run /pdf, `$charts` or /kit:draw.", ["pdf", "charts", "kit:draw"]),
+        ("/pdf를 실행한다", ["pdf"]),
+        ("a/pdf /pdf/b /pdf.md </pdf> [a](/pdf) https://example.com/pdf", []),
+    ],
+)
+def test_mentions_stand_alone(text, names):
+    assert [found.name for found in find_mentions(text, Span(0, len(text)))] == names
