@@ -63,6 +63,11 @@ def test_the_body_has_three_limits(unit, fits, too_many, size):
     assert size in seen.message
 
 
+def test_a_heading_that_starts_alike_is_the_better_guess():
+    (seen,) = findings(ANCHOR, "[a](#setup)\n\n## Setup (long)\n\n### 2. Setup")
+    assert list(seen.fixes) == ["Change to `#setup-long`"]
+
+
 def test_a_dead_anchor_is_pointed_to_the_reworded_heading():
     (seen,) = findings(ANCHOR, "[a](#setup)\n\n## 1. Setup (new)")
     assert list(seen.fixes.values()) == ["[a](#1-setup-new)\n\n## 1. Setup (new)"]

@@ -22,6 +22,7 @@ MISSING, CASE = "file-not-found", "file-wrong-case"
         ("Run `scripts/x.py` to check the project.", "scripts/x.py"),
         ("To create a report, run `python3 scripts/x.py`.", "scripts/x.py"),
         ("```bash\npython scripts/x.py > out.txt\n```", "scripts/x.py"),
+        ("```sh\npython scripts/x.py --format pdf\n```", "scripts/x.py"),
         ("```sh\n./scripts/x.sh\n```", "./scripts/x.sh"),
         ("- `scripts/x.py` — fills in a form", "scripts/x.py"),
         ("Details are in `references/api.md`.", "references/api.md"),

@@ -43,7 +43,9 @@ def check(subject: Subject) -> Iterator[Finding]:
 def _nearest(document: Document, anchor: str) -> list[str]:
     """The heading that was added to, or else one that is spelt nearly so."""
     known = [heading.anchor for heading in islice(document.body.headings, _MOST_COMPARED)]
-    longer = [each for each in known if f"-{slug(anchor)}-" in f"-{each}-"]
+    stem = slug(anchor)
+    longer = [each for each in known if each.startswith(f"{stem}-")]
+    longer = longer or [each for each in known if f"-{stem}-" in f"-{each}-"]
     return longer if len(longer) == 1 else nearest(anchor, known, limit=1, cutoff=0.75)
 
 

@@ -126,8 +126,8 @@ class Claims:
         before, after, language = context
         above = lines_above(self._document, found.span.start, 6)
         if language is not None:
-            # A script that is handed the skill's name acts on it from outside, as an installer.
-            is_outside = self._subject.name in after.split()
+            # A script that installs the skill lies outside it.
+            is_outside = f"--skill {self._subject.name}" in after
             is_sample = re.match(r":\d", after) or re.search(r" --?\w[\w-]*[ =]\Z", before)
             if is_outside or (is_sample and not re.search(_RUNNER, before)):
                 return True
