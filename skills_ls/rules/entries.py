@@ -1,5 +1,7 @@
 """Reading and editing frontmatter entries, for the rules that judge them."""
 
+import re
+
 from skills_ls.index.subject import Subject
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Entry, Mapping, Scalar
@@ -8,20 +10,31 @@ from skills_ls.text.escape import printable
 from skills_ls.text.lines import newline_of, next_line_start
 from skills_ls.text.words import collapse, shorten
 
+# To YAML, a no-break space is part of the value.
+_BLANKS = " \t\r\n"
+_KEY_BELOW = re.compile(r"\s*+[a-z][\w-]*+:\s")
+
 
 def parsed(subject: Subject) -> Frontmatter | None:
     """The frontmatter, if all of it could be read. Rules about fields are silent otherwise."""
     frontmatter = subject.document.frontmatter
     if frontmatter and frontmatter.fences.closing and not frontmatter.error:
-        return frontmatter
+        return frontmatter if frontmatter.entries or not is_opened_twice(frontmatter) else None
     return None
+
+
+def is_opened_twice(frontmatter: Frontmatter) -> bool:
+    """Two `---` lines on top make the frontmatter empty, and its keys part of the body."""
+    text, (_, _, content, closing) = frontmatter.source, frontmatter.fences
+    return bool(closing and not content.of(text).strip() and _KEY_BELOW.match(text, closing.end))
 
 
 def text_field(subject: Subject, key: str) -> tuple[Entry, str] | None:
     """A field that holds text, and that text without surrounding blanks."""
     frontmatter = parsed(subject)
     entry = frontmatter.get(key) if frontmatter else None
-    return (entry, text) if entry and (text := subject.document.field(key)) else None
+    text = frontmatter.text(key) if frontmatter and entry else None
+    return (entry, text.strip(_BLANKS)) if entry and text and not text.isspace() else None
 
 
 def heading_span(subject: Subject) -> Span:
@@ -52,7 +65,7 @@ def shown(text: str, length: int = 40) -> str:
 def value_span(text: str, entry: Entry) -> Span:
     """The value without the line ends that trail a block; the key, if there is no value."""
     start = entry.value.span.start
-    length = len(entry.value.span.of(text).rstrip())
+    length = len(entry.value.span.of(text).rstrip(_BLANKS))
     return Span(start, start + length) if length else entry.key.span
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skills_ls.assistants import PROFILES, Profile, Reason
 from skills_ls.config.settings import Severity
 from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Finding
 from skills_ls.text.words import series
 
@@ -14,6 +15,9 @@ Blame = Callable[[Reason], bool]
 
 # Their loaders are known only from unreleased source or a manual.
 _NEED_NAMING = frozenset({"zed", "goose", "cursor"})
+_NEVER_SILENT = frozenset(
+    {"byte-order-mark", "file-name-case", "not-utf8", "frontmatter-not-first", "field-ignored"}
+)
 _MILDEST_FIRST: tuple[Severity, ...] = ("hint", "info", "warning", "error")
 _NAMES_LISTED = 4
 
@@ -44,6 +48,9 @@ def unloadable(subject: Subject, finding: Finding, blame: Blame) -> Finding:
     Unless `targets` says whom the skill is for, skills-ls is one of its readers.
     """
     judged = by_target(subject, finding, blame)
+    if judged.severity != "error" and not parsed(subject):
+        # The rules about fields are silent, so whatever they would have said counts here.
+        judged = by_target(subject, finding, lambda r: blame(r) or r.rule not in _NEVER_SILENT)
     if judged.severity == "error" or subject.settings.targets:
         return judged
     names = [*_names(filter(_is_sure_drop, effects(subject, blame))), "skills-ls"]

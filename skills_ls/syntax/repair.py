@@ -9,7 +9,7 @@ from skills_ls.syntax.compose import YamlError, compose
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import LINE_END, line_spans
 
-KEY_LINE = re.compile(r"(?P<indent> *+(?:- ++)*+)(?P<key>\w[\w.\-]*+):(?:[ \t]++|$)")
+KEY_LINE = re.compile(r"(?P<indent> *+(?:- ++)*+)(?P<key>\w[\w.\-]*+) *+:(?:[ \t]++|$)")
 _ITEM_LINE = re.compile(r"(?P<indent> *+)- ++(?=\S)")
 _BARE_ITEM = re.compile(r"[*@`%]|\w++\(")
 _COLON = re.compile(r":(?=\s|$)")
@@ -94,7 +94,8 @@ def _inline_values(text: str, block: Span) -> Iterator[_Value]:
             index += 1
         while value and value[-1].of(text).lstrip().startswith("# "):
             value.pop()
-        if value and not _BLOCK_HEADER.match(rest):
+        is_list = value and not rest and value[0].of(text).lstrip().startswith("- ")
+        if value and not is_list and not _BLOCK_HEADER.match(rest):
             value[0] = Span(value[0].end - len(value[0].of(text).lstrip(" \t")), value[0].end)
             yield _Value(key, not indent, False, value)
 
@@ -115,7 +116,7 @@ def _without_comment(text: str, lines: list[Span]) -> Span:
     is_quoted = text[start] in "'\"" and last.of(text).rstrip().endswith(text[start])
     if not is_quoted and (comment := _COMMENT.search(text, *last)):
         end = comment.start()
-    return Span(start, start + len(text[start:end].rstrip()))
+    return Span(start, start + len(text[start:end].rstrip(" \t\r\n")))
 
 
 def _wants_quotes(key: str, written: str) -> bool:

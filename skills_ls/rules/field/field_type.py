@@ -55,7 +55,8 @@ def _boolean(subject: Subject, entry: Entry) -> Iterator[Finding]:
     elif (meant := BOOLEANS.get(value.value.strip().lower())) is not None:
         spelling = str(meant).lower()
         if value.style or value.value != spelling:
-            fix = Fix(f"Write `{spelling}`", (Edit(span, spelling),), safe=not value.anchor)
+            edit = Edit(span, spelling + " " * text.startswith("#", span.end))
+            fix = Fix(f"Write `{spelling}`", (edit,), safe=not value.anchor)
             fault = "is text, not a boolean" if value.style else "is not a boolean everywhere"
             cause = f"{shown(span.of(text))} {fault}"
             yield Finding(span, cause, (fix,), "warning" if value.style else "hint")
@@ -87,7 +88,10 @@ def _metadata(subject: Subject, entry: Entry) -> Iterator[Finding]:
             continue
         fixes = () if read is None else _quote(text, value, safe=not isinstance(read, bool))
         cause = f"values in `metadata` are strings, and {shown(inner.name)} is {_kind(value)}"
-        yield Finding(value.span if fixes else inner.key.span, cause, fixes, "hint")
+        is_read = inner.name == "short-description" and not isinstance(value, Scalar)  # by Codex
+        yield Finding(
+            value.span if fixes else inner.key.span, cause, fixes, None if is_read else "hint"
+        )
 
 
 def _quote(text: str, node: Node, *, safe: bool) -> tuple[Fix, ...]:

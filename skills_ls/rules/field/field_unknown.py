@@ -31,7 +31,12 @@ def check(subject: Subject) -> Iterator[Finding]:
         bare = entry.name.lower().replace("-", "").replace("_", "")
         if not found and (entry.name in subject.settings.known_fields or bare in _UNDOCUMENTED):
             continue
-        if index and " " in entry.name and frontmatter.entries[index - 1].name == "description":
+        is_below_description = index and frontmatter.entries[index - 1].name == "description"
+        if (
+            is_below_description
+            and " " in entry.name
+            and indent_of(frontmatter.source, entry) == ""
+        ):
             cause = f"{shown(entry.name)} is read as a key, and not as more of the description"
             indent = Fix("Indent it", (insert(entry.key.span.start, "  "),))
             finding = Finding(entry.key.span, cause, (indent,), "warning")

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import is_command, shown
+from skills_ls.rules.entries import is_command, is_opened_twice, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.closing import NEAR_FENCE
 from skills_ls.rules.name.names import slug
@@ -12,6 +12,7 @@ from skills_ls.syntax.document import Document
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.text.edits import Edit, Fix, Span, insert
 
+_BLAME = blaming("frontmatter-missing", "name-missing", "description-missing")
 _HEAD_LENGTH = 2000
 _KEY = re.compile(r"\s*+[\w-]++:")
 _SKILL_KEY = re.compile(r"(?<![^\r\n\ufeff])(?:name|description)[ \t]*+[:=]")
@@ -19,10 +20,14 @@ _OTHER_FENCE = re.compile(r"\s*+(?P<fence>(?:```|~~~|\+\+\+)[^\r\n]*+)")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
-    if document.frontmatter is None and not is_command(subject):
-        finding = _misfenced(document) or _absent(subject)
-        yield unloadable(subject, finding, blaming("frontmatter-missing", "description-missing"))
+    document, frontmatter = subject.document, subject.document.frontmatter
+    if frontmatter is None and not is_command(subject):
+        yield unloadable(subject, _misfenced(document) or _absent(subject), _BLAME)
+    elif frontmatter and not frontmatter.entries and is_opened_twice(frontmatter):
+        _, opening, content, closing = frontmatter.fences
+        fix = Fix("Remove one `---`", (Edit(Span(opening.start, content.end), ""),))
+        cause = "a second `---` closes the frontmatter before its first key"
+        yield unloadable(subject, Finding(closing or opening, cause, (fix,)), _BLAME)
 
 
 def _misfenced(document: Document) -> Finding | None:

@@ -14,7 +14,7 @@ from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse
 
 # ` # note` is a comment that the author meant. ` #12` is part of the sentence.
-_COMMENT = re.compile(r"[ \t]++(#(?!skills-ls:)\S(?:[^\r\n]*\S)?)")
+_COMMENT = re.compile(r"[ \t]++(#(?!skills-ls:)\S(?:[^\r\n]*[^ \t\r\n])?)")
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}\b", re.IGNORECASE)
 _PROSE = ("description", "when_to_use", "compatibility", "argument-hint", "short-description")
 _TAIL_SHOWN = 40

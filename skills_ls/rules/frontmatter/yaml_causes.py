@@ -43,6 +43,8 @@ _PLAIN_WORDS = {
     "did not find expected alphabetic": "an unquoted value cannot start with `*` or `&`",
     "found undefined alias": "an unquoted value cannot start with `*`",
     "found character that cannot start": "an unquoted value cannot start with this character",
+    "found a tab character": "YAML is indented with spaces, not with a tab",
+    "did not find expected comment": "nothing may follow `|` or `>` on its line",
     "found unknown escape": "a backslash starts an escape between double quotes",
     "found unexpected end of stream": "a quote is never closed",
     "block sequence entries are not": "a list starts on the line below its key",
@@ -62,6 +64,10 @@ class _Scene(NamedTuple):
 
     def line(self, index: int) -> str:
         return self.lines[index].of(self.text)
+
+    def below(self, index: int) -> list[Span]:
+        """The lines after this one, up to the next unindented key."""
+        return list(takewhile(lambda s: not _is_top_key(s.of(self.text)), self.lines[index + 1 :]))
 
     def owner(self, index: int) -> tuple[int, str]:
         """The nearest unindented key at or above a line: its line, and the key."""
@@ -126,7 +132,8 @@ def _taken_fence(document: Document, frontmatter: Frontmatter, error: YamlError)
     if NEAR_FENCE.match(rest):
         return unclosed(text, frontmatter.fences)
     # A second paragraph of the description runs right up to the fence; a body seldom does.
-    if not is_set_off or not re.search(r"(?m)^#+ |```|\n\s*?\n\Z", rest):
+    ends_in_blank = rest[len(rest.rstrip()) :].count("\n") > 1
+    if not is_set_off or not (ends_in_blank or re.search(r"(?m)^#++ |```", rest)):
         return None
     line = document.lines.line_of(content.end) + 1
     cause = f"the closing `---` is missing, so the frontmatter runs on to line {line}"
@@ -169,8 +176,7 @@ def _separator(scene: _Scene) -> Iterator[Finding]:
 
 def _bullet(scene: _Scene) -> Iterator[Finding]:
     first, key = scene.owner(scene.at)
-    below = takewhile(lambda line: not _is_top_key(line.of(scene.text)), scene.lines[first + 1 :])
-    bullets = (_BULLET.match(scene.text, *line) for line in below)
+    bullets = (_BULLET.match(scene.text, *line) for line in scene.below(first))
     edits = [Edit(Span(*bullet.span("sign")), "- ") for bullet in bullets if bullet]
     if edits and key not in _PROSE:
         yield _guess(edits[0].span, "a list item starts with `- `", "Write `- `", *edits)
@@ -232,13 +238,16 @@ def _key(scene: _Scene) -> Iterator[Finding]:
 
 def _continuation(scene: _Scene) -> Iterator[Finding]:
     first, key = scene.owner(scene.at - _is_top_key(scene.line(scene.at)))
-    below = list(takewhile(lambda s: not _is_top_key(s.of(scene.text)), scene.lines[first + 1 :]))
-    loose = [line for line in below if scene.text[line.start] not in " #"]
+    text, below = scene.text, scene.below(first)
+    widths = {line: len(line.of(text)) - len(line.of(text).lstrip(" ")) for line in below}
+    margin = next(filter(None, widths.values()), 2)
+    loose = [line for line in below if widths[line] < margin and text[line.start] != "#"]
     if loose and key.lower() in _PROSE:
-        indents = (len(line) - len(line.lstrip(" ")) for line in (s.of(scene.text) for s in below))
-        margin = " " * next(filter(None, indents), 2)
-        cause = f"this line must be indented to continue `{key}`"
-        yield _guess(loose[0], cause, "Indent it", *(insert(line.start, margin) for line in loose))
+        cause = (
+            f"this line must be indented{' further' * bool(widths[loose[0]])} to continue `{key}`"
+        )
+        edits = (insert(line.start, " " * (margin - widths[line])) for line in loose)
+        yield _guess(loose[0], cause, "Indent it", *edits)
 
 
 def _as_reported(scene: _Scene, offset: int) -> Finding:

@@ -15,7 +15,8 @@ def check(subject: Subject) -> Iterator[Finding]:
     folder = subject.placement.folder_name
     if name == folder or normal(name) == normal(folder) or _is_repository(subject):
         return
-    if not is_valid(name) and slug(name) == slug(folder):  # `PDF` in `pdf` is only not valid
+    # `PDF Forms` in `pdf-forms` has one fault, which is that it is not valid.
+    if not is_valid(name) and slug(name).replace("-", "") == slug(folder).replace("-", ""):
         return
     fixes = [name_fix(subject, entry, normal(folder))] if is_valid(folder) else []
     if is_valid(name) and (move := folder_move(subject, name)):

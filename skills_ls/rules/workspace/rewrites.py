@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import Reason
+from skills_ls.rules.entries import is_blank, value_span
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Scalar
@@ -25,14 +26,13 @@ def rewrites(document: Document, reason: Reason) -> Iterator[Fix]:
         yield Fix("Indent the wrapped lines", edits, safe=True)
     if not (entry := frontmatter.get(reason.key or "")):
         return
-    value = entry.value
-    span = Span(value.span.start, value.span.start + len(value.span.of(text).rstrip()))
+    value, span = entry.value, value_span(text, entry)
     items = list_items(frontmatter, entry.name) if entry.name == "allowed-tools" else []
     if items and not re.search(r"\s#", entry.span.of(text)):
         listed = quoted(" ".join(item.text for item in items))
         edit = Edit(Span(entry.key.span.end, span.end), f": {listed}")
         yield Fix("Write the tools as one string, with spaces", (edit,))
-    elif isinstance(value, Scalar) and span.of(text) and not value.anchor:
+    elif isinstance(value, Scalar) and not is_blank(entry) and not value.anchor:
         yield Fix(
             "Write the value on one line, in quotes", (Edit(span, quoted(value.value.strip())),)
         )
