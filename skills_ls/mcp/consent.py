@@ -1,0 +1,85 @@
+"""Carries out a model's request, asking the user through elicitation where it needs approval."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from mcp import MCPError, types
+from mcp.server import ServerRequestContext
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
+
+from skills_ls.mcp.session import Session
+from skills_ls.service.results import ActivateResult, Error, ResourceResult
+from skills_ls.service.workspace import Workspace
+
+Answer = TypeVar("Answer", ActivateResult, ResourceResult)
+
+_QUESTION = "approval"
+_YES_OR_NO = {"type": "object", "properties": {}}
+
+
+class NotApproved(Exception):
+    """The message is for the model, and quotes nothing of the skill but its name."""
+
+    def __init__(self, name: str, why: str) -> None:
+        super().__init__(f'The skill "{name}" needs the user\'s approval, {why}')
+        self.name = name
+
+
+async def with_consent(
+    session: Session,
+    context: ServerRequestContext,
+    params: types.InputResponseRequestParams,
+    operation: Callable[[Workspace, object], Answer],
+    request: Mapping[str, object],
+) -> Answer | types.InputRequiredResult:
+    """An approval covers the digest that was asked about, so an edit meanwhile asks again."""
+    answer = await session.run(operation, request)
+    while answer["status"] == "needs-approval":
+        reply = await _reply(context, params, answer)
+        if isinstance(reply, types.InputRequiredResult):
+            return reply
+        if reply.action != "accept":
+            why = "and they did not give it. Go on without the skill."
+            raise NotApproved(answer["commandName"], why)
+        answer = await session.run(operation, {**request, "approved": answer["digest"]})
+    return answer
+
+
+def explain(error: Error) -> str:
+    near = ", ".join(f'"{name}"' for name in error["suggestions"])
+    return f"{error['message']} Near names: {near}." if near else error["message"]
+
+
+def refusal(error: Error) -> MCPError:
+    return MCPError(types.INVALID_PARAMS, explain(error), dict(error))
+
+
+async def _reply(
+    context: ServerRequestContext, params: types.InputResponseRequestParams, answer: Answer
+) -> types.ElicitResult | types.InputRequiredResult:
+    name, prompt, digest = answer["commandName"], answer["prompt"], answer["digest"]
+    if not _can_ask(context.session.client_capabilities):
+        raise NotApproved(
+            name,
+            "and this client cannot ask for it, as it lacks MCP elicitation. The user can invoke "
+            "the skill as a prompt, or allow it in the `permissions` setting of skills-ls.",
+        )
+    if context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS:
+        try:
+            return await context.session.elicit_form(prompt, _YES_OR_NO, context.request_id)
+        except MCPError as error:
+            raise NotApproved(name, f"and asking for it failed: {error}") from error
+    # Later revisions have no requests from a server: the client asks, then repeats its own.
+    reply = (params.input_responses or {}).get(_QUESTION)
+    if params.request_state == digest and isinstance(reply, types.ElicitResult):
+        return reply
+    question = types.ElicitRequestFormParams(message=prompt, requested_schema=_YES_OR_NO)
+    return types.InputRequiredResult(
+        input_requests={_QUESTION: types.ElicitRequest(params=question)}, request_state=digest
+    )
+
+
+def _can_ask(capabilities: types.ClientCapabilities | None) -> bool:
+    """A client that names no mode has forms."""
+    modes = capabilities.elicitation if capabilities else None
+    return modes is not None and (modes.form is not None or modes.url is None)

@@ -1,0 +1,72 @@
+"""Skills' files as resources. A read counts as the model's, since hosts let models make them."""
+
+from mcp import MCPError, types
+from mcp.server import ServerRequestContext
+
+from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.mcp.consent import NotApproved, refusal, with_consent
+from skills_ls.mcp.session import Session
+from skills_ls.mcp.uris import parse_uri, uri_of
+from skills_ls.runtime.catalog import offered
+from skills_ls.service import activation
+from skills_ls.service.results import ResourceResult
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.text.escape import printable
+from skills_ls.text.words import collapse
+
+
+def with_files(snapshot: Snapshot) -> list[Skill]:
+    """The skills that the model may invoke, by name. A command has no folder of its own."""
+    skills = (skill for skill in offered(snapshot) if skill.placement.root.kind == "skill")
+    return sorted(skills, key=lambda skill: skill.name)
+
+
+def resources_of(snapshot: Snapshot) -> list[types.Resource]:
+    return [
+        types.Resource(
+            uri=uri_of(skill.name, SKILL_FILE),
+            name=skill.name,
+            description=printable(collapse(skill.summary.description or "")),
+            mime_type="text/markdown",
+        )
+        for skill in with_files(snapshot)
+    ]
+
+
+async def list_resources(session: Session, *_: object) -> types.ListResourcesResult:
+    listed = await session.run(lambda workspace: resources_of(workspace.snapshot))
+    return types.ListResourcesResult(resources=listed)
+
+
+async def list_templates(*_: object) -> types.ListResourceTemplatesResult:
+    template = types.ResourceTemplate(
+        uri_template="skill://{name}/{+path}",
+        name="skill-file",
+        description="A file in a skill's directory.",
+    )
+    return types.ListResourceTemplatesResult(resource_templates=[template])
+
+
+async def read_resource(
+    session: Session, context: ServerRequestContext, params: types.ReadResourceRequestParams
+) -> types.ReadResourceResult | types.InputRequiredResult:
+    name, path = parse_uri(params.uri)
+    request = {"name": name, "path": path}
+    try:
+        answer = await with_consent(session, context, params, activation.read, request)
+    except NotApproved as error:
+        raise MCPError(types.INVALID_PARAMS, str(error)) from error
+    if isinstance(answer, types.InputRequiredResult):
+        return answer
+    if not answer["success"]:
+        raise refusal(answer["error"])
+    return types.ReadResourceResult(contents=[contents_of(answer, params.uri)])
+
+
+def contents_of(
+    answer: ResourceResult, uri: str
+) -> types.TextResourceContents | types.BlobResourceContents:
+    kind = answer["mimeType"]
+    if "text" in answer:
+        return types.TextResourceContents(uri=uri, mime_type=kind, text=answer["text"])
+    return types.BlobResourceContents(uri=uri, mime_type=kind, blob=answer["base64"])

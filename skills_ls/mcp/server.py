@@ -1,0 +1,63 @@
+"""Wires the handlers to the SDK's server, and serves one client over stdio."""
+
+import asyncio
+import logging
+import os
+import signal
+from functools import partial
+
+from mcp import types
+from mcp.server.lowlevel import NotificationOptions, Server
+from mcp.server.stdio import stdio_server
+from mcp.server.subscriptions import ListenHandler
+
+from skills_ls import __version__
+from skills_ls.disk.plan import Inputs
+from skills_ls.mcp import extension, prompts, resources, tools
+from skills_ls.mcp.changes import Announcer
+from skills_ls.mcp.session import Session
+
+
+def serve(inputs: Inputs) -> int:
+    logging.basicConfig(format="skills-ls: %(message)s", level=logging.WARNING)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # cancelling would wait for the read of stdin
+    asyncio.run(_serve(inputs))
+    return 0
+
+
+async def _serve(inputs: Inputs) -> None:
+    announcer = Announcer()
+    server = _build_server(Session(inputs._replace(library=()), announcer), announcer)
+    changing = NotificationOptions(prompts_changed=True, resources_changed=True, tools_changed=True)
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options(changing))
+    os._exit(0)  # input has closed; do not wait for a job that nobody will read
+
+
+def _build_server(session: Session, announcer: Announcer) -> Server:
+    server = Server(
+        "skills-ls",
+        version=__version__,
+        on_list_tools=partial(tools.list_tools, session),
+        on_call_tool=partial(tools.call_tool, session),
+        on_list_prompts=partial(prompts.list_prompts, session),
+        on_get_prompt=partial(prompts.get_prompt, session),
+        on_list_resources=partial(resources.list_resources, session),
+        on_list_resource_templates=resources.list_templates,
+        on_read_resource=partial(resources.read_resource, session),
+        on_subscriptions_listen=ListenHandler(announcer.bus),
+    )
+    server.add_notification_handler(
+        "notifications/initialized", types.NotificationParams, announcer.initialized
+    )
+    server.extensions[extension.IDENTIFIER] = {"directoryRead": True}
+    server.add_request_handler(
+        "skills/list", types.PaginatedRequestParams, partial(extension.list_skills, session)
+    )
+    server.add_request_handler(
+        "skills/get", extension.UriParams, partial(extension.get_skill, session)
+    )
+    server.add_request_handler(
+        "resources/directory/read", extension.UriParams, partial(extension.read_directory, session)
+    )
+    return server
