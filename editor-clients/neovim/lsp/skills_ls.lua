@@ -1,0 +1,37 @@
+---@type vim.lsp.Config
+return {
+  cmd = { require("skills_ls.program").find() },
+  filetypes = { "markdown" },
+
+  root_dir = function(buffer, attach)
+    local project = require("skills_ls.project")
+    if project.is_skill(buffer) then
+      attach(project.of_file(vim.api.nvim_buf_get_name(buffer)))
+    end
+  end,
+
+  handlers = {
+    ["skillsLs/didChangeCatalog"] = function(_, params, context)
+      local client = vim.lsp.get_client_by_id(context.client_id)
+      vim.api.nvim_exec_autocmds("User", {
+        pattern = "SkillsLsCatalogChanged",
+        modeline = false,
+        data = { revision = params.revision, folder = client and client.root_dir },
+      })
+    end,
+    ["textDocument/rename"] = function(...)
+      require("skills_ls.rename").on_result(...)
+    end,
+  },
+
+  commands = {
+    ["skillsLs.showCompat"] = function(command)
+      require("skills_ls.compat").show(command.arguments[1].location)
+    end,
+    -- The server would rewrite the file under the buffer, and the next :write would undo that.
+    ["skillsLs.removeByteOrderMark"] = function(_, context)
+      vim.bo[context.bufnr].bomb = false
+      require("skills_ls.ui").say("The byte-order mark goes when you :write.")
+    end,
+  },
+}

@@ -1,0 +1,61 @@
+-- The public API. `:help skills-ls-api` describes it; every other module is private.
+
+local M = {}
+
+---@class skills_ls.Options
+---@field cmd? string[] The server's program and arguments.
+---@field settings? table The server's settings.
+
+---@class skills_ls.Error
+---@field message string
+---@field code? integer The JSON-RPC code, if the server answered.
+
+---@alias skills_ls.Callback fun(err: skills_ls.Error?, result: table?)
+
+---@param options? skills_ls.Options
+function M.setup(options)
+  options = options or {}
+  for key in pairs(options) do
+    if key ~= "cmd" and key ~= "settings" then
+      error(("skills-ls: unknown option `%s`; use `cmd` or `settings`"):format(key), 2)
+    end
+  end
+  vim.validate("cmd", options.cmd, vim.islist, true, "a list of strings")
+  vim.validate("settings", options.settings, "table", true)
+
+  local settings = options.settings and { skillsLs = options.settings }
+  vim.lsp.config("skills_ls", { cmd = options.cmd, settings = settings })
+  if settings then
+    for _, client in ipairs(vim.lsp.get_clients({ name = "skills_ls" })) do
+      client.settings = vim.lsp.config.skills_ls.settings
+      client:notify("workspace/didChangeConfiguration", { settings = client.settings })
+    end
+  end
+  -- A plugin manager may have added this folder too late for Neovim to load it.
+  vim.cmd.runtime("plugin/skills_ls.lua")
+  vim.lsp.enable("skills_ls")
+end
+
+---@param name string
+---@return fun(params: table|skills_ls.Callback|nil, callback: skills_ls.Callback?)
+local function operation(name)
+  return function(params, callback)
+    if callback == nil and vim.is_callable(params) then
+      params, callback = nil, params
+    end
+    vim.validate("params", params, "table", true)
+    vim.validate("callback", callback, "callable")
+    require("skills_ls.server").request(name, params or {}, callback)
+  end
+end
+
+M.list = operation("list")
+M.catalog = operation("catalog")
+M.tool = operation("tool")
+M.activate = operation("activate")
+M.read_resource = operation("readResource")
+M.inspect_context = operation("inspectContext")
+M.compat = operation("compat")
+M.check = operation("check")
+
+return M

@@ -1,0 +1,165 @@
+"""Writing a skill in Neovim, with its default keys."""
+
+import codecs
+
+import pytest
+
+from tests.support.trees import add_skill, skill, write
+
+RENAMED = ".agents/skills/minutes"
+
+
+def test_a_diagnostic_is_at_its_column_and_a_quick_fix_clears_it(start, project):
+    before = "description: 회의록 😀 정리. Fixes bug"
+    file = add_skill(project, "notes", "회의록 😀 정리. Fixes bug #123 and more.")
+    nvim = start(project, file)
+
+    found = nvim.until(lambda: nvim.diagnostics().get("value-cut-by-comment"))
+    assert (found["source"], found["lnum"]) == ("skills-ls", 2)
+    assert found["col"] == len(f"{before} ".encode())
+
+    nvim.type("3Ggra")
+    nvim.choose("uote")
+    nvim.until(lambda: not nvim.diagnostics())
+    assert '"회의록 😀 정리. Fixes bug #123 and more."' in nvim.text()
+
+
+def test_typing_brings_a_diagnostic(start, project):
+    nvim = start(project)
+    nvim.edit(add_skill(project, "notes"))
+    nvim.type("3Goallowed_tools: Read<Esc>")
+    assert nvim.until(lambda: nvim.diagnostics().get("field-misspelt"))["lnum"] == 3
+
+
+def test_completion_and_hover(start, project):
+    nvim = start(project)
+    nvim.edit(add_skill(project, "notes", "회의록 😀 정리를 요청받으면 사용하세요."))
+
+    nvim.command("set completeopt=menuone,noinsert")
+    nvim.type("3Goallowed-t<C-x><C-o>")
+    nvim.until(lambda: nvim.lua("return vim.fn.pumvisible() == 1"))
+    nvim.type("<C-y><Esc>")
+    nvim.until(lambda: "\nallowed-tools:" in nvim.text())
+
+    nvim.type("3G0K")
+    hover = nvim.until(
+        lambda: nvim.lua(
+            "local window = vim.b.lsp_floating_preview;"
+            " return window and vim.fn.getbufline(vim.fn.winbufnr(window), 1, '$')"
+        )
+    )
+    assert "회의록 😀 정리" in "\n".join(hover)
+
+
+def rename(nvim, name):
+    nvim.type("2G$grn")
+    nvim.answer(name)
+
+
+@pytest.mark.parametrize("place", ["project", "linked project", "home"])
+def test_rename_moves_the_folder_and_its_buffers(start, project, home, place):
+    base = opened = home if place == "home" else project
+    if place == "linked project":
+        (opened := project.with_name("link")).symlink_to(project)
+    file = add_skill(base, "notes", body="See [the form](form.md).\n")
+    write(file.parent, {"form.md": "A form.\n"})
+    other = add_skill(base, "other", body="먼저 😀 /notes 를 실행.\n")
+    nvim = start(opened, ".agents/skills/notes/form.md")
+    nvim.edit(opened / file.relative_to(base))
+
+    rename(nvim, "minutes")
+    nvim.until(lambda: nvim.name() == str(base / RENAMED / "SKILL.md"))
+    nvim.command("wall")
+    assert not file.parent.exists()
+    assert "name: minutes\n" in (base / RENAMED / "SKILL.md").read_text("utf-8")
+    assert "먼저 😀 /minutes 를" in other.read_text("utf-8")
+    listed = nvim.lua(
+        "return vim.tbl_map(function(b) return b.name end, vim.fn.getbufinfo({ buflisted = 1 }))"
+    )
+    assert set(listed) == {str(other), *(str(base / RENAMED / n) for n in ("SKILL.md", "form.md"))}
+
+    nvim.type("3Goallowed_tools: Read<Esc>")
+    nvim.until(lambda: list(nvim.diagnostics()) == ["field-misspelt"])
+
+
+def test_rename_edits_unsaved_files_as_they_stand(start, project):
+    file = add_skill(project, "notes")
+    write(project, {"AGENTS.md": "Run /notes first.\n"})
+    nvim = start(project, "AGENTS.md")
+    nvim.command("call append(0, 'A new first line, not yet saved.')")
+    nvim.edit(file)
+    for name in ("memo", "minutes"):
+        rename(nvim, name)
+        nvim.until(lambda name=name: nvim.name().endswith(f"/{name}/SKILL.md"))
+        expected = f"A new first line, not yet saved.\nRun /{name} first."
+        assert nvim.text(project / "AGENTS.md") == expected
+
+
+def test_rename_refuses_a_collision(start, project):
+    file = add_skill(project, "notes")
+    add_skill(project, "minutes")
+    nvim = start(project)
+    nvim.edit(file)
+    rename(nvim, "minutes")
+    nvim.notice("minutes")
+    assert nvim.name() == str(file)
+    assert nvim.text() == skill("notes").strip()
+
+
+def test_the_byte_order_mark_goes_with_the_next_write(start, project):
+    file = add_skill(project, "notes")
+    file.write_bytes(codecs.BOM_UTF8 + (clean := file.read_bytes()))
+    nvim = start(project, file)
+    nvim.until(lambda: "byte-order-mark" in nvim.diagnostics())
+    nvim.type("gra")
+    nvim.choose("Remove")
+    nvim.notice(":write")
+    assert file.read_bytes().startswith(codecs.BOM_UTF8)
+
+    nvim.command("write")
+    assert file.read_bytes() == clean
+    nvim.until(lambda: not nvim.diagnostics())
+
+
+@pytest.mark.parametrize("name", ["skill.md", "SKILL.MD"])
+def test_a_file_name_in_another_case_is_fixed(start, project, name):
+    folder = write(project / ".agents/skills/notes", {name: skill("notes")})
+    nvim = start(project, folder / name)
+    nvim.until(lambda: "file-name-case" in nvim.diagnostics())
+    nvim.type("gra")
+    nvim.choose("SKILL.md")
+    nvim.until(lambda: nvim.name() == str(folder / "SKILL.md") and not nvim.diagnostics())
+    assert [file.name for file in folder.iterdir()] == ["SKILL.md"]
+
+
+def test_the_compatibility_lens_opens_the_report(start, project):
+    nvim = start(project)
+    nvim.edit(add_skill(project, "notes"))
+    nvim.lua(
+        "local lens = vim.lsp.codelens;"
+        " if lens.enable then lens.enable() else lens.refresh({ bufnr = 0 }) end"
+    )
+    has_lenses = (
+        "local lens = vim.lsp.codelens; return #lens.get(lens.enable and { bufnr = 0 } or 0) > 0"
+    )
+    nvim.until(lambda: nvim.lua(has_lenses))
+    nvim.lua("vim.lsp.codelens.run()")
+    nvim.choose("oads")
+    assert "Codex: loads" in nvim.report("compat")
+
+
+def test_only_skill_files_are_attached(start, project):
+    write(project, {"README.md": "# Hello\n", "MYSKILL.md": "# Hello\n"})
+    nvim = start(project, "README.md")
+    nvim.command("edit MYSKILL.md")
+    nvim.command("edit archive://old/SKILL.md")
+    nvim.edit(add_skill(project, "notes"))
+    assert nvim.roots() == [str(project)]
+    assert nvim.lua("return vim.tbl_count(vim.lsp.get_clients()[1].attached_buffers)") == 1
+
+
+def test_a_skill_outside_any_project_is_checked(start, tmp_path, home):
+    file = write(tmp_path, {"notes/SKILL.md": skill("memo")}) / "notes/SKILL.md"
+    nvim = start(home, file)
+    nvim.until(lambda: "name-mismatch" in nvim.diagnostics())
+    assert nvim.roots() == [False]
