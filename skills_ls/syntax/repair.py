@@ -12,6 +12,7 @@ from skills_ls.text.lines import LINE_END, line_spans
 KEY_LINE = re.compile(r"(?P<indent> *+(?:- ++)*+)(?P<key>\w[\w.\-]*+) *+:(?:[ \t]++|$)")
 _ITEM_LINE = re.compile(r"(?P<indent> *+)- ++(?=\S)")
 _BARE_ITEM = re.compile(r"[*@`%]|\w++\(")
+_RECURSIVE = re.compile(r"&([\w-]++) ++[\[{].*\*\1")
 _COLON = re.compile(r":(?=\s|$)")
 _COMMENT = re.compile(r"[ \t]#(?:\s|$)")
 _BLOCK_HEADER = re.compile(r"[|>][-+0-9]{0,2}(?:[ \t]++#.*)?[ \t]*+$")
@@ -45,7 +46,8 @@ def find_repairs(text: str, block: Span) -> list[Repair]:
     for key, top_level, is_item, lines in _inline_values(text, block):
         span = _without_comment(text, lines)
         written = span.of(text)
-        if written.startswith("*") and written[1:] in anchors:
+        is_recursive = _RECURSIVE.match(written)
+        if is_recursive or (written.startswith("*") and written[1:] in anchors):
             continue
         is_broken = _item_wants_quotes(written) if is_item else _wants_quotes(key, written)
         if is_broken and (culprit := _culprit(text, span)):

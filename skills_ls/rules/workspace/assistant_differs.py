@@ -23,6 +23,7 @@ _NOT_OURS = ("field-ignored", "file-name-case", "name-mismatch")
 # A loader names a symptom, whose cause may be reported by one of these.
 _STAND_INS = {
     "name-missing": ("field-misspelt",),
+    "name-invalid": ("name-missing",),
     "description-missing": ("field-misspelt", "value-cut-by-comment"),
     "field-unknown": ("field-misspelt",),
     "field-type": ("field-value", "name-invalid", "unquoted-value"),
