@@ -39,7 +39,7 @@ def test_compatibility_has_its_own_limit():
     [
         *("TODO", '"TODO: say what it does"', '"[TODO: explain]"', "Description goes here."),
         *("Replace with a description of the skill.", '"{{description}}"', "설명을 입력하세요"),
-        *("pdf", "The PDF skill."),
+        *("TODO say what this skill does and when to use it", "pdf", "The PDF skill."),
     ],
 )
 def test_template_text_and_the_bare_name_are_placeholders(value):

@@ -10,6 +10,7 @@ from skills_ls.rules.rule import Example, Finding, Rule
 _TEMPLATE = re.compile(
     r"""
       [\[<(]?(?-i:TODO|TBD|FIXME)(?:[:\])>]|\ [-\u2014]\ )
+    | (?-i:TODO)\ (?:say|describe|explain|write|add|fill\ in)\b
     | (?:todo|tbd|fixme|wip|x{3,}+|n/a|none|placeholder|\.{3}|\u2026|설명)\.?$
     | (?:(?:my|your|a|the)\ )?(?:skill\ )?description(?:\ (?:goes\ )?here)?\.?$
     | lorem\ ipsum\ dolor
