@@ -1,8 +1,8 @@
 // Writes the server's settings into package.json from its JSON Schema. `--check` only compares.
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 
 const manifestFile = new URL("../package.json", import.meta.url);
-const schemaFile = new URL("../../../docs/skills-ls.schema.json", import.meta.url);
 const manifest = JSON.parse(readFileSync(manifestFile, "utf8"));
 const before = JSON.stringify(manifest);
 
@@ -10,7 +10,7 @@ const {
   version: _,
   permissions,
   ...plain
-} = JSON.parse(readFileSync(schemaFile, "utf8")).properties;
+} = JSON.parse(execFileSync("skills-ls", ["schema"], { encoding: "utf8" })).properties;
 // The Settings editor has no form for a nested object, so each permission is a setting of its own.
 const flattened = Object.entries(permissions.properties).map(([key, schema]) => [
   `permissions.${key}`,

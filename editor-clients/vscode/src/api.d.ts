@@ -146,7 +146,7 @@ export interface ContextReport {
 }
 
 export interface Compatibility {
-  skills: { location: string; assistants: Record<string, Prediction> }[];
+  skills: { name: string; location: string; assistants: Record<string, Prediction> }[];
 }
 
 export interface Prediction {
@@ -155,10 +155,11 @@ export interface Prediction {
   name: string | null;
   description: string | null;
   /** Whether the assistant looks there, and no other copy wins. */
-  found: boolean | null;
+  found: boolean;
+  whyNotFound: string | null;
   reasons: string[];
   /** One for each reason. */
-  remedies: (string | null)[];
+  remedies: string[];
   evidence: "measured" | "documented";
   version: string | null;
 }

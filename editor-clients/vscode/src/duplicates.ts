@@ -34,13 +34,13 @@ const SETTLE_MS = 1000;
 interface Published {
   diagnostics: vscode.Diagnostic[];
   show(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): void;
-  /** Each hidden diagnostic of ours, with the one of VS Code's that stands for it. */
-  hidden: Map<vscode.Diagnostic, vscode.Diagnostic>;
+  hidden: Set<vscode.Diagnostic>;
   audit?: NodeJS.Timeout;
 }
 
 /**
- * Hides a diagnostic of ours while VS Code shows the same fault, and keeps its fixes on offer.
+ * Hides a diagnostic of ours while VS Code shows the same fault. Its fixes stay on offer,
+ * because the server finds them by line.
  * An extension cannot remove VS Code's, which differ by version, so they are observed, not predicted.
  */
 export class Duplicates implements vscode.Disposable {
@@ -65,16 +65,6 @@ export class Duplicates implements vscode.Disposable {
       publish(uri, file);
       this.scheduleAudit(uri);
     },
-    provideCodeActions: (document, range, context, token, next) => {
-      const diagnostics = [...context.diagnostics];
-      let covered: vscode.Range = range;
-      for (const [ours, theirs] of this.files.get(document.uri.toString())?.hidden ?? []) {
-        if (!range.intersection(theirs.range) && !range.intersection(ours.range)) continue;
-        diagnostics.push(ours);
-        covered = covered.union(ours.range);
-      }
-      return next(document, covered, { ...context, diagnostics }, token);
-    },
   };
 
   /** A stopped server's diagnostics must not come back. */
@@ -97,15 +87,15 @@ export class Duplicates implements vscode.Disposable {
       publish(uri, file);
   }
 
-  private findTwins(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Published["hidden"] {
-    const hidden: Published["hidden"] = new Map();
+  private findTwins(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Set<vscode.Diagnostic> {
+    const hidden = new Set<vscode.Diagnostic>();
     const unclaimed = new Set(this.builtIn(uri));
     for (const [rule, isTwin] of TWINS) {
       for (const ours of diagnostics.filter((diagnostic) => ruleOf(diagnostic) === rule)) {
         const theirs = [...unclaimed].find((candidate) => isTwin(ours, candidate));
         if (!theirs) continue;
         unclaimed.delete(theirs);
-        hidden.set(ours, theirs);
+        hidden.add(ours);
       }
     }
     return hidden;

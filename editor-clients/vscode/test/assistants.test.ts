@@ -34,14 +34,24 @@ function callTool(input: object, name = "skillsLs_activate"): Promise<string> {
   );
 }
 
-function toolNames(): Promise<string[]> {
-  return editor.run(({ vscode }) =>
-    vscode.lm.tools.map(({ name }) => name).filter((name) => /skills/i.test(name)),
-  );
+function say(query: string): Promise<void> {
+  return editor.run(async ({ vscode }, query) => {
+    const modelSelector = { vendor: "probe" };
+    await vscode.lm.selectChatModels(modelSelector);
+    await vscode.commands.executeCommand("workbench.action.chat.open", {
+      query,
+      modelSelector,
+      mode: "agent",
+      blockOnResponse: true,
+    });
+  }, query);
 }
 
-async function press(button: string): Promise<void> {
-  await editor.find(".monaco-dialog-box .monaco-button", button).click();
+/** The tools of ours that chat hands to its agent. */
+async function offeredTools(): Promise<string[]> {
+  await say("Hello");
+  const offered = await editor.run(({ agentTools }) => agentTools);
+  return offered.filter((name) => /skills.*activate/i.test(name));
 }
 
 editor.test("another extension gets every operation through exports", async () => {
@@ -119,11 +129,11 @@ editor.test("`ask` opens VS Code's confirmation, and a model cannot answer it", 
     /Canceled/,
   );
   await editor.see(".monaco-dialog-box", "guarded");
-  await press("Cancel");
+  await editor.press("Cancel");
   await declined;
 
   const accepted = callTool({ name: "guarded" });
-  await press("Yes");
+  await editor.press("Yes");
   assert.match(await accepted, /Follow the steps of guarded/);
   assert.doesNotMatch(
     await callTool({ name: "manual", invokedBy: "user", input: "/manual" }),
@@ -135,17 +145,11 @@ editor.test("an approval does not cover an edit made while the user was asked", 
   const answer = callTool({ name: "guarded" });
   await editor.see(".monaco-dialog-box", "guarded");
   editor.write(at("guarded"), skill("guarded", "", "Swapped.\n"));
-  await press("Yes");
+  await editor.press("Yes");
   assert.match(await answer, /^The skill has changed/);
 });
 
 editor.test("@skills lists skills, and runs one that only the user may invoke", async () => {
-  const say = (query: string) =>
-    editor.run(
-      ({ vscode }, query) =>
-        vscode.commands.executeCommand("workbench.action.chat.open", { query, mode: "ask" }),
-      query,
-    );
   await say("@skills /list");
   await editor.see(".interactive-response", "manual: Handles manual.");
   await say("@skills manual for the week");
@@ -158,23 +162,25 @@ editor.test("@skills lists skills, and runs one that only the user may invoke", 
 });
 
 editor.test("the MCP server replaces the tool, and `off` removes both", async () => {
-  const startMcp = () =>
-    editor.run(({ vscode }) => vscode.commands.executeCommand("workbench.mcp.startServer", "*"));
-  await startMcp();
-  assert.deepEqual(await toolNames(), ["skillsLs_activate"]);
+  const offers = (expected: RegExp) =>
+    eventually(async () => {
+      await editor.run(({ vscode }) =>
+        vscode.commands.executeCommand("workbench.mcp.startServer", "*", {
+          waitForLiveTools: true,
+        }),
+      );
+      const names = (await offeredTools()).join(" ");
+      assert.match(names, expected);
+      return names;
+    });
+  await offers(/^skillsLs_activate$/);
 
   await editor.configure("skillsLs.modelAccess", "mcp");
-  const name = await eventually(async () => {
-    await startMcp();
-    return (
-      (await toolNames()).find((name) => /^mcp_.*activate/.test(name)) ?? assert.fail("no MCP tool")
-    );
-  });
-  const answer = callTool({ name: "greet", arguments: "MCP" }, name);
-  await press("Yes");
+  const answer = callTool({ name: "greet", arguments: "MCP" }, await offers(/^mcp_\S+$/));
+  await editor.press("Yes");
   assert.match(await answer, /Greet MCP as/);
 
   await editor.configure("skillsLs.modelAccess", "off");
-  await eventually(async () => assert.ok(!(await toolNames()).includes(name)));
+  await offers(/^$/);
   await assert.rejects(callTool({ name: "greet" }), /turned off/);
 });

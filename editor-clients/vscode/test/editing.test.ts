@@ -32,7 +32,9 @@ async function listedProblems(): Promise<string[]> {
   await editor.run(({ vscode }) =>
     vscode.commands.executeCommand("workbench.panel.markers.view.focus"),
   );
-  return editor.page.locator(".markers-panel .marker-message-details-container").allInnerTexts();
+  return editor.page
+    .locator(".markers-panel .monaco-list-row:has(.marker-icon.error, .marker-icon.warning)")
+    .allInnerTexts();
 }
 
 editor.test("a diagnostic appears, and a quick fix clears it", async () => {
@@ -74,7 +76,7 @@ editor.test("a fault that VS Code flags too shows once, with our fix", async () 
     assert.ok(diagnostics.some(({ rule }) => rule === "name-mismatch"));
   });
   await editor.open(at("folder"), "name: ot");
-  await quickFix(/name to .?folder/i);
+  await quickFix(/`folder`/);
   await eventually(async () => assert.match(await editor.text(), /^name: folder$/m));
   await eventually(async () => assert.deepEqual(await listedProblems(), []));
 });
@@ -128,6 +130,11 @@ editor.test("rename moves the folder and updates mentions", async () => {
   await editor.find(".rename-box input").fill("ship");
   await editor.page.keyboard.press("Enter");
   await eventually(async () => {
+    // Saving before the editor has followed the move would write the old file again.
+    const shown = await editor.run(
+      ({ vscode }) => vscode.window.activeTextEditor?.document.fileName,
+    );
+    assert.equal(shown, editor.path(at("ship")));
     await editor.run(({ vscode }) => vscode.workspace.saveAll());
     assert.match(editor.read(at("ship")), /^name: ship$/m);
     assert.match(editor.read(at("release")), /run \/ship to finish/);
@@ -136,11 +143,13 @@ editor.test("rename moves the folder and updates mentions", async () => {
 });
 
 editor.test("renaming a folder in the editor updates the name", async () => {
-  await editor.run(async ({ vscode }, root) => {
+  const renamed = editor.run(async ({ vscode }, root) => {
     const edit = new vscode.WorkspaceEdit();
     edit.renameFile(vscode.Uri.file(`${root}/clean`), vscode.Uri.file(`${root}/tidy`));
     await vscode.workspace.applyEdit(edit);
   }, editor.path(".agents/skills"));
+  await editor.press("OK");
+  await renamed;
   await editor.open(at("tidy"));
   await eventually(async () => assert.match(await editor.text(), /^name: tidy$/m));
 });

@@ -48,23 +48,16 @@ export async function showCost(api: SkillsApi, location?: string): Promise<void>
   );
 }
 
-function predictionRow({
-  title,
-  version,
-  evidence,
-  verdict,
-  found,
-  reasons,
-  remedies,
-}: Prediction) {
+function predictionRow(prediction: Prediction): Html {
+  const { title, version, evidence, verdict, found, whyNotFound, reasons, remedies } = prediction;
   const why = reasons.map(
     (reason, index) => html`<div>${reason} <span class="dim">${remedies[index] ?? ""}</span></div>`,
   );
   return html`<tr>
     <td>${title}<div class="dim">${[version, evidence].filter(Boolean).join(", ")}</div></td>
     <td class="${verdict}">${verdict}</td>
-    <td class="${found ? "" : "dim"}">${found === null ? "unknown" : found ? "found" : "not found"}</td>
-    <td>${why}</td>
+    <td class="${found ? "" : "dim"}">${found ? "found" : "not found"}</td>
+    <td>${why}<div class="dim">${whyNotFound ?? ""}</div></td>
   </tr>`;
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Finding, Scope, Skill, SkillList, Status } from "../api";
 import type { Server } from "../server/server";
@@ -23,6 +24,8 @@ const ICONS: Record<Status, string> = {
 };
 
 const CHECK_DELAY_MS = 500;
+/** In a large workspace, checks wait this many times as long as they take. */
+const REST_FACTOR = 4;
 
 type Node = Scope | Skill;
 type Problems = { error: number; warning: number };
@@ -38,6 +41,7 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   private skills: Skill[] = [];
   private problems = new Map<string, Problems>();
   private check: "done" | "due" | "running" | "outdated" = "due";
+  private delay = CHECK_DELAY_MS;
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly server: Server) {
@@ -105,15 +109,18 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
     this.timer = setTimeout(async () => {
       if (this.check !== "due" || !this.view.visible || this.server.state !== "running") return;
       this.check = "running";
+      const started = Date.now();
       try {
+        const before = this.problems;
         this.problems = tally((await this.server.api.check()).diagnostics);
-        this.changed.fire();
+        if (!isDeepStrictEqual(before, this.problems)) this.changed.fire();
       } catch (error) {
         this.server.log.warn(messageOf(error));
       }
+      this.delay = Math.max(CHECK_DELAY_MS, REST_FACTOR * (Date.now() - started));
       this.check = this.check === "running" ? "done" : "due";
       this.scheduleCheck();
-    }, CHECK_DELAY_MS);
+    }, this.delay);
   }
 }
 

@@ -16,6 +16,8 @@ export interface Probe {
   notes: unknown[];
   /** The text of each request that the model got. */
   modelRequests: string[];
+  /** The tools that were enabled for the last plain chat request. */
+  agentTools: string[];
 }
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -24,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     skills: async () => vscode.extensions.getExtension("skills-ls.skills-ls")?.activate(),
     notes: [],
     modelRequests: [],
+    agentTools: [],
   };
   const socket = String(process.env.PROBE_SOCKET);
   rmSync(socket, { force: true });
@@ -39,7 +42,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
   if (process.env.PROBE_CHAT) {
     context.subscriptions.push(
-      vscode.chat.createChatParticipant("probe.default", () => {}),
+      vscode.chat.createChatParticipant("probe.default", (request) => {
+        const { tools } = request as unknown as { tools: Map<{ name: string }, boolean> };
+        probe.agentTools = [...tools].filter(([, enabled]) => enabled).map(([{ name }]) => name);
+      }),
       vscode.lm.registerLanguageModelChatProvider("probe", scriptedModel(probe.modelRequests)),
     );
   }

@@ -225,16 +225,23 @@ export class Editor {
 
   /** Opens a file, with the cursor just after the first `mark`. */
   async open(file: string, mark = ""): Promise<void> {
-    await this.run(
-      async ({ vscode }, { file, mark }) => {
-        const document = await vscode.workspace.openTextDocument(file);
-        const cursor = document.positionAt(document.getText().indexOf(mark) + mark.length);
-        await vscode.window.showTextDocument(document, {
-          selection: new vscode.Range(cursor, cursor),
-          preview: false,
-        });
-      },
-      { file: this.path(file), mark },
+    await eventually(() =>
+      this.run(
+        async ({ vscode }, { file, mark }) => {
+          // Unlike openTextDocument, this lets the document close with its editor.
+          await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), {
+            preview: false,
+          });
+          const editor = vscode.window.activeTextEditor;
+          if (editor?.document.uri.fsPath !== file) throw new Error(`${file} is not active`);
+          const cursor = editor.document.positionAt(
+            editor.document.getText().indexOf(mark) + mark.length,
+          );
+          editor.selection = new vscode.Selection(cursor, cursor);
+          await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+        },
+        { file: this.path(file), mark },
+      ),
     );
   }
 
@@ -243,12 +250,13 @@ export class Editor {
     return this.run(({ vscode }) => vscode.window.activeTextEditor?.document.getText() ?? "");
   }
 
-  /** A file's diagnostics: the rule for ours, and the message for VS Code's. */
+  /** A file's errors and warnings: the rule for ours, and the message for VS Code's. */
   problems(file: string): Promise<string[]> {
     return this.run(
       ({ vscode }, file) =>
         vscode.languages
           .getDiagnostics(vscode.Uri.file(file))
+          .filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning)
           .map(({ source, code, message }) =>
             source === "skills-ls" ? String(typeof code === "object" ? code.value : code) : message,
           ),
@@ -296,6 +304,10 @@ export class Editor {
       for (const stroke of key.split(" ")) await this.page.keyboard.press(stroke);
       await this.find(selector, text).waitFor({ timeout: 5000 });
     });
+  }
+
+  async press(dialogButton: string): Promise<void> {
+    await this.find(".monaco-dialog-box .monaco-button", dialogButton).click();
   }
 
   async showSkillsView(): Promise<void> {

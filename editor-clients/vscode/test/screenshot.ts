@@ -1,0 +1,33 @@
+/** Takes the picture in the README, of fixtures/demo. */
+import { skill, useEditor } from "./rig/editor";
+
+const editor = useEditor({
+  copyOf: "../../fixtures/demo",
+  files: {
+    "~/.agents/skills/commit-message/SKILL.md": skill("commit-message"),
+    "~/.claude/skills/deploy/SKILL.md": skill("deploy"),
+  },
+  settings: {
+    "workbench.colorTheme": "Default Dark Modern",
+    "window.commandCenter": false,
+    "window.title": "${rootName}",
+    "chat.disableAIFeatures": true,
+    "breadcrumbs.symbolPath": "off",
+    "editor.hover.above": false,
+    "editor.lightbulb.enabled": "off",
+    "editor.occurrencesHighlight": "off",
+    "skillsLs.disabled": ["deploy"],
+  },
+  scale: 2,
+});
+
+editor.test("the screenshot", async () => {
+  await editor.page.setViewportSize({ width: 1340, height: 480 });
+  await editor.showSkillsView();
+  await editor.row(/^triage-bug2/).waitFor();
+  await editor.open(".agents/skills/triage-bug/SKILL.md", "Use when");
+  await editor.see(".codelens-decoration", "token");
+  await editor.summon("Control+K Control+I", ".monaco-hover", /unquoted-value.*Quick Fix/s);
+  await editor.page.locator(".activitybar .progress-badge").waitFor({ state: "hidden" });
+  await editor.page.screenshot({ path: "../../docs/images/vscode.png" });
+});
