@@ -175,10 +175,13 @@ editor.test("the MCP server replaces the tool, and `off` removes both", async ()
     });
   await offers(/^skillsLs_activate$/);
 
+  // A project skill, which is served only if the workspace's trust reaches the MCP server.
+  editor.write(".agents/skills/local/SKILL.md", skill("local"));
   await editor.configure("skillsLs.modelAccess", "mcp");
-  const answer = callTool({ name: "greet", arguments: "MCP" }, await offers(/^mcp_\S+$/));
-  await editor.press("Yes");
-  assert.match(await answer, /Greet MCP as/);
+  assert.match(
+    await callTool({ name: "local" }, await offers(/^mcp_\S+$/)),
+    /Follow the steps of local/,
+  );
 
   await editor.configure("skillsLs.modelAccess", "off");
   await offers(/^$/);

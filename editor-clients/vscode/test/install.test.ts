@@ -64,7 +64,9 @@ editor.test("a server that dies at once is reported, and Restart Server recovers
   await editor.configure("skillsLs.server.path", "~/server");
   await editor.notification("could not start");
   assert.equal(
-    await editor.page.locator(".notifications-center .notification-list-item").count(),
+    await editor.page
+      .locator(".notifications-center .notification-list-item", { hasText: "skills-ls" })
+      .count(),
     1,
   );
   await eventually(() => assert.match(editor.log(), /No module named pygls/));

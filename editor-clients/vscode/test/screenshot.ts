@@ -13,7 +13,6 @@ const editor = useEditor({
     "window.title": "${rootName}",
     "chat.disableAIFeatures": true,
     "breadcrumbs.symbolPath": "off",
-    "editor.hover.above": false,
     "editor.lightbulb.enabled": "off",
     "editor.occurrencesHighlight": "off",
     "skillsLs.disabled": ["deploy"],
@@ -22,12 +21,12 @@ const editor = useEditor({
 });
 
 editor.test("the screenshot", async () => {
-  await editor.page.setViewportSize({ width: 1340, height: 480 });
+  await editor.page.setViewportSize({ width: 1400, height: 520 });
   await editor.showSkillsView();
   await editor.row(/^triage-bug2/).waitFor();
-  await editor.open(".agents/skills/triage-bug/SKILL.md", "Use when");
+  await editor.open(".agents/skills/triage-bug/SKILL.md");
   await editor.see(".codelens-decoration", "token");
-  await editor.summon("Control+K Control+I", ".monaco-hover", /unquoted-value.*Quick Fix/s);
+  await editor.summon("Control+Home F8", ".marker-widget", "unquoted-value");
   await editor.page.locator(".activitybar .progress-badge").waitFor({ state: "hidden" });
   await editor.page.screenshot({ path: "../../docs/images/vscode.png" });
 });

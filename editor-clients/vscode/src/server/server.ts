@@ -89,7 +89,9 @@ export class Server {
   /** The program and arguments of a command that sees what the language server sees. */
   async commandLine(command: string, folders = workspaceFolders()): Promise<[string, string[]]> {
     const { program } = await this.connect();
-    const workspaces = folders.flatMap((folder) => ["--workspace", folder]);
+    // Given no folder, the program would search its current one, which is the whole home folder.
+    const searched = folders.length > 0 ? folders : [this.context.asAbsolutePath("dist")];
+    const workspaces = searched.flatMap((folder) => ["--workspace", folder]);
     return [program, [command, ...workspaces, "--settings", JSON.stringify(serverSettings())]];
   }
 

@@ -51,7 +51,7 @@ export async function showCost(api: SkillsApi, location?: string): Promise<void>
 function predictionRow(prediction: Prediction): Html {
   const { title, version, evidence, verdict, found, whyNotFound, reasons, remedies } = prediction;
   const why = reasons.map(
-    (reason, index) => html`<div>${reason} <span class="dim">${remedies[index] ?? ""}</span></div>`,
+    (reason, index) => html`<div>${reason}</div><div class="dim">${remedies[index] ?? ""}</div>`,
   );
   return html`<tr>
     <td>${title}<div class="dim">${[version, evidence].filter(Boolean).join(", ")}</div></td>
