@@ -16,6 +16,7 @@ from skills_ls.syntax.nodes import Entry, Scalar
 from skills_ls.syntax.quoting import quoted
 from skills_ls.syntax.repair import Repair, fold
 from skills_ls.text.edits import Edit, Span, insert
+from skills_ls.text.lines import BOM
 from skills_ls.text.words import shorten
 
 SWITCHES = {"disable-model-invocation": True, "user-invocable": False}
@@ -71,7 +72,8 @@ def slips_of(document: Document) -> list[Slip]:
     if document.has_bom:
         message = "the file starts with a byte-order mark"
         remedy = "Save it as UTF-8 without the mark."
-        slips.append(_slip("byte-order-mark", message, remedy, Edit(Span(0, 1), "")))
+        marks = Span(0, len(document.text) - len(document.text.lstrip(BOM)))
+        slips.append(_slip("byte-order-mark", message, remedy, Edit(marks, "")))
     if frontmatter := document.frontmatter:
         slips += _fence_slips(frontmatter)
         slips += _entry_slips(frontmatter)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import posixpath
 import stat
 from collections import deque
 from collections.abc import Iterator
@@ -77,7 +78,7 @@ def read_resource(directory: str, path: str) -> bytes:
         return _read_inside(directory, path)
     except FileNotFoundError:
         # The name may be stored decomposed, as Korean names made on macOS are.
-        if spelt := list_bundle(directory).find(composed(path)):
+        if spelt := list_bundle(directory).find(posixpath.normpath(composed(path))):
             return _read_inside(directory, spelt)
         raise
 

@@ -38,11 +38,15 @@ def read_saved(path: str) -> Saved:
     try:
         data = read_bytes(path, limits.FILE_BYTES)
     except OSError as error:
-        unreadable = FileFault("unreadable", f"the file cannot be read ({explain(error)})")
+        is_too_large = error.errno == errno.EFBIG
         return Saved(
-            Document("", fault=TOO_LARGE if error.errno == errno.EFBIG else unreadable), ""
+            Document("", fault=TOO_LARGE) if is_too_large else unreadable(explain(error)), ""
         )
     return Saved(decode(data), fingerprint(data))
+
+
+def unreadable(reason: str) -> Document:
+    return Document("", fault=FileFault("unreadable", f"the file cannot be read ({reason})"))
 
 
 def write_atomically(path: str, data: bytes) -> None:

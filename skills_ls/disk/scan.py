@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from skills_ls.disk.cache import DiskCache, Listing
+from skills_ls.disk.files import unreadable
 from skills_ls.index.placement import Found, Placement, Root
 from skills_ls.index.snapshot import Plan, Snapshot
-from skills_ls.index.summary import Summary
+from skills_ls.index.summary import Summary, summarize
 from skills_ls.spec import limits
 from skills_ls.text.guard import guarded
 from skills_ls.text.paths import is_within
@@ -136,19 +137,19 @@ class _Walk:
     def _take(self, root: Root, folder: _Folder, listing: Listing, name: str) -> None:
         identity = os.path.join(folder.real, name)
         path = identity if folder.path == folder.real else os.path.join(folder.path, name)
+        error = None
         if is_link := name in listing.links:
-            target = self._cache.links[identity]
-            identity = target.path
+            identity, _, error = self._cache.links[identity]
         placement = Placement(path, folder.real, root, folder.linked, is_link, folder.inside_skill)
-        self._add(placement, identity)
+        self._add(placement, identity, error)
 
-    def _add(self, placement: Placement, identity: str) -> None:
+    def _add(self, placement: Placement, identity: str, link_error: str | None = None) -> None:
         root = placement.root
         routes = self.placements.get(identity, [])
         if routes and (routes[0].root.kind != root.kind or self._is_known(placement, routes)):
             return
         shelf = self._cache.skills if root.kind == "skill" else self._cache.commands
-        summary = shelf[identity]
+        summary = summarize(unreadable(link_error)) if link_error else shelf[identity]
         # Outside the roots, a `skill.md` that does not look like a skill is just a document.
         is_miscased = root.scope == "library" and not placement.path.endswith(limits.SKILL_FILE)
         if is_miscased and not (summary.name and summary.description):

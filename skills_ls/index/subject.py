@@ -7,6 +7,7 @@ from typing import Literal
 
 from skills_ls.assistants import PROFILES, Profile, predict, readers
 from skills_ls.assistants.model import Place, Prediction
+from skills_ls.assistants.sidecar import with_sidecar
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.placement import Placement
@@ -33,6 +34,8 @@ class Subject:
     snapshot: Snapshot
     catalog_cut: Callable[[str], CatalogCut | None]
     """What the budget does to the active skill of this name."""
+    project_has: Callable[[str], bool]
+    """Whether its workspace folder has this relative path. Ask only before reporting one."""
     sidecar: str | None = None
     """The text of `agents/openai.yaml`, if the bundle has one."""
 
@@ -72,7 +75,10 @@ class Subject:
     def prediction(self, profile: Profile) -> Prediction:
         if profile.id not in self._predictions:
             folder_name, file_name = self.placement.folder_name, self.places[0].file_name
-            self._predictions[profile.id] = predict(profile, self.document, folder_name, file_name)
+            found = predict(profile, self.document, folder_name, file_name)
+            if self.sidecar and profile.id == "codex":
+                found = with_sidecar(found, self.sidecar)
+            self._predictions[profile.id] = found
         return self._predictions[profile.id]
 
     @cached_property

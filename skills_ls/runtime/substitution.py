@@ -35,10 +35,12 @@ def substitute(
     for found in find_placeholders(body, Span(0, len(body)), names):
         if found.kind == "variable":
             edits.append(Edit(found.span, variables.get(found.text, found.text)))
-        elif found.kind == "position" and (found.look_alike or not positional):
+        elif found.kind == "position" and not positional:
             continue
         elif found.escaped:
             edits.append(Edit(Span(found.span.start - 1, found.span.start), ""))
+        elif found.look_alike:
+            continue
         elif found.kind == "all":
             edits.append(Edit(found.span, arguments))
             took_all = True

@@ -2,14 +2,12 @@
 
 import os
 
-from skills_ls.disk.files import read_saved
 from skills_ls.ide.compatibility import Outlook, outlooks
-from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.service.params import InvalidParams, Params
 from skills_ls.service.results import AssistantVerdict, CompatResult, SkillCompat
 from skills_ls.service.selection import skills_under
-from skills_ls.service.subjects import Surroundings, make_subject
+from skills_ls.service.subjects import saved_subject
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 
@@ -28,9 +26,7 @@ def compat(workspace: Workspace, given: object) -> CompatResult:
 
 
 def compat_of(snapshot: Snapshot, path: str) -> SkillCompat:
-    unlisted = Bundle(os.path.realpath(os.path.dirname(path)), complete=False)
-    around = Surroundings(os.path.realpath(path), unlisted, None)
-    subject = make_subject(snapshot, path, read_saved(path).document, around)
+    subject = saved_subject(snapshot, path)
     return {
         "name": subject.name,
         "location": well_formed(subject.placement.location),

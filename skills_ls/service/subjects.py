@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from skills_ls.assistants.sidecar import SIDECAR
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_saved, read_text
 from skills_ls.index.bundle import Bundle
@@ -12,8 +13,6 @@ from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.subject import Subject
 from skills_ls.service.views import cuts_of
 from skills_ls.syntax.document import Document
-
-SIDECAR = "agents/openai.yaml"
 
 
 class Surroundings(NamedTuple):
@@ -46,13 +45,13 @@ def make_subject(
 ) -> Subject:
     """`path` picks the route, of several, whose folder name and settings apply."""
     directory = around.bundle.directory
+    folder = snapshot.plan.folder_of(directory)
     if skill := snapshot.at(around.identity):
         placements = sorted(
             skill.placements,
             key=lambda p: (p.path != path, p.directory != directory, p != skill.placement),
         )
     else:  # not saved yet, or outside all that is scanned
-        folder = snapshot.plan.folder_of(directory)
         root = Root(folder or directory, "library", folder=folder, trusted=False)
         placements = [Placement(os.path.join(directory, os.path.basename(path)), directory, root)]
     return Subject(
@@ -63,5 +62,6 @@ def make_subject(
         snapshot.plan.settings_for(placements[0]),
         snapshot,
         lambda name: cuts_of(snapshot).get(name),
+        lambda path: bool(folder) and os.path.lexists(os.path.join(folder or "", path)),
         around.sidecar,
     )

@@ -21,6 +21,7 @@ _FALSE_BREAKS = "\x85\u2028\u2029"
 _STAND_INS = "\U0010fff0\U0010fff1\U0010fff2"
 _HIDE, _SHOW = str.maketrans(_FALSE_BREAKS, _STAND_INS), str.maketrans(_STAND_INS, _FALSE_BREAKS)
 _HAS_FALSE_BREAK = re.compile(f"[{_FALSE_BREAKS}]")
+_TOO_DEEP = f"it nests more than {limits.FRONTMATTER_DEPTH} levels deep"
 
 
 class YamlError(NamedTuple):
@@ -50,6 +51,8 @@ def compose(
         return _build(parser.get_event, base + skipped, overrides or {}, hidden)
     except yaml.MarkedYAMLError as error:
         problem, context = error.problem_mark, error.context_mark
+        if "nesting depth" in (error.problem or ""):  # its scanner runs ahead of our own count
+            return YamlError(_TOO_DEEP, base + (problem.index if problem else 0), past_limit=True)
         return YamlError(
             error.problem or "",
             base + min(problem.index + skipped if problem else 0, len(source)),
@@ -108,8 +111,7 @@ def _build(
             return YamlError("found a second document", span.start)
 
         if len(stack) + height > limits.FRONTMATTER_DEPTH:
-            problem = f"it nests more than {limits.FRONTMATTER_DEPTH} levels deep"
-            return YamlError(problem, span.start, past_limit=True)
+            return YamlError(_TOO_DEEP, span.start, past_limit=True)
         if total > limits.FRONTMATTER_NODES:
             problem = f"it holds more than {limits.FRONTMATTER_NODES:,} nodes, aliases expanded"
             return YamlError(problem, span.start, past_limit=True)

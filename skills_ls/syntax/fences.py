@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from skills_ls.spec.limits import FRONTMATTER_BYTES
 from skills_ls.syntax.repair import KEY_LINE
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import BOM, line_spans, next_line_start
@@ -49,7 +50,7 @@ def _fences_at(text: str, start: int, offset: int) -> Fences:
 def end_of_yaml(text: str, start: int) -> int:
     """Where unclosed frontmatter seems to end: after its last key or indented line."""
     end, after_blank = start, False
-    for span in line_spans(text, start):
+    for span in line_spans(text, start, min(len(text), start + 2 * FRONTMATTER_BYTES)):
         line = span.of(text)
         if not line.strip():
             after_blank = True

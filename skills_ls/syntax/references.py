@@ -21,7 +21,7 @@ _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}+(?![A-Za-z0-9_/(\\-]|\.[A-Z
 _REVERSED_PATH = re.compile(r"[\w./@+\u0300-\u036f-]++")  # with decomposed accents
 _PATH_LENGTH = 250
 _MENTION = re.compile(
-    r"[/$](?<![^\s(\[{`\"'*_|>,“].)(?<![*>]/)"
+    r"[/$](?<![^\s(\[{`\"'*_|>,“].)(?<!>/)"
     r"([^\W_][\w-]*+(?::[^\W_][\w-]*+)*+)(?![/=]|\.\w)"
 )
 
@@ -68,7 +68,8 @@ def find_path_references(document: Document) -> list[PathReference]:
 def find_mentions(text: str, span: Span) -> Iterator[Mention]:
     """Each `/name` and `$name` that stands alone: not part of a path, a URL or a closing tag."""
     for found in _MENTION.finditer(text, *span):
-        if text.endswith("](", 0, found.start()):
+        is_glob = text.endswith("*", 0, found.start()) and not text.startswith("*", found.end())
+        if is_glob or text.endswith("](", 0, found.start()):
             continue
         name = found[1].rstrip("_")
         # Korean writes a particle straight after the name: "/pdf를".

@@ -159,3 +159,9 @@ def test_a_folders_case_counts():
 )
 def test_a_namesake_is_not_a_wrong_case(body, file):
     assert findings(CASE, body, file) == []
+
+
+def test_a_script_that_the_project_has_is_not_missing_from_the_skill():
+    text = skill("pdf", body="Run `python scripts/train.py`.")
+    assert rules_of(text) == ["file-not-found"]
+    assert rules_of(text, files={"../../../scripts/train.py": ""}) == []

@@ -69,7 +69,7 @@ class Claims:
             return None
         for found, context in zip(references, contexts, strict=True):
             if found.origin != "link" and self._is_claim(found, context):
-                return found
+                return found if found.based or not self._subject.project_has(path) else None
         return None
 
     def _is_in_skill_folder(self, path: str) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.examples import pdf_skill
-from skills_ls.rules.name.names import slug
 from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.spec.names import slug
 
 _TEMPLATE = re.compile(
     r"""

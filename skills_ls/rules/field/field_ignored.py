@@ -1,10 +1,10 @@
 import os
 from collections.abc import Iterator
 
+from skills_ls.assistants.sidecar import SIDECAR, forbids_implicit_use
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed
 from skills_ls.rules.examples import pdf_skill
-from skills_ls.rules.field.sidecar import SIDECAR, forbids_implicit_use
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import sentence, title, who
 from skills_ls.spec.fields import FIELDS

@@ -11,8 +11,6 @@ from skills_ls.syntax.compose import YamlError, compose
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
 from skills_ls.syntax.values import to_json
 
-SIDECAR = "agents/openai.yaml"
-
 _LENGTHS = {"display_name": 64, "short_description": 1024, "default_prompt": 1024}
 _SECTIONS = {
     "interface": (*_LENGTHS, "icon_small", "icon_large", "brand_color"),
@@ -37,15 +35,6 @@ def sidecar_faults(text: str) -> Iterator[Fault]:
             yield Fault(root.offset, f"it is not valid YAML ({root.problem})", True)
     elif root is not None:
         yield from _mapping(root, "the file", tuple(_SECTIONS), text)
-
-
-def forbids_implicit_use(text: str | None) -> bool:
-    root = compose(text or "")
-    policy = root.get("policy") if isinstance(root, Mapping) else None
-    if not policy or not isinstance(policy.value, Mapping):
-        return False
-    entry = policy.value.get("allow_implicit_invocation")
-    return entry is not None and to_json(entry.value) is False
 
 
 def _mapping(node: Node, label: str, keys: tuple[str, ...], text: str) -> Iterator[Fault]:

@@ -1,10 +1,11 @@
 import os
 from collections.abc import Iterator
 
+from skills_ls.assistants.sidecar import SIDECAR
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import heading_span
 from skills_ls.rules.examples import pdf_skill
-from skills_ls.rules.field.sidecar import SIDECAR, sidecar_faults
+from skills_ls.rules.field.sidecar import sidecar_faults
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 from skills_ls.text.lines import LineIndex
 

@@ -5,9 +5,9 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_command, is_opened_twice, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.closing import NEAR_FENCE
-from skills_ls.rules.name.names import slug
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, unloadable
+from skills_ls.spec.names import slug
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.text.edits import Edit, Fix, Span, insert

@@ -3,9 +3,10 @@ from collections.abc import Iterator
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.examples import pdf_skill
-from skills_ls.rules.name.names import is_portable, normal, replacements, slug
+from skills_ls.rules.name.fixes import replacements
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target, effects, with_effects
+from skills_ls.spec.names import is_portable, normal, slug
 from skills_ls.syntax.nodes import Scalar
 
 

@@ -2,9 +2,10 @@ from collections.abc import Iterator
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_command, shown, text_field, value_span
-from skills_ls.rules.name.names import folder_move, is_valid, name_fix, normal, slug
+from skills_ls.rules.name.fixes import folder_move, name_fix
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target, effects
+from skills_ls.spec.names import is_valid_name, normal, slug
 from skills_ls.text.edits import Fix
 
 
@@ -16,10 +17,10 @@ def check(subject: Subject) -> Iterator[Finding]:
     if name == folder or normal(name) == normal(folder) or _is_repository(subject):
         return
     # `PDF Forms` in `pdf-forms` has one fault, which is that it is not valid.
-    if not is_valid(name) and slug(name).replace("-", "") == slug(folder).replace("-", ""):
+    if not is_valid_name(name) and slug(name).replace("-", "") == slug(folder).replace("-", ""):
         return
-    fixes = [name_fix(subject, entry, normal(folder))] if is_valid(folder) else []
-    if is_valid(name) and (move := folder_move(subject, name)):
+    fixes = [name_fix(subject, entry, normal(folder))] if is_valid_name(folder) else []
+    if is_valid_name(name) and (move := folder_move(subject, name)):
         fixes.append(Fix(f"Rename the folder to `{name}`", files=(move,)))
     span, blame = value_span(subject.document.text, entry), blaming("name-mismatch")
     cause = f"the name {shown(name, 70)} is not the folder's, {shown(folder, 70)}"

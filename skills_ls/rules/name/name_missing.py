@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import first_entry, is_blank, is_command, parsed, renamed
 from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
-from skills_ls.rules.name.names import is_portable, slug
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.spelling import is_misspelt
 from skills_ls.rules.targets import blaming, by_target
+from skills_ls.spec.names import is_portable, slug
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.text.edits import Fix
 

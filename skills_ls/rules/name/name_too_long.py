@@ -4,10 +4,11 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import text_field
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.lengths import too_long
-from skills_ls.rules.name.names import normal, replacements, slug
+from skills_ls.rules.name.fixes import replacements
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target
 from skills_ls.spec.limits import NAME_LENGTH
+from skills_ls.spec.names import normal, slug
 
 
 def check(subject: Subject) -> Iterator[Finding]:

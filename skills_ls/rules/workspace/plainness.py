@@ -7,9 +7,9 @@ import re
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, text_field
-from skills_ls.rules.name.names import is_portable
 from skills_ls.spec.fields import BOOLEANS
 from skills_ls.spec.limits import DESCRIPTION_LENGTH
+from skills_ls.spec.names import is_portable
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Scalar
 
