@@ -36,6 +36,11 @@ class Environment(NamedTuple):
         base = moved or (self.home and os.path.join(self.home, first))
         return os.path.join(base, *rest) if base else None
 
+    def plugins_folder(self) -> str | None:
+        """Where Claude Code installs plugins."""
+        moved = _absolute(self.variables.get("CLAUDE_CODE_PLUGIN_CACHE_DIR"))
+        return moved or self.user_path(".claude/plugins")
+
 
 def _absolute(path: str | None) -> str | None:
     return os.path.abspath(os.path.expanduser(path)) if path else None

@@ -12,6 +12,8 @@ from skills_ls.config.layers import Author, Layer, merge, read_layer, unreadable
 from skills_ls.config.settings import Settings
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
+from skills_ls.disk.plugins import SETTINGS_FILES, Project, plugin_roots
+from skills_ls.disk.sources import source_roots
 from skills_ls.disk.trust import TrustListError, read_trusted
 from skills_ls.index.placement import Root
 from skills_ls.index.snapshot import Plan
@@ -71,6 +73,8 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
         *sorted(project_roots, key=lambda root: root.level),
         *_user_roots(settings, environment),
         *_path_roots(settings, inputs.folders, is_trusted, problems),
+        *source_roots(settings.sources, environment, problems),
+        *plugin_roots((_project(folder, is_trusted) for folder in folders), environment, problems),
     ]
     if settings.builtin_skills:
         roots.append(Root(_BUILTIN, "builtin"))
@@ -99,6 +103,18 @@ def _project_layer(
             author: Author = "trusted-project" if trusted else "untrusted-project"
             return _file_layer(path, author, Bases(environment.home, base))
     return Layer({})
+
+
+def _project(folder: str, is_trusted: Callable[[str], bool]) -> Project:
+    bases = project_lineage(folder)
+    files = [
+        path
+        for base in reversed(bases)
+        for name in SETTINGS_FILES
+        if os.path.lexists(path := os.path.join(base, ".claude", name))
+        and _trust_reaches(folder, base, path, is_trusted)
+    ]
+    return Project(folder, bases, files)
 
 
 def _file_layer(path: str, author: Author, bases: Bases) -> Layer:

@@ -1,0 +1,90 @@
+"""`skills-ls sync`."""
+
+from argparse import Namespace
+from typing import Literal, TypedDict
+
+from skills_ls.cli.opening import inputs_of
+from skills_ls.cli.terminal import Progress, clip, complain, print_json
+from skills_ls.config.settings import GitSource, Source
+from skills_ls.disk.environment import Environment
+from skills_ls.disk.fetching.store import sync_source
+from skills_ls.disk.plan import make_plan
+from skills_ls.disk.sources import SourceError, address, describe, source_roots
+from skills_ls.text.escape import printable, well_formed
+
+_SHOWN_WARNINGS = 10
+
+
+class Outcome(TypedDict):
+    source: str
+    ref: str | None
+    path: str
+    status: Literal["updated", "unchanged", "failed"]
+    revision: str | None
+    location: str | None
+    error: str | None
+    warnings: list[str]
+
+
+def sync(args: Namespace) -> int:
+    environment = Environment.current()
+    plan = make_plan(inputs_of(args), environment)
+    sources = list(dict.fromkeys(plan.settings.sources))
+    about_to_be_mended: list[str] = []
+    list(source_roots(sources, environment, about_to_be_mended))
+    problems = [problem for problem in plan.problems if problem not in about_to_be_mended]
+    if not args.json:
+        for problem in problems:
+            complain(problem, "warning")
+        if not sources:
+            complain("nothing to sync, as the `sources` setting is empty", "info")
+
+    outcomes = []
+    for source in sources:
+        outcomes.append(outcome := _sync_one(source, environment))
+        if not args.json:
+            _show(source, outcome)
+    if args.json:
+        print_json({"sources": outcomes, "warnings": list(map(well_formed, problems))})
+    if not sources:
+        return int(bool(problems))  # they may be why there are none
+    return int(any(outcome["status"] == "failed" for outcome in outcomes))
+
+
+def _sync_one(source: Source, environment: Environment) -> Outcome:
+    outcome: Outcome = {
+        "source": well_formed(address(source)),
+        "ref": source.ref if isinstance(source, GitSource) else None,
+        "path": source.path,
+        "status": "failed",
+        "revision": None,
+        "location": None,
+        "error": None,
+        "warnings": [],
+    }
+    name = clip(printable(describe(source)), 48)
+    try:
+        with Progress() as progress:
+            synced = sync_source(source, environment, lambda step: progress.show(f"{name}: {step}"))
+    except SourceError as error:
+        return {**outcome, "error": well_formed(str(error))}
+    return {
+        **outcome,
+        "status": "updated" if synced.changed else "unchanged",
+        "revision": synced.revision,
+        "location": well_formed(synced.location),
+        "warnings": synced.warnings,
+    }
+
+
+def _show(source: Source, outcome: Outcome) -> None:
+    name, warnings = describe(source), outcome["warnings"]
+    if outcome["revision"] is None:
+        complain(f"{name}: {outcome['error']}")
+        return
+    revision = outcome["revision"].removeprefix("sha256:")[:12]
+    print(printable(f"{outcome['status'].capitalize()}: {name} at {revision}"), flush=True)
+    for warning in warnings[:_SHOWN_WARNINGS]:
+        complain(f"{name}: {warning}", "warning")
+    if len(warnings) > _SHOWN_WARNINGS:
+        complain(f"{name}: {len(warnings) - _SHOWN_WARNINGS:,} more warnings", "warning")

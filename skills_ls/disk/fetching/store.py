@@ -1,0 +1,125 @@
+"""Syncs one source: writes a new copy beside the old, then points the record at it."""
+
+import json
+import os
+import re
+import shutil
+import stat
+import time
+from contextlib import AbstractContextManager, suppress
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from skills_ls.config.settings import GitSource, Source
+from skills_ls.disk.environment import Environment
+from skills_ls.disk.fetching.archive import open_archive
+from skills_ls.disk.fetching.contents import Contents, Report
+from skills_ls.disk.fetching.git import open_repository
+from skills_ls.disk.fetching.unpack import unpack
+from skills_ls.disk.files import explain, write_atomically
+from skills_ls.disk.sources import (
+    FORMAT_VERSION,
+    RECORD_FILE,
+    Record,
+    SourceError,
+    address,
+    describe,
+    folder_of,
+    path_of,
+    read_record,
+)
+from skills_ls.text.words import composed
+
+_SWAP_ATTEMPTS = 20
+
+
+class Synced(NamedTuple):
+    revision: str
+    location: str
+    changed: bool
+    warnings: list[str]
+
+
+def sync_source(source: Source, environment: Environment, report: Report) -> Synced:
+    """Raises SourceError, and then the last good copy is still in use."""
+    folder = folder_of(source, environment)
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise SourceError(
+            f"{environment.data_folder} cannot be written ({explain(error)}); "
+            "set SKILLS_LS_DATA_DIR to a folder that can"
+        ) from error
+    try:
+        report("waiting for another sync")
+        with FileLock(f"{folder}.lock"):
+            before = read_record(folder)
+            try:
+                return _replace(source, folder, before, environment, report)
+            finally:
+                # The copy just replaced stays until the next sync, for whoever is reading it.
+                _clear(folder, keeping=(before, read_record(folder)))
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        raise SourceError(f"{where}{explain(error)}") from error
+    except UnicodeEncodeError as error:
+        raise SourceError("it has a name that this system's encoding cannot spell") from error
+
+
+def _replace(
+    source: Source, folder: str, before: Record | None, environment: Environment, report: Report
+) -> Synced:
+    id = os.urandom(4).hex()
+    opened: AbstractContextManager[Contents]
+    if isinstance(source, GitSource):
+        scratch = os.path.join(folder, f"{id}.git")
+        opened = open_repository(source, scratch, environment.variables, report)
+    else:
+        opened = open_archive(source)
+    with opened as (revision, entries):
+        if before and before.revision == revision:
+            return Synced(revision, path_of(before, folder), False, [])
+        record = Record(revision, f"{id}/{_folder_name(source)}")
+        warnings = unpack(entries, path_of(record, folder), report)
+    stored = {"version": FORMAT_VERSION, "source": describe(source), **record._asdict()}
+    _swap(os.path.join(folder, RECORD_FILE), f"{json.dumps(stored, indent=2)}\n".encode())
+    return Synced(revision, path_of(record, folder), True, warnings)
+
+
+def _folder_name(source: Source) -> str:
+    """A skill at the top of a source takes this as its folder's name."""
+    name = source.path or re.sub(r"(?i)\.(git|zip|skill)$", "", address(source).rstrip("/\\"))
+    last = re.split(r"[/\\:]", composed(name).rstrip("/\\"))[-1]
+    return re.sub(r"[^\w.-]", "-", last)[:64].strip(".") or "skills"
+
+
+def _swap(path: str, data: bytes) -> None:
+    """Windows will not replace a file at the moment that a server reads it."""
+    for _ in range(_SWAP_ATTEMPTS):
+        try:
+            return write_atomically(path, data)
+        except PermissionError:
+            time.sleep(0.05)
+    return write_atomically(path, data)
+
+
+def _clear(folder: str, keeping: tuple[Record | None, ...]) -> None:
+    """Old copies, and what a killed sync left. Whatever is in use is left to the next sync."""
+    kept = {RECORD_FILE, *(record.copy.partition("/")[0] for record in keeping if record)}
+    for name in set(os.listdir(folder)) - kept:
+        path = os.path.join(folder, name)
+        with suppress(OSError):
+            if name.endswith(".git"):
+                _make_writable(path)
+            if os.path.isdir(path):
+                shutil.rmtree(path)
+            else:
+                os.unlink(path)
+
+
+def _make_writable(repository: str) -> None:
+    """Git's objects are read-only, and Windows will not delete those."""
+    for folder, _, names in os.walk(repository):
+        for name in names:
+            os.chmod(os.path.join(folder, name), stat.S_IREAD | stat.S_IWRITE)

@@ -1,0 +1,195 @@
+"""The roots of the Claude Code plugins that are installed and enabled.
+
+`installed_plugins.json` maps `<plugin>@<marketplace>` to a list of installs, each with `scope`,
+`installPath` and, for one project, `projectPath`.
+A single install in place of the list counts as the user's.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from skills_ls.disk.environment import Environment
+from skills_ls.disk.files import explain, read_text
+from skills_ls.index.placement import Root
+from skills_ls.index.summary import Kind
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.text.paths import is_within
+
+SETTINGS_FILES = ("settings.json", "settings.local.json")
+"""In a project's `.claude`, weakest first."""
+
+_MANAGED_SETTINGS = {
+    "darwin": "/Library/Application Support/ClaudeCode/managed-settings.json",
+    "win32": r"C:\Program Files\ClaudeCode\managed-settings.json",
+}.get(sys.platform, "/etc/claude-code/managed-settings.json")
+_SCOPES = ("managed", "local", "project", "user")
+"""Strongest first."""
+
+_UNSPELLABLE = re.compile("[\0\ud800-\udfff]")
+
+Json = Mapping[str, Any]
+
+
+class Project(NamedTuple):
+    folder: str
+    bases: Sequence[str]
+    """The folder, and its parents in the repository."""
+    settings_files: Sequence[str]
+    """Claude Code's, weakest first. Only those that are trusted."""
+
+
+class _Install(NamedTuple):
+    id: str
+    path: str
+
+
+def plugin_roots(
+    projects: Iterable[Project], environment: Environment, problems: list[str]
+) -> Iterator[Root]:
+    if not (store := environment.plugins_folder()):
+        return
+    files = _Files(problems)
+    installed = files.table(os.path.join(store, "installed_plugins.json"), "plugins")
+    if not installed:
+        return
+    users = environment.user_path(".claude/settings.json")
+    wanted = {
+        project.folder: _enabled_installs(installed, project, users, files)
+        for project in list(projects) or [Project("", (), ())]
+    }
+    for install in dict.fromkeys(install for chosen in wanted.values() for install in chosen):
+        folders = [folder for folder, chosen in wanted.items() if install in chosen]
+        for root in _roots(install, store, files):
+            if len(folders) == len(wanted):
+                yield root
+            else:
+                yield from (root._replace(folder=folder) for folder in folders)
+
+
+class _Files:
+    """Reads each JSON file once for a plan. A missing one is empty; a bad one is a problem too."""
+
+    def __init__(self, problems: list[str]) -> None:
+        self.problems = problems
+        self._read: dict[str, Json] = {}
+
+    def whole(self, path: str) -> Json:
+        if path not in self._read:
+            self._read[path] = {}
+            try:
+                self._read[path] = _parse(read_text(path))
+            except (OSError, ValueError, RecursionError) as error:
+                if os.path.lexists(path):
+                    self.problems.append(f"{path} cannot be read ({explain(error)})")
+        return self._read[path]
+
+    def table(self, path: str, key: str) -> Json:
+        if isinstance(value := self.whole(path).get(key) or {}, dict):
+            return value
+        self.problems.append(f"{path}: `{key}` must be an object")
+        return {}
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Json:
+    """Cached, as the plan is polled and a marketplace can be long."""
+    if isinstance(value := json.loads(text.strip() or "{}"), dict):
+        return value
+    raise ValueError("it is not a JSON object")
+
+
+def _enabled_installs(
+    installed: Json, project: Project, users: str | None, files: _Files
+) -> list[_Install]:
+    switches: dict[str, object] = {}
+    for path in filter(None, (users, *project.settings_files, _MANAGED_SETTINGS)):
+        switches |= files.table(path, "enabledPlugins")
+    chosen = []
+    for id in sorted(id for id in installed if switches.get(id) is True):
+        rows = installed[id] if isinstance(installed[id], list) else [installed[id]]
+        known = [row for row in rows if isinstance(row, dict) and _is_path(row.get("installPath"))]
+        if len(known) < len(rows):
+            files.problems.append(f"The plugin {id} has an install in a form that is not known")
+        if applying := [row for row in known if _applies(row, project)]:
+            newest_first = sorted(applying, key=lambda r: str(r.get("lastUpdated", "")))[::-1]
+            row = min(newest_first, key=lambda row: _SCOPES.index(row.get("scope", "user")))
+            chosen.append(_Install(id, row["installPath"]))
+    return chosen
+
+
+def _applies(row: Json, project: Project) -> bool:
+    if (scope := row.get("scope", "user")) not in ("project", "local"):
+        return scope in _SCOPES
+    if not _is_path(path := row.get("projectPath")):
+        return False
+    return os.path.normcase(os.path.realpath(str(path))) in map(os.path.normcase, project.bases)
+
+
+def _roots(install: _Install, store: str, files: _Files) -> Iterator[Root]:
+    if not os.path.isdir(install.path):
+        files.problems.append(f"The plugin {install.id} is missing from {install.path}")
+        return
+    home = os.path.realpath(install.path)
+    manifest = files.whole(os.path.join(home, ".claude-plugin", "plugin.json"))
+    listing = _marketplace_entry(install.id, home, store, files)
+    name = manifest.get("name")
+    plugin = name if isinstance(name, str) and name.strip() else install.id.partition("@")[0]
+
+    def declared(key: str) -> list[str] | None:
+        values = [each[key] for each in (manifest, listing) if each.get(key) is not None]
+        paths = []
+        for written in (item for v in values for item in (v if isinstance(v, list) else [v])):
+            if path := _inside(home, written):
+                paths.append(path)
+            else:
+                shown = json.dumps(written, ensure_ascii=False)[:200]
+                files.problems.append(
+                    f"The plugin {install.id} has {shown} in `{key}`, which is no path inside it"
+                )
+        return paths if values else None
+
+    def usual(folder: str) -> list[str]:
+        path = os.path.join(home, folder)
+        is_inside = os.path.isdir(path) and (not os.path.islink(path) or _inside(home, folder))
+        return [path] if is_inside else []
+
+    skills, commands = declared("skills"), declared("commands")
+    # Plugins that share their marketplace's folder each list their own part of its `skills`.
+    if not (listing.get("skills") and listing.get("source") in (".", "./")):
+        is_lone = skills is None and os.path.isfile(os.path.join(home, SKILL_FILE))
+        skills = [*(usual("skills") or [home] * is_lone), *(skills or ())]
+    found: dict[Kind, list[str]] = {
+        "skill": skills or [],
+        "command": usual("commands") if commands is None else commands,
+    }
+    for kind, paths in found.items():
+        for path in paths:
+            yield Root(path, "plugin", kind=kind, plugin=plugin, plugin_root=home)
+
+
+def _marketplace_entry(id: str, home: str, store: str, files: _Files) -> Json:
+    """A marketplace can declare a plugin's paths too. A copy in the plugin is of its version."""
+    name, _, marketplace = id.partition("@")
+    for folder in (home, os.path.join(store, "marketplaces", marketplace)):
+        entries = files.whole(os.path.join(folder, ".claude-plugin", "marketplace.json"))
+        for entry in listed if isinstance(listed := entries.get("plugins"), list) else ():
+            if isinstance(entry, dict) and entry.get("name") == name:
+                return entry
+    return {}
+
+
+def _inside(home: str, written: object) -> str | None:
+    if not isinstance(written, str):
+        return None
+    path = os.path.normpath(os.path.join(home, written))
+    exists = is_within(path, home) and os.path.exists(path)
+    return path if exists and is_within(os.path.realpath(path), home) else None
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, str) and os.path.isabs(value) and not _UNSPELLABLE.search(value)
