@@ -7,14 +7,16 @@ import signal
 from functools import partial
 
 from mcp import types
+from mcp.server import apply_extensions
 from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import ListenHandler
 
 from skills_ls import __version__
 from skills_ls.disk.plan import Inputs
-from skills_ls.mcp import extension, prompts, resources, tools
+from skills_ls.mcp import prompts, resources, tools
 from skills_ls.mcp.changes import Announcer
+from skills_ls.mcp.extension import skills_extension
 from skills_ls.mcp.session import Session
 
 
@@ -50,14 +52,5 @@ def _build_server(session: Session, announcer: Announcer) -> Server:
     server.add_notification_handler(
         "notifications/initialized", types.NotificationParams, announcer.initialized
     )
-    server.extensions[extension.IDENTIFIER] = {"directoryRead": True}
-    server.add_request_handler(
-        "skills/list", types.PaginatedRequestParams, partial(extension.list_skills, session)
-    )
-    server.add_request_handler(
-        "skills/get", extension.UriParams, partial(extension.get_skill, session)
-    )
-    server.add_request_handler(
-        "resources/directory/read", extension.UriParams, partial(extension.read_directory, session)
-    )
+    apply_extensions(server, [skills_extension(session)])
     return server

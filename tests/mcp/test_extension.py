@@ -1,48 +1,38 @@
-import base64
-import hashlib
-from urllib.parse import unquote
-
-import yaml
+from mcp.extensions.skills.client import SkillsClient
 
 from tests.mcp.clients import both_eras, connect, refused, request
+from tests.sources.making import install
 from tests.support.trees import add_skill, skill, write
 
 
-async def verified(client, entry):
-    """Do what the extension asks of a host, and return the paths of the skill's files."""
-    files = {}
-    for file in entry["resources"]:
-        [contents] = (await client.read_resource(file["uri"])).contents
-        is_text = hasattr(contents, "text")
-        data = contents.text.encode() if is_text else base64.b64decode(contents.blob)
-        assert file["digest"] == f"sha256:{hashlib.sha256(data).hexdigest()}"
-        assert file["size"] == len(data)
-        files[file["uri"]] = data
-    header = next(yaml.safe_load_all(files[entry["uri"]].decode("utf-8-sig")))
-    assert entry["frontmatter"] == header
-    root = entry["uri"].removesuffix("/SKILL.md")
-    assert unquote(root.rpartition("/")[2]) == header["name"]
-    return [unquote(uri.removeprefix(f"{root}/")) for uri in files]
+async def test_the_sdks_host_verifies_every_file(project):
+    text = skill("report", "보고서를 쓴다.", "license:", "metadata: {version: '1.10', beta: no}")
+    saved = ("\ufeff" + text.replace("\n", "\r\n")).encode()
+    files = {"SKILL.md": saved, "양식/50% #1.md": b"", "x": b"\xff"}
+    write(project / ".agents/skills/report", files)
+    async with connect(project) as client:
+        host = SkillsClient(client)
+        [entry] = (await host.list_skills()).skills
+        assert (await host.get_skill(entry.uri)).skill == entry
+        assert len(entry.resources) == len(files)
+        assert {path: (await host.read_file(entry, path)).content for path in files} == files
+        assert len((await host.read_directory("skill://report/양식")).resources) == 1
+        assert [each.uri for each in (await client.list_resources()).resources] == [entry.uri]
+        required = {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+        assert required.items() <= (await request(client, "skills/list")).items()
+        assert required.items() <= (await request(client, "skills/get", uri=entry.uri)).items()
 
 
 @both_eras
-async def test_a_host_can_verify_every_file(project, mode):
-    text = skill("보고서", None, "license:", "metadata: {version: '1.10', beta: true}")
-    files = {"SKILL.md": "\ufeff" + text.replace("\n", "\r\n"), "a b/50% #1?.md": "", "x": b"\xff"}
-    write(project / ".agents/skills/보고서", files)
+async def test_a_plugins_skill_is_not_taken_for_a_subfolder(project, home, mode):
+    write(add_skill(project, "office").parent, {"pdf/SKILL.md": "Only a file."})
+    install(home, "office", {"skills/pdf/SKILL.md": skill("pdf")})
     async with connect(project, mode) as client:
-        if mode == "auto":
-            extensions = client.server_capabilities.extensions
-            assert extensions == {"io.modelcontextprotocol/skills": {"directoryRead": True}}
-        listing = await request(client, "skills/list")
-        [entry] = listing["skills"]
-        got = await request(client, "skills/get", uri=entry["uri"])
-        assert got["skill"] == entry
-        assert await verified(client, entry) == [*files]
-        assert [r.uri for r in (await client.list_resources()).resources] == [entry["uri"]]
-    required = {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
-    assert required.items() <= listing.items()
-    assert required.items() <= got.items()
+        uris = [entry["uri"] for entry in (await request(client, "skills/list"))["skills"]]
+        assert uris == ["skill://office/SKILL.md", "skill://plugin+office/pdf/SKILL.md"]
+        assert (await client.read_resource(uris[1])).contents[0].text == skill("pdf")
+        nested = await client.read_resource("skill://office/pdf/SKILL.md")
+        assert nested.contents[0].text == "Only a file."
 
 
 async def test_a_directory_lists_its_direct_children(project):
@@ -75,7 +65,7 @@ async def test_what_a_host_would_refuse_is_left_to_the_tool(project):
     write(add_skill(project, "enough").parent, {f"{n}.txt": "" for n in range(511)})
     write(add_skill(project, "heavy").parent, {"a.bin": bytes(16 << 20)})
     write(project, {".claude/commands/ship.md": "Ship it.\n"})
-    reasons = {"colon": "YAML", "late": "YAML", "Capital": "`name`", "wordy": "`description`"}
+    reasons = {"colon": "YAML", "late": "YAML", "Capital": "lowercase", "wordy": "1024"}
     reasons |= {"many": "512 files", "heavy": "16 MiB", "ship": "command"}
     async with connect(project) as client:
         listed = (await request(client, "skills/list"))["skills"]
@@ -87,7 +77,7 @@ async def test_what_a_host_would_refuse_is_left_to_the_tool(project):
 
 
 async def test_pages_hold_every_skill_once(project):
-    names = [f"skill-{number:03}" for number in range(130)]
+    names = [f"skill-{number:03}" for number in range(230)]
     for name in names:
         add_skill(project, name)
     async with connect(project) as client:

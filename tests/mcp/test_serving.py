@@ -3,6 +3,7 @@ import base64
 import json
 import subprocess
 import sys
+import tomllib
 
 import jsonschema
 import pytest
@@ -21,7 +22,7 @@ from tests.mcp.clients import (
     whole,
 )
 from tests.support.doors import PATIENCE, Daemon, run_json
-from tests.support.trees import add_skill, write
+from tests.support.trees import ROOT, add_skill, write
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0"
 
@@ -196,5 +197,8 @@ def test_without_the_sdk_it_says_how_to_install_that(project):
     assert (done.returncode, done.stdout) == (1, "")
     command = done.stderr.partition("Install it with: ")[2]
     assert sys.executable in command
-    assert command.endswith(' "mcp>=2.4,<3"\n')
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
+        "optional-dependencies"
+    ]
+    assert command.endswith(f' "{extras["mcp"][0]}"\n')
     assert "skills" not in command.replace(sys.executable, "")
