@@ -38,7 +38,8 @@ def test_completion_and_hover(start, project):
     nvim.command("set completeopt=menuone,noinsert")
     nvim.type("3Goallowed-t<C-x><C-o>")
     nvim.until(lambda: nvim.lua("return vim.fn.pumvisible() == 1"))
-    nvim.type("<C-y><Esc>")
+    offered = [item["abbr"] for item in nvim.lua("return vim.fn.complete_info().items")]
+    nvim.type("<Down>" * offered.index("allowed-tools") + "<C-y><Esc>")
     nvim.until(lambda: "\nallowed-tools:" in nvim.text())
 
     nvim.type("3G0K")
@@ -93,6 +94,7 @@ def test_rename_edits_unsaved_files_as_they_stand(start, project):
         nvim.until(lambda name=name: nvim.name().endswith(f"/{name}/SKILL.md"))
         expected = f"A new first line, not yet saved.\nRun /{name} first."
         assert nvim.text(project / "AGENTS.md") == expected
+        nvim.until(lambda: [s["location"] for s in nvim.call("list")["skills"]] == [nvim.name()])
 
 
 def test_rename_refuses_a_collision(start, project):

@@ -29,18 +29,20 @@ local function take_catalog(err, result)
     or definition("activate_skill", "No skills are available now.", { name = vim.deepcopy(NAME) })
 end
 
+local latest = 0
+
+local function refresh()
+  latest = latest + 1
+  local mine = latest
+  skills.tool({ provider = "openai" }, function(...)
+    -- The last project's server may answer after the next one's.
+    if mine == latest then
+      take_catalog(...)
+    end
+  end)
+end
+
 local function follow_catalog()
-  local latest = 0
-  local function refresh()
-    latest = latest + 1
-    local mine = latest
-    skills.tool({ provider = "openai" }, function(...)
-      -- The last project's server may answer after the next one's.
-      if mine == latest then
-        take_catalog(...)
-      end
-    end)
-  end
   local group = vim.api.nvim_create_augroup("skills_ls.codecompanion", {})
   vim.api.nvim_create_autocmd("DirChanged", { group = group, callback = refresh })
   vim.api.nvim_create_autocmd(
@@ -128,8 +130,10 @@ local function read(_, args, options)
 end
 
 function M.activate_skill()
-  -- CodeCompanion needs the schema at once, so the first use waits for the server.
-  if not activation["function"] then
+  if activation["function"] then
+    refresh() -- a server that has stopped announces nothing
+  else
+    -- CodeCompanion needs the schema at once, so the first use waits for the server.
     take_catalog(server.request_and_wait("tool", { provider = "openai" }, PATIENCE_SECONDS))
     follow_catalog()
   end
