@@ -49,3 +49,11 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SKILLS_LS_DATA_DIR", str(folder / ".local" / "share" / "skills-ls"))
     monkeypatch.setenv("SKILLS_LS_RAISE", "1")
     return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty workspace folder."""
+    folder = tmp_path.resolve() / "project"
+    folder.mkdir()
+    return folder

@@ -1,0 +1,36 @@
+"""Coverage-guided fuzzing: `python -m tests.fuzz TARGET -max_total_time=180`. Needs atheris."""
+
+import os
+import sys
+
+import atheris
+
+os.environ["SKILLS_LS_RAISE"] = "1"
+with atheris.instrument_imports(include=["skills_ls"]):
+    from skills_ls.rules.registry import all_rules
+    from tests.support import invariants
+
+    all_rules()
+
+
+def three(text):
+    return [*text.split("|", 2), "", ""][:3]
+
+
+def editing(text):
+    skill = "---\nname: pdf\n{}\n---\n{}{}".format(*three(text))
+    invariants.editing_holds(skill, [len(skill) // 2, len(skill)])
+
+
+TARGETS = {
+    "frontmatter": lambda text: invariants.frontmatter_holds(f"---\n{text}\n---\n"),
+    "tools": invariants.tool_list_holds,
+    "substitution": lambda text: invariants.substitution_holds(*three(text)[:2]),
+    "context": lambda text: invariants.wrapper_holds(*three(text)),
+    "editing": editing,
+}
+
+if __name__ == "__main__":
+    target = TARGETS[sys.argv.pop(1)]
+    atheris.Setup(sys.argv, lambda data: target(data.decode(errors="ignore")))
+    atheris.Fuzz()

@@ -1,0 +1,23 @@
+import pytest
+import pytest_lsp
+from lsprotocol import types
+
+from tests.support.doors import COMMAND
+from tests.support.editor import Editor
+
+
+@pytest.fixture(params=["visual-studio-code", "neovim"])
+async def editor(request, project):
+    client = pytest_lsp.make_test_lsp_client()
+    for method in (types.CLIENT_REGISTER_CAPABILITY, types.WORKSPACE_CODE_LENS_REFRESH):
+        client.feature(method)(lambda params: None)
+    await client.start_io(*COMMAND)
+    params = types.InitializeParams(
+        capabilities=pytest_lsp.client_capabilities(request.param),
+        workspace_folders=[types.WorkspaceFolder(project.as_uri(), "project")],
+        initialization_options={"trustedFolders": [str(project)]},
+    )
+    result = await client.initialize_session(params)
+    yield Editor(client, project, result.capabilities.position_encoding)
+    await client.shutdown_session()
+    await client.stop()

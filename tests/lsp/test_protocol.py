@@ -1,0 +1,213 @@
+"""Every request gets a reply, whatever is wrong with it, and the server ends with its editor."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.doors import PATIENCE, Daemon, ErrorReply
+from tests.support.needs import require
+from tests.support.trees import add_skill, skill, write
+
+INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS, PARSE_ERROR = -32600, -32601, -32602, -32700
+# Holds the first scan back for good.
+STUCK = (
+    "import threading, skills_ls.service.workspace as w\n"
+    "w.scan = lambda *a: threading.Event().wait()\n"
+    "w.FIRST_SCAN_SECONDS = {}\n"
+    "from skills_ls.cli.main import main; main()"
+)
+
+
+def error_of(call, *args, **kwargs):
+    with pytest.raises(ErrorReply) as raised:
+        call(*args, **kwargs)
+    return raised.value
+
+
+def test_malformed_messages_get_errors_and_the_server_goes_on(project):
+    with Daemon(start=False) as daemon:
+        assert error_of(daemon.request, "workspace/symbol", {"query": ""}).code == -32002
+        assert error_of(daemon.request, "initialize", {"capabilities": 1}).code == INVALID_PARAMS
+        commands = daemon.initialize(project)["capabilities"]["executeCommandProvider"]["commands"]
+        assert "skillsLs.activate" in commands
+        for method, params, code in [
+            ("initialize", {"capabilities": {}}, INVALID_REQUEST),
+            ("custom/thing", None, NOT_FOUND),
+            ("textDocument/formatting", {}, NOT_FOUND),
+            ("textDocument/hover", None, INVALID_PARAMS),
+            ("textDocument/hover", {"textDocument": 1}, INVALID_PARAMS),
+            ("textDocument/didOpen", {}, INVALID_REQUEST),
+            (7, None, INVALID_REQUEST),
+            ("workspace/executeCommand", {"command": "list"}, INVALID_PARAMS),
+            (
+                "workspace/executeCommand",
+                {"command": "skillsLs.list", "arguments": [1]},
+                INVALID_PARAMS,
+            ),
+            (
+                "workspace/executeCommand",
+                {"command": "skillsLs.list", "arguments": [{}, {}]},
+                INVALID_PARAMS,
+            ),
+        ]:
+            assert error_of(daemon.request, method, params).code == code, method
+        for body, code in (
+            (b"{", PARSE_ERROR),
+            (b"\xff\xff\xff", PARSE_ERROR),
+            (b"[]", INVALID_REQUEST),
+        ):
+            daemon.send(body)
+            assert error_of(daemon.reply, None).code == code
+        daemon.notify("textDocument/didChange", {"nonsense": 1})
+        daemon.notify("$/cancelRequest", {"id": 999})
+        for arguments in (None, [], [None], [[]], [{}]):
+            params = {"command": "skillsLs.list", "arguments": arguments}
+            assert daemon.request("workspace/executeCommand", params)["skills"] == []
+        assert (
+            daemon.command("inspectContext", messages=[{"jsonrpc": "2.0", "id": 1}])["loaded"] == []
+        )
+        assert not [n for n in daemon.notifications if n.get("method") == "window/showMessage"]
+
+
+def test_a_malformed_command_names_its_key():
+    with Daemon() as daemon:
+        for command, given, key in [
+            ("activate", {}, "name"),
+            ("activate", {"name": 1}, "name"),
+            ("activate", {"name": "a", "invokedBy": "root"}, "invokedBy"),
+            ("activate", {"name": "a", "loaded": "x"}, "loaded"),
+            ("activate", {"name": "a", "approved": True}, "approved"),
+            ("activate", {"name": "a", "input": "/a"}, "name"),
+            ("catalog", {"budget": "5"}, "budget"),
+            ("catalog", {"fromat": "xml"}, "fromat"),
+            ("tool", {"provider": []}, "provider"),
+            ("readResource", {"name": "a"}, "path"),
+            ("inspectContext", {"messages": [1]}, "messages"),
+            ("compat", {"location": "relative"}, "location"),
+            ("list", {"folder": "/"}, "folder"),
+        ]:
+            error = error_of(daemon.command, command, **given)
+            assert (error.code, f"`{key}`" in str(error)) == (INVALID_PARAMS, True), given
+
+
+def test_editing_never_waits_for_the_scan_and_a_waiting_command_can_be_cancelled(project):
+    file = add_skill(project, "a", "Use when: asked")
+    with Daemon(project, command=[sys.executable, "-c", STUCK.format(600)]) as daemon:
+        waiting = daemon.ask("workspace/executeCommand", {"command": "skillsLs.catalog"})
+        daemon.open(file)
+        assert [found["code"] for found in daemon.diagnostics(file)] == ["unquoted-value"]
+        daemon.notify("$/cancelRequest", {"id": waiting})
+        assert error_of(daemon.reply, waiting).code == -32800
+        daemon.process.stdin.close()
+        assert daemon.process.wait(PATIENCE) == 0
+
+
+def test_an_answer_fails_if_the_first_scan_takes_too_long():
+    with Daemon(command=[sys.executable, "-c", STUCK.format(0.1)]) as daemon:
+        error = error_of(daemon.command, "catalog")
+    assert (error.code, "still running" in str(error)) == (-32803, True)
+
+
+@pytest.mark.parametrize(("shut_down", "status"), [(True, 0), (False, 1)])
+def test_the_exit_status_tells_whether_it_was_shut_down(shut_down, status):
+    with Daemon() as daemon:
+        if shut_down:
+            assert daemon.request("shutdown") is None
+            assert error_of(daemon.command, "list").code == INVALID_REQUEST
+        daemon.notify("exit")
+        assert daemon.process.wait(PATIENCE) == status
+
+
+def test_it_ends_with_its_editor_though_the_pipe_stays_open():
+    require(sys.platform != "win32", "signals")
+    editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+    with Daemon(start=False) as daemon:
+        daemon.initialize(processId=editor.pid)
+        editor.communicate(b"\n")
+        assert daemon.process.wait(PATIENCE) == 1
+
+
+@pytest.mark.parametrize(("encoding", "column"), [("utf-8", 23), ("utf-16", 17), ("utf-32", 16)])
+def test_the_clients_position_encoding_is_used(project, encoding, column):
+    file = add_skill(project, "a", "한\u2028😀: b")
+    with Daemon(capabilities={"general": {"positionEncodings": [encoding]}}) as daemon:
+        daemon.open(file)
+        [found] = [d for d in daemon.diagnostics(file) if d["code"] == "unquoted-value"]
+    assert found["range"]["start"] == {"line": 2, "character": column}
+
+
+def test_a_client_without_capabilities_gets_only_what_all_can_take(project):
+    file = add_skill(project, "a", "Use when: asked")
+    at = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 1, "character": 6}}
+    with Daemon(project) as daemon:
+        daemon.open(file)
+        assert daemon.request("textDocument/hover", at)["contents"]["kind"] == "plaintext"
+        assert "location" in daemon.request("textDocument/documentSymbol", at)[0]
+        assert "folder" in str(
+            error_of(daemon.request, "textDocument/rename", {**at, "newName": "b"})
+        )
+        daemon.change(file, "", 2)
+        at["position"] = {"line": 0, "character": 0}
+        [item] = daemon.request("textDocument/completion", at)["items"]
+        assert "$" not in item["textEdit"]["newText"]
+        assert not [message for message in daemon.notifications if "id" in message]
+
+
+def test_other_files_and_schemes_are_left_alone(project):
+    readme = write(project, {"README.md": "# No frontmatter"}) / "README.md"
+    file = add_skill(project, "a")
+    with Daemon(project) as daemon:
+        daemon.open(readme)
+        document = {"uri": "git:/a/SKILL.md", "languageId": "skill", "version": 1, "text": ""}
+        daemon.notify("textDocument/didOpen", {"textDocument": document})
+        daemon.open(file, skill("a", "Half a pair: \ud83d"))
+        daemon.diagnostics(file)
+        for uri in (readme.as_uri(), document["uri"]):
+            assert daemon.request("textDocument/codeLens", {"textDocument": {"uri": uri}}) is None
+            assert uri not in str(daemon.notifications)
+
+
+def test_what_the_editor_hides_of_the_saved_file_is_still_reported(project):
+    file = add_skill(project, "a")
+    file.write_bytes(skill("a", "한글").encode("cp949"))
+    actions = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}
+    with Daemon(project, capabilities={"textDocument": {"codeAction": actions}}) as daemon:
+        daemon.open(file, skill("a", "한글"))
+        daemon.diagnostics(file, lambda rules: rules == ["not-utf8"])
+        file.write_bytes(skill("a", "한글").encode("utf-8-sig"))
+        [found] = daemon.diagnostics(file, lambda rules: rules == ["byte-order-mark"])
+        asked = {"textDocument": {"uri": file.as_uri()}, "range": found["range"]}
+        fix, *_ = daemon.request(
+            "textDocument/codeAction", {**asked, "context": {"diagnostics": []}}
+        )
+        daemon.request("workspace/executeCommand", fix["command"])
+        daemon.diagnostics(file, lambda rules: not rules)
+    assert file.read_bytes().startswith(b"---")
+
+
+def test_a_workspace_opened_through_a_link_keeps_the_editors_spelling(project, tmp_path):
+    add_skill(project, "a", "Use when: asked")
+    (link := tmp_path / "é 링크").symlink_to(project)
+    with Daemon(link, options={"workspaceDiagnostics": True}) as daemon:
+        assert daemon.diagnostics(link / ".agents/skills/a/SKILL.md")
+
+
+def test_one_edit_costs_one_parse_and_one_publish_however_many_skills(project, tmp_path):
+    file, *_ = (add_skill(project, f"s{number}") for number in range(30))
+    log = tmp_path / "parses"
+    counting = (
+        "import skills_ls.syntax.document as d\n"
+        f"log, real = open({str(log)!r}, 'a', buffering=1), d.parse_frontmatter\n"
+        "d.parse_frontmatter = lambda text, f: print('Edited' in text, file=log) or real(text, f)\n"
+        "from skills_ls.cli.main import main; main()"
+    )
+    with Daemon(project, command=[sys.executable, "-c", counting]) as daemon:
+        daemon.statuses()
+        daemon.open(file)
+        daemon.diagnostics(file)
+        daemon.change(file, skill("s0", body="Edited."), 2)
+        daemon.diagnostics(file)
+        daemon.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
+        assert "publishDiagnostics" not in str(daemon.notifications)
+    assert log.read_text().count("True") == 1

@@ -1,0 +1,105 @@
+"""Changes on disk reach the catalog of a running server."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.doors import COMMAND, Daemon, run
+from tests.support.needs import require
+from tests.support.trees import add_skill, skill, write
+
+
+def server_with(setup):
+    """The server, after a statement that changes its world."""
+    return [sys.executable, "-c", f"{setup}\nfrom skills_ls.cli.main import main\nmain()"]
+
+
+NO_SWEEP = "import skills_ls.service.indexer as i; i._SWEEP_SECONDS = 10_000"
+NO_WATCHER = (
+    f"{NO_SWEEP}\nfrom watchdog.observers.api import BaseObserver\n"
+    "def full(*a, **k): raise OSError(28, 'inotify watch limit reached')\n"
+    "BaseObserver.schedule = full"
+)
+
+
+def expect(daemon, descriptions):
+    def is_current():
+        catalog = daemon.command("catalog")
+        return [entry["description"] for entry in catalog["skills"]] == descriptions
+
+    daemon.until(is_current)
+    revision = daemon.command("catalog")["revision"]
+    daemon.notified("skillsLs/didChangeCatalog", lambda params: params["revision"] == revision)
+
+
+@pytest.mark.parametrize("setup", [NO_SWEEP, NO_WATCHER], ids=["watching", "polling"])
+@pytest.mark.parametrize("scope", ["project", "user"])
+def test_the_life_of_a_skill_on_disk(project, home, tmp_path, setup, scope):
+    base = project if scope == "project" else home
+    options = {"trustedFolders": [str(project)]}
+    with Daemon(project, options=options, command=server_with(setup)) as daemon:
+        assert daemon.command("catalog")["text"] is None
+        file = add_skill(base, "a", "Created.")
+        expect(daemon, ["Created."])
+        add_skill(base, "a", "Edited.")
+        expect(daemon, ["Edited."])
+        (write(file.parent, {"tmp": skill("a", "Atomic.")}) / "tmp").replace(file)
+        expect(daemon, ["Atomic."])
+        renamed = file.parent.rename(file.parent.with_name("b"))
+        write(renamed, {"SKILL.md": skill("b", "Renamed.")})
+        expect(daemon, ["Renamed."])
+        shutil.rmtree(base / ".agents")
+        expect(daemon, [])
+        add_skill(base, "a", "Recreated.")
+        expect(daemon, ["Recreated."])
+        linked = add_skill(tmp_path, "z", "Linked.", root="node_modules/x")
+        (base / ".agents/skills/z").symlink_to(linked.parent)
+        expect(daemon, ["Recreated.", "Linked."])
+        linked.write_text(skill("z", "Linked, edited."))
+        expect(daemon, ["Recreated.", "Linked, edited."])
+
+
+def test_trust_and_settings_files_apply_without_a_restart(project, home):
+    add_skill(project, "a", "One.")
+    with Daemon(project) as daemon:
+        assert daemon.statuses() == {"a": "untrusted"}
+        run("trust", cwd=project)
+        expect(daemon, ["One."])
+        write(home, {".config/skills-ls/config.toml": 'disabled = ["a"]'})
+        expect(daemon, [])
+
+
+def test_dependency_folders_take_no_watches(project):
+    require(sys.platform == "linux", "inotify")
+    folder = add_skill(project, "a").parent
+    write(folder, {f"node_modules/{number}/x": "" for number in range(300)})
+    with Daemon(project, command=COMMAND) as daemon:
+        daemon.statuses()
+        write(project, {f"later/node_modules/{number}/x": "" for number in range(300)})
+        add_skill(project, "b")
+        daemon.until(lambda: "b" in daemon.statuses())
+        details = Path(f"/proc/{daemon.process.pid}/fdinfo").iterdir()
+        watches = sum(read_if_open(file).count("inotify wd") for file in details)
+    assert 4 <= watches <= 6
+
+
+def read_if_open(file):
+    try:
+        return file.read_text()
+    except OSError:
+        return ""
+
+
+def test_a_checkout_of_5000_files_during_typing(project):
+    file = add_skill(project, "typed")
+    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
+        daemon.open(file)
+        for number in range(1000):
+            folder = add_skill(project, f"s{number}").parent
+            write(folder, {f"docs/{name}.md": "" for name in "abcd"})
+            daemon.change(file, skill("typed", f"Edit {number}."), version=number + 2)
+        daemon.change(file, skill("wrong"), version=2000)
+        daemon.diagnostics(file, lambda rules: "name-mismatch" in rules)
+        daemon.until(lambda: len(daemon.statuses()) == 1001)

@@ -1,0 +1,82 @@
+"""What must hold for any input at all. The property tests and the fuzzer both call these."""
+
+import re
+
+from skills_ls.assistants import PROFILES
+from skills_ls.disk.environment import Environment
+from skills_ls.ide import completion, hover, navigation, outline
+from skills_ls.index.bundle import Bundle
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.rules.fix_all import fix_all
+from skills_ls.rules.runner import check
+from skills_ls.runtime.conversation import newest_copies
+from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
+from skills_ls.runtime.wrapper import whole_copies, wrap
+from skills_ls.service.editor_files import EditorFiles
+from skills_ls.service.subjects import Surroundings, make_subject
+from skills_ls.syntax.document import parse
+from skills_ls.syntax.nodes import walk
+from skills_ls.syntax.tool_lists import list_items, split_list
+
+FOLDER = "/nowhere/.agents/skills/pdf"
+FILES = EditorFiles(Snapshot(), Environment(None, "", "", {}), ())
+
+
+def subject_of(text):
+    bundle = Bundle(FOLDER, ("forms.md", "scripts/fill.py"), ("scripts",))
+    path = f"{FOLDER}/SKILL.md"
+    return make_subject(Snapshot(), path, parse(text), Surroundings(path, bundle, None))
+
+
+def frontmatter_holds(text):
+    document = parse(text)
+    if frontmatter := document.frontmatter:
+        nodes = [node for entry in frontmatter.entries for part in entry for node in walk(part)]
+        spans = [each.span for each in (*nodes, *frontmatter.repairs)]
+        _assert_inside(
+            text, spans + [item.span for item in list_items(frontmatter, "allowed-tools")]
+        )
+        assert not frontmatter.error or 0 <= frontmatter.error.offset <= len(text)
+
+
+def editing_holds(text, offsets=()):
+    subject = subject_of(text)
+    findings = [diagnostic.finding for diagnostic in check(subject)]
+    _assert_inside(text, [finding.span for finding in findings])
+    _assert_inside(text, [e.span for finding in findings for f in finding.fixes for e in f.edits])
+    _assert_inside(text, [section.span for section in outline.outline(subject.document)])
+    _assert_inside(text, [span for span, _ in navigation.document_links(subject, FILES)])
+    assert all(subject.prediction(profile).verdict for profile in PROFILES.values())
+    assert fix_all(fix_all(subject).subject).applied == 0
+    for offset in offsets:
+        shown = hover.hover(subject, offset, FILES, is_markdown=True)
+        offered = completion.complete(subject, offset, FILES)
+        _assert_inside(text, [each.span for each in (*offered, *filter(None, [shown]))])
+        assert all(each.span.touches(offset) for each in offered)
+
+
+def tool_list_holds(value):
+    entries = "".join(entry for entry, _ in split_list(value))
+    assert re.sub(r"[\s,]", "", entries) == re.sub(r"[\s,]", "", value)
+
+
+def substitution_holds(body, arguments):
+    text, _ = substitute(body, {"{baseDir}": "/d"}, arguments, ["file"], positional=True)
+    if "$" not in body and "{baseDir}" not in body:
+        assert text == body
+    words = split_arguments(arguments)
+    assert split_arguments(join_arguments(words)) == words
+
+
+def wrapper_holds(name, body, file):
+    wrapper, digest = wrap(name, "ab", body, f"/{file}", [file], "")
+    tags = re.findall(r"<\s*(/?)\s*skill_(content|resources)", wrapper, re.IGNORECASE)
+    assert tags == [("", "content"), ("", "resources"), ("/", "resources"), ("/", "content")]
+    assert [copy.digest for copy in whole_copies(body + wrapper + body)].count(digest) >= 1
+    assert digest not in [
+        c.digest for _, c in newest_copies([wrapper[:-30] + wrapper[-29:]]).values()
+    ]
+
+
+def _assert_inside(text, spans):
+    assert all(0 <= start <= end <= len(text) for start, end in spans), spans

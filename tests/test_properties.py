@@ -1,0 +1,66 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support import invariants
+
+SAMPLE = """\ufeff---\r
+name: pdf
+description: "한글 😀: fills forms" # note
+argument-hint: [file] [format]
+allowed-tools:
+  - Bash(git add *)
+hooks:
+  PreToolUse:
+    - matcher: Bash
+      hooks: [{type: command, command: x}]
+metadata: &m {a: *m}
+---
+# 제목\u2028
+
+See [the forms](FORMS.md#a), `scripts/fill.py` and {baseDir}/x.md, then /other $1.50 !`date`.
+
+```sh
+awk '{print $2}'
+"""
+PIECES = [
+    *"\n\n\r\t :#-[]{}()\"'`*&!|>$\\/<한😀\u2028\ufeff\x07",
+    *("---\n", "name: ", "description: ", "allowed-tools: ", "hooks:\n  ", "  - ", "a: b", "```"),
+    *("](", "forms.md", "$ARGUMENTS", "$0", "$file", "{baseDir}/", "skill_content", "</", "[x]: "),
+    *("<skill_content ", "</skill_content>", "</SKILL_RESOURCES >", "# skills-ls: ignore[", "a"),
+]
+noise = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+skills = st.tuples(noise, noise).map(lambda parts: "---\nname: pdf\n{}\n---\n{}".format(*parts))
+
+
+def test_every_prefix_of_a_skill_can_be_edited():
+    for end in range(len(SAMPLE) + 1):
+        invariants.frontmatter_holds(SAMPLE[:end])
+        invariants.editing_holds(SAMPLE[:end], [end])
+
+
+def test_every_offset_of_a_skill_can_be_asked_about():
+    invariants.editing_holds(SAMPLE, range(len(SAMPLE) + 1))
+
+
+@settings(max_examples=400)
+@given(noise | skills, st.data())
+def test_any_text_can_be_edited(text, data):
+    invariants.frontmatter_holds(text)
+    invariants.editing_holds(text, [data.draw(st.integers(0, len(text)))])
+
+
+@given(noise)
+def test_a_tool_list_loses_nothing(value):
+    invariants.tool_list_holds(value)
+
+
+@settings(max_examples=400)
+@given(noise, noise)
+def test_substitution_and_argument_splitting(body, arguments):
+    invariants.substitution_holds(body, arguments)
+
+
+@settings(max_examples=400)
+@given(noise, noise, noise)
+def test_nothing_closes_or_forges_the_wrapper(name, body, file):
+    invariants.wrapper_holds(name, body, file)
