@@ -1,0 +1,1 @@
+"""Speed and memory, beside a peer or a floor: `python -m tests.benchmark --help`."""

@@ -1,0 +1,27 @@
+"""Measures skills-ls beside `agnix`, if that is on PATH, and beside an empty pygls server."""
+
+import argparse
+import os
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from tests.benchmark.measures import MEASURES
+from tests.benchmark.workspaces import build
+
+parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)
+parser.add_argument("skills", type=Path, help="a folder with real skills anywhere below it")
+parser.add_argument("--only", action="append", choices=MEASURES)
+args = parser.parse_args()
+
+with tempfile.TemporaryDirectory() as scratch:
+    os.environ["HOME"] = scratch
+
+    @cache
+    def workspace(size):
+        return build(args.skills, Path(scratch).resolve() / str(size), size)
+
+    print("| Work | skills-ls | Beside | Ratio or target | Met |\n|---|---|---|---|---|")
+    for name in args.only or MEASURES:
+        for *cells, is_met in MEASURES[name](workspace):
+            print("|", " | ".join([*cells, "yes" if is_met else "**no**"]), "|", flush=True)
