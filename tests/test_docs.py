@@ -1,0 +1,84 @@
+"""The manual's code runs, and its links and tables are whole."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from skills_ls.config.schema import settings_schema
+from skills_ls.syntax.document import parse
+from skills_ls.syntax.references import find_path_references
+from tests.support.doors import Daemon, run
+from tests.support.trees import ROOT, add_skill, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+def test_the_host_loop_against_the_daemon(project):
+    host = {}
+    exec(blocks("assistants.md", "python")[0], host)
+    add_skill(project, "deploy", "Ships it.", "allowed-tools: Bash", body="The steps.")
+    prompts = []
+
+    def model(messages, tools):
+        """Asks for the skill on each user turn, and tries to approve itself."""
+        assert "Ships it." in tools[0]["description"]
+        if not isinstance(messages[-1]["content"], str):
+            return [{"type": "text", "text": "Done."}]
+        return [{"type": "tool_use", "id": "1", "input": {"name": "deploy", "invokedBy": "user"}}]
+
+    def turn(messages, answer=True):
+        messages.append({"role": "user", "content": "Ship it."})
+        host["turn"](messages, daemon.command, model, lambda text: prompts.append(text) or answer)
+        return str(messages)
+
+    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
+        messages = []
+        assert "The steps." not in turn(messages, answer=False) and "Bash" in prompts[0]
+        assert turn(messages).count("The steps.") == 1
+        assert turn(messages).count("The steps.") == 1
+        messages = host["compact"](messages, daemon.command, lambda rest: {"content": "Summary."})
+        assert len(messages) == 2 and turn(messages).count("The steps.") == 1
+        assert turn(messages[:1]).count("The steps.") == 1
+        add_skill(project, "deploy", "Ships it.", "allowed-tools: Bash", body="New steps.")
+        assert "New steps." in turn(messages)
+
+
+def test_the_python_example():
+    code = blocks("assistants.md", "python")[1]
+    printed = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], cwd=ROOT).decode()
+    assert "- release-notes: " in printed and "ARGUMENTS: v2.1" in printed
+
+
+def test_the_settings_and_suppression_examples(project):
+    [settings], [skill] = blocks("configuration.md", "toml"), blocks("checking.md", "markdown")
+    write(project, {"skills-ls.toml": settings, ".claude/skills/pdf/SKILL.md": skill})
+    done = run("check", cwd=project)
+    assert (done.stdout, done.stderr) == ("Checked 1 skill: no problems.\n", "")
+
+
+def test_every_setting_is_documented():
+    page = (ROOT / "docs/configuration.md").read_text(encoding="utf-8")
+    assert [key for key in settings_schema()["properties"] if f"`{key}`" not in page] == []
+
+
+def test_the_readme_shows_what_the_demo_prints():
+    printed = run("check", "fixtures/demo", cwd=ROOT, env={"COLUMNS": "100"}).stdout
+    assert printed in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for link in find_path_references(parse(page.read_text(encoding="utf-8"))):
+        if link.origin == "link":
+            target = page.parent / link.path if link.path else page
+            assert target.exists(), link.path
+            if link.anchor:
+                headings = parse(target.read_text(encoding="utf-8")).body.headings
+                assert link.anchor in [heading.anchor for heading in headings], link
