@@ -1,7 +1,8 @@
 """The user's home directory and the folders that variables can move."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import platformdirs
@@ -20,12 +21,10 @@ class Environment(NamedTuple):
     def current(cls) -> "Environment":
         variables = dict(os.environ)
         home = os.path.expanduser("~")
-        folders = platformdirs.PlatformDirs("skills-ls", appauthor=False)
         return cls(
             os.path.realpath(home) if os.path.isabs(home) else None,
-            _absolute(variables.get("SKILLS_LS_CONFIG_DIR"))
-            or _or_nowhere(folders.user_config_dir),
-            _absolute(variables.get("SKILLS_LS_DATA_DIR")) or _or_nowhere(folders.user_data_dir),
+            _absolute(variables.get("SKILLS_LS_CONFIG_DIR")) or _own(platformdirs.user_config_dir),
+            _absolute(variables.get("SKILLS_LS_DATA_DIR")) or _own(platformdirs.user_data_dir),
             variables,
         )
 
@@ -46,6 +45,9 @@ def _absolute(path: str | None) -> str | None:
     return os.path.abspath(os.path.expanduser(path)) if path else None
 
 
-def _or_nowhere(folder: str) -> str:
-    """Without a home, `~/.config` stays relative, and would be looked for in the workspace."""
-    return folder if os.path.isabs(folder) else os.path.join(os.devnull, "skills-ls")
+def _own(locate: Callable[..., str]) -> str:
+    """Without a home, platformdirs raises or gives a path that would lie in the workspace."""
+    with suppress(RuntimeError):
+        if os.path.isabs(folder := locate("skills-ls", appauthor=False)):
+            return folder
+    return os.path.join(os.devnull, "skills-ls")
