@@ -58,8 +58,8 @@ def test_the_python_example():
 
 def test_the_settings_and_suppression_examples(project):
     [settings], [skill] = blocks("configuration.md", "toml"), blocks("checking.md", "markdown")
-    write(project, {"skills-ls.toml": settings, ".claude/skills/pdf/SKILL.md": skill})
-    done = run("check", cwd=project)
+    write(project, {"skills-ls.toml": settings, ".agents/skills/pdf/SKILL.md": skill})
+    done = run("check", "--target", "codex", cwd=project)
     assert (done.stdout, done.stderr) == ("Checked 1 skill: no problems.\n", "")
 
 

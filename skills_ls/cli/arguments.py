@@ -45,17 +45,17 @@ def build_parser() -> ArgumentParser:
     rule = command("rule", "reference.rule", "explain a rule, or list them all")
     rule.add_argument("id", nargs="?", metavar="ID")
 
-    listing = command("list", "serving.list_skills", "list every skill, with its status")
+    listing = command("list", "listing.list_skills", "list every skill, with its status")
 
-    catalog = command("catalog", "serving.catalog", "print the catalog for a prompt")
+    catalog = command("catalog", "listing.catalog", "print the catalog for a prompt")
     catalog.add_argument("--format", choices=("xml", "markdown", "json", "compact"))
     catalog.add_argument("--via", choices=("tool", "file"), help="how the model loads a skill")
 
-    tool = command("tool", "serving.tool", "print the activation tool's definition")
+    tool = command("tool", "listing.tool", "print the activation tool's definition")
     tool.add_argument("--style", choices=("activate_skill", "Skill"))
     tool.add_argument("--provider", choices=("anthropic", "openai", "mcp"))
 
-    activate = command("activate", "serving.activate", "print a skill's activation payload")
+    activate = command("activate", "activation.activate", "print a skill's activation payload")
     activate.add_argument("name", nargs="?", metavar="NAME")
     activate.add_argument("words", nargs="*", metavar="ARG", help="the skill's arguments")
     activate.add_argument("--arguments", metavar="TEXT", help="its arguments, as one string")
@@ -64,7 +64,7 @@ def build_parser() -> ArgumentParser:
         "--loaded", action="append", metavar="DIGEST", help="a copy in the conversation; may repeat"
     )
 
-    read = command("read", "serving.read", "print one of a skill's bundled files")
+    read = command("read", "activation.read", "print one of a skill's bundled files")
     read.add_argument("name", metavar="NAME")
     read.add_argument("path", metavar="PATH")
 

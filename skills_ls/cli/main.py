@@ -10,6 +10,8 @@ from importlib import import_module
 from skills_ls.cli.arguments import UsageError, build_parser, parse_arguments
 from skills_ls.cli.terminal import complain
 
+_OBJECTS_PER_COLLECTION = 50_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
@@ -21,13 +23,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     module, _, function = args.run.rpartition(".")
-    # Imports make only objects that stay, so collecting meanwhile is time lost.
-    gc.disable()
+    # Imports and scans make mostly objects that stay, so frequent collections are time lost.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     run: Callable[[object], int] = getattr(
         import_module(f"skills_ls.cli.commands.{module}"), function
     )
-    gc.freeze()
-    gc.enable()
     try:
         status = run(args)
         sys.stdout.flush()
@@ -42,4 +42,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    gc.freeze()  # spares the interpreter its last collection
     return status

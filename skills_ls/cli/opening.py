@@ -3,16 +3,20 @@
 import json
 import os
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 from skills_ls.assistants import PROJECT_ROOTS
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.terminal import Progress, complain, shown_path
 from skills_ls.disk.plan import PROJECT_FILE, Inputs
+from skills_ls.service.params import InvalidParams
 from skills_ls.service.selection import skills_under
 from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import SKILL_FILE, is_skill_file
 from skills_ls.text.paths import is_within, lineage
+
+Result = TypeVar("Result")
 
 
 def inputs_of(args: Namespace, flags: Mapping[str, object] | None = None) -> Inputs:
@@ -32,6 +36,24 @@ def scanned(inputs: Inputs) -> Workspace:
     with Progress() as progress:
         workspace.refresh(progress=lambda found: progress.show(f"Finding skills: {found:,}"))
     return workspace
+
+
+def served(args: Namespace) -> Workspace:
+    """Library skills are never served, so the walk of the whole workspace is skipped."""
+    return scanned(inputs_of(args)._replace(library=()))
+
+
+def call(
+    operation: Callable[[Workspace, object], Result],
+    workspace: Workspace,
+    args: Namespace,
+    request: dict[str, object] | None = None,
+) -> Result:
+    folder = args.folder and os.path.abspath(args.folder)
+    try:
+        return operation(workspace, {**(request or {}), "folder": folder})
+    except InvalidParams as error:
+        raise UsageError(str(error)) from error
 
 
 def open_paths(inputs: Inputs, written: Sequence[str]) -> tuple[Workspace, list[str], bool]:

@@ -1,5 +1,6 @@
 """Checks many files on every core."""
 
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,7 @@ def check_files(snapshot: Snapshot, paths: list[str], fixing: Fixing) -> Iterato
     import multiprocessing  # slow to import
 
     all_rules()
+    gc.freeze()  # or each process would copy the pages that its collector visits
     with multiprocessing.get_context(_START).Pool(processes, _begin, (snapshot, fixing)) as pool:
         yield from pool.imap(_check, paths, _BATCH)
 

@@ -16,6 +16,7 @@ from skills_ls.text.paths import is_within
 
 K = TypeVar("K")
 Status = Literal["active", "shadowed", "untrusted", "disabled", "denied", "invalid", "library"]
+CatalogCut = Literal["shortened", "omitted"]
 
 
 @dataclass(frozen=True)

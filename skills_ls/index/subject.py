@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from skills_ls.assistants import PROFILES, Profile, predict, readers
 from skills_ls.assistants.model import Place, Prediction
@@ -11,12 +10,10 @@ from skills_ls.assistants.sidecar import with_sidecar
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.placement import Placement
-from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.snapshot import CatalogCut, Snapshot
 from skills_ls.index.summary import Summary, summarize
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference, find_path_references
-
-CatalogCut = Literal["shortened", "omitted"]
 
 _SHARED_ROOT = Place("project", ".agents/skills", ("skill",))
 _LIBRARY_TARGETS = ("claude-code", "skills-cli")

@@ -15,7 +15,7 @@ from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
 from skills_ls.service.operations import OPERATIONS
 from skills_ls.service.params import InvalidParams, Params
-from skills_ls.service.views import cost_of
+from skills_ls.service.subjects import cost_of
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.escape import printable
 

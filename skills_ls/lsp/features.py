@@ -9,7 +9,7 @@ from skills_ls.ide.hover import hover
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
-from skills_ls.service.views import cost_of
+from skills_ls.service.subjects import cost_of
 from skills_ls.text.edits import Span
 
 _Kind = types.CompletionItemKind

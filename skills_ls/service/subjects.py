@@ -7,10 +7,12 @@ from typing import NamedTuple
 from skills_ls.assistants.sidecar import SIDECAR
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_saved, read_text
+from skills_ls.ide.cost import cost_line
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.subject import Subject
+from skills_ls.runtime import catalog
 from skills_ls.service.views import cuts_of
 from skills_ls.syntax.document import Document
 
@@ -65,3 +67,8 @@ def make_subject(
         lambda path: bool(folder) and os.path.lexists(os.path.join(folder or "", path)),
         around.sidecar,
     )
+
+
+def cost_of(subject: Subject) -> str:
+    entry = catalog.Entry(subject.name, subject.summary.pitch, subject.placement.location)
+    return cost_line(subject, catalog.entry_text(entry))

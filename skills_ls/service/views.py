@@ -5,9 +5,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from skills_ls.ide.cost import cost_line
-from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import CatalogCut, Subject
+from skills_ls.index.snapshot import CatalogCut, Snapshot
 from skills_ls.runtime import catalog, tool
 
 P = ParamSpec("P")
@@ -54,8 +52,3 @@ def warm(snapshot: Snapshot) -> None:
     snapshot.warm()
     cuts_of(snapshot)
     revision_of(snapshot)
-
-
-def cost_of(subject: Subject) -> str:
-    entry = catalog.Entry(subject.name, subject.summary.pitch, subject.placement.location)
-    return cost_line(subject, catalog.entry_text(entry))

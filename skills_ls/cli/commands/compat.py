@@ -3,8 +3,7 @@
 import os
 from argparse import Namespace
 
-from skills_ls.cli.commands.serving import call
-from skills_ls.cli.opening import inputs_of, open_paths, scanned
+from skills_ls.cli.opening import call, inputs_of, open_paths, scanned
 from skills_ls.cli.reports.compat_table import compat_table
 from skills_ls.cli.terminal import complain, print_json
 from skills_ls.service import compat as operation

@@ -22,11 +22,12 @@ _FLAG = "\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"
 _JOINING = "[\ufe00-\ufe0f\U000e0100-\U000e01ef]{0,2}[\u200c\u200d]?"
 _WORD_BREAKING_SCRIPTS = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"
 _REACH = 200
+_ASCII = bytes(range(128))  # most of most files, and far quicker dropped than searched
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     document, text = subject.document, subject.document.text
-    if text.isascii():
+    if text.isascii() or not _RUN.search(text.encode().translate(None, _ASCII).decode()):
         return
     runs = (run for run in _RUN.finditer(text, document.has_bom) if not _has_a_use(run))
     for _, on_line in groupby(runs, lambda run: document.lines.line_of(run.start())):
