@@ -75,7 +75,7 @@ def _problem(document: Document, kind: Kind) -> str | None:
         if error.past_limit:
             return f"its frontmatter is past a limit: {error.problem}"
         line = document.lines.line_of(error.offset) + 1
-        return f"its frontmatter is not valid YAML near line {line} ({error.problem})"
+        return f"its frontmatter is not valid YAML near line {line}; `skills-ls check` says why"
     return None
 
 

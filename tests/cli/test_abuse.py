@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from tests.support.doors import COMMAND, Daemon, run, run_json
+from tests.support.doors import COMMAND, Daemon, capped, run, run_json
 from tests.support.trees import add_skill, skill, write
 
-resource = pytest.importorskip("resource")
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and pipes")
 linux_only = pytest.mark.skipif(
     sys.platform != "linux", reason="needs Linux's limits and file names"
 )
@@ -45,15 +45,10 @@ HOSTILE = {
             "/a ",
             "\u200b",
             "[a](b.md) ",
+            "/home/kim/a ",
         )
     },
 }
-
-
-def capped():
-    """Memory, and processor time rather than the clock's, which a busy machine would stretch."""
-    resource.setrlimit(resource.RLIMIT_AS, (700 * MIB, 700 * MIB))
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
 @linux_only
@@ -66,6 +61,25 @@ def test_a_hostile_skill_stays_within_bounds_and_spares_its_neighbour(project, k
     assert len(run_json("compat", **more)["skills"]) == 2
     assert run_json("activate", "a", "--trust", "--invoked-by", "user", "x", **more)["status"]
     assert run_json("activate", "b", "--trust", **more)["success"]
+
+
+@linux_only
+def test_the_limits_on_folders_and_resources_hold_at_full_size(project):
+    folder = add_skill(project, "a").parent
+    write(folder, {f"notes/{number}.md": "" for number in range(300)} | {"huge.bin": ""})
+    os.truncate(folder / "huge.bin", 4096 * MIB)
+    # Each link is a root of its own, so a few folders on disk count as many in a scan.
+    for number in range(2000):
+        (project / "wide" / str(number)).mkdir(parents=True)
+    links = [project / f"link{number}" for number in range(101)]
+    for link in links:
+        link.symlink_to("wide")
+    more = {"cwd": project, "status": None, "preexec_fn": capped}
+
+    listed = run_json("list", "--settings", json.dumps({"paths": list(map(str, links))}), **more)
+    assert "stopped at 200,000 folders" in listed["warnings"][0]
+    assert len(run_json("activate", "a", "--trust", **more)["resources"]) == 200
+    assert "16 MiB" in run_json("read", "a", "huge.bin", "--trust", **more)["error"]["message"]
 
 
 @linux_only

@@ -33,6 +33,14 @@ def run_json(*args, **more):
     return json.loads(run(args[0], "--json", *args[1:], **more).stdout)
 
 
+def capped():
+    """A `preexec_fn` that caps memory, and processor time, which a busy machine cannot stretch."""
+    import resource  # not on Windows
+
+    resource.setrlimit(resource.RLIMIT_AS, (700 << 20, 700 << 20))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
 class ErrorReply(Exception):
     def __init__(self, error):
         super().__init__(error["message"])

@@ -1,6 +1,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
@@ -25,6 +26,7 @@ _NOBODY = (
 _NEEDS_ABSOLUTE = r"(?i)\b(?:cp|mv|ln|rsync|curl|wget|cron\w*|install\w*|alias)\b|\* \*"
 _SAMPLE_BLOCKS = ("json", "jsonc", "log", "output")
 _REACH = 250
+_MOST_HOMES = 1000
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -39,7 +41,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         )
     covered = {span.start for span in own}
     homes = defaultdict[str, list[Span]](list)
-    for home in _homes(text, document.body_span.start):
+    for home in islice(_homes(text, document.body_span.start), _MOST_HOMES):
         if home.start() in covered or re.fullmatch(_NOBODY, home[1]):
             continue
         context = context_of(document, span := Span(*home.span()))
