@@ -56,6 +56,20 @@ def test_pick_shows_each_status_and_opens_the_file(start, trusted):
     assert nvim.name() == str(file)
 
 
+def test_a_row_fits_the_screen_and_says_how_to_trust(start, project, home):
+    add_skill(home, "english", "Takes notes. " * 70)
+    add_skill(home, "korean", "회의록을 정리합니다. " * 70)
+    add_skill(project, "notes")
+    nvim = start(project)
+    nvim.command("set columns=80")
+    nvim.command("Skills")
+    *long, untrusted = sorted(nvim.question()["rows"])
+    assert untrusted.endswith("[untrusted] Run `:Skills trust` to serve it.")
+    assert [row[-1] for row in long] == ["…", "…"]
+    for row in long:
+        assert 70 < nvim.lua("return vim.fn.strwidth(...)", f"999: {row}") < 80
+
+
 def test_activate_shows_the_payload(start, trusted):
     add_skill(trusted, "notes", body="Summarise $ARGUMENTS now.\n")
     add_skill(trusted, "quiet", None, "user-invocable: false", body="Only for models.\n")

@@ -5,6 +5,28 @@ local ui = require("skills_ls.ui")
 local M = {}
 
 local NAME_COLUMN = 32
+local ROW_NUMBER_CELLS = 6
+local FEWEST_CELLS = 20
+
+---A description can fill ten lines, and Neovim's own picker would wrap them all.
+local function cut(text, cells)
+  if vim.api.nvim_strwidth(text) <= cells then
+    return text
+  end
+  repeat
+    text = vim.fn.strcharpart(text, 0, math.min(vim.fn.strchars(text, 1) - 1, cells), 1)
+  until vim.api.nvim_strwidth(text .. "…") <= cells
+  return text .. "…"
+end
+
+local function about(skill, cells)
+  if skill.status == "active" then
+    return cut(ui.one_line(skill.description), math.max(cells, FEWEST_CELLS))
+  elseif skill.status == "untrusted" then
+    return "[untrusted] Run `:Skills trust` to serve it."
+  end
+  return ui.one_line(("[%s] %s"):format(skill.status, skill.reason or ""))
+end
 
 ---@param skills table[] As `list` gives them.
 ---@param prompt string
@@ -19,10 +41,9 @@ function M.choose(skills, prompt, use)
   end
   local function row(skill)
     local name = ui.one_line(skill.name)
-    local about = skill.status == "active" and skill.description
-      or ("[%s] %s"):format(skill.status, skill.reason or "")
     local padding = (" "):rep(width - vim.api.nvim_strwidth(name))
-    return ("%s%s  %-7s  %s"):format(name, padding, skill.scope, ui.one_line(about))
+    local start = ("%s%s  %-7s  "):format(name, padding, skill.scope)
+    return start .. about(skill, vim.o.columns - ROW_NUMBER_CELLS - vim.api.nvim_strwidth(start))
   end
   vim.ui.select(
     skills,
