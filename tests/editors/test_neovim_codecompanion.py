@@ -48,9 +48,11 @@ def test_the_model_loads_a_skill_once_and_reads_its_file(start_chat, trusted):
     assert "Fill in" in reply["model"]
     assert reply["user"] == "Loaded the skill notes"
     nvim.lua("call('activate_skill', ...)", '{"name": "notes"}')
-    assert "already in this conversation" in nvim.reply()["model"]
+    reply = nvim.reply()
+    assert "already in this conversation" in reply["model"]
+    assert reply["user"] == "The skill notes is already in this chat"
     nvim.lua("call('read_skill_resource', ...)", '{"name": "notes", "path": "form.md"}')
-    assert nvim.reply()["model"] == "양식\n"
+    assert nvim.reply() == {"model": "양식\n", "user": "Read form.md of the skill notes"}
     nvim.lua("call('activate_skill', ...)", "[]")
     assert "`name` is required" in nvim.reply()["model"]
 

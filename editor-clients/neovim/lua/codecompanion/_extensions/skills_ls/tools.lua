@@ -68,7 +68,7 @@ local function given(args, key)
   end
 end
 
-local function reply(options, text_of)
+local function reply(options, describe)
   return function(err, result)
     if err or not result.success then
       return options.output_cb({
@@ -76,14 +76,15 @@ local function reply(options, text_of)
         data = err and err.message or approval.explain(result),
       })
     end
-    options.output_cb({ status = "success", data = text_of(result) })
+    options.output_cb({ status = "success", data = describe(result) })
   end
 end
 
-local function output(summarize)
+local function output()
   return {
     success = function(tool, stdout, meta)
-      meta.tools.chat:add_tool_output(tool, stdout[#stdout], ui.one_line(summarize(tool.args)))
+      local said = stdout[#stdout]
+      meta.tools.chat:add_tool_output(tool, said.for_model, ui.one_line(said.for_user))
     end,
     error = function(tool, stderr, meta)
       meta.tools.chat:add_tool_output(tool, stderr[#stderr], ui.one_line(stderr[#stderr]))
@@ -110,7 +111,9 @@ local function activate(tools, args, options)
       skills.activate,
       params,
       reply(options, function(result)
-        return result.content
+        local summary = result.status == "already-loaded" and "The skill %s is already in this chat"
+          or "Loaded the skill %s"
+        return { for_model = result.content, for_user = summary:format(params.name) }
       end)
     )
   end)
@@ -123,8 +126,11 @@ local function read(_, args, options)
     skills.read_resource,
     params,
     reply(options, function(result)
-      return result.text
-        or ("This is a binary file (%s), which cannot be shown as text."):format(result.mimeType)
+      local binary = "This is a binary file (%s), which cannot be shown as text."
+      return {
+        for_model = result.text or binary:format(result.mimeType),
+        for_user = ("Read %s of the skill %s"):format(params.path, params.name),
+      }
     end)
   )
 end
@@ -142,9 +148,7 @@ function M.activate_skill()
     name = "activate_skill",
     schema = activation,
     cmds = { activate },
-    output = output(function(args)
-      return "Loaded the skill " .. args.name
-    end),
+    output = output(),
   }
 end
 
@@ -159,9 +163,7 @@ function M.read_skill_resource()
       }),
     },
     cmds = { read },
-    output = output(function(args)
-      return ("Read %s of the skill %s"):format(args.path, args.name)
-    end),
+    output = output(),
   }
 end
 
