@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from skills_ls.disk.bundles import list_bundle, read_resource
 from skills_ls.disk.files import explain
 from skills_ls.index.bundle import Bundle
+from skills_ls.mcp.cursors import cursor_after, name_before, require_no_cursor
 from skills_ls.mcp.resources import with_files
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import parse_uri, uri_of
@@ -34,9 +35,9 @@ _PAGE = 200
 
 def skills_extension(session: Session) -> Skills:
     return Skills(
-        list_skills=lambda _, params: session.run(_list_skills, params.cursor or ""),
+        list_skills=lambda _, params: session.run(_list_skills, name_before(params.cursor)),
         get_skill=lambda _, params: session.run(_get_skill, params.uri),
-        read_directory=lambda _, params: session.run(_read_directory, params.uri),
+        read_directory=lambda _, params: session.run(_read_directory, params),
     )
 
 
@@ -45,7 +46,7 @@ def _list_skills(workspace: Workspace, after: str) -> wire.ListSkillsResult:
     entries: list[wire.Skill] = []
     for name in [skill.name for skill in with_files(workspace.snapshot) if skill.name > after]:
         if len(entries) == _PAGE:
-            return wire.ListSkillsResult(skills=entries, next_cursor=after)
+            return wire.ListSkillsResult(skills=entries, next_cursor=cursor_after(after))
         with suppress(MCPError):  # `skills/get` gives the reason
             entries.append(_entry(_open(workspace, name)))
         after = name
@@ -59,14 +60,19 @@ def _get_skill(workspace: Workspace, uri: str) -> wire.GetSkillResult:
     return wire.GetSkillResult(skill=entry)
 
 
-def _read_directory(workspace: Workspace, uri: str) -> wire.ReadResourceDirectoryResult:
-    name, written = parse_uri(uri)
+def _read_directory(
+    workspace: Workspace, params: wire.ReadResourceDirectoryRequestParams
+) -> wire.ReadResourceDirectoryResult:
+    require_no_cursor(params)
+    name, written = parse_uri(uri := params.uri)
     bundle = list_bundle(_open(workspace, name).skill.placement.directory)
     folder = bundle.find(composed(written)) if written else ""
-    kinds = {path: "inode/directory" for path in bundle.folders if path not in bundle.unentered}
+    kinds: dict[str, str | None] = {
+        path: "inode/directory" for path in bundle.folders if path not in bundle.unentered
+    }
     if folder != "" and folder not in kinds:
         raise MCPError(types.INVALID_PARAMS, "The URI is not that of a directory in the skill.")
-    kinds |= {path: media_type(path, is_text=False) for path in _files(bundle)}
+    kinds |= {path: _type_by_name(path) for path in _files(bundle)}
     children = [
         types.Resource(
             uri=f"{uri}/{uri_of(name, path).rpartition('/')[2]}",
@@ -77,6 +83,12 @@ def _read_directory(workspace: Workspace, uri: str) -> wire.ReadResourceDirector
         if posixpath.dirname(path) == folder
     ]
     return wire.ReadResourceDirectoryResult(resources=children)
+
+
+def _type_by_name(path: str) -> str | None:
+    """None where only the content can tell, so that a listing never contradicts a read."""
+    kind = media_type(path, is_text=True)
+    return kind if kind == media_type(path, is_text=False) else None
 
 
 def _open(workspace: Workspace, name: str) -> Opened:

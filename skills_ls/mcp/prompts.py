@@ -4,6 +4,7 @@ from mcp import types
 
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.mcp.consent import refusal
+from skills_ls.mcp.cursors import require_no_cursor
 from skills_ls.mcp.session import Session
 from skills_ls.service import activation
 from skills_ls.text.escape import printable
@@ -16,7 +17,10 @@ def prompts_of(snapshot: Snapshot) -> list[types.Prompt]:
     return [_prompt(skill) for skill in sorted(invocable, key=lambda skill: skill.name)]
 
 
-async def list_prompts(session: Session, *_: object) -> types.ListPromptsResult:
+async def list_prompts(
+    session: Session, _: object, params: types.PaginatedRequestParams | None
+) -> types.ListPromptsResult:
+    require_no_cursor(params)
     return types.ListPromptsResult(prompts=await session.run(lambda ws: prompts_of(ws.snapshot)))
 
 

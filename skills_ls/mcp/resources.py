@@ -5,6 +5,7 @@ from mcp.server import ServerRequestContext
 
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.mcp.consent import NotApproved, refusal, with_consent
+from skills_ls.mcp.cursors import require_no_cursor
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import parse_uri, uri_of
 from skills_ls.runtime.catalog import offered
@@ -25,7 +26,8 @@ def resources_of(snapshot: Snapshot) -> list[types.Resource]:
     return [
         types.Resource(
             uri=uri_of(skill.name, SKILL_FILE),
-            name=skill.name,
+            name=skill.name.rpartition(":")[2],  # the Skills extension wants the frontmatter's
+            title=skill.name,
             description=printable(collapse(skill.summary.description or "")),
             mime_type="text/markdown",
         )
@@ -33,12 +35,18 @@ def resources_of(snapshot: Snapshot) -> list[types.Resource]:
     ]
 
 
-async def list_resources(session: Session, *_: object) -> types.ListResourcesResult:
+async def list_resources(
+    session: Session, _: object, params: types.PaginatedRequestParams | None
+) -> types.ListResourcesResult:
+    require_no_cursor(params)
     listed = await session.run(lambda workspace: resources_of(workspace.snapshot))
     return types.ListResourcesResult(resources=listed)
 
 
-async def list_templates(*_: object) -> types.ListResourceTemplatesResult:
+async def list_templates(
+    _: object, params: types.PaginatedRequestParams | None
+) -> types.ListResourceTemplatesResult:
+    require_no_cursor(params)
     template = types.ResourceTemplate(
         uri_template="skill://{name}/{+path}",
         name="skill-file",

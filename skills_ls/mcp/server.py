@@ -5,10 +5,12 @@ import logging
 import os
 import signal
 from functools import partial
+from typing import Any
 
 from mcp import types
-from mcp.server import apply_extensions
+from mcp.server import ServerRequestContext, apply_extensions
 from mcp.server.lowlevel import NotificationOptions, Server
+from mcp.server.request_state import RequestStateBoundary, RequestStateSecurity
 from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import ListenHandler
 
@@ -18,6 +20,18 @@ from skills_ls.mcp import prompts, resources, tools
 from skills_ls.mcp.changes import Announcer
 from skills_ls.mcp.extension import skills_extension
 from skills_ls.mcp.session import Session
+
+_APPROVAL_SECONDS = 3600
+
+
+class _Server(Server):
+    """We announce changed lists only. The SDK would also promise news of each resource."""
+
+    def get_capabilities(self, *args: Any, **kwargs: Any) -> types.ServerCapabilities:
+        capabilities = super().get_capabilities(*args, **kwargs)
+        if capabilities.resources:
+            capabilities.resources.subscribe = False
+        return capabilities
 
 
 def serve(inputs: Inputs) -> int:
@@ -37,7 +51,7 @@ async def _serve(inputs: Inputs) -> None:
 
 
 def _build_server(session: Session, announcer: Announcer) -> Server:
-    server = Server(
+    server = _Server(
         "skills-ls",
         version=__version__,
         on_list_tools=partial(tools.list_tools, session),
@@ -47,10 +61,22 @@ def _build_server(session: Session, announcer: Announcer) -> Server:
         on_list_resources=partial(resources.list_resources, session),
         on_list_resource_templates=resources.list_templates,
         on_read_resource=partial(resources.read_resource, session),
-        on_subscriptions_listen=ListenHandler(announcer.bus),
+        on_subscriptions_listen=partial(_listen, ListenHandler(announcer.bus)),
     )
+    # The state of a question decides an approval, so the specification wants it sealed.
+    sealing = RequestStateSecurity.ephemeral(ttl=_APPROVAL_SECONDS)
+    server.middleware.append(RequestStateBoundary(sealing, default_audience=server.name))
     server.add_notification_handler(
         "notifications/initialized", types.NotificationParams, announcer.initialized
     )
     apply_extensions(server, [skills_extension(session)])
     return server
+
+
+async def _listen(
+    handler: ListenHandler,
+    context: ServerRequestContext,
+    params: types.SubscriptionsListenRequestParams,
+) -> types.SubscriptionsListenResult:
+    params.notifications.resource_subscriptions = None  # so that none is acknowledged
+    return await handler(context, params)

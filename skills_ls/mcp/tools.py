@@ -7,6 +7,7 @@ from mcp.server import ServerRequestContext
 
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.mcp.consent import NotApproved, explain, with_consent
+from skills_ls.mcp.cursors import require_no_cursor
 from skills_ls.mcp.resources import contents_of
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import uri_of
@@ -43,7 +44,10 @@ def tools_of(snapshot: Snapshot) -> list[types.Tool]:
     return [types.Tool(**tool, annotations=_HARMLESS), _READER] if tool else []
 
 
-async def list_tools(session: Session, *_: object) -> types.ListToolsResult:
+async def list_tools(
+    session: Session, _: object, params: types.PaginatedRequestParams | None
+) -> types.ListToolsResult:
+    require_no_cursor(params)
     return types.ListToolsResult(tools=await session.run(lambda ws: tools_of(ws.snapshot)))
 
 

@@ -31,23 +31,29 @@ async def test_a_plugins_skill_is_not_taken_for_a_subfolder(project, home, mode)
         uris = [entry["uri"] for entry in (await request(client, "skills/list"))["skills"]]
         assert uris == ["skill://office/SKILL.md", "skill://plugin+office/pdf/SKILL.md"]
         assert (await client.read_resource(uris[1])).contents[0].text == skill("pdf")
+        listed = (await client.list_resources()).resources
+        assert [(each.name, each.title) for each in listed] == [
+            ("office", "office"),
+            ("pdf", "office:pdf"),
+        ]
         nested = await client.read_resource("skill://office/pdf/SKILL.md")
         assert nested.contents[0].text == "Only a file."
 
 
 async def test_a_directory_lists_its_direct_children(project):
-    folder = write(add_skill(project, "pdf").parent, {"forms/a.md": "", "forms/eu/b.md": ""})
+    folder = write(add_skill(project, "pdf").parent, {"forms/a.md": "", "forms/eu/NOTES": ""})
     (folder / "empty").mkdir()
     async with connect(project) as client:
 
         async def children(uri):
             listed = await request(client, "resources/directory/read", uri=uri)
-            return {child["uri"]: child["mimeType"] for child in listed["resources"]}
+            return {child["uri"]: child.get("mimeType") for child in listed["resources"]}
 
         assert await children("skill://pdf/forms") == {
             "skill://pdf/forms/a.md": "text/markdown",
             "skill://pdf/forms/eu": "inode/directory",
         }
+        assert await children("skill://pdf/forms/eu") == {"skill://pdf/forms/eu/NOTES": None}
         assert len(await children("skill://pdf")) == 3
         assert await children("skill://pdf/empty") == {}
         await refused(children("skill://pdf/SKILL.md"))
@@ -83,5 +89,9 @@ async def test_pages_hold_every_skill_once(project):
     async with connect(project) as client:
         first = await request(client, "skills/list")
         last = await request(client, "skills/list", cursor=first["nextCursor"])
+        for kind in ("skills", "tools", "prompts", "resources", "resources/templates"):
+            assert "cursor" in await refused(request(client, f"{kind}/list", cursor="made-up"))
+        folder = {"uri": "skill://skill-000", "cursor": "made-up"}
+        assert "cursor" in await refused(request(client, "resources/directory/read", **folder))
     assert "nextCursor" not in last
     assert [entry["frontmatter"]["name"] for entry in first["skills"] + last["skills"]] == names

@@ -63,7 +63,7 @@ async def test_an_edit_while_the_user_decides_asks_again(project, mode):
     assert [question.rpartition(" ")[2] for question in user.questions] == ["Read.", "Bash."]
 
 
-async def test_a_yes_for_one_skill_does_not_cover_another(project):
+async def test_a_yes_covers_only_a_question_that_was_asked(project):
     add_skill(project, "mild", None, "allowed-tools: Read")
     add_skill(project, "wild", None, "allowed-tools: Bash")
     async with connect(project, elicitation_callback=User()) as client:
@@ -76,7 +76,10 @@ async def test_a_yes_for_one_skill_does_not_cover_another(project):
         asked = await call("mild")
         yes = {key: types.ElicitResult(action="accept") for key in asked.input_requests}
         answer = {"input_responses": yes, "request_state": asked.request_state}
-        assert isinstance(await call("wild", **answer), types.InputRequiredResult)
+        assert "requestState" in await refused(call("wild", **answer))
+        digest = Skills(project, trust=True).activate("wild")["digest"]
+        assert "requestState" in await refused(call("wild", **answer | {"request_state": digest}))
+        assert isinstance(await call("wild", input_responses=yes), types.InputRequiredResult)
         assert not (await call("mild", **answer)).is_error
 
 

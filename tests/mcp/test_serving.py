@@ -157,7 +157,10 @@ async def test_a_client_that_shook_hands_hears_of_changed_lists(project):
 async def test_a_newer_client_hears_what_it_subscribed_to(project):
     async with connect(project) as client, asyncio.timeout(PATIENCE):
         await client.list_tools()
-        async with client.listen(tools_list_changed=True) as events:
+        assert not client.server_capabilities.resources.subscribe
+        uris = ["skill://fresh/SKILL.md"]
+        async with client.listen(tools_list_changed=True, resource_subscriptions=uris) as events:
+            assert events.honored.resource_subscriptions is None
             add_skill(project, "fresh")
             assert type(await anext(aiter(events))).__name__ == "ToolsListChanged"
         assert "fresh" in (await client.list_tools()).tools[0].description
