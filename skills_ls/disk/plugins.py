@@ -2,7 +2,8 @@
 
 `installed_plugins.json` maps `<plugin>@<marketplace>` to a list of installs, each with `scope`,
 `installPath` and, for one project, `projectPath`.
-A single install in place of the list counts as the user's.
+A single install in place of the list counts as the user's. The other rules follow the
+documentation of Claude Code 2.1.240.
 """
 
 import json
@@ -29,6 +30,7 @@ _MANAGED_SETTINGS = {
 }.get(sys.platform, "/etc/claude-code/managed-settings.json")
 _SCOPES = ("managed", "local", "project", "user")
 """Strongest first."""
+_FOR_ONE_PROJECT = ("local", "project")
 
 _UNSPELLABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -40,7 +42,7 @@ class Project(NamedTuple):
     bases: Sequence[str]
     """The folder, and its parents in the repository."""
     settings_files: Sequence[str]
-    """Claude Code's, weakest first. Only those that are trusted."""
+    """Those in `bases` that are trusted."""
 
 
 class _Install(NamedTuple):
@@ -57,9 +59,11 @@ def plugin_roots(
     installed = files.table(os.path.join(store, "installed_plugins.json"), "plugins")
     if not installed:
         return
-    users = environment.user_path(".claude/settings.json")
+    users, managed = environment.user_path(".claude/settings.json"), _managed_settings()
     wanted = {
-        project.folder: _enabled_installs(installed, project, users, files)
+        project.folder: _enabled_installs(
+            installed, project, [users, *_project_settings(project), *managed], store, files
+        )
         for project in list(projects) or [Project("", (), ())]
     }
     for install in dict.fromkeys(install for chosen in wanted.values() for install in chosen):
@@ -76,6 +80,7 @@ class _Files:
 
     def __init__(self, problems: list[str]) -> None:
         self.problems = problems
+        self.bad: set[str] = set()
         self._read: dict[str, Json] = {}
 
     def whole(self, path: str) -> Json:
@@ -85,12 +90,14 @@ class _Files:
                 self._read[path] = _parse(read_text(path))
             except (OSError, ValueError, RecursionError) as error:
                 if os.path.lexists(path):
+                    self.bad.add(path)
                     self.problems.append(f"{path} cannot be read ({explain(error)})")
         return self._read[path]
 
     def table(self, path: str, key: str) -> Json:
         if isinstance(value := self.whole(path).get(key) or {}, dict):
             return value
+        self.bad.add(path)
         self.problems.append(f"{path}: `{key}` must be an object")
         return {}
 
@@ -103,18 +110,41 @@ def _parse(text: str) -> Json:
     raise ValueError("it is not a JSON object")
 
 
+def _managed_settings() -> list[str]:
+    """Weakest first."""
+    folder = f"{os.path.splitext(_MANAGED_SETTINGS)[0]}.d"
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError:
+        names = []
+    parts = (name for name in names if name.endswith(".json") and not name.startswith("."))
+    return [_MANAGED_SETTINGS, *(os.path.join(folder, name) for name in parts)]
+
+
+def _project_settings(project: Project) -> list[str]:
+    """Weakest first. Above the folder, only the local file at the repository's root counts."""
+    shared, local = SETTINGS_FILES
+    places = [(project.folder, shared), (project.folder, local)]
+    places += [(root, local) for root in project.bases[-1:]]
+    paths = (os.path.join(base, ".claude", name) for base, name in places)
+    return [path for path in paths if path in project.settings_files]
+
+
 def _enabled_installs(
-    installed: Json, project: Project, users: str | None, files: _Files
+    installed: Json, project: Project, settings: list[str | None], store: str, files: _Files
 ) -> list[_Install]:
     switches: dict[str, object] = {}
-    for path in filter(None, (users, *project.settings_files, _MANAGED_SETTINGS)):
+    for path in filter(None, settings):
         switches |= files.table(path, "enabledPlugins")
+    may_default = files.bad.isdisjoint(settings)  # a bad file may be what switches a plugin off
     chosen = []
-    for id in sorted(id for id in installed if switches.get(id) is True):
+    for id in sorted(id for id in installed if switches.get(id, may_default) is True):
         rows = installed[id] if isinstance(installed[id], list) else [installed[id]]
         known = [row for row in rows if isinstance(row, dict) and _is_path(row.get("installPath"))]
         if len(known) < len(rows):
             files.problems.append(f"The plugin {id} has an install in a form that is not known")
+        if id not in switches:
+            known = [row for row in known if _is_on_by_default(id, row, store, files)]
         if applying := [row for row in known if _applies(row, project)]:
             newest_first = sorted(applying, key=lambda r: str(r.get("lastUpdated", "")))[::-1]
             row = min(newest_first, key=lambda row: _SCOPES.index(row.get("scope", "user")))
@@ -122,8 +152,17 @@ def _enabled_installs(
     return chosen
 
 
+def _is_on_by_default(id: str, row: Json, store: str, files: _Files) -> bool:
+    """Not so a project's install, whose switch may be in a file that we do not trust."""
+    if row.get("scope") in _FOR_ONE_PROJECT or not os.path.isdir(row["installPath"]):
+        return False
+    home = os.path.realpath(row["installPath"])
+    declared = {**_manifest(home, files), **_marketplace_entry(id, home, store, files)}
+    return declared.get("defaultEnabled", True) is True
+
+
 def _applies(row: Json, project: Project) -> bool:
-    if (scope := row.get("scope", "user")) not in ("project", "local"):
+    if (scope := row.get("scope", "user")) not in _FOR_ONE_PROJECT:
         return scope in _SCOPES
     if not _is_path(path := row.get("projectPath")):
         return False
@@ -135,7 +174,7 @@ def _roots(install: _Install, store: str, files: _Files) -> Iterator[Root]:
         files.problems.append(f"The plugin {install.id} is missing from {install.path}")
         return
     home = os.path.realpath(install.path)
-    manifest = files.whole(os.path.join(home, ".claude-plugin", "plugin.json"))
+    manifest = _manifest(home, files)
     listing = _marketplace_entry(install.id, home, store, files)
     name = manifest.get("name")
     plugin = name if isinstance(name, str) and name.strip() else install.id.partition("@")[0]
@@ -155,12 +194,16 @@ def _roots(install: _Install, store: str, files: _Files) -> Iterator[Root]:
 
     def usual(folder: str) -> list[str]:
         path = os.path.join(home, folder)
-        is_inside = os.path.isdir(path) and (not os.path.islink(path) or _inside(home, folder))
-        return [path] if is_inside else []
+        if not os.path.isdir(path):
+            return []
+        if os.path.islink(path) and not _inside(home, folder):
+            files.problems.append(f"The plugin {install.id} has a `{folder}` that links out of it")
+            return []
+        return [path]
 
     skills, commands = declared("skills"), declared("commands")
     # Plugins that share their marketplace's folder each list their own part of its `skills`.
-    if not (listing.get("skills") and listing.get("source") in (".", "./")):
+    if not (skills and listing.get("skills") and listing.get("source") in (".", "./")):
         is_lone = skills is None and os.path.isfile(os.path.join(home, SKILL_FILE))
         skills = [*(usual("skills") or [home] * is_lone), *(skills or ())]
     found: dict[Kind, list[str]] = {
@@ -172,11 +215,21 @@ def _roots(install: _Install, store: str, files: _Files) -> Iterator[Root]:
             yield Root(path, "plugin", kind=kind, plugin=plugin, plugin_root=home)
 
 
+def _manifest(home: str, files: _Files) -> Json:
+    return files.whole(os.path.join(home, ".claude-plugin", "plugin.json"))
+
+
 def _marketplace_entry(id: str, home: str, store: str, files: _Files) -> Json:
     """A marketplace can declare a plugin's paths too. A copy in the plugin is of its version."""
     name, _, marketplace = id.partition("@")
-    for folder in (home, os.path.join(store, "marketplaces", marketplace)):
-        entries = files.whole(os.path.join(folder, ".claude-plugin", "marketplace.json"))
+    known = files.whole(os.path.join(store, "known_marketplaces.json")).get(marketplace)
+    recorded = known.get("installLocation") if isinstance(known, dict) else None
+    location = (
+        str(recorded) if _is_path(recorded) else os.path.join(store, "marketplaces", marketplace)
+    )
+    for place in (home, location):
+        in_folder = os.path.join(place, ".claude-plugin", "marketplace.json")
+        entries = files.whole(place if os.path.isfile(place) else in_folder)
         for entry in listed if isinstance(listed := entries.get("plugins"), list) else ():
             if isinstance(entry, dict) and entry.get("name") == name:
                 return entry

@@ -28,7 +28,6 @@ def test_enabled_plugins_serve_their_skills_and_commands(project, home):
     files = {"skills/pdf/SKILL.md": skill("pdf", body=body), "commands/git/ship.md": "Ship it.\n"}
     folder = install(home, "office", files | {"tests/x/SKILL.md": skill("x")})
     install(home, "off", one_skill(), enabled=False)
-    install(home, "never-switched", one_skill(), enabled=None)
     write(folder.parent / "0.9.0", {"skills/old/SKILL.md": skill("old")})
     listed = run_json("list", cwd=project)["skills"]
     assert [(each["name"], each["scope"], each["kind"]) for each in listed] == [
@@ -36,6 +35,25 @@ def test_enabled_plugins_serve_their_skills_and_commands(project, home):
         ("office:git:ship", "plugin", "command"),
     ]
     assert f"Run {folder}/go.sh." in run_json("activate", "office:pdf", cwd=project)["content"]
+
+
+def test_a_plugin_with_no_switch_follows_its_default(project, home):
+    opt_in = one_skill() | {MANIFEST: '{"defaultEnabled": false}'}
+    install(home, "plain", one_skill(), enabled=None)
+    install(home, "opt-in", opt_in, enabled=None)
+    install(home, "opted-in", opt_in)
+    install(home, "listed-on", opt_in, enabled=None)
+    install(home, "listed-off", one_skill(), enabled=None)
+    shutil.rmtree(install(home, "stale", one_skill(), enabled=None))
+    entries = [
+        {"name": "listed-on", "defaultEnabled": True},
+        {"name": "listed-off", "defaultEnabled": False},
+    ]
+    write(
+        home / ".claude/plugins/marketplaces/market",
+        {MARKETPLACE: json.dumps({"plugins": entries})},
+    )
+    assert names(project) == ["listed-on:pdf", "opted-in:pdf", "plain:pdf"]
 
 
 def test_a_projects_own_install_wins_there_and_only_there(project, home, tmp_path):
@@ -66,12 +84,28 @@ def test_only_a_trusted_projects_settings_count(project, home):
     assert names(project, "--trust") == ["off:pdf", "team:pdf"]
 
 
+def test_a_subfolder_gets_the_roots_local_settings_but_not_its_shared_ones(project, home):
+    write(project, {".git/HEAD": ""})
+    for name in ("shared", "local"):
+        install(home, name, one_skill())
+    switch(project / ".claude/settings.json", "shared", False)
+    switch(project / ".claude/settings.local.json", "local", False)
+    switch(project / "sub/.claude/settings.local.json", "local", True)
+    assert names(project, "--trust") == []
+    assert names(project / "sub", "--trust") == ["shared:pdf"]
+
+
 def test_managed_settings_have_the_last_word(project, home, monkeypatch):
     install(home, "banned", one_skill())
     switch(project / ".claude/settings.local.json", "banned", True)
     monkeypatch.setattr(plugins, "_MANAGED_SETTINGS", str(home / "managed.json"))
     assert Skills(project, trust=True).list()["skills"]
     switch(home / "managed.json", "banned", False)
+    assert not Skills(project, trust=True).list()["skills"]
+    for name, is_on in [("20.json", True), ("10.json", False), ("30.json.old", False)]:
+        switch(home / "managed.d" / name, "banned", is_on)
+    assert Skills(project, trust=True).list()["skills"]
+    switch(home / "managed.d/20.json", "banned", False)
     assert not Skills(project, trust=True).list()["skills"]
 
 
@@ -108,6 +142,22 @@ def test_a_marketplace_entry_can_declare_the_paths(project, home):
     assert names(project) == ["own:a", "own:pdf", "shared:pdf"]
 
 
+@pytest.mark.parametrize(("location", "file"), [("own", f"own/{MARKETPLACE}"), ("list", "list")])
+def test_a_marketplace_is_read_where_it_is_recorded(project, home, location, file):
+    install(home, "kit", {"more/a/SKILL.md": skill("a")})
+    known = {"market": {"installLocation": str(home / location)}}
+    write(home, {file: json.dumps({"plugins": [{"name": "kit", "skills": "./more"}]})})
+    write(home / ".claude/plugins", {"known_marketplaces.json": json.dumps(known)})
+    assert names(project) == ["kit:a"]
+
+
+def test_a_shared_folder_is_scanned_whole_if_no_listed_path_exists(project, home):
+    entries = [{"name": "shared", "source": "./", "skills": ["./skills/gone"]}]
+    install(home, "shared", one_skill() | {MARKETPLACE: json.dumps({"plugins": entries})})
+    skills, [warning] = served(project)
+    assert (list(skills), "./skills/gone" in warning) == (["shared:pdf"], True)
+
+
 def test_a_manifest_path_cannot_leave_the_plugin(project, home):
     outside = write(home / "outside", {"x/SKILL.md": skill("x"), "y.md": "Why."})
     paths = ["../../../../../../outside", str(outside), "./link", "./a\0", "./\ud800", 7]
@@ -118,6 +168,7 @@ def test_a_manifest_path_cannot_leave_the_plugin(project, home):
     skills, warnings = served(project)
     assert list(skills) == ["office:pdf"]
     assert sum("no path inside it" in warning for warning in warnings) == 2 * len(paths)
+    assert "The plugin linked@market has a `skills` that links out of it" in warnings
 
 
 @pytest.mark.parametrize(
@@ -130,8 +181,9 @@ def test_a_manifest_path_cannot_leave_the_plugin(project, home):
         ("settings.json", '{"enabledPlugins": ["a@market"]}', 0),
         (f"plugins/cache/market/a/1.0.0/{MANIFEST}", "[]", 2),
         (f"plugins/marketplaces/market/{MARKETPLACE}", b"\xff", 2),
+        ("plugins/known_marketplaces.json", "[]", 2),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_one_warning(project, home, path, text, survivors):
     install(home, "a", one_skill())
