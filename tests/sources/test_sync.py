@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 from skills_ls import Skills
+from skills_ls.config.settings import ArchiveSource, GitSource
+from skills_ls.disk.environment import Environment
+from skills_ls.disk.fetching.store import sync_source
 from tests.sources.making import commit, flags, install, pack, served, store, sync
 from tests.support.doors import COMMAND, PATIENCE, Daemon, run, run_json
 from tests.support.trees import add_skill, skill, write
@@ -17,12 +20,12 @@ import os, sys
 from skills_ls.cli.main import main
 
 steps = iter(range(int(sys.argv.pop(1)), -1, -1))
+store = repr(os.environ["SKILLS_LS_DATA_DIR"])[1:-1]
 
 def hook(event, args):
     changes = ("open", "os.mkdir", "os.rename", "shutil.rmtree", "subprocess.Popen")
-    if event in changes and os.environ["SKILLS_LS_DATA_DIR"] in str(args).replace("\\\\\\\\", "\\\\"):
-        if next(steps) == 0:
-            os._exit(9)
+    if event in changes and store in str(args) and next(steps) == 0:
+        os._exit(9)
 
 sys.addaudithook(hook)
 sys.exit(main())
@@ -79,9 +82,10 @@ def test_a_source_from_its_first_sync_to_its_loss(project, home, publish):
 
 def test_a_sync_killed_at_any_step_leaves_a_whole_copy(project, home, publish):
     source = publish(0)
+    parsed = (GitSource if "git" in source else ArchiveSource)(**source)
     seen = set()
     for step in itertools.count():
-        sync(project, source)
+        sync_source(parsed, Environment.current(), lambda _: None)  # spares a process a step
         assert edition_served(project, source) == step
         assert len(kept(home)) <= 2
         publish(step + 1)
