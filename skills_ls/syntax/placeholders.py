@@ -21,9 +21,15 @@ _PLACEHOLDER = re.compile(
     + r"|\$(?:ARGUMENTS\[(?P<indexed>[0-9]{1,6})\]|(?P<position>[0-9]{1,6}+)(?![0-9A-Za-z_])"
     + r"|(?P<name>[^\W\d][\w-]*+))"
 )
-_DECIMALS = re.compile(r"[.,][0-9]")
+_PERIOD = r"(?:mo|month|yr|year|week|day|hr|hour|user|seat|GB|월|년)\b"
+_PRICE = (
+    rf"(?<=US)\$|\$[0-9]++(?:[.,][0-9]|(?:/| per | an? ){_PERIOD}| (?:[mb]illion|USD|dollars)\b)"
+)
 _AWK_PROGRAM = re.compile(r"awk\b[^'\r\n]{0,80}+'[^']{0,2000}+'")
 _DIRECTIVE = re.compile(r"!(?<!\S!)`([^`\r\n]++)`")
+
+
+LookAlike = Literal["a price", "an awk field"]
 
 
 class Placeholder(NamedTuple):
@@ -34,8 +40,8 @@ class Placeholder(NamedTuple):
     position: int = 0
     escaped: bool = False
     """An argument token with a backslash before it."""
-    look_alike: bool = False
-    """A `$N` that is a price or an awk field."""
+    look_alike: LookAlike | None = None
+    """What a `$N` is, if it is certainly no argument."""
 
 
 class Directive(NamedTuple):
@@ -60,7 +66,9 @@ def find_placeholders(text: str, span: Span, names: Collection[str] = ()) -> Ite
             while awk_span.end <= start:
                 program = next(awk_programs, None)
                 awk_span = Span(*program.span()) if program else Span(span.end, span.end)
-            look_alike = awk_span.start < start or bool(_DECIMALS.match(text, end))
+            look_alike: LookAlike | None = "an awk field" if awk_span.start < start else None
+            if re.compile(_PRICE).match(text, start):
+                look_alike = "a price"
             position = int(found["position"])
             yield Placeholder(Span(start, end), "position", found[0], position, escaped, look_alike)
         elif found["name"] is None:

@@ -1,5 +1,6 @@
 """Finds values that are invalid YAML only for want of quotes, and what their author meant."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,12 +12,18 @@ from skills_ls.text.lines import LINE_END, line_spans
 
 KEY_LINE = re.compile(r"(?P<indent> *+(?:- ++)*+)(?P<key>\w[\w.\-]*+) *+:(?:[ \t]++|$)")
 _ITEM_LINE = re.compile(r"(?P<indent> *+)- ++(?=\S)")
-_BARE_ITEM = re.compile(r"[*@`%]|\w++\(")
+_BARE_ITEM = re.compile(r"""[*@`%"']|\w++\(""")
 _RECURSIVE = re.compile(r"&([\w-]++) ++[\[{].*\*\1")
 _COLON = re.compile(r":(?=\s|$)")
 _COMMENT = re.compile(r"[ \t]#(?:\s|$)")
 _BLOCK_HEADER = re.compile(r"[|>][-+0-9]{0,2}(?:[ \t]++#.*)?[ \t]*+$")
 _PROPERTIES_ONLY = re.compile(r"(?:[&!]\S++[ \t]*+)++$")
+_QUOTED = r""""[^"]*+"|'[^']*+'"""
+_ESCAPED_WORD = (
+    r"(?!\W*+[A-Z]:\\[^\\])"  # not a Windows path
+    r'(?:[^\\]|\\["\\n]|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})'
+    r"|\\u(?i:(?!d[89a-f])[0-9a-f]{4}))++"
+)
 _INDICATORS = "`@*%&![]{}\"'|>,-?"
 
 
@@ -51,7 +58,7 @@ def find_repairs(text: str, block: Span) -> list[Repair]:
             continue
         is_broken = _item_wants_quotes(written) if is_item else _wants_quotes(key, written)
         if is_broken and (culprit := _culprit(text, span)):
-            repairs.append(Repair(key, span, _meaning(written), culprit, top_level))
+            repairs.append(Repair(key, span, _meaning(key, written), culprit, top_level))
     return repairs
 
 
@@ -143,7 +150,10 @@ def _wants_quotes(key: str, written: str) -> bool:
 
 
 def _item_wants_quotes(written: str) -> bool:
-    """A glob, a package or a tool rule: `- **/*.ts`, `- @scope/name`, `- Bash(npm test: *)`."""
+    """A glob, a package or a tool rule: `- **/*.ts`, `- @scope/name`, `- Bash(npm test: *)`.
+
+    Or text that goes on after a quotation: `- "a" or "b"`.
+    """
     return _BARE_ITEM.match(written) is not None and _is_invalid(f"- {written}\n")
 
 
@@ -160,12 +170,15 @@ def _culprit(text: str, span: Span) -> Span | None:
     return Span(*colon.span()) if colon else None
 
 
-def _meaning(written: str) -> str:
+def _meaning(key: str, written: str) -> str:
     """The text meant: `"Use "it" now"` was meant to be quoted, and `"It" is "new"` was not."""
     text = fold(written)
     quote, inner = text[0], text[1:]
     if quote not in "'\"":
         return text
+    is_list = key in FIELDS and FIELDS[key].shape == "list"
+    if is_list and re.fullmatch(rf"(?:(?:{_QUOTED})[\s,]*+){{2,}}", text):
+        return ", ".join(item[1:-1] for item in re.findall(_QUOTED, text))
     if quote not in inner:
         return inner
     if not inner.endswith(quote):
@@ -174,4 +187,11 @@ def _meaning(written: str) -> str:
     closes_first_word = re.match(rf"[^{quote}]*[^\s(=\[{quote}]{quote}(?!\w)", inner)
     if closes_first_word and inner.count(quote) % 2 == 0 and f"\\{quote}" not in inner:
         return text
-    return inner.replace('\\"', '"') if quote == '"' else inner.replace("''", "'")
+    return re.sub(r"\S++", _unescaped, inner) if quote == '"' else inner.replace("''", "'")
+
+
+def _unescaped(word: re.Match[str]) -> str:
+    """Escapes as JSON writes them were meant. In a word with any other, backslashes were."""
+    if not re.fullmatch(_ESCAPED_WORD, word[0]):
+        return word[0].replace('\\"', '"')
+    return re.sub(r"(?:\\u....|\\.)++", lambda run: str(json.loads(f'"{run[0]}"')), word[0])

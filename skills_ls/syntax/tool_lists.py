@@ -9,7 +9,7 @@ from skills_ls.text.edits import Span
 
 TOOL_KEYS = ("allowed-tools", "disallowed-tools")
 
-_SIGNS = re.compile(r"[()]|[\s,]+")
+_SIGNS = re.compile(r"""(["'])[()]\1|[()]|[\s,]+""")
 
 
 class Item(NamedTuple):
@@ -51,7 +51,7 @@ def split_list(value: str) -> list[tuple[str, bool]]:
             depth += 1
         elif sign[0] == ")":
             balanced, depth = balanced and depth > 0, max(depth - 1, 0)
-        elif not depth:
+        elif not (depth or sign[1]):
             entries.append((value[start : sign.start()], balanced))
             start, balanced = sign.end(), True
     entries.append((value[start:].rstrip(), balanced and not depth))

@@ -76,6 +76,7 @@ def test_a_rule_in_the_body_does_not_pass_for_the_closing_fence():
         ("!urgent forms", "!", '"!urgent forms"'),
         ("'It's forms'", "'", '"It\'s forms"'),
         ('"Fills forms', '"', '"Fills forms"'),
+        (r'"Fills \ud55c\uae00 \ud83d\ude00"', '"', '"Fills 한글 😀"'),
     ],
 )
 def test_a_bare_value_that_is_not_yaml_is_quoted(written, underlined, fixed):
@@ -118,6 +119,18 @@ def test_space_and_hash_do_not_lose_the_rest_in_silence():
     assert (seen.severity, seen.underlined) == ("warning", "#ops daily")
     assert seen.message == '`#ops` starts a YAML comment, so `description` is read as "Post to"'
     assert first_fix(seen) == pdf(description='"Post to #ops daily"')
+
+
+@pytest.mark.parametrize("value", ["Ranks issues by # of comments", "Counts total # of forms"])
+def test_a_lone_hash_in_mid_sentence_is_no_comment(value):
+    assert first_fix(only("value-cut-by-comment", pdf(description=value))) == pdf(
+        description=f'"{value}"'
+    )
+
+
+def test_a_list_item_that_goes_on_after_its_quotes_loads():
+    seen = only("unquoted-value", pdf("paths:", '  - "a" or "b"'))
+    assert first_fix(seen) == pdf("paths:", """  - '"a" or "b"'""")
 
 
 def test_a_description_lost_whole_to_a_comment_is_not_also_missing():

@@ -31,6 +31,17 @@ def test_a_near_miss_of_a_tool_is_corrected(typed, meant):
     assert first_fix(only("tool-misspelt", tools(typed))) == tools(meant)
 
 
+@pytest.mark.parametrize(
+    ("rule", "typed"), [("unquoted-value", '"Read", "Grep"'), ("tool-syntax", '"[Read, Grep]"')]
+)
+def test_quotes_and_brackets_do_not_become_part_of_a_tools_name(rule, typed):
+    assert first_fix(only(rule, tools(typed))) == tools('"Read, Grep"')
+
+
+def test_a_quoted_parenthesis_is_text():
+    assert rules_of(tools('Bash(echo ")") Read')) == []
+
+
 def test_lower_case_tools_are_a_slip_only_for_claude_code():
     assert rules_of(tools("read")) == []
     assert only("tool-misspelt", tools("read"), path=CLAUDE).underlined == "read"

@@ -66,6 +66,8 @@ def test_valid_yaml_is_read_as_text_without_repair(written, meant):
         ("[beta] Runs", "[beta] Runs", "["),
         ('"Foo" and "bar"', '"Foo" and "bar"', '"'),
         ('"Use for "foo" things"', 'Use for "foo" things', '"'),
+        (r'"\ud55c\uae00 \ud83d\ude00"', "한글 😀", '"'),
+        (r'"Say \"hi\".\nUse C:\new or \d+ \ud83d"', 'Say "hi".\nUse C:\\new or \\d+ \\ud83d', '"'),
         ("'The user's files'", "The user's files", "'"),
     ],
 )
@@ -96,6 +98,7 @@ def test_nested_metadata_and_a_long_description_load():
     [
         ("", "no frontmatter"),
         ("---\nname: pdf\n---\n", "no description"),
+        (skill("pdf", "\n  - a"), "is a list"),
         ("---\nname: pdf\ndescription: a\n", "no closing"),
         (skill("pdf", "a", "metadata:", "\tkey: x"), "not valid YAML near line 5"),
         ("---\nname: pdf\n  description: a\n---\n", "not valid YAML"),

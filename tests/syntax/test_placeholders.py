@@ -21,7 +21,7 @@ def test_each_kind_is_told_apart():
 
 def test_prices_awk_fields_and_escapes_are_marked():
     found = placeholders("$1.50 awk -F, '{print $2}' $3. \\$4")
-    assert [each.look_alike for each in found] == [True, True, False, False]
+    assert [bool(each.look_alike) for each in found] == [True, True, False, False]
     assert [each.escaped for each in found] == [False, False, False, True]
 
 

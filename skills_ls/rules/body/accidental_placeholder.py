@@ -18,10 +18,7 @@ from skills_ls.text.words import count
 Meaning = Literal["a price", "an awk field", "a shell parameter", "part of the code"]
 
 _ANY = re.compile(r"\$[0-9]")
-_AMOUNT_TAIL = (
-    r"[.,]\d|\+|[-\u2013~](?:\$\d)?\d|/(?:mo|month|yr|year|day|hr|hour|user|seat|GB|월)\b"
-    r"| (?:per|a month|million|billion|USD)\b"
-)
+_AMOUNT_TAIL = r"\+|[-\u2013~](?:\$\d)?\d| per\b"
 _SQL = r"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|VALUES)\b"
 _SCRIPT = r"#!/|\w\(\) ?\{"
 _PROSE_BLOCKS = ("", "text", "txt", "markdown", "md", "yaml")
@@ -79,10 +76,10 @@ def _accidents(document: Document) -> dict[Meaning, list[Placeholder]]:
 
 def _meaning(document: Document, found: Placeholder, takes_arguments: bool) -> Meaning | None:
     text, (start, end) = document.text, found.span
-    is_amount = found.position > 9 or re.match(_AMOUNT_TAIL, text[end : end + 10])
-    if found.look_alike and not re.match(r"[.,]\d", text[end : end + 2]):
-        return "an awk field"
-    if is_amount and not text[start - 1].isupper():
+    if found.look_alike:
+        return found.look_alike
+    is_amount = not takes_arguments and re.match(_AMOUNT_TAIL, text[end : end + 10])
+    if (is_amount or found.position > 9) and not text[start - 1].isupper():
         return "a price"
     if takes_arguments:
         return None

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -48,6 +49,8 @@ def _cause(text: str, repair: Repair) -> str:
     if sign not in written[1:]:
         return "the value's opening quote is never closed"
     if sign == '"' and written.endswith('"') and '"' not in written[1:-1].replace('\\"', ""):
+        if re.search(r"\\u[dD][89abAB]", written):
+            return "not every YAML parser takes a character escaped as two `\\u` halves"
         return "a backslash starts an escape between double quotes"
     return "the value goes on after its closing quote"
 

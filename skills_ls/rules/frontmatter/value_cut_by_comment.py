@@ -15,6 +15,11 @@ from skills_ls.text.words import collapse
 
 # ` # note` is a comment that the author meant. ` #12` is part of the sentence.
 _COMMENT = re.compile(r"[ \t]++(#(?!skills-ls:)\S(?:[^\r\n]*[^ \t\r\n])?)")
+# So is ` # `, where the text before it cannot end there or the text after it cannot start so.
+_MID_SENTENCE = (
+    r"(?:(?<=\bby)|(?<=\bthe)|(?<=\bof)|(?<=\bwith)|(?<=\ba)|(?<=\band)|(?<=\bor)"
+    r"|(?<=\w)(?= # (?:of|[0-9]++)\b)) (# (?!skills-ls:)[^\r\n]*[^ \t\r\n])"
+)
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}\b", re.IGNORECASE)
 _PROSE = ("description", "when_to_use", "compatibility", "argument-hint", "short-description")
 _TAIL_SHOWN = 40
@@ -47,7 +52,8 @@ def cut_text(frontmatter: Frontmatter, entry: Entry) -> Span | None:
     value = entry.value
     if not isinstance(value, Scalar) or value.style:
         return None
-    if not (comment := _COMMENT.match(frontmatter.source, value.span.end)):
+    text, end = frontmatter.source, value.span.end
+    if not (comment := _COMMENT.match(text, end) or re.compile(_MID_SENTENCE).match(text, end)):
         return None
     is_colour = is_blank(entry) and _COLOUR.match(comment[1])
     return Span(*comment.span(1)) if is_colour or entry.name.lower() in _PROSE else None
@@ -59,7 +65,8 @@ RULE = Rule(
     """A `#` after a space cuts an unquoted value short.
 
 YAML reads the rest of the line as a comment. The file is valid, so no assistant complains, and
-the model sees only the first part. `C#`, and a comment written as `# note`, are left alone.""",
+the model sees only the first part. `C#` is left alone, and so is a comment written as `# note`
+unless it plainly stands in the middle of a sentence.""",
     check,
     bad=Example("---\nname: pdf\ndescription: Posts PDFs to #ops daily.\n---\nPost the file.\n"),
     good=Example('---\nname: pdf\ndescription: "Posts PDFs to #ops daily."\n---\nPost the file.\n'),

@@ -10,13 +10,16 @@ from skills_ls.syntax.tool_lists import TOOL_KEYS, Item, list_items
 from skills_ls.text.edits import Edit, Fix, Span, insert
 
 _NEXT_WORD = re.compile(r"(?<![\s,])[\s,]++(\w++)")
+_LIST_SIGNS = "[]\"'"
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     text = subject.document.text
     for key in TOOL_KEYS:
-        previous = None
-        for item in list_items(parsed(subject), key):
+        previous, items = None, list_items(parsed(subject), key)
+        if strays := [i for i in items if i.balanced and i.text.strip(_LIST_SIGNS) != i.text]:
+            yield _stray_signs(text, strays)
+        for item in items:
             if not item.balanced:
                 yield _unbalanced(item, is_exact=item.span.of(text) == item.text)
             elif previous and previous.text in TOOLS and not item.tool:
@@ -28,6 +31,15 @@ def check(subject: Subject) -> Iterator[Finding]:
                     fix = Fix("Remove the space", (Edit(gap, ""),))
                     yield Finding(Span(previous.span.start, item.span.end), message, (fix,))
             previous = item
+
+
+def _stray_signs(text: str, items: list[Item]) -> Finding:
+    """A list that was put in quotes keeps its brackets, and the quotes of its items."""
+    edits = tuple(Edit(item.span, item.text.strip(_LIST_SIGNS)) for item in items)
+    is_exact = all(item.span.of(text) == item.text for item in items)
+    fixes = (Fix("Remove the brackets and quotes", edits),) if is_exact else ()
+    message = f"{shown(items[0].text)} is read with its bracket or quote, so it matches no tool"
+    return Finding(items[0].span, message, fixes)
 
 
 def _unbalanced(item: Item, *, is_exact: bool) -> Finding:
@@ -59,5 +71,5 @@ the tools after it, and `Bash (git *)` is two entries, of which the first covers
     check,
     bad=Example(pdf_skill("allowed-tools: Bash(git diff * Read")),
     good=Example(pdf_skill("allowed-tools: Bash(git diff *) Read")),
-    fix="Balances the brackets, or removes the space",
+    fix="Balances the brackets, or removes the space or the stray signs",
 )
