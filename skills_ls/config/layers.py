@@ -69,7 +69,17 @@ def unreadable_layer(problem: str, author: Author, may_restrict: bool) -> Layer:
     return Layer({}, (problem,))
 
 
+def with_restrictions(layer: Layer, outer: Layer) -> Layer:
+    """`layer`, with what `outer` forbids and none of its other settings."""
+    kept = {key: outer.values[key] for key in ("permissions", "disabled") if key in outer.values}
+    return Layer(_merged([Layer(kept), layer]), layer.problems + outer.problems)
+
+
 def merge(layers: Iterable[Layer]) -> Settings:
+    return Settings(**_merged(layers))
+
+
+def _merged(layers: Iterable[Layer]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for layer in layers:
         for attribute, value in layer.values.items():
@@ -82,7 +92,7 @@ def merge(layers: Iterable[Layer]) -> Settings:
                 merged[attribute] = earlier + value
             else:
                 merged[attribute] = earlier | value if attribute == "rules" else value
-    return Settings(**merged)
+    return merged
 
 
 def _tighten(earlier: Permissions, later: Permissions) -> Permissions:

@@ -88,6 +88,9 @@ class Settings:
     known_fields: tuple[str, ...] = ()
     workspace_diagnostics: bool = False
 
+    def is_host_command(self, name: str) -> bool:
+        return name in self.host_commands or f"/{name}" in self.host_commands
+
     def levels_for(self, path: str) -> Mapping[str, Level]:
         """The rules whose level the user has set for this file."""
         levels = dict(self.rules)

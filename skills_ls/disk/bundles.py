@@ -5,7 +5,7 @@ import os
 import posixpath
 import stat
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Container, Iterator
 
 from skills_ls.disk.cache import is_link
 from skills_ls.disk.files import read_bytes
@@ -17,28 +17,31 @@ from skills_ls.text.words import composed
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 
 
-def list_bundle(directory: str, skill_file: str = limits.SKILL_FILE) -> Bundle:
+def list_bundle(
+    directory: str, skill_file: str = limits.SKILL_FILE, foreign: Container[str] = ()
+) -> Bundle:
+    """`foreign` folders, by real path, are not entered."""
     files, folders = list[str](), list[str]()
     unentered, not_executable, leaving = set[str](), set[str](), set[str]()
     pending = deque([""])
     while pending and len(files) + len(folders) <= limits.BUNDLE_ENTRIES:
         prefix = pending.popleft()
-        entries = _entries(os.path.join(directory, prefix))
+        entries = _entries(os.path.join(directory, *prefix.split("/")))
         if entries is None:
             unentered.add(prefix.rstrip("/"))
             continue
         for entry in entries:
             path, linked = prefix + entry.name, is_link(entry)
+            if linked and not is_within(os.path.realpath(entry), directory):
+                leaving.add(path)
             if os.path.isdir(entry) if linked else entry.is_dir():
                 folders.append(path)
-                if linked or entry.name in limits.NEVER_ENTERED:
+                if linked or entry.name in limits.NEVER_ENTERED or entry.path in foreign:
                     unentered.add(path)
                 else:
                     pending.append(f"{path}/")
             elif path != skill_file and (os.path.isfile(entry) if linked else entry.is_file()):
                 files.append(path)
-                if linked and not is_within(os.path.realpath(entry), directory):
-                    leaving.add(path)
                 if _lacks_execute_bit(entry):
                     not_executable.add(path)
     return Bundle(
@@ -67,7 +70,7 @@ def markdown_below(folder: str) -> Iterator[str]:
                 yield entry.path
 
 
-def read_resource(directory: str, path: str) -> bytes:
+def read_resource(directory: str, path: str, foreign: Collection[str] = ()) -> bytes:
     """The file at `path` from the real path `directory`. Raises OSError."""
     path = path.replace("\\", "/")
     if "\0" in path or (os.path.isabs(path) and not is_within(os.path.normpath(path), directory)):
@@ -75,20 +78,20 @@ def read_resource(directory: str, path: str) -> bytes:
     if os.path.splitdrive(path)[0] and not os.path.isabs(path):
         raise _outside()
     try:
-        return _read_inside(directory, path)
+        return _read_inside(directory, path, foreign)
     except FileNotFoundError:
         # The name may be stored decomposed, as Korean names made on macOS are.
         if spelt := list_bundle(directory).find(posixpath.normpath(composed(path))):
-            return _read_inside(directory, spelt)
+            return _read_inside(directory, spelt, foreign)
         raise
 
 
-def _read_inside(directory: str, path: str) -> bytes:
+def _read_inside(directory: str, path: str, foreign: Collection[str]) -> bytes:
     try:
         real = os.path.realpath(os.path.join(directory, path))
     except UnicodeError as error:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT)) from error
-    if not is_within(real, directory):
+    if not is_within(real, directory) or any(is_within(real, other) for other in foreign):
         raise _outside()
     if not limits.NEVER_ENTERED.isdisjoint(real[len(directory) :].split(os.sep)):
         raise OSError(errno.EACCES, "It lies in a version-control or dependency folder")

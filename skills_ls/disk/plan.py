@@ -4,11 +4,19 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
 from typing import NamedTuple
 
 from skills_ls.assistants import PROJECT_ROOTS, USER_ROOTS
 from skills_ls.config.keys import Bases
-from skills_ls.config.layers import Author, Layer, merge, read_layer, unreadable_layer
+from skills_ls.config.layers import (
+    Author,
+    Layer,
+    merge,
+    read_layer,
+    unreadable_layer,
+    with_restrictions,
+)
 from skills_ls.config.settings import Settings
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
@@ -97,12 +105,14 @@ def project_lineage(folder: str) -> list[str]:
 def _project_layer(
     folder: str, is_trusted: Callable[[str], bool], environment: Environment
 ) -> Layer:
+    """The nearest file, under the restrictions of those above it."""
+    layers = []
     for base in project_lineage(folder):
         if os.path.lexists(path := os.path.join(base, PROJECT_FILE)):
             trusted = _trust_reaches(folder, base, path, is_trusted)
             author: Author = "trusted-project" if trusted else "untrusted-project"
-            return _file_layer(path, author, Bases(environment.home, base))
-    return Layer({})
+            layers.append(_file_layer(path, author, Bases(environment.home, base)))
+    return reduce(with_restrictions, layers) if layers else Layer({})
 
 
 def _project(folder: str, is_trusted: Callable[[str], bool]) -> Project:

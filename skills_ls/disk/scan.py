@@ -86,7 +86,7 @@ class _Walk:
         """Take what the folder holds, and yield the folders to search next."""
         listing = self._cache.listings[folder.real]
         if listing.error:
-            self._warn(f"{folder.path} cannot be read ({listing.error})")
+            self._warn(f"{folder.real} cannot be read ({listing.error})")
         is_skill = False
         if root.kind == "command":
             for name in self._cache.markdown_files[folder.real]:
@@ -103,7 +103,7 @@ class _Walk:
             if folder.depth == limits.ROOT_DEPTH:
                 if listing.folders:
                     self._warn(
-                        f"{folder.path}: folders more than {limits.ROOT_DEPTH} levels below a "
+                        f"{folder.real}: folders more than {limits.ROOT_DEPTH} levels below a "
                         "skill root are not searched"
                     )
                 return
@@ -121,16 +121,16 @@ class _Walk:
             path = real if path_prefix == real_prefix else path_prefix + name
             yield _Folder(path, real, depth, folder.linked, inside_skill)
         for name in listing.links:
-            path, target = path_prefix + name, self._cache.links[real_prefix + name]
+            path, target = path_prefix + name, self._cache.links[link := real_prefix + name]
             is_concern = root.scope != "library" or inside_skill
             if target.error:
                 if root.scope != "library" and not limits.is_skill_file(name):
-                    self._warn(f"{path} is a link that cannot be followed ({target.error})")
+                    self._warn(f"{link} is a link that cannot be followed ({target.error})")
             elif not target.is_folder:
                 continue
             elif is_within(folder.real, target.path):
                 if is_concern:
-                    self._warn(f"{real_prefix + name} is a link loop, and is not followed")
+                    self._warn(f"{link} is a link loop, and is not followed")
             else:
                 yield _Folder(path, target.path, depth, True, inside_skill)
 
@@ -155,7 +155,7 @@ class _Walk:
         if is_miscased and not (summary.name and summary.description):
             return
         if not summary.source:
-            self._warn(f"{placement.path}: {summary.problem}")
+            self._warn(f"{placement.location}: {summary.problem}")
         self.summaries[identity] = summary
         self.placements[identity] = [*routes, placement]
 

@@ -18,7 +18,7 @@ class Bundle:
     not_executable: frozenset[str] = frozenset()
     """Script files without the execute bit. Empty where the system has no such bit."""
     leaving: frozenset[str] = frozenset()
-    """Links to files outside the folder."""
+    """Links to files or folders outside the folder."""
     complete: bool = True
 
     def find(self, path: str) -> str | None:

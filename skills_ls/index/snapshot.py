@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeVar
 from skills_ls.config.settings import Settings, matches_any
 from skills_ls.index.placement import Found, Placement, Root
 from skills_ls.index.summary import Summary
-from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.spec.limits import ROOT_DEPTH, SKILL_FILE
 from skills_ls.text.paths import is_within
 
 K = TypeVar("K")
@@ -172,11 +172,15 @@ def _status(
     if root.scope == "library":
         if placement.inside_skill:
             return "library", "It lies inside another skill's folder."
+        if len((place := placement.place()).folders) > ROOT_DEPTH:
+            return "library", f"It lies more than {ROOT_DEPTH} levels below {place.root}."
         return "library", "It lies outside the skill roots, such as .agents/skills."
     if not root.trusted:
         return "untrusted", f"The folder {root.folder} is not trusted."
     if matches_any(name, settings.disabled):
         return "disabled", "The `disabled` setting names it."
+    if settings.is_host_command(name):
+        return "disabled", "The assistant has a command of this name, says `hostCommands`."
     if settings.permissions.of(name) == "deny":
         return "denied", f"{settings.permissions.fault or 'The `permissions` setting denies it'}."
     return "active", None

@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.nodes import Scalar
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import line_spans
 from skills_ls.text.tokens import estimate_tokens
@@ -42,7 +43,7 @@ def summarize(document: Document, source: str = "", kind: Kind = "skill") -> Sum
         description = _first_line(document)
     return Summary(
         source=source,
-        problem=_problem(document, kind) or (None if description else "it has no description"),
+        problem=_problem(document, kind) or (None if description else _undescribed(document)),
         name=name and clean_name(name),
         description=description,
         when_to_use=document.field("when_to_use"),
@@ -77,6 +78,12 @@ def _problem(document: Document, kind: Kind) -> str | None:
         line = document.lines.line_of(error.offset) + 1
         return f"its frontmatter is not valid YAML near line {line}; `skills-ls check` says why"
     return None
+
+
+def _undescribed(document: Document) -> str:
+    entry = document.frontmatter and document.frontmatter.get("description")
+    is_block = entry and not isinstance(entry.value, Scalar)
+    return "its description is a list or a mapping" if is_block else "it has no description"
 
 
 def _first_line(document: Document) -> str | None:

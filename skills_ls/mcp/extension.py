@@ -13,7 +13,7 @@ from mcp.extensions.skills.client import SkillVerificationError, verify_file
 from mcp.extensions.skills.server import Skills
 from pydantic import ValidationError
 
-from skills_ls.disk.bundles import list_bundle, read_resource
+from skills_ls.disk.bundles import read_resource
 from skills_ls.disk.files import explain
 from skills_ls.index.bundle import Bundle
 from skills_ls.mcp.cursors import cursor_after, name_before, require_no_cursor
@@ -65,7 +65,7 @@ def _read_directory(
 ) -> wire.ReadResourceDirectoryResult:
     require_no_cursor(params)
     name, written = parse_uri(uri := params.uri)
-    bundle = list_bundle(_open(workspace, name).skill.placement.directory)
+    bundle = _open(workspace, name).bundle()
     folder = bundle.find(composed(written)) if written else ""
     kinds: dict[str, str | None] = {
         path: "inode/directory" for path in bundle.folders if path not in bundle.unentered
@@ -111,7 +111,7 @@ def _entry(opened: Opened) -> wire.Skill:
         entry = wire.Skill(
             uri=uri_of(name, SKILL_FILE),
             frontmatter={field.name: to_json(field.value) for field in written},
-            resources=_manifest(name, list_bundle(opened.skill.placement.directory)),
+            resources=_manifest(name, opened.bundle()),
         )
         verify_file(entry, SKILL_FILE, document.text.encode())
     except ValidationError as error:

@@ -43,7 +43,7 @@ def resolve(snapshot: Snapshot, name: str, invoker: Invoker) -> Skill:
         if invoker == "model":
             raise Refusal(Code.NOT_FOR_MODEL, f"Only the user can invoke the skill {shown}.")
         raise Refusal(Code.NOT_FOR_USER, f"Only the model can invoke the skill {shown}.")
-    if name in (command.lstrip("/") for command in snapshot.plan.settings.host_commands):
+    if snapshot.plan.settings.is_host_command(name):
         raise Refusal(Code.HOST_COMMAND, f"{shown} is one of the assistant's own commands.")
     if skill := by_status.get("denied"):
         raise Refusal(Code.DENIED, f"The skill {shown} is denied. {skill.reason}")

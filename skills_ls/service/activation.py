@@ -1,13 +1,14 @@
 """The operations on one skill's content: `activate`, `readResource` and `inspectContext`."""
 
 import base64
+import os
 from typing import NamedTuple, get_args
 
 from skills_ls.config.settings import Permission
 from skills_ls.disk.bundles import list_bundle, read_resource
 from skills_ls.disk.files import explain, read_saved
 from skills_ls.index.bundle import Bundle
-from skills_ls.index.snapshot import Skill
+from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.summary import clean_name
 from skills_ls.runtime.access import Code, Invoker, Refusal, resolve
 from skills_ls.runtime.approval import approval_prompt, needs_approval
@@ -25,6 +26,7 @@ from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import Document
 from skills_ls.text.escape import printable, well_formed, xml_attribute, xml_text
 from skills_ls.text.media import media_type
+from skills_ls.text.paths import is_within
 from skills_ls.text.words import shorten
 
 _ATTEMPTS = 3
@@ -37,12 +39,17 @@ class Opened(NamedTuple):
     document: Document
     permission: Permission
     project: str | None
+    foreign: frozenset[str]
+    """The folders within its own that are other skills', under permissions of their own."""
+
+    def bundle(self) -> Bundle:
+        placement = self.skill.placement
+        if placement.root.kind == "command":
+            return Bundle(placement.directory)
+        return list_bundle(placement.directory, foreign=self.foreign)
 
     def payload(self, arguments: str = "") -> Payload:
-        placement = self.skill.placement
-        is_command = placement.root.kind == "command"
-        bundle = (Bundle if is_command else list_bundle)(placement.directory)
-        return render(self.skill, self.document, bundle, arguments, self.project)
+        return render(self.skill, self.document, self.bundle(), arguments, self.project)
 
 
 def activate(workspace: Workspace, given: object) -> ActivateResult:
@@ -73,6 +80,7 @@ def activate(workspace: Workspace, given: object) -> ActivateResult:
         "status": "already-loaded" if is_loaded else "activated",
         "success": True,
         "content": content,
+        "size": len(content),
         "source": skill.summary.source,
         "messages": [
             {"role": "user", "content": _shown_message(name, arguments), "isMeta": False},
@@ -103,7 +111,7 @@ def read(workspace: Workspace, given: object) -> ResourceResult:
                     "digest": payload.digest,
                     "context": _context(opened.skill, payload),
                 }
-        data = _resource(opened.skill, path)
+        data = _resource(opened, path)
     except Refusal as refusal:
         return {**result, "error": _error(refusal)}
     result = {**result, "status": "ok", "success": True}
@@ -149,9 +157,20 @@ def open_skill(workspace: Workspace, params: Params, name: str, invoker: Invoker
         document, source = read_saved(skill.placement.location)
         if source == skill.summary.source:
             project = skill.placement.root.folder or next(iter(view.plan.folders), None)
-            return Opened(skill, document, view.plan.settings.permissions.of(name), project)
+            permission = view.plan.settings.permissions.of(name)
+            return Opened(skill, document, permission, project, _foreign(view, skill))
         snapshot = workspace.refresh()
     raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" keeps changing on disk.')
+
+
+def _foreign(snapshot: Snapshot, skill: Skill) -> frozenset[str]:
+    """A `SKILL.md` directly in a root has the root's other skills in its folder."""
+    own = skill.placement
+    if os.path.dirname(own.path) != own.root.path:
+        return frozenset()
+    others = (other.placement for other in snapshot.skills if other is not skill)
+    folders = {place.directory for place in others if place.root == own.root} - {own.directory}
+    return frozenset(folder for folder in folders if is_within(folder, own.directory))
 
 
 def _invocation(params: Params) -> tuple[str, str, Invoker]:
@@ -170,11 +189,12 @@ def _bare(name: str) -> str:
     return clean_name(name.strip().removeprefix("/"))
 
 
-def _resource(skill: Skill, path: str) -> bytes:
+def _resource(opened: Opened, path: str) -> bytes:
+    placement = opened.skill.placement
     try:
-        if skill.placement.root.kind == "command":
+        if placement.root.kind == "command":
             raise OSError(0, "A command has no bundled files")
-        return read_resource(skill.placement.directory, path)
+        return read_resource(placement.directory, path, opened.foreign)
     except OSError as error:
         message = f'"{shorten(printable(path), 200)}" cannot be read: {explain(error)}.'
         raise Refusal(Code.BAD_PATH, message) from error

@@ -84,6 +84,7 @@ class ActivateResult(TypedDict):
     success: bool
     commandName: str
     content: NotRequired[str]
+    size: NotRequired[int]
     source: NotRequired[str]
     digest: NotRequired[str]
     messages: NotRequired[list[Message]]

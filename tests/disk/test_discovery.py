@@ -235,3 +235,11 @@ def test_the_folder_limit_is_reported_and_spares_trusted_roots(project, home, mo
         add_skill(project, f"s{number}")
     assert ("mine", "user", "active") in rows(project, trust=False)
     assert "stopped at 10 folders" in listed(project)["warnings"][0]
+
+
+def test_a_skill_too_deep_in_a_linked_root_is_explained_once(project):
+    add_skill(project, "seven", root=".agents/skills/1/2/3/4/5/6")
+    (project / ".claude").symlink_to(".agents")
+    result = listed(project)
+    assert len(result["warnings"]) == 1
+    assert result["skills"][0]["reason"] == "It lies more than 6 levels below .agents/skills."

@@ -119,3 +119,18 @@ def test_the_published_schema_is_current():
     jsonschema.Draft7Validator.check_schema(settings_schema())
     text = json.dumps(settings_schema(), indent=2) + "\n"
     check_generated(ROOT / "docs/skills-ls.schema.json", text)
+
+
+def test_a_subfolders_file_keeps_the_restrictions_above_it(project):
+    for name in "abc":
+        add_skill(project, name)
+    outer = 'catalogBudget = 9\ndisabled = ["b"]\n[permissions]\ndeny = ["a"]'
+    write(project, {".git/HEAD": "", "skills-ls.toml": outer, "sub/skills-ls.toml": "exclude = []"})
+    assert [outcome(project / "sub", name) for name in "abc"] == [6, 9, "activated"]
+    assert Skills(project / "sub", trust=True).catalog()["budget"] == 15_000
+
+
+def test_a_host_command_wins_over_a_skill_of_its_name(project):
+    add_skill(project, "a")
+    assert outcome(project, hostCommands=["/a"]) == 5
+    assert Skills(project, trust=True, settings={"hostCommands": ["a"]}).catalog()["text"] is None

@@ -134,6 +134,7 @@ def test_a_grant_needs_approval_bound_to_the_digest(project, skills, field, body
             "z",
         ),
         ("argument-hint: <a>", r"\$0 is \$1.50, $1,000", "", "$0 is $1.50, $1,000", ""),
+        ("argument-hint: <a>", "$0 $1/month US$1 $0-$1", "a b", "a $1/month US$1 a-b", ""),
         ("arguments: [file, to]", "$file, $to, $files, $file-x", "a", "a, , $files, a-x", ""),
         ("arguments: file", "$file", r"don't C:\tmp", "don't", r"C:\tmp"),
         (
@@ -327,3 +328,13 @@ def test_nothing_in_an_untrusted_workspace_reaches_an_assistant(project, home):
         assert seen() == before
 
     check()
+
+
+def test_a_stray_skill_in_a_root_does_not_serve_its_neighbours_files(project):
+    root = add_skill(project, "secret").parent.parent
+    write(root, {"SKILL.md": skill("index"), "notes/a.md": "Own."})
+    skills = Skills(project, trust=True, settings={"permissions": {"deny": ["secret"]}})
+    result = skills.activate("index")
+    assert (result["resources"], result["size"]) == (["notes/a.md"], len(result["content"]))
+    assert skills.read_resource("index", "secret/SKILL.md")["error"]["code"] == 10
+    assert skills.read_resource("index", "notes/a.md")["text"] == "Own."
