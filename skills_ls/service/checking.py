@@ -49,7 +49,7 @@ class Problem(NamedTuple):
     related: tuple[tuple[str, str, int], ...]
     """Each a message, a path and a line."""
     mark: str
-    """A hash of what is underlined, which stays the same when lines move."""
+    """Tells it from the rule's other findings, and stays the same when lines move."""
 
 
 class Report(NamedTuple):
@@ -124,7 +124,6 @@ def _problems(subject: Subject, diagnostics: list[Diagnostic]) -> list[Problem]:
             (message, path or subject.placement.path, lines.line_of(span.start) + 1 if span else 1)
             for message, span, path in finding.related
         )
-        marked = collapse(excerpt.marked) if excerpt else ""
         problems.append(
             Problem(
                 rule,
@@ -138,10 +137,20 @@ def _problems(subject: Subject, diagnostics: list[Diagnostic]) -> list[Problem]:
                 fixes[0].title if fixes else None,
                 excerpt,
                 related,
-                fingerprint(marked.encode())[:12],
+                _mark(subject, diagnostic),
             )
         )
     return problems
+
+
+def _mark(subject: Subject, diagnostic: Diagnostic) -> str:
+    """A hash of the underlined text, the field that holds it, and whether it is an error."""
+    document, (start, end) = subject.document, diagnostic.finding.span
+    entries = document.frontmatter.entries if document.frontmatter else ()
+    field = next((entry.name for entry in entries if entry.span.touches(start)), "")
+    marked = document.text[start : min(end, start + _EXCERPT_MARGIN)].splitlines()[:1]
+    parts = [field, *marked, "error" * (diagnostic.severity == "error")]
+    return fingerprint(collapse(" ".join(parts)).encode())[:12]
 
 
 def _excerpt(text: str, line: Span, span: Span) -> Excerpt:

@@ -56,6 +56,7 @@ def make_subject(
     else:  # not saved yet, or outside all that is scanned
         root = Root(folder or directory, "library", folder=folder, trusted=False)
         placements = [Placement(os.path.join(directory, os.path.basename(path)), directory, root)]
+    project = None if folder == directory else folder
     return Subject(
         document,
         around.identity,
@@ -64,7 +65,7 @@ def make_subject(
         snapshot.plan.settings_for(placements[0]),
         snapshot,
         lambda name: cuts_of(snapshot).get(name),
-        lambda path: bool(folder) and os.path.lexists(os.path.join(folder or "", path)),
+        lambda path: bool(project) and os.path.lexists(os.path.join(project or "", path)),
         around.sidecar,
     )
 

@@ -151,6 +151,28 @@ def test_a_baseline_hides_old_findings_wherever_they_move(project):
     assert "hides 3" in run(*strict, cwd=project).stdout
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["Use when: x"], ["Use when: x\n  and more: y"]),
+        (["Use when: x"], ["Fine.", "compatibility: needs: git"]),
+        (["Has ghp_" + "aB3dE5fG7hJ9" * 3], ["Has ghp_" + "kL2mN4pQ6rS8" * 3]),
+    ],
+    ids=["graver", "another field", "another secret"],
+)
+def test_a_baseline_does_not_hide_another_finding_of_the_same_rule(project, old, new):
+    strict = ("check", "--strict", "--baseline", "base.json")
+    add_skill(project, "a", *old)
+    assert "hides 1" in run(*strict, "--update-baseline", cwd=project).stdout
+    add_skill(project, "a", *new)
+    run(*strict, cwd=project, status=1)
+
+
+def test_excluding_everything_is_mentioned(project):
+    add_skill(project, "a")
+    assert "`exclude`" in run("check", "--settings", '{"exclude": ["*"]}', cwd=project).stderr
+
+
 def test_a_version_1_baseline_opens_and_a_later_one_is_left_alone(project):
     add_skill(project, "a", body="[a](old.md)\n")
     findings = [{"path": PATH, "rule": "file-not-found", "mark": "9fe09c608da8", "count": 1}]

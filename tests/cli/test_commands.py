@@ -60,7 +60,7 @@ def test_a_new_skill_is_clean_once_described(project, name):
     run("check", "lib", "--strict", cwd=project)
 
 
-@pytest.mark.parametrize("name", ["../up", "Big", "a--b", "", "a" * 65])
+@pytest.mark.parametrize("name", ["../up", "Big", "a--b", "", "a" * 65, "site-packages"])
 def test_new_refuses_a_bad_name(project, name):
     run("new", name, cwd=project, status=2)
     assert list(project.iterdir()) == []
@@ -109,3 +109,9 @@ def test_on_a_terminal_it_prints_help_instead_of_serving(project):
     _, terminal = pty.openpty()
     assert b"usage: skills-ls" in subprocess.check_output(COMMAND, stdin=terminal, timeout=60)
     assert run("--version", cwd=project).stdout == f"skills-ls {__version__}\n"
+
+
+def test_the_table_says_once_why_an_assistant_does_not_find_a_roots_skills(project):
+    for name in "ab":
+        add_skill(project, name)
+    assert run("compat", cwd=project).stdout.count("Claude Code: it does not read `.agents") == 1

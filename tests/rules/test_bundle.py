@@ -32,6 +32,17 @@ def test_a_link_out_of_the_skill_is_fixed(body, fixed):
     assert list(seen.fixes.values()) == [fixed]
 
 
+@posix_only
+@pytest.mark.parametrize(("link", "target"), [("docs", "shared"), ("docs/a.md", "shared/a.md")])
+def test_a_symbolic_link_out_of_the_skill_is_reported(link, target):
+    def add_link(folder):
+        write(folder.parent, {"shared/a.md": ""})
+        (folder / link).parent.mkdir(exist_ok=True)
+        (folder / link).symlink_to(folder.parent / target)
+
+    assert underlined(LEAVES, "Read [it](docs/a.md), docs/a.md.", prepare=add_link) == ["docs/a.md"]
+
+
 def test_paths_that_stay_inside_or_are_not_links_do_not_leave():
     assert findings(LEAVES, "[a](docs/../forms.md), `cat ../notes.md`", "forms.md") == []
 
@@ -66,6 +77,7 @@ def test_an_absolute_path_is_one_finding(body, fixed):
     [
         "Read /Users/you/a.md, /home/user/b.md, /home/runner/c.md and /Users/<name>/d.md.",
         "Open https://example.com/home/kim/a and GET /api/Users/kim/profile.",
+        "Data is in /home/postgres/data. Call GET /Users/kim/groups, or the route /home/feed/a.",
         "Give a full path, e.g. `/Users/kim/form.pdf`.",
         "Keep notes in `~/.claude/skills/pdf/notes.md` and settings in `~/.config/pdf/a.toml`.",
         "Run `python /path/to/skills/pdf/scripts/go.py`.",

@@ -153,6 +153,7 @@ def test_a_folders_case_counts():
     ("body", "file"),
     [
         ("Update the CLAUDE.md of the project.", "claude.md"),
+        ("Read `STYLE.md` in the repository root.", "style.md"),
         ("Draw it with Chart.js.", "chart.js"),
         ("Write the result to PLAN.md.", "plan.md"),
     ],
@@ -165,3 +166,7 @@ def test_a_script_that_the_project_has_is_not_missing_from_the_skill():
     text = skill("pdf", body="Run `python scripts/train.py`.")
     assert rules_of(text) == ["file-not-found"]
     assert rules_of(text, files={"../../../scripts/train.py": ""}) == []
+
+
+def test_a_file_that_the_project_has_is_not_a_wrong_case():
+    assert findings(CASE, "Follow `STYLE.md`.", "style.md", "../../../STYLE.md") == []

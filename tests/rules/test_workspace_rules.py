@@ -151,3 +151,10 @@ def test_a_skill_taken_for_plain_hides_no_cause(slips):
     plain = [s for s in slips() if (frontmatter := parsed(s)) and is_plain(s, frontmatter)]
     assert len(plain) > 20
     assert [s.document.text for s in plain if any(untold_causes(s))] == []
+
+
+def test_an_assistant_that_uses_a_third_copy_is_not_said_to_use_this_one(project, home):
+    add_skill(home, "pdf", "The user's.", root=".claude/skills")
+    add_skill(project, "pdf", "Shared.")
+    [found] = check(subject_at(project, add_skill(project, "pdf", root=".claude/skills")))
+    assert found.rule == "shadowed" and "Claude Code" not in found.finding.message

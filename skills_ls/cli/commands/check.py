@@ -30,7 +30,10 @@ def check(args: Namespace) -> int:
     for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
         complain(warning, "warning")
 
-    reports = _run(snapshot, without_excluded(snapshot, paths), args)
+    checked = without_excluded(snapshot, paths)
+    if paths and not checked:
+        complain(f"the `exclude` setting leaves out all of {count(len(paths), 'skill')}", "info")
+    reports = _run(snapshot, checked, args)
     if args.diff:
         return int(diff.print_diffs(reports) or not all_found)
     found = sum(len(report.problems) for report in reports)

@@ -2,7 +2,8 @@
 
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from shutil import get_terminal_size
 
 from skills_ls.assistants import PROFILES
@@ -19,6 +20,9 @@ _MARKS = {
 _NAME_CELLS = 24
 _ROWS_PER_HEADER = 20
 
+_Absence = tuple[str, str]
+"""An assistant's title, and why it does not find a skill."""
+
 
 def compat_table(skills: list[SkillCompat]) -> Iterator[str]:
     paint, columns = painter(sys.stdout), get_terminal_size((100, 0)).columns
@@ -27,6 +31,8 @@ def compat_table(skills: list[SkillCompat]) -> Iterator[str]:
     headings = [(*key.replace("-", "- ", 1).split(), "")[:2] for key in PROFILES]
     widths = [max(3, *map(len, heading)) for heading in headings]
 
+    # Most reasons for not finding a skill hold for its whole root; those stand once, at the end.
+    absences = Counter(absence for skill in skills for absence in _absences(skill))
     for index, (name, skill) in enumerate(zip(names, skills, strict=True)):
         if index % _ROWS_PER_HEADER == 0:
             for words in zip(*headings, strict=True):
@@ -36,10 +42,12 @@ def compat_table(skills: list[SkillCompat]) -> Iterator[str]:
             _cell(v, w, paint) for v, w in zip(skill["assistants"].values(), widths, strict=True)
         )
         yield " ".join([paint("bold", pad(name, first)), *cells]).rstrip()
-        if notes := list(_notes(skill, paint, columns)):
+        own = (absence for absence in _absences(skill) if absences[absence] == 1)
+        if notes := [*_notes(skill, paint, columns), *_absence_notes(own, paint, columns)]:
             yield from (paint("dim", f"  {printable(shown_path(skill['location']))}"), *notes, "")
     legend = "  ".join(f"{paint(style, mark)} {word}" for word, (mark, style) in _MARKS.items())
     yield f"{legend}  ( ) once moved: it does not look here, or another copy wins"
+    yield from _absence_notes((each for each in absences if absences[each] > 1), paint, columns)
 
 
 def _cell(verdict: AssistantVerdict, cells: int, paint: Paint) -> str:
@@ -63,3 +71,18 @@ def _notes(skill: SkillCompat, paint: Paint, columns: int) -> Iterator[str]:
         yield f"  {paint(style, mark)} {first}"
         yield from (f"    {line}" for line in rest)
         yield from (paint("dim", f"    {line}") for line in textwrap.wrap(printable(key[2]), room))
+
+
+def _absences(skill: SkillCompat) -> list[_Absence]:
+    verdicts = skill["assistants"].values()
+    return [(verdict["title"], why) for verdict in verdicts if (why := verdict["whyNotFound"])]
+
+
+def _absence_notes(absences: Iterable[_Absence], paint: Paint, columns: int) -> Iterator[str]:
+    shared: dict[str, list[str]] = {}
+    for title, reason in absences:
+        shared.setdefault(reason, []).append(title)
+    for reason, titles in shared.items():
+        note = printable(f"( ) {', '.join(titles)}: {reason}")
+        lines = textwrap.wrap(note, max(columns - 2, 40), subsequent_indent="    ")
+        yield from (paint("dim", f"  {line}") for line in lines)

@@ -22,7 +22,9 @@ _NOBODY = (
     r"|(?:john|jane)[._-]?(?:doe|smith)?|jdoe|alice|bob|admin|administrator|shared|public|default"
     r"|ubuntu|debian|pi|runner|node|app|agent|claude|sandbox|vscode|codespace|coder|linuxbrew"
     r"|jovyan|vagrant|git|deploy|jenkins|circleci|site|www|oai|work|workspace|projects?"
+    r"|www-data|postgres|mysql|redis|gradle|nonroot|airflow|hadoop|spark|oracle|docker|\d.*"
 )
+_ROUTE = r"\b(?:GET|POST|PUT|PATCH|DELETE|URL)\b|(?i:\b(?:routes?|endpoints?|href)\b)"
 _NEEDS_ABSOLUTE = r"(?i)\b(?:cp|mv|ln|rsync|curl|wget|cron\w*|install\w*|alias)\b|\* \*"
 _SAMPLE_BLOCKS = ("json", "jsonc", "log", "output")
 _REACH = 250
@@ -45,7 +47,8 @@ def check(subject: Subject) -> Iterator[Finding]:
         if home.start() in covered or re.fullmatch(_NOBODY, home[1]):
             continue
         context = context_of(document, span := Span(*home.span()))
-        if not context.is_example and context.language not in _SAMPLE_BLOCKS:
+        is_shown = context.is_example or context.language in _SAMPLE_BLOCKS
+        if not (is_shown or re.search(_ROUTE, context.clause)):
             homes[home[0]].append(span)
     for folder, spans in homes.items():
         yield Finding(
@@ -110,7 +113,8 @@ A path holds only on the author's machine.
 It names a person's home directory, or reaches a bundled file through the place where the skill
 happens to be installed. That place differs by assistant and by scope, which is why the
 [specification](https://agentskills.io/specification) has paths start at the skill's folder.
-Stand-ins such as `/home/user`, service accounts, examples and installation commands are left alone.
+Stand-ins such as `/home/user`, common service accounts, web routes, examples and installation
+commands are left alone.
 """,
     check=check,
     bad=with_body("Run `python ~/.claude/skills/pdf/scripts/fill.py`.", "scripts/fill.py"),

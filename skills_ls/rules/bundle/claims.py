@@ -32,11 +32,9 @@ _RUNNER = (
     r"(?: +-[\w-]+| +the(?: \w+)?| +script)*:?|运行|执行)[ `\"'*]*\Z"
 )
 _KOREAN_USE = r"\W{0,3}(?:파일|스크립트)?(?:[을를로]|으로)? ?(?:실행|참고|참조|읽|사용)"
-_ELSEWHERE = (
-    r"(?i)\b(?:in|from|at|under) (?:your|the|this|their) (?:\S+ )?(?:project|repo|repository|app)\b"
-    r"|\b(?:project|repo|repository|app)(?:'s| has| root)\b"
-    r"|\bif (?:it |one |they )?(?:exists?|present|available)\b|\bif\b.*\bexists\b|\boptional\b"
-    r"|(?:프로젝트|저장소)(?:의|에| 루트| 내)|있으면|있다면"
+_OPTIONAL = (
+    r"(?i)\bif (?:it |one |they )?(?:exists?|present|available)\b|\bif\b.*\bexists\b|\boptional\b"
+    r"|있으면|있다면"
 )
 _WORKS_ELSEWHERE = (
     r"\b(?:[Ff]rom|[Ii]n|[Aa]t|to) (?:inside )?(?:the|that|your) "
@@ -133,8 +131,9 @@ class Claims:
                 return True
             return _is_moved_or_spelt_out(before, after, above)
         wrapped = above[0] if above and not before.strip(" `*") else ""
-        sentence = context._replace(before=f"{wrapped} {before}").sentence
-        if re.search(_ELSEWHERE, f"{sentence} {after[:60].partition('. ')[0]}"):
+        whole = context._replace(before=f"{wrapped} {before}")
+        sentence = whole.sentence
+        if whole.is_in_project or re.search(_OPTIONAL, whole.clause):
             return True
         if re.search(r"(?:(?<!skill)'s|\w:(?!\s)|\b[Aa]n? )[ `]*\Z", sentence):
             return True

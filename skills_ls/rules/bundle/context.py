@@ -18,6 +18,10 @@ _EXAMPLE = (
     r"(?i)\b(?:e\.g\b|for (?:example|instance)|such as|(?:something|looks?|paths?|files?) like"
     r"|(?:bad|wrong|avoid|never|do not|don't)\b|examples?\**:)|예[:)]|예를 들|예시|例如|比如|❌"
 )
+_IN_PROJECT = (
+    r"(?i)\b(?:in|from|at|under) (?:your|the|this|their) (?:\S+ )?(?:project|repo|repository|app)\b"
+    r"|\b(?:project|repo|repository|app)(?:'s| has| root)\b|(?:프로젝트|저장소)(?:의|에| 루트| 내)"
+)
 _MADE_BEFORE = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generate[sd]?"
     r"|produces?|outputs?|emits?|adds?|appends?|stores?|stored|scaffolds?|touch|tee|mkdir)\b"
@@ -45,6 +49,15 @@ class Context(NamedTuple):
     def sentence(self) -> str:
         """The part of `before` that is in the path's own sentence."""
         return re.split(_SENTENCE_END, self.before.replace("e.g. ", "e.g.,"))[-1]
+
+    @property
+    def clause(self) -> str:
+        """The path's sentence, on both sides of it."""
+        return f"{self.sentence} {self.after[:60].partition('. ')[0]}"
+
+    @property
+    def is_in_project(self) -> bool:
+        return bool(re.search(_IN_PROJECT, self.clause))
 
     @property
     def is_example(self) -> bool:

@@ -15,6 +15,7 @@ from skills_ls.text.words import composed
 _PROJECT_FILES = frozenset(
     {"README", "AGENTS", "CLAUDE", "GEMINI", "CONTRIBUTING", "CHANGELOG", "SECURITY", "LICENSE"}
 )
+_MOST_READ = 20
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -39,14 +40,19 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_another_thing(subject: Subject, references: list[PathReference]) -> bool:
-    """Whether a bare name is a project's file, a product such as Chart.js, or an output."""
+    """Whether a path is a project's file, a product such as Chart.js, or an output."""
     path = references[0].path
-    if "/" in path or any(found.origin == "link" or found.based for found in references):
+    if any(found.origin == "link" or found.based for found in references):
+        return False
+    contexts = [context_of(subject.document, found.span) for found in references[:_MOST_READ]]
+    if subject.project_has(path) or any(context.is_in_project for context in contexts):
+        return True
+    if "/" in path:
         return False
     stem, extension = posixpath.splitext(path)
     if stem in _PROJECT_FILES or (extension == ".js" and stem.istitle()):
         return True
-    return any(context_of(subject.document, found.span).is_output for found in references)
+    return any(context.is_output for context in contexts)
 
 
 RULE = Rule(
@@ -57,7 +63,8 @@ A path differs from a bundled file's only in letter case.
 
 It works on the usual macOS and Windows file systems and fails on Linux, which most sandboxes and
 CI runners use. Links, code and prose are all checked. A bare name is left alone if it is a usual
-project file such as `CLAUDE.md`, or a file that the skill says to create.
+project file such as `CLAUDE.md`, or a file that the skill says to create. So is a path in prose or
+code that the project has, or is said to have.
 """,
     check=check,
     bad=with_body("To fill in a form, read FORMS.md.", "forms.md"),

@@ -16,10 +16,29 @@ from skills_ls.syntax.body import Link
 from skills_ls.syntax.references import PathReference
 from skills_ls.text.edits import Edit, Fix
 from skills_ls.text.paths import is_within, lineage
+from skills_ls.text.words import composed
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if "../" not in subject.document.text or is_command(subject):
+    if not is_command(subject):
+        yield from _written_outside(subject)
+        yield from _linked_outside(subject)
+
+
+def _linked_outside(subject: Subject) -> Iterator[Finding]:
+    # Where `SKILL.md` is a link too, an installer has linked every file.
+    if not subject.bundle.leaving or subject.placement.linked_file:
+        return
+    untold = set(map(composed, subject.bundle.leaving))
+    for found in subject.references:
+        if link := next((step for step in lineage(found.path) if step in untold), None):
+            untold.remove(link)
+            message = f"{quoted(link)} is a symbolic link out of the skill's folder"
+            yield Finding(found.span, f"{message}, so skills-ls does not serve it")
+
+
+def _written_outside(subject: Subject) -> Iterator[Finding]:
+    if "../" not in subject.document.text:
         return
     pairing = pair_fences(subject.document)
     mentions = defaultdict[str, list[PathReference]](list)
@@ -89,7 +108,7 @@ RULE = Rule(
     id="link-leaves-skill",
     severity="info",
     doc="""\
-A link points outside the skill's folder.
+A link, in Markdown or on disk, points outside the skill's folder.
 
 It works in the repository and is dead once the skill is installed by itself
 ([report](https://github.com/coreyhaines31/marketingskills/issues/524)). Whether the file exists is

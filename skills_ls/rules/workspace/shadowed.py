@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Iterator
 
 from skills_ls.assistants import Place, Profile, clash_key, overlooks, winners
+from skills_ls.index.rivals import absence
 from skills_ls.index.snapshot import Skill, precedence
 from skills_ls.index.subject import Subject
 from skills_ls.index.summary import fingerprint
@@ -50,6 +51,8 @@ def _dissent(subject: Subject, winner: Skill) -> Iterator[str]:
     choices: dict[tuple[int, ...] | None, list[str]] = {}
     for profile in subject.targets:
         if profile.search.anywhere or not (ours := _found(profile, subject.places)):
+            continue
+        if absence(subject, profile):  # it may use a third copy
             continue
         theirs = _found(profile, (placement.place() for placement in winner.placements))
         kept: tuple[int, ...] | None = (0,)
