@@ -12,8 +12,9 @@ from skills_ls.ide.symbols import argument_names, placeholder_meaning
 from skills_ls.ide.template import new_skill, new_skill_snippet
 from skills_ls.index.subject import Subject
 from skills_ls.spec.fields import FIELDS
-from skills_ls.spec.hooks import EVENTS, HANDLERS
+from skills_ls.spec.hooks import EVENTS, HANDLERS, HOOK_KEYS, TOOL_EVENTS
 from skills_ls.spec.tools import TOOLS
+from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document, parse
 from skills_ls.syntax.placeholders import VARIABLES
 from skills_ls.syntax.quoting import as_scalar
@@ -29,7 +30,8 @@ MOST_ITEMS = 200
 _LINE_TAIL = 500
 _KEY = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)(?P<key>[\w-]++):(?P<value>[ \t].*|$)")
 _LONE_WORD = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)[\w-]*+")
-_LINK_TARGET = re.compile(r"\]\(<?([^\s()<>]*+)$")
+_LINK_TARGET = re.compile(r"(?:\]\(|^\[[^\]^]++\]: ++)<?([^\s()<>]*+)$")
+_REST_OF_WORD = re.compile(r"(?:[\w%@+-]|[./](?=\w))*+", re.ASCII)
 _BASED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})([\w./@+-]*+)$")
 _PATH = re.compile(r"(?<![^\s`\"'=])[\w./@+-]*+$")
 _SIGNED_WORD = re.compile(r"(?:\$\{?|\{|(?<![^\s(`\"'])/)[\w:-]*+$")
@@ -88,29 +90,38 @@ def _frontmatter(subject: Subject, line: Span, offset: int, files: Files) -> Ite
     entry = _KEY.match(before)
     path = [*parents, entry["key"]] if entry else parents
 
-    if path[:1] in (["allowed-tools"], ["disallowed-tools"]) or path[-1:] == ["matcher"]:
-        if before.count("(") <= before.count(")") and " #" not in before:
+    is_matcher = len(path) == 3 and path[1] in TOOL_EVENTS and path[2] == "matcher"
+    if is_matcher or path[:1] in (["allowed-tools"], ["disallowed-tools"]):
+        if text.endswith("Skill(", 0, word.start):
+            yield from _skills(subject, "", word.of(text), word)
+        elif before.count("(") <= before.count(")") and not re.search(r" #|\)[\w-]*$", before):
             yield from _values("tool", TOOLS, word, before)
     elif entry and len(path) == 1:
-        if re.fullmatch(r"\s*[\"']?[^\s#]*", entry["value"]):
-            yield from _field_values(subject, entry["key"], word, before, files)
+        if typed := re.fullmatch(r"\s*+[\"']?+([^\s#]*)", entry["value"]):
+            rest = re.split(r"[\s\"']", after, maxsplit=1)[0]
+            value = Span(offset - len(typed[1]), offset + len(rest))
+            yield from _field_values(subject, entry["key"], value, before, files)
     elif entry and path[0] == "hooks" and path[-1] == "type":
         needs = {kind: f"Needs `{'`, `'.join(keys)}`." for kind, keys in HANDLERS.items()}
         yield from _values("value", needs, word, before)
     elif _LONE_WORD.fullmatch(before):
         colon = "" if text.startswith(":", word.end) else ":"
         if parents == ["hooks"]:
-            yield from (Completion(e, "event", word, e + colon, "", EVENTS[e]) for e in EVENTS)
+            present = re.findall(r"[\r\n] ++(\w++):", _others(subject.document, word))
+            events = (event for event in EVENTS if event not in present)
+            yield from (Completion(e, "event", word, e + colon, "", EVENTS[e]) for e in events)
         elif parents[:1] == ["hooks"]:
             handler = ("type", *dict.fromkeys(key for keys in HANDLERS.values() for key in keys))
             keys = ("matcher", "hooks") if len(parents) == 2 else handler
-            yield from (Completion(key, "key", word, key + (colon and ": ")) for key in keys)
+            for key in keys:
+                text = _gap(word, before) + key + (colon and ": ")
+                yield Completion(key, "key", word, text, "", HOOK_KEYS[key])
         elif word.start == line.start:
             yield from _keys(subject.document, word, colon and ": ")
 
 
 def _word_around(before: str, after: str, offset: int) -> Span:
-    head, tail = re.match(r"[\w-]*", before[::-1]), re.match(r"[\w-]*", after)
+    head, tail = re.match(r"[\w-]*\w|", before[::-1]), re.match(r"[\w-]*", after)
     return Span(offset - (head.end() if head else 0), offset + (tail.end() if tail else 0))
 
 
@@ -129,13 +140,17 @@ def _parents(document: Document, line: Span, before: str) -> list[str]:
 
 
 def _keys(document: Document, word: Span, colon: str) -> Iterator[Completion]:
-    content = document.frontmatter.fences.content if document.frontmatter else word
-    keys = re.compile(r"(?<![^\r\n])([\w-]++):").finditer(document.text, *content)
-    present = {key[1].lower() for key in keys if key.start() != word.start}
+    present = re.findall(r"(?<![^\r\n])([\w-]++):", _others(document, word).lower())
     for key, field in FIELDS.items():
         if key not in present:
             detail = "required" if field.required else ""
             yield Completion(key, "key", word, key + colon, detail, field_help(field))
+
+
+def _others(document: Document, word: Span) -> str:
+    """The frontmatter without the word being typed."""
+    start, end = document.frontmatter.fences.content if document.frontmatter else word
+    return document.text[start : word.start] + document.text[word.end : end]
 
 
 def _field_values(
@@ -160,12 +175,12 @@ def _values(
 
 def _gap(word: Span, before: str) -> str:
     """YAML needs a space after the colon or dash that was just typed."""
-    return " " if word.start == word.end and before.endswith(":") else ""
+    return " " if word.start == word.end and before.endswith((":", "-")) else ""
 
 
 def _body(subject: Subject, before: str, offset: int, files: Files) -> Iterable[Completion]:
     def back(typed: str) -> Span:
-        return Span(offset - len(typed), offset)
+        return _with_rest(subject, offset - len(typed), offset)
 
     if link := _LINK_TARGET.search(before):
         path, is_anchor, anchor = link[1].partition("#")
@@ -176,12 +191,26 @@ def _body(subject: Subject, before: str, offset: int, files: Files) -> Iterable[
     if based := _BASED_PATH.search(before):
         return _paths(subject, based[1], offset, in_link=bool(link))
     if signed := _SIGNED_WORD.search(before):
+        if _is_plain_code(subject, before, signed[0], offset):
+            return ()
         return _signed(subject, signed[0], back(signed[0]))
     if (path_typed := _PATH.search(before)) and _is_path_in_code(
         subject, before, path_typed, offset
     ):
         return _paths(subject, path_typed[0], offset, in_link=False)
     return ()
+
+
+def _with_rest(subject: Subject, start: int, offset: int) -> Span:
+    """Up to the end of the word that the cursor is in, so that none of it is left over."""
+    rest = _REST_OF_WORD.match(subject.document.text, offset)
+    return Span(start, rest.end() if rest else offset)
+
+
+def _is_plain_code(subject: Subject, before: str, typed: str, offset: int) -> bool:
+    """In a code block, a lone `{` and a `/` after other words are seldom ours."""
+    is_doubtful = typed == "{" or (typed[0] == "/" and before.strip(" \t>") != typed)
+    return is_doubtful and isinstance(subject.document.body.code_at(offset - 1), CodeBlock)
 
 
 def _is_path_in_code(subject: Subject, before: str, typed: re.Match[str], offset: int) -> bool:
@@ -197,13 +226,13 @@ def _paths(subject: Subject, typed: str, offset: int, in_link: bool) -> Iterator
     """Everything below the folder typed so far, so that a file's own name finds it too."""
     folder, _, partial = typed.rpartition("/")
     prefix = f"{composed(unquote(folder))}/".removeprefix("./").lstrip("/")
-    span, bundle = Span(offset - len(partial), offset), subject.bundle
+    span, bundle = _with_rest(subject, offset - len(partial), offset), subject.bundle
     folders = (f"{path}/" for path in bundle.folders if path not in bundle.unentered)
     paths = (composed(path) for path in (*bundle.files, *folders))
     below = [path[len(prefix) :] for path in paths if path.startswith(prefix)]
     for path in sorted(filter(None, below), key=lambda path: (path.rstrip("/").count("/"), path)):
         is_hidden = "/." in f"/{path}" and not partial.startswith(".")
-        if not is_hidden and partial.casefold() in path.casefold() and path.isprintable():
+        if not is_hidden and unquote(partial).casefold() in path.casefold() and path.isprintable():
             text = re.sub(r"[ ()<>#%]", lambda sign: quote(sign[0]), path) if in_link else path
             yield Completion(path, "folder" if path.endswith("/") else "file", span, text)
 
@@ -232,9 +261,13 @@ def _signed(subject: Subject, typed: str, span: Span) -> Iterator[Completion]:
             meaning = placeholder_meaning(token, positions.get(token, 0))
             yield Completion(token, "variable", span, token, "", meaning)
     if sign in ("/", "$"):
-        seen, wanted = {subject.name}, typed[1:].casefold()
-        for skill in subject.snapshot.skills:
-            if skill.name not in seen and wanted in skill.name.casefold():
-                seen.add(skill.name)
-                detail = printable(shorten(skill.summary.pitch, 100))
-                yield Completion(sign + skill.name, "skill", span, sign + skill.name, detail)
+        yield from _skills(subject, sign, typed[1:], span)
+
+
+def _skills(subject: Subject, sign: str, typed: str, span: Span) -> Iterator[Completion]:
+    seen = {subject.name}
+    for skill in subject.snapshot.skills:
+        if skill.name not in seen and typed.casefold() in skill.name.casefold():
+            seen.add(skill.name)
+            detail = printable(shorten(skill.summary.pitch, 100))
+            yield Completion(sign + skill.name, "skill", span, sign + skill.name, detail)

@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 from skills_ls.text.edits import Span
 
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+
 
 class Files(Protocol):
     def text(self, path: str) -> str | None:

@@ -48,7 +48,8 @@ class _Page:
 
     def table(self, rows: list[tuple[str, ...]]) -> None:
         if self._is_markdown:
-            lines = [f"| {' | '.join(map(self._theirs, row))} |" for row in rows]
+            cells = ([self._theirs(cell.replace("`", "")) for cell in row] for row in rows)
+            lines = [f"| {' | '.join(row)} |" for row in cells]
             lines.insert(1, "|---" * len(rows[0]) + "|")
         else:
             lines = [printable(": ".join(filter(None, row))) for row in rows[1:]]
@@ -66,7 +67,7 @@ def hover(subject: Subject, offset: int, files: Files, is_markdown: bool) -> Hov
         case Term(_, name, meaning, key):
             page.title(name)
             page.ours(meaning)
-            page.ours(support(FIELDS[key]) if key else _placeholder_support(name))
+            page.ours(f"`{key}`: {support(FIELDS[key])}" if key else _placeholder_support(name))
         case FileName(_, path, anchor):
             _file(page, subject, path, anchor, files)
         case SkillName(_, skill):
@@ -114,7 +115,8 @@ def _field(page: _Page, subject: Subject, field: Field, on_value: bool) -> None:
     if value and field.key == "description":
         limit = field.max_length or 0
         excess = f", {len(value) - limit:,} too many" if len(value) > limit else ""
-        page.ours(f"The model sees ({len(value):,} of {limit:,} characters{excess}):")
+        extra = ", followed by `when_to_use`" if subject.summary.when_to_use else ""
+        page.ours(f"{len(value):,} of {limit:,} characters{excess}. The model sees this{extra}:")
         page.excerpt(shorten(subject.summary.pitch, 2 * _PREVIEW_LENGTH))
     if field.key == "name":
         page.ours(f"{field.meaning} At most {field.max_length} characters.")
@@ -129,7 +131,9 @@ def compatibility_rows(subject: Subject) -> list[tuple[str, ...]]:
         reasons = [reason.message for reason in prediction.reasons[:1]]
         is_placed = subject.placement.root.scope != "library"
         reasons += [absence.message] if absence and is_placed else []
-        rows.append((profile.title, prediction.verdict, shorten("; ".join(reasons), 200)))
+        is_missed = is_placed and absence and absence.certain and prediction.verdict == "loads"
+        verdict = "not found" if is_missed else prediction.verdict
+        rows.append((profile.title, verdict, shorten("; ".join(reasons), 200)))
     return rows
 
 
@@ -147,7 +151,7 @@ def _file(page: _Page, subject: Subject, path: str, anchor: str, files: Files) -
     shown = relative(path, directory)
     page.title(f"{shown}#{anchor}" if anchor else shown)
     # A link can name any file of the user's; only the skill's own are previewed.
-    is_own = is_within(path, directory) and shown not in subject.bundle.leaving
+    is_own = is_within(path, directory) and is_within(files.real_path(path), directory)
     if not is_own or not (text := files.text(path)):
         return
     lines = count(len(text.splitlines()), "line")

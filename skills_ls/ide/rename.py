@@ -8,8 +8,9 @@ from urllib.parse import quote
 
 from skills_ls.ide.files import Files
 from skills_ls.ide.navigation import name_span
+from skills_ls.ide.pointers import Pointer, owner_of, pointers
 from skills_ls.ide.symbols import SkillName, symbol_at
-from skills_ls.ide.usages import Pointer, mentions, owner_of, pointers, skill_at
+from skills_ls.ide.usages import mentions, skill_at
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.subject import Subject
 from skills_ls.spec.limits import SKILL_FILE
@@ -37,6 +38,8 @@ def renamable(subject: Subject, offset: int, files: Files) -> tuple[Span, Skill]
     """The name at `offset`, and the saved skill that it stands for."""
     symbol, skill = symbol_at(subject, offset, files), skill_at(subject, offset, files)
     span = symbol.span if isinstance(symbol, SkillName) else name_span(subject.document)
+    if skill is None and span and span.touches(offset):
+        raise CannotRename("Save this skill, in a folder that is open in the editor, to rename it.")
     if skill is None or span is None:
         return None
     root = skill.placement.root
@@ -103,9 +106,11 @@ def _name_edits(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Ed
         is_quoted = document.text[span.start - 1] in "\"'"
         edits[skill.identity].append(Edit(span, name if is_quoted else as_scalar(name)))
     # The user's own skills serve every project, so one project's rename leaves them alone.
-    is_projects = snapshot.plan.folder_of(skill.identity) is not None
+    is_projects = skill.placement.root.folder is not None
     for path, span in mentions(snapshot, files, skill):
-        if not is_projects or snapshot.plan.folder_of(path):
+        owner = snapshot.at(os.path.join(owner_of(snapshot, path) or "", SKILL_FILE))
+        is_users = owner and owner.placement.root.scope == "user"
+        if not (is_projects and is_users):
             edits[path].append(Edit(span, name))
     return edits
 

@@ -9,11 +9,11 @@ from skills_ls.ide.files import Files
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.subject import Subject
 from skills_ls.spec.fields import FIELDS, Field
-from skills_ls.spec.hooks import EVENTS
+from skills_ls.spec.hooks import EVENTS, HOOK_KEYS
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
-from skills_ls.syntax.nodes import Entry, Mapping
+from skills_ls.syntax.nodes import Entry, Mapping, walk
 from skills_ls.syntax.placeholders import VARIABLES, find_placeholders
 from skills_ls.syntax.references import Mention, PathReference, find_mentions
 from skills_ls.syntax.tool_lists import list_items
@@ -21,6 +21,8 @@ from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within
 
 _HTTP_VERB = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)[ `*]+$")
+_ROUTE_NOUN = re.compile(r"[`*]* (?:endpoint|route|path|page|URL|엔드포인트|경로)")
+_IN_USE = re.compile(r" ?[.+]?=|->|\[")
 _PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
 
 
@@ -35,7 +37,7 @@ class FieldValue(NamedTuple):
 
 
 class Term(NamedTuple):
-    """A tool, a hook event or a placeholder."""
+    """A tool, a hook's event or key, or a placeholder."""
 
     span: Span
     name: str
@@ -103,7 +105,7 @@ def placeholder_meaning(text: str, position: int = 0) -> str:
         return "All the arguments, as typed."
     if text[1:].isdigit():
         opt_in = "skills-ls fills it only in a skill that declares `arguments` or `argument-hint`."
-        return f"Argument {position + 1} of the invocation. {opt_in}"
+        return f"Argument {position + 1} of the invocation; OpenCode counts from `$1`. {opt_in}"
     return VARIABLES.get(text, f"Argument {position + 1} of the invocation.")
 
 
@@ -116,6 +118,8 @@ def skill_mentions(document: Document, span: Span) -> Iterator[Mention]:
         before = text[max(document.lines.span_at(sign).start, sign - 40) : sign]
         if (is_dollar and mention.name in arguments) or _HTTP_VERB.search(before):
             continue
+        if (_IN_USE if is_dollar else _ROUTE_NOUN).match(text, mention.span.end):
+            continue
         code = document.body.code_at(sign)
         if isinstance(code, CodeBlock):
             if not before.strip(" \t>") and (code.info in _PROSE_BLOCKS or not is_dollar):
@@ -125,12 +129,15 @@ def skill_mentions(document: Document, span: Span) -> Iterator[Mention]:
 
 
 def mentioned_skill(snapshot: Snapshot, name: str, source: str) -> Skill | None:
-    """The skill that the file at `source` means: one beside it, or else the strongest."""
+    """What the file at `source` means: a skill beside it, its project's, or the one served."""
     named = snapshot.named(name)
     beside = (s for s in named if is_within(source, os.path.dirname(s.placement.directory)))
     closest = max(beside, key=lambda skill: _shared_length(skill.identity, source), default=None)
+    folder = snapshot.plan.folder_of(source)
+    in_project = (s for s in named if s.placement.root.scope == "project")
+    own = next((s for s in in_project if any(p.root.folder == folder for p in s.placements)), None)
     served = next((skill for skill in named if skill.status == "active"), None)
-    return closest or served or next(iter(named), None)
+    return closest or own or served or next(iter(named), None)
 
 
 def _shared_length(path: str, other: str) -> int:
@@ -151,6 +158,11 @@ def _in_entry(document: Document, entry: Entry, offset: int) -> Symbol | None:
         for event in entry.value.entries:
             if event.key.span.touches(offset) and event.name in EVENTS:
                 return Term(event.key.span, event.name, EVENTS[event.name], field.key)
+        for key, _ in (
+            e for node in walk(entry.value) if isinstance(node, Mapping) for e in node.entries
+        ):
+            if key.span.touches(offset) and (name := key.span.of(document.text)) in HOOK_KEYS:
+                return Term(key.span, name, HOOK_KEYS[name], field.key)
     elif field.shape != "map" and entry.value.span.touches(offset):
         return FieldValue(entry.value.span, field)
     return None

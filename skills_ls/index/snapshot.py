@@ -13,6 +13,7 @@ from skills_ls.index.placement import Found, Placement, Root
 from skills_ls.index.summary import Summary
 from skills_ls.spec.limits import ROOT_DEPTH, SKILL_FILE
 from skills_ls.text.paths import is_within
+from skills_ls.text.words import composed
 
 K = TypeVar("K")
 Status = Literal["active", "shadowed", "untrusted", "disabled", "denied", "invalid", "library"]
@@ -69,7 +70,8 @@ class Snapshot:
         return _resolve(self.found, self.plan)
 
     def at(self, identity: str) -> Skill | None:
-        return self._by_identity.get(identity)
+        """On macOS, an editor may compose a path that is stored decomposed."""
+        return self._by_identity.get(identity) or self._by_identity.get(composed(identity))
 
     def named(self, name: str) -> tuple[Skill, ...]:
         """Skills of any status, in order of precedence."""
@@ -108,7 +110,8 @@ class Snapshot:
 
     @cached_property
     def _by_identity(self) -> dict[str, Skill]:
-        return {skill.identity: skill for skill in self.skills}
+        exact = {skill.identity: skill for skill in self.skills}
+        return {composed(path): exact[path] for path in exact if not path.isascii()} | exact
 
     @cached_property
     def _by_name(self) -> dict[str, tuple[Skill, ...]]:

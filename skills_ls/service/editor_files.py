@@ -7,10 +7,15 @@ from functools import cached_property
 from skills_ls.disk.bundles import markdown_below
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_bytes
+from skills_ls.disk.plan import project_lineage
+from skills_ls.ide.files import INSTRUCTION_FILES
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.service.buffers import Buffer
 from skills_ls.spec.limits import FILE_BYTES
+from skills_ls.syntax.document import parse
 from skills_ls.text.lines import BOM, LineIndex
+from skills_ls.text.paths import is_within
+from skills_ls.text.words import composed
 
 _AGENTS = ".claude/agents"
 
@@ -23,10 +28,19 @@ class EditorFiles:
     ) -> None:
         self._snapshot = snapshot
         self._environment = environment
-        self._open = {path: b for b in buffers for path in (b.disk.around.identity, b.path)}
+        self._buffers = list(buffers)
+        # On macOS an editor may compose a name that is stored decomposed.
+        self._open = {
+            composed(path): buffer
+            for buffer in self._buffers
+            for path in (buffer.disk.around.identity, buffer.path)
+        }
 
     def buffer(self, path: str) -> Buffer | None:
-        return self._open.get(path)
+        return self._open.get(composed(path))
+
+    def open_below(self, folder: str) -> list[Buffer]:
+        return [buffer for buffer in self._buffers if is_within(buffer.path, folder)]
 
     def lines(self, path: str) -> LineIndex:
         """The positions that the editor sees, or will once it opens the file."""
@@ -55,7 +69,8 @@ class EditorFiles:
     def agents(self) -> Iterator[str]:
         folders = [os.path.join(folder, _AGENTS) for folder in self._snapshot.plan.folders]
         for folder in filter(None, [*folders, self._environment.user_path(_AGENTS)]):
-            yield from (os.path.splitext(os.path.basename(p))[0] for p in markdown_below(folder))
+            names = (parse(self.text(path) or "").field("name") for path in markdown_below(folder))
+            yield from (name for name in names if name and name.isprintable())
 
     @cached_property
     def _markdown_files(self) -> list[str]:
@@ -66,4 +81,7 @@ class EditorFiles:
             if is_own and not plan.folder_of(skill.placement.directory):
                 folders.append(skill.placement.directory)
         found = (path for folder in dict.fromkeys(folders) for path in markdown_below(folder))
-        return list(dict.fromkeys(found))
+        parents = (parent for folder in plan.folders for parent in project_lineage(folder)[1:])
+        above = (os.path.join(parent, name) for parent in parents for name in INSTRUCTION_FILES)
+        own = (path for path in above if os.path.isfile(path) and not os.path.islink(path))
+        return list(dict.fromkeys([*found, *own]))

@@ -59,7 +59,7 @@ def make_subject(
     project = None if folder == directory else folder
     return Subject(
         document,
-        around.identity,
+        skill.identity if skill else around.identity,
         tuple(placements),
         around.bundle,
         snapshot.plan.settings_for(placements[0]),

@@ -48,3 +48,22 @@ HANDLERS: Mapping[str, tuple[str, ...]] = {
     "agent": ("prompt",),
 }
 """Each handler `type`, and the keys that it requires."""
+
+
+HOOK_KEYS: Mapping[str, str] = {
+    "matcher": "A pattern for when these handlers run: for a tool's events, the tool's name.",
+    "hooks": "The handlers to run.",
+    "type": f"The kind of handler: `{'`, `'.join(HANDLERS)}`.",
+    "command": "The shell command to run.",
+    "url": "Where the event is posted.",
+    "server": "The MCP server to call.",
+    "tool": "The MCP tool to call.",
+    "prompt": "What a model is asked about the event.",
+    "timeout": "The most seconds that the handler may take.",
+    "once": "Run the handler only the first time.",
+}
+
+TOOL_EVENTS = frozenset(
+    {"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
+)
+"""Those whose `matcher` takes a tool's name."""

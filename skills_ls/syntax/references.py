@@ -16,12 +16,13 @@ Origin = Literal["link", "code-span", "code-block", "prose"]
 SKILL_FOLDER_PREFIXES = ("{baseDir}/", "${CLAUDE_SKILL_DIR}/")
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
+_ROOTED = re.compile(r"/|[A-Za-z]:")
 # Starts at the rare `.ext`, which is many times quicker than trying a path at every word.
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}+(?![A-Za-z0-9_/(\\-]|\.[A-Za-z0-9])")
 _REVERSED_PATH = re.compile(r"[\w./@+\u0300-\u036f-]++")  # with decomposed accents
 _PATH_LENGTH = 250
 _MENTION = re.compile(
-    r"[/$](?<![^\s(\[{`\"'*_|>,“].)(?<!>/)"
+    r"[/$](?<![^\s(\[{`\"'*_|>,“\ufeff].)(?<!>/)"
     r"([^\W_][\w-]*+(?::[^\W_][\w-]*+)*+)(?![/=]|\.\w)"
 )
 
@@ -62,7 +63,9 @@ def find_path_references(document: Document) -> list[PathReference]:
             "prose" if not code else "code-block" if isinstance(code, CodeBlock) else "code-span"
         )
         references.append(PathReference(span, _normal(span.of(text)), origin, based))
-    return sorted(references, key=lambda reference: reference.span)
+    # Decoding can make a path absolute, and on Windows even a look at `//host/x` is a connection.
+    relative = (found for found in references if not _ROOTED.match(found.path))
+    return sorted(relative, key=lambda reference: reference.span)
 
 
 def find_mentions(text: str, span: Span) -> Iterator[Mention]:

@@ -88,7 +88,7 @@ async def test_frontmatter_completion(editor):
     keys = await completions(editor, "---\nname: pdf\ndesc‸\n---\n")
     assert keys["description"] == "description: " and "name" not in keys
     assert "model" in await completions(editor, "---\nname: pdf\nmo‸")
-    write(editor.project, {".claude/agents/reviewer.md": ""})
+    write(editor.project, {".claude/agents/a.md": skill("reviewer")})
     for line, label, after in [
         ("name: ‸", "pdf", "name: pdf"),
         ("effort:‸", "high", "effort: high"),
@@ -100,11 +100,22 @@ async def test_frontmatter_completion(editor):
         ("allowed-tools: [Read, B‸]", "Bash", "allowed-tools: [Read, Bash]"),
         ("allowed-tools:\n  - Read\n  - ‸", "Edit", "  - Edit"),
         ("allowed-tools:\n- W‸", "Write", "- Write"),
+        ("allowed-tools:\n  -‸", "Edit", "  - Edit"),
+        ("model: opus[‸", "opus[1m]", "model: opus[1m]"),
+        ("name: p.‸d", "pdf", "name: pdf"),
+        ("hooks:\n  Stop:\n    -‸", "matcher", "    - matcher: "),
+        ("hooks:\n  PreToolUse:\n    - matcher: ‸", "Bash", "    - matcher: Bash"),
         ("hooks:\n  Pre‸", "PreToolUse", "  PreToolUse:"),
         ("hooks:\n  Stop:\n    - hooks:\n        - type: ‸", "http", "        - type: http"),
     ]:
         assert (await completions(editor, f"---\n{line}\n---\n"))[label] == after
-    for quiet in ("description: Use when ‸", "allowed-tools: Bash(git ‸", "description: >\n  mo‸"):
+    for quiet in (
+        "description: Use when ‸",
+        "allowed-tools: Bash(git ‸",
+        "description: >\n  mo‸",
+        "allowed-tools: Bash(git:*)‸",
+        "hooks:\n  SessionStart:\n    - matcher: ‸",
+    ):
         assert await completions(editor, f"---\n{quiet}\n---\n") == {}
 
 
@@ -126,11 +137,21 @@ async def test_body_completion(editor):
         ("Take $‸", "$file", "Take $file"),
         ("In ${‸}", "${CLAUDE_SKILL_DIR}", "In ${CLAUDE_SKILL_DIR}"),
         ("Use /ot‸", "/other", "Use /other"),
+        ("Use /ot‸her.", "/other", "Use /other."),
+        ("[x](scripts/fi‸ll.py)", "fill.py", "[x](scripts/fill.py)"),
+        ("[x]: docs/my%20‸", "my form.md", "[x]: docs/my%20form.md"),
     ]:
         assert (await completions(editor, skill("pdf", None, "arguments: file", body=line)))[
             label
         ] == after
-    for quiet in ("Plain words ‸", "https://x/‸", "```‸", "`done` ‸"):
+    for quiet in (
+        "Plain words ‸",
+        "https://x/‸",
+        "```‸",
+        "`done` ‸",
+        "```\ncd /‸\n```",
+        "```json\n{‸\n```",
+    ):
         assert await completions(editor, skill("pdf", body=quiet)) == {}
 
 
@@ -144,6 +165,10 @@ async def test_hover(editor):
         editor, skill("pdf", None, "allowed-tools: Read Ba‸sh(a b)")
     )
     assert "| OpenCode | dropped |" in await hovered(editor, skill("p‸df", "`a` b"))
+    assert "| Claude Code | not found |" in await hovered(editor, skill("p‸df"))
+    assert "tool's name" in await hovered(
+        editor, skill("pdf", None, "hooks: {Stop: [mat‸cher: x]}")
+    )
     assert "All the arguments" in await hovered(editor, skill("pdf", body="$ARG‸UMENTS"))
     assert await hovered(editor, skill("pdf", body="Plain ‸words")) is None
 
@@ -168,6 +193,9 @@ async def test_lenses_and_the_length_hint(editor):
     whole = types.Range(types.Position(0, 0), types.Position(9, 0))
     [hint] = await editor.ask("inlayHint", range=whole)
     assert (hint.label, hint.position) == ("14/1024", editor.cursor)
+    await editor.open(skill("pdf"))
+    title = (await editor.ask("codeLens"))[0].command.title
+    assert title == "Loads in all 11 · not found here by Claude Code"
 
 
 async def test_settings_and_folders_apply_live_and_the_scan_shows_progress(editor, tmp_path):

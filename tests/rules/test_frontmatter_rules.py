@@ -215,3 +215,7 @@ def test_a_second_copy_of_a_key_is_an_error():
 def test_a_key_may_repeat_in_another_mapping_but_not_in_its_own():
     assert rules_of(pdf("metadata:", "  name: forms")) == []
     assert only("duplicate-key", pdf("metadata:", "  a: b", "  a: c")).underlined == "a"
+
+
+def test_a_list_left_open_after_a_comma_is_named():
+    assert "`[` is never closed" in only("invalid-yaml", pdf("allowed-tools: [Read,")).message

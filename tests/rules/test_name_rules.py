@@ -99,3 +99,9 @@ def test_names_that_are_refused_are_errors():
     assert (upload.severity, upload.message[:22]) == ("error", "The Claude API refuses")
     synced = only("name-reserved", pdf(name="synced"), path=CLAUDE.replace("pdf", "synced"))
     assert synced.severity == "error"
+
+
+def test_a_folder_is_not_offered_a_name_that_is_taken():
+    neighbour = {"../other/SKILL.md": pdf(name="third", description="Merges files.")}
+    seen = only("name-mismatch", pdf(name="other"), files=neighbour)
+    assert list(seen.fixes) == ["Change the name to `pdf`"]

@@ -52,3 +52,10 @@ def test_what_is_not_a_relative_path_is_passed_over(text):
 )
 def test_mentions_stand_alone(text, names):
     assert [found.name for found in find_mentions(text, Span(0, len(text)))] == names
+
+
+@pytest.mark.parametrize(
+    "text", ["[x](%2F%2Fhost/a.md)", r"[x](%5C%5Chost/a.md)", "{baseDir}///h/a.md"]
+)
+def test_no_spelling_makes_a_path_absolute(text):
+    assert find_path_references(parse(text)) == []

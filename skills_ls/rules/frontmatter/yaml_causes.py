@@ -185,6 +185,8 @@ def _bullet(scene: _Scene) -> Iterator[Finding]:
 def _brackets(scene: _Scene) -> Iterator[Finding]:
     text, line = scene.text, scene.lines[scene.at]
     start = scene.error.context_offset
+    if scene.error.context == "while parsing a flow node":  # which points after the last comma
+        start = max(text.rfind(opener, scene.lines[0].start, start) for opener in _CLOSERS)
     if start is not None and "flow" in scene.error.context and text[start] in _CLOSERS:
         opener, closer = text[start], _CLOSERS[text[start]]
         inside = [line for line in scene.lines[: scene.at + 1] if line.end > start]

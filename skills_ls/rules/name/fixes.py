@@ -28,9 +28,15 @@ def name_fix(subject: Subject, entry: Entry, name: str) -> Fix:
 
 
 def folder_move(subject: Subject, name: str) -> Move | None:
-    """None where the folder is not the skill's alone to rename."""
+    """None where the folder is not the skill's alone to rename, or the name is taken."""
     placement = subject.placement
     folder = os.path.dirname(placement.path)
-    if folder in (placement.root.path, placement.root.folder) or placement.linked_folder:
+    target = os.path.join(os.path.dirname(folder), name)
+    is_linked = any(route.linked_folder or route.linked_file for route in subject.placements)
+    is_taken = any(
+        os.path.dirname(other.placement.directory) == os.path.dirname(placement.directory)
+        for other in subject.snapshot.in_folder_named(name)
+    )
+    if folder in (placement.root.path, placement.root.folder) or is_linked or is_taken:
         return None
-    return Move(folder, os.path.join(os.path.dirname(folder), name))
+    return Move(folder, target)
