@@ -11,6 +11,7 @@ from skills_ls.text.paths import is_within, path_from_uri, path_to_uri
 
 class Client:
     def __init__(self) -> None:
+        self.name = ""
         self.encoding: Encoding = "utf-16"
         self.capabilities = types.ClientCapabilities()
         self.folders: dict[str, str] = {}

@@ -1,11 +1,12 @@
 """Our offsets and records as LSP's."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 
 from lsprotocol import types
 
 from skills_ls.ide.files import Location
-from skills_ls.lsp.client import Client
+from skills_ls.lsp.client import Client, own_path
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.service.editor_files import EditorFiles
 from skills_ls.text.edits import Edit, Move, NewFile, Span
@@ -95,13 +96,25 @@ def to_workspace_edit(
         changes.append(_document_edit(to_uri(client, files, path), version, text_edits))
     for operation in operations:
         if isinstance(operation, Move):
-            old, new = (to_uri(client, files, path) for path in operation)
-            changes.append(types.RenameFile(old_uri=old, new_uri=new))
+            changes += _renames(client, files, operation)
         else:
             changes.append(types.CreateFile(uri=(uri := client.uri(operation.path))))
             if operation.text:
                 changes.append(_document_edit(uri, None, [types.TextEdit(_TOP, operation.text)]))
     return types.WorkspaceEdit(document_changes=changes)
+
+
+def _renames(client: Client, files: EditorFiles, move: Move) -> Iterator[Change]:
+    old, new = (to_uri(client, files, path) for path in move)
+    inside = files.open_below(move.old)
+    # An editor that opened the skill through a link knows the folder by that path.
+    for folder in (buffer.uri.rpartition("/")[0] for buffer in inside):
+        if own_path(folder) == move.old and os.path.dirname(move.new) == os.path.dirname(move.old):
+            old, new = folder, f"{folder.rpartition('/')[0]}/{new.rpartition('/')[2]}"
+    yield types.RenameFile(old_uri=old, new_uri=new)
+    if client.name == "helix":  # 25.07 moves a buffer only if its own file is named
+        for uri in (buffer.uri for buffer in inside if buffer.uri.startswith(f"{old}/")):
+            yield types.RenameFile(old_uri=uri, new_uri=new + uri[len(old) :])
 
 
 def _document_edit(uri: str, version: int | None, edits: list[types.TextEdit]) -> Change:

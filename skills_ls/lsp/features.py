@@ -156,5 +156,6 @@ async def on_workspace_symbol(
 
 
 def _markup(ls: Session, capability: str) -> types.MarkupKind:
-    """The client's first choice."""
-    return types.MarkupKind(next(iter(ls.client.can(capability) or ()), "plaintext"))
+    """The client's first choice, of those that we know."""
+    known = (kind for kind in ls.client.can(capability) or () if isinstance(kind, types.MarkupKind))
+    return next(known, types.MarkupKind.PlainText)

@@ -35,6 +35,7 @@ class Indexing:
         self._flags = session.skills.inputs
         self._options = _section_of(options) or options
         self._section: object = None
+        self._asking: asyncio.Task[None] | None = None
         self._pending = 0
         self._in_order = asyncio.Lock()
         self._revision: str | None = None
@@ -108,13 +109,17 @@ class Indexing:
         if not self._session.client.can("workspace.configuration"):
             self._section = self._section if pushed is None else pushed
             return
+        self._section = pushed or self._section  # until an answer, what we last knew holds
+        self._asking = asking = self._session.spawn(self._ask(pushed))
+        if (await asyncio.wait([asking], timeout=_REPLY_SECONDS))[1]:
+            asking.add_done_callback(lambda _: self.configure())
+
+    async def _ask(self, pushed: object) -> None:
         params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-        asking = self._session.workspace_configuration_async(params)
-        try:
-            answers = await asyncio.wait_for(asking, _REPLY_SECONDS)
-            self._section = next(iter(answers or ()), None) or pushed
-        except (TimeoutError, JsonRpcException):  # keep the restrictions that we last knew of
-            self._section = pushed or self._section
+        with suppress(JsonRpcException):
+            answers = await self._session.workspace_configuration_async(params)
+            if self._asking is asyncio.current_task():  # else a newer question is out
+                self._section = next(iter(answers or ()), None) or pushed
 
     async def _register(self) -> None:
         method = types.WORKSPACE_DID_CHANGE_CONFIGURATION

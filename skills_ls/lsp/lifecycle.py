@@ -33,6 +33,7 @@ class Lifecycle:
     def initialize(self, params: types.InitializeParams) -> None:
         session, client = self._session, self._session.client
         client.capabilities = params.capabilities
+        client.name = params.client_info.name if params.client_info else ""
         chosen = session.workspace.position_encoding
         client.encoding = (
             "utf-8" if chosen == "utf-8" else "utf-32" if chosen == "utf-32" else "utf-16"

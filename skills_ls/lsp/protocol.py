@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Generator, Sequence
+from enum import Enum, EnumType
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
 
 _Codes = types.ErrorCodes
 
@@ -84,6 +85,19 @@ class Protocol(LanguageServerProtocol):
         if ("id" in message) != (self.get_result_type(method) is not None):
             return _Codes.InvalidRequest, f"{method} is a notification"
         return None
+
+
+def lenient_converter() -> Any:
+    """LSP lets a newer client send enumeration values that we do not know."""
+
+    def structure(value: object, kind: type[Enum]) -> object:
+        return next((member for member in kind if member.value == value), value)
+
+    converter = default_converter()  # type: ignore[no-untyped-call]
+    for kind in vars(types).values():
+        if isinstance(kind, EnumType):
+            converter.register_structure_hook(kind, structure)
+    return converter
 
 
 class Server(LanguageServer):

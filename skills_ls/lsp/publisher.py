@@ -21,6 +21,7 @@ from skills_ls.service.views import cuts_of
 _LARGE_TEXT = 40_000
 _TYPING_PAUSE = 0.3
 _BATCH_SECONDS = 0.02
+_UNKNOWN = 0
 
 
 class Publisher:
@@ -50,6 +51,8 @@ class Publisher:
 
     def closed(self, buffer: Buffer) -> None:
         if buffer.path in self._states:
+            # Editors clear a file's diagnostics on closing it, so even the same ones go again.
+            self._sent[self._session.client.uri(buffer.path)] = _UNKNOWN
             self._stale[buffer.path] = None
             self._resume()
         if buffer.path not in self._states or buffer.uri != self._session.client.uri(buffer.path):

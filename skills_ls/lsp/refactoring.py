@@ -57,7 +57,8 @@ async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> 
     moves = [move] if move else []
     if (edit := to_workspace_edit(ls.client, files, edits, moves)) is None:
         raise RequestFailed("This editor cannot rename a folder. Rename it yourself, then retry.")
-    ls.own_moves = set(moves)
+    edited = [open_file for path in edits if (open_file := files.buffer(path))]
+    ls.own_move = (move, edited) if move else None
     return edit
 
 
@@ -66,13 +67,22 @@ async def on_will_rename_files(
 ) -> types.WorkspaceEdit | None:
     pairs = ((own_path(file.old_uri), own_path(file.new_uri)) for file in params.files)
     moves = [Move(old, new) for old, new in pairs if old and new]
-    if ls.own_moves and ls.own_moves.issuperset(moves):
-        ls.own_moves = set()
+    if _has_been_followed(ls, moves):
         return None
     await ls.settled()
     snapshot, files = ls.skills.snapshot, ls.files()
     edits = await ls.off_loop(lambda: rename.follow_moves(snapshot, moves, files), slow=True)
     return to_workspace_edit(ls.client, files, edits) if edits else None
+
+
+def _has_been_followed(ls: Session, moves: list[Move]) -> bool:
+    """Whether the editor is applying our own rename, whose edits must not be made twice."""
+    if ls.own_move is None or moves != [ls.own_move[0]]:
+        return False
+    (_, edited), ls.own_move = ls.own_move, None
+    now = (ls.buffers.get(buffer.uri) for buffer in edited)
+    is_discarded = any(new and new.text == old.text for new, old in zip(now, edited, strict=True))
+    return not is_discarded
 
 
 def _failure(error: rename.CannotRename) -> RequestFailed:

@@ -13,7 +13,7 @@ from skills_ls.disk.plan import Inputs
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.subject import Subject
 from skills_ls.lsp.client import Client
-from skills_ls.lsp.protocol import Protocol, RequestFailed, Server
+from skills_ls.lsp.protocol import Protocol, RequestFailed, Server, lenient_converter
 from skills_ls.service.buffers import Buffer
 from skills_ls.service.editor_files import EditorFiles
 from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
@@ -25,7 +25,11 @@ T = TypeVar("T")
 class Session(Server):
     def __init__(self, inputs: Inputs) -> None:
         super().__init__(
-            "skills-ls", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol
+            "skills-ls",
+            __version__,
+            types.TextDocumentSyncKind.Full,
+            protocol_cls=Protocol,
+            converter_factory=lenient_converter,
         )
         self.client = Client()
         self.skills = Workspace(inputs)
@@ -33,8 +37,8 @@ class Session(Server):
         """None until the settings are known, then without skills until the first scan ends."""
         self.buffers: dict[str, Buffer] = {}
         """By URI."""
-        self.own_moves: set[Move] = set()
-        """Folder renames that we have proposed, whose edits must not be made a second time."""
+        self.own_move: tuple[Move, list[Buffer]] | None = None
+        """The folder rename that we last proposed, and the open files that it was to edit."""
         self.is_settled = asyncio.Event()
         """Set while the index reflects all that the editor has told us."""
         # One thread each, since more only fight for the interpreter; two, so that a long job

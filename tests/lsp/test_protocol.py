@@ -211,3 +211,38 @@ def test_one_edit_costs_one_parse_and_one_publish_however_many_skills(project, t
         daemon.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
         assert "publishDiagnostics" not in str(daemon.notifications)
     assert log.read_text().count("True") == 1
+
+
+def test_settings_that_come_late_still_apply(project):
+    add_skill(project, "a")
+    capabilities = {"workspace": {"configuration": True}}
+    options = {"trustedFolders": [str(project)]}
+    with Daemon(project, options=options, capabilities=capabilities) as daemon:
+        daemon.unanswered = []
+        assert daemon.statuses() == {"a": "active"}
+        [question] = daemon.unanswered
+        daemon.send({"jsonrpc": "2.0", "id": question, "result": [{"disabled": ["a"]}]})
+        daemon.until(lambda: daemon.statuses() == {"a": "disabled"})
+
+
+def test_enumeration_values_of_a_newer_protocol_are_passed_over(project):
+    text_document = {
+        "hover": {"contentFormat": ["html", "markdown"]},
+        "documentSymbol": {"symbolKind": {"valueSet": [1, 99]}},
+    }
+    workspace = {"workspaceEdit": {"resourceOperations": ["copy"]}}
+    capabilities = {"textDocument": text_document, "workspace": workspace}
+    with Daemon(project, capabilities=capabilities) as daemon:
+        daemon.open(file := add_skill(project, "a"))
+        at = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 1, "character": 1}}
+        assert daemon.request("textDocument/hover", at)["contents"]["kind"] == "markdown"
+
+
+def test_a_closed_files_diagnostics_are_sent_again(project):
+    file = add_skill(project, "a", "Use when: asked")
+    with Daemon(project, options={"workspaceDiagnostics": True}) as daemon:
+        before = daemon.diagnostics(file)
+        daemon.open(file)
+        daemon.notified("textDocument/publishDiagnostics", lambda params: params.get("version"))
+        daemon.notify("textDocument/didClose", {"textDocument": {"uri": file.as_uri()}})
+        assert daemon.diagnostics(file) == before != []

@@ -55,6 +55,8 @@ class Daemon:
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
         self.notifications = []
         self.section = None
+        self.unanswered = None
+        """If a list, it takes the ids of the server's requests, which then get no reply."""
         self._inbox = queue.Queue()
         self._last_id = 0
         threading.Thread(target=self._read, daemon=True).start()
@@ -149,7 +151,9 @@ class Daemon:
         while True:
             message = self._inbox.get(timeout=max(deadline - time.monotonic(), 0))
             assert message is not None, "the server has ended"
-            if "method" in message and "id" in message:
+            if "method" in message and "id" in message and self.unanswered is not None:
+                self.unanswered.append(message["id"])
+            elif "method" in message and "id" in message:
                 result = [self.section] if message["method"] == "workspace/configuration" else None
                 self.send({"jsonrpc": "2.0", "id": message["id"], "result": result})
             if is_wanted(message):
