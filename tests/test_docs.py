@@ -76,7 +76,7 @@ def test_the_readme_shows_what_the_demo_prints():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for link in find_path_references(parse(page.read_text(encoding="utf-8"))):
-        if link.origin == "link":
+        if link.is_link:
             target = page.parent / link.path if link.path else page
             assert target.exists(), link.path
             if link.anchor:

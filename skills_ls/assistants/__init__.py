@@ -12,7 +12,6 @@ from types import MappingProxyType
 from skills_ls.assistants import profiles
 from skills_ls.assistants.model import Area, Place, Prediction, Reason, Verdict
 from skills_ls.assistants.places import clash_key, overlooks, reads_root, winners
-from skills_ls.assistants.prediction import predict
 from skills_ls.assistants.profile import Profile
 
 __all__ = [
@@ -27,7 +26,6 @@ __all__ = [
     "Verdict",
     "clash_key",
     "overlooks",
-    "predict",
     "readers",
     "winners",
 ]

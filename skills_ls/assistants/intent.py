@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -113,7 +112,7 @@ def _fence_slips(frontmatter: Frontmatter) -> Iterator[Slip]:
         message, remedy = f"{what} comes before the opening `---`", "Start the file with `---`."
         yield _slip("frontmatter-not-first", message, remedy, Edit(preamble, ""))
     if closing is None:
-        reason = replace(reasons.UNCLOSED, span=opening)
+        reason = reasons.UNCLOSED._replace(span=opening)
         yield Slip(reason, (insert(content.end, "\n---\n"),))
     for which, fence in ("opening", opening), ("closing", closing):
         if fence and (blanks := _BLANKS.match(frontmatter.source, fence.end)) and blanks[0]:
@@ -130,7 +129,7 @@ def _entry_slips(frontmatter: Frontmatter) -> Iterator[Slip]:
         while repairs and repairs[-1].span.start < entry.span.end:
             within.append(repairs.pop())
         if last[key] is not entry:
-            reason = replace(repeated(key, key), span=last[key].key.span)
+            reason = repeated(key, key)._replace(span=last[key].key.span)
             yield Slip(reason, (Edit(entry.span, ""),))
             continue
         if spelling not in last:

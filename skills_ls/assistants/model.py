@@ -1,6 +1,5 @@
 """The values that go into a profile and come out of it."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from skills_ls.text.edits import Span
@@ -9,8 +8,7 @@ Verdict = Literal["loads", "altered", "dropped", "unknown"]
 Area = Literal["project", "user", "plugin", "elsewhere"]
 
 
-@dataclass(frozen=True, slots=True)
-class Reason:
+class Reason(NamedTuple):
     """Why an assistant does something other than plainly load a skill."""
 
     rule: str
@@ -26,8 +24,7 @@ class Reason:
     """False where the effect is inferred or unverified, which caps the severity at a warning."""
 
 
-@dataclass(frozen=True, slots=True)
-class Prediction:
+class Prediction(NamedTuple):
     """What an assistant's loader makes of a file's content."""
 
     verdict: Verdict

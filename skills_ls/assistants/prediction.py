@@ -5,7 +5,6 @@ name causes we run it again on copies of the file, each with all slips cured but
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from skills_ls.assistants import reasons
@@ -111,7 +110,7 @@ class _Trial:
                 message = f'`{key}` is read as "{shorten(collapse(read or ""), 60)}"'
                 remedy = "Write the value on one line, in quotes."
                 reason = loaded.quirk or reasons.differs("altered", message, remedy)
-                yield replace(reason, key=key)
+                yield reason._replace(key=key)
         for key in self.intent.switches:
             setting = f"`{key}: {str(SWITCHES[key]).lower()}`"
             if profile.ignores(key):
@@ -120,7 +119,7 @@ class _Trial:
             elif key in profile.fields and key not in loaded.fields:
                 remedy = "Move the key to the top of the frontmatter."
                 reason = reasons.differs("altered", f"{setting} is lost", remedy)
-                yield replace(loaded.quirk or reason, key=key)
+                yield (loaded.quirk or reason)._replace(key=key)
 
     def is_faithful(self, read: str, meant: Sequence[str]) -> bool:
         read = collapse(read)
@@ -197,11 +196,11 @@ class _Trial:
             or (rule == f"{reason.key}-missing" and self.document.field(reason.key or ""))
             or rule == "frontmatter-missing"
         ):
-            reason = replace(reason, rule="assistant-differs")
+            reason = reason._replace(rule="assistant-differs")
         if reason.span is None and (entry := self.intent.entries.get(reason.key or "")):
             is_about_key = rule in ("field-ignored", "field-unknown")
             span = entry.key.span if is_about_key else entry.span
-            return replace(reason, key=entry.name, span=span)
+            return reason._replace(key=entry.name, span=span)
         return reason
 
 
@@ -211,9 +210,9 @@ _latest: _Trial | None = None
 def _blamed(slip: Slip, symptoms: list[Reason]) -> Reason:
     effect = _gravest(symptoms)
     gravest = [symptom for symptom in symptoms if symptom.effect == effect]
-    reason = replace(slip.reason, effect=effect, certain=any(s.certain for s in gravest))
+    reason = slip.reason._replace(effect=effect, certain=any(s.certain for s in gravest))
     if reason.rule == gravest[0].rule == "invalid-yaml":  # This parser may stop at another place.
-        return replace(reason, message=gravest[0].message, remedy=gravest[0].remedy)
+        return reason._replace(message=gravest[0].message, remedy=gravest[0].remedy)
     return reason
 
 

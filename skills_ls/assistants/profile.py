@@ -20,8 +20,7 @@ class Loaded(NamedTuple):
     """What to blame should the name or description not be the author's."""
 
 
-@dataclass(frozen=True, slots=True)
-class Search:
+class Search(NamedTuple):
     """Where an assistant looks. None stands for "not known"."""
 
     project: tuple[str, ...] = ()

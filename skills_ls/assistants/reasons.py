@@ -1,7 +1,5 @@
 """Reasons that several loaders give, worded once."""
 
-from dataclasses import replace
-
 from skills_ls.assistants.model import DroppedError, Reason, Verdict
 from skills_ls.assistants.parsers.schemas import Kind, Schema
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table
@@ -92,4 +90,4 @@ def differs(effect: Verdict, message: str, remedy: str, key: str | None = None) 
 
 def undocumented(reason: Reason) -> Reason:
     """The same cause, for an assistant whose answer to it is not known."""
-    return replace(reason, effect="unknown", certain=False)
+    return reason._replace(effect="unknown", certain=False)

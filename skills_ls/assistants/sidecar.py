@@ -1,7 +1,5 @@
 """`agents/openai.yaml`, where Codex looks for what other assistants find in the frontmatter."""
 
-from dataclasses import replace
-
 from skills_ls.assistants.model import Prediction
 from skills_ls.syntax.compose import compose
 from skills_ls.syntax.nodes import Mapping
@@ -16,7 +14,7 @@ def with_sidecar(prediction: Prediction, sidecar: str) -> Prediction:
         return prediction
     met = ("field-ignored", "disable-model-invocation")
     left = tuple(r for r in prediction.reasons if (r.rule, (r.key or "").lower()) != met)
-    return replace(prediction, verdict="altered" if left else "loads", reasons=left)
+    return prediction._replace(verdict="altered" if left else "loads", reasons=left)
 
 
 def forbids_implicit_use(text: str | None) -> bool:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from skills_ls.assistants import PROJECT_ROOTS
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.terminal import Progress, complain, shown_path
+from skills_ls.disk.cache import OnRead
 from skills_ls.disk.plan import PROJECT_FILE, Inputs
 from skills_ls.service.params import InvalidParams
 from skills_ls.service.selection import skills_under
@@ -31,8 +32,8 @@ def inputs_of(args: Namespace, flags: Mapping[str, object] | None = None) -> Inp
     return Inputs(folders, (("--settings", settings), ("flags", flags)), args.trust)
 
 
-def scanned(inputs: Inputs) -> Workspace:
-    workspace = Workspace(inputs)
+def scanned(inputs: Inputs, on_read: OnRead | None = None) -> Workspace:
+    workspace = Workspace(inputs, on_read=on_read)
     with Progress() as progress:
         workspace.refresh(progress=lambda found: progress.show(f"Finding skills: {found:,}"))
     return workspace
@@ -56,7 +57,9 @@ def call(
         raise UsageError(str(error)) from error
 
 
-def open_paths(inputs: Inputs, written: Sequence[str]) -> tuple[Workspace, list[str], bool]:
+def open_paths(
+    inputs: Inputs, written: Sequence[str], on_read: OnRead | None = None
+) -> tuple[Workspace, list[str], bool]:
     """The workspace, the skill files under the paths, and whether every path had some."""
     for path in written:
         if not os.path.lexists(path):
@@ -65,7 +68,7 @@ def open_paths(inputs: Inputs, written: Sequence[str]) -> tuple[Workspace, list[
     searched = [os.path.realpath(p if os.path.isdir(p) else os.path.dirname(p)) for p in paths]
     outside = (path for path in searched if not any(is_within(path, f) for f in inputs.folders))
     folders = tuple(dict.fromkeys([*inputs.folders, *map(_project_of, outside)]))
-    workspace = scanned(inputs._replace(folders=folders, library=tuple(searched)))
+    workspace = scanned(inputs._replace(folders=folders, library=tuple(searched)), on_read)
     selected = skills_under(workspace.snapshot, paths)
     for path, files in selected.items():
         if not files:

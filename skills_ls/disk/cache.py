@@ -12,8 +12,11 @@ from typing import Generic, NamedTuple, TypeVar
 from skills_ls.disk.files import explain, read_saved
 from skills_ls.index.summary import Kind, Summary, summarize
 from skills_ls.spec import limits
+from skills_ls.syntax.document import Document
 
 T = TypeVar("T")
+OnRead = Callable[[str, Document], None]
+"""Gets each skill as it is parsed, by real path. The cache itself keeps only a summary."""
 
 _CLOCK_TICK_NS = 50_000_000
 _COARSE_CLOCK_TICK_NS = 2_000_000_000
@@ -72,10 +75,10 @@ class Shelf(Generic[T]):
 class DiskCache:
     """Links are kept by their own path, and all else by its real path."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_read: OnRead | None = None) -> None:
         self.listings = Shelf(_list_folder)
         self.markdown_files = Shelf(_list_markdown)
-        self.skills = Shelf(lambda path: _summarize(path, "skill"))
+        self.skills = Shelf(lambda path: _summarize(path, "skill", on_read))
         self.commands = Shelf(lambda path: _summarize(path, "command"))
         self.links = Shelf(_follow)
         self._real = (self.listings, self.markdown_files, self.skills, self.commands)
@@ -146,8 +149,10 @@ def _list_markdown(path: str) -> tuple[str, ...]:
         return ()
 
 
-def _summarize(path: str, kind: Kind) -> Summary:
+def _summarize(path: str, kind: Kind, on_read: OnRead | None = None) -> Summary:
     document, source = read_saved(path)
+    if on_read:
+        on_read(path, document)
     return summarize(document, source, kind)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import NamedTuple
@@ -131,6 +130,8 @@ def _file_layer(path: str, author: Author, bases: Bases) -> Layer:
     text = None
     try:
         text = read_text(path)
+        import tomllib  # slow to import, and most runs have no such file
+
         return read_layer(tomllib.loads(text), path, author, bases)
     except (FileNotFoundError, NotADirectoryError):
         return Layer({})

@@ -73,7 +73,7 @@ def _paths(
         start = reference.span.start
         if reference.based:
             yield reference, [owner]
-        elif reference.origin == "link":
+        elif reference.is_link:
             yield reference, anywhere[:1]
         else:
             is_projects = _OF_THE_PROJECT.search(text, max(start - 20, 0), start)
@@ -82,7 +82,7 @@ def _paths(
         written = found["path"].rstrip(".")
         span = Span(found.start("path"), found.start("path") + len(written))
         if written.strip("./"):
-            reference = PathReference(span, posixpath.normpath(composed(written)), "prose")
+            reference = PathReference(span, posixpath.normpath(composed(written)))
             yield (
                 reference,
                 [owner] if found["skill"] else [project] if found["project"] else anywhere,

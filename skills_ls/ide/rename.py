@@ -120,7 +120,7 @@ def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move
     edits = defaultdict[str, list[Edit]](list)
     for pointer in pointers(snapshot, files, old):
         file, reference, base, target = pointer
-        is_from_file = reference.origin == "link" and not reference.based
+        is_from_file = reference.is_link and not reference.based
         base = os.path.dirname(_moved(file, moves)) if is_from_file else _moved(base, moves)
         target = _moved(target, moves)
         if composed(os.path.normpath(os.path.join(base, reference.path))) != composed(target):
@@ -141,7 +141,7 @@ def _respelt(pointer: Pointer, text: str, path: str) -> str:
         path = f"./{path}"
     if old.endswith("/"):
         path += "/"
-    if pointer.reference.origin != "link" or text[span.start - 1] == "<":
+    if not pointer.reference.is_link or text[span.start - 1] == "<":
         return path
     return "".join(quote(sign) if sign in " ()<>#%" else sign for sign in path)
 

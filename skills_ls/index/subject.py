@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from skills_ls.assistants import PROFILES, Profile, predict, readers
+from skills_ls.assistants import PROFILES, Profile, readers
 from skills_ls.assistants.model import Place, Prediction
+from skills_ls.assistants.prediction import predict
 from skills_ls.assistants.sidecar import with_sidecar
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle

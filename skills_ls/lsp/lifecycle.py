@@ -4,13 +4,13 @@ import asyncio
 import os
 import sys
 from dataclasses import replace
-from typing import NoReturn
+from functools import cached_property
+from typing import TYPE_CHECKING, NoReturn
 
 from lsprotocol import types
 
 from skills_ls.lsp.client import own_path
 from skills_ls.lsp.convert import to_offset
-from skills_ls.lsp.indexing import Indexing
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer, look_on_disk
@@ -18,6 +18,9 @@ from skills_ls.text.edits import Edit, Span, apply_edits
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import LineIndex
 from skills_ls.text.paths import path_to_uri
+
+if TYPE_CHECKING:
+    from skills_ls.lsp.indexing import Indexing
 
 _EDITOR_CHECK_SECONDS = 1
 
@@ -28,7 +31,13 @@ class Lifecycle:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.publisher = Publisher(session)
-        self._indexing: Indexing
+        self._options: object = None
+
+    @cached_property
+    def _indexing(self) -> "Indexing":
+        from skills_ls.lsp.indexing import Indexing  # with watchdog, which `initialize` can spare
+
+        return Indexing(self._session, self.publisher, self._options)
 
     def initialize(self, params: types.InitializeParams) -> None:
         session, client = self._session, self._session.client
@@ -43,7 +52,7 @@ class Lifecycle:
             None, [root]
         ):
             client.add_folder(uri)
-        self._indexing = Indexing(session, self.publisher, params.initialization_options)
+        self._options = params.initialization_options
         if params.process_id and _is_running(params.process_id):  # else it is in another container
             session.spawn(self._follow_editor(params.process_id))
 

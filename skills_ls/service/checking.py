@@ -15,6 +15,7 @@ from skills_ls.service.results import CheckResult
 from skills_ls.service.selection import workspace_skills
 from skills_ls.service.subjects import saved_subject
 from skills_ls.service.workspace import Workspace
+from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
 from skills_ls.text.words import collapse
@@ -77,8 +78,10 @@ def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
     ]
 
 
-def check_file(snapshot: Snapshot, path: str, fixing: Fixing = "none") -> Report:
-    subject = saved_subject(snapshot, path)
+def check_file(
+    snapshot: Snapshot, path: str, fixing: Fixing = "none", parsed: Document | None = None
+) -> Report:
+    subject = saved_subject(snapshot, path, parsed)
     if fixing == "none":
         return Report(path, _problems(subject, check(subject)))
     fixed, remaining, applied = fix_all(subject, unsafe=fixing == "unsafe")

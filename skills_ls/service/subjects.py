@@ -38,8 +38,8 @@ def look_around(path: str) -> Surroundings:
     )
 
 
-def saved_subject(snapshot: Snapshot, path: str) -> Subject:
-    return make_subject(snapshot, path, read_saved(path).document, look_around(path))
+def saved_subject(snapshot: Snapshot, path: str, parsed: Document | None = None) -> Subject:
+    return make_subject(snapshot, path, parsed or read_saved(path).document, look_around(path))
 
 
 def make_subject(

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Collection, Iterable
 
-from skills_ls.disk.cache import DiskCache
+from skills_ls.disk.cache import DiskCache, OnRead
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.disk.scan import Progress, scan
@@ -19,12 +19,14 @@ _MOST_TREES = 50
 class Workspace:
     """Any thread may read `snapshot`, which is frozen, or call `refresh`."""
 
-    def __init__(self, inputs: Inputs, environment: Environment | None = None) -> None:
+    def __init__(
+        self, inputs: Inputs, environment: Environment | None = None, on_read: OnRead | None = None
+    ) -> None:
         self.inputs = inputs
         self.environment = environment or Environment.current()
         self.snapshot = Snapshot()
         self.scans = 0
-        self._cache = DiskCache()
+        self._cache = DiskCache(on_read)
         self._lock = threading.Lock()
 
     def plan(self) -> Plan:

@@ -3,14 +3,16 @@
 import codecs
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from skills_ls.spec import limits
-from skills_ls.syntax.body import Body, parse_body
 from skills_ls.syntax.fences import find_fences
 from skills_ls.syntax.frontmatter import Frontmatter, parse_frontmatter
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import BOM, LineIndex, newline_of, next_line_start
+
+if TYPE_CHECKING:
+    from skills_ls.syntax.body import Body
 
 
 class FileFault(NamedTuple):
@@ -53,7 +55,9 @@ class Document:
         return Span(start, len(self.text))
 
     @cached_property
-    def body(self) -> Body:
+    def body(self) -> "Body":
+        from skills_ls.syntax.body import parse_body  # slow to import, and a catalog needs none
+
         return parse_body(self.text, self.body_span.start)
 
     def field(self, key: str) -> str | None:

@@ -3,19 +3,19 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from skills_ls.syntax.body import CodeBlock, Link
+from skills_ls.syntax.body import Link
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
 
-Origin = Literal["link", "code-span", "code-block", "prose"]
-
 SKILL_FOLDER_PREFIXES = ("{baseDir}/", "${CLAUDE_SKILL_DIR}/")
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
+_LOCAL_TARGET = re.compile(r"\]\((?!https?://)")
+_DEFINITION = re.compile(r"(?<![^\r\n\ufeff])[ \t>*+-]*+\[[^\[\]]++\]:")
 _ROOTED = re.compile(r"/|[A-Za-z]:")
 # Starts at the rare `.ext`, which is many times quicker than trying a path at every word.
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}+(?![A-Za-z0-9_/(\\-]|\.[A-Za-z0-9])")
@@ -34,7 +34,7 @@ class PathReference(NamedTuple):
     """The path as written, without a skill-folder prefix or an anchor."""
     path: str
     """Decoded and normalised, with forward slashes. Empty for a link within the file."""
-    origin: Origin
+    is_link: bool = False
     based: bool = False
     """Written after `{baseDir}/` or its like."""
     anchor: str = ""
@@ -49,20 +49,17 @@ class Mention(NamedTuple):
 
 def find_path_references(document: Document) -> list[PathReference]:
     """Relative link targets, and relative paths with an extension in code and prose, in order."""
-    text, body = document.text, document.body
-    references = [found for link in body.links if (found := _from_link(text, link))]
-    targets = iter(sorted(link.target_span for link in body.links))
+    text = document.text
+    links = document.body.links if _may_link_to_a_file(text) else ()
+    references = [found for link in links if (found := _from_link(text, link))]
+    targets = iter(sorted(link.target_span for link in links))
     target: Span | None = Span(0, 0)
     for span, based in _bare_paths(text, document.body_span):
         while target and target.end <= span.start:
             target = next(targets, None)
         if target and target.start < span.end:
             continue
-        code = body.code_at(span.start)
-        origin: Origin = (
-            "prose" if not code else "code-block" if isinstance(code, CodeBlock) else "code-span"
-        )
-        references.append(PathReference(span, _normal(span.of(text)), origin, based))
+        references.append(PathReference(span, _normal(span.of(text)), based=based))
     # Decoding can make a path absolute, and on Windows even a look at `//host/x` is a connection.
     relative = (found for found in references if not _ROOTED.match(found.path))
     return sorted(relative, key=lambda reference: reference.span)
@@ -81,6 +78,11 @@ def find_mentions(text: str, span: Span) -> Iterator[Mention]:
         yield Mention(Span(found.start(1), found.start(1) + len(name)), composed(name))
 
 
+def _may_link_to_a_file(text: str) -> bool:
+    """Spares most bodies the Markdown parse, which is the dearest step of a check."""
+    return bool(_LOCAL_TARGET.search(text) or ("]:" in text and _DEFINITION.search(text)))
+
+
 def _from_link(text: str, link: Link) -> PathReference | None:
     if not link.target or _SCHEME.match(link.target) or link.target.startswith(("/", "~")):
         return None
@@ -94,7 +96,7 @@ def _from_link(text: str, link: Link) -> PathReference | None:
         end = start + len(path)
     span = Span(min(start + len(prefix), end), end)
     path = _normal(unquote(path[len(prefix) :]))
-    return PathReference(span, path, "link", bool(prefix), composed(unquote(anchor)), anchor_span)
+    return PathReference(span, path, True, bool(prefix), composed(unquote(anchor)), anchor_span)
 
 
 def _bare_paths(text: str, body: Span) -> Iterator[tuple[Span, bool]]:
@@ -106,12 +108,19 @@ def _bare_paths(text: str, body: Span) -> Iterator[tuple[Span, bool]]:
         start = dot - stem.end()
         if text[start] != "/":
             is_tail = text.endswith(("\\", "$", "}", "*", "%"), body.start, start)
+            if _is_in_url(text, start):
+                continue
             if not is_tail or text.endswith("**", body.start, start):
                 yield Span(start, extension.end()), False
         elif text.endswith("${baseDir}", body.start, start):  # a variable of the skill's own code
             continue
         elif text.endswith(SKILL_FOLDER_PREFIXES, body.start, start + 1):
             yield Span(start + 1, extension.end()), True
+
+
+def _is_in_url(text: str, start: int) -> bool:
+    scheme = text.rfind("://", max(start - _PATH_LENGTH, 0), start)
+    return scheme >= 0 and not re.search(r"[\s`)\"'<>]", text[scheme:start])
 
 
 def _normal(path: str) -> str:

@@ -14,6 +14,8 @@ _MARKDOWN_SIGN = re.compile(r"[!#$&()*+\-.:<=>@\[\\\]_`|~]")
 
 def printable(text: str) -> str:
     """`text` on one line, with each character that could hide or steer it spelt as an escape."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

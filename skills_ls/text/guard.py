@@ -1,24 +1,22 @@
 """Keeps a bug in one rule, or on one file, from stopping the rest."""
 
 import os
-from types import TracebackType
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
-class guarded:
-    """Logs an exception and goes on. Under SKILLS_LS_RAISE, as in the tests, it lets it through."""
+@contextmanager
+def guarded(*what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log_bug(error, *what)
 
-    __slots__ = ("_what",)
 
-    def __init__(self, *what: str) -> None:
-        self._what = what
+def log_bug(error: Exception, *what: str) -> None:
+    """Under SKILLS_LS_RAISE, as in the tests, it raises the error instead."""
+    if os.environ.get("SKILLS_LS_RAISE"):
+        raise error
+    import logging  # slow to import, and needed only now
 
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, _: TracebackType | None) -> bool:
-        if not isinstance(error, Exception) or os.environ.get("SKILLS_LS_RAISE"):
-            return False
-        import logging  # slow to import, and needed only now
-
-        logging.getLogger("skills_ls").error("internal error in %r", self._what, exc_info=error)
-        return True
+    logging.getLogger("skills_ls").error("internal error in %r", what, exc_info=error)

@@ -9,6 +9,7 @@ from skills_ls.text.edits import Span
 
 BOM = "\ufeff"
 LINE_END = re.compile(r"\r\n?|\n")
+_LF = re.compile("\n")  # several times quicker
 
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
@@ -22,7 +23,10 @@ class LineIndex:
 
     def __init__(self, text: str, origin: int = 0) -> None:
         self._text = text
-        self._starts = [origin, *(end.end() for end in LINE_END.finditer(text))]
+        self._starts = [
+            origin,
+            *map(re.Match.end, (LINE_END if "\r" in text else _LF).finditer(text)),
+        ]
         self._ascii = text.isascii()
 
     def __len__(self) -> int:

@@ -2,8 +2,9 @@
 
 import pytest
 
-from skills_ls.assistants import PROFILES, predict, skill_file
+from skills_ls.assistants import PROFILES, skill_file
 from skills_ls.assistants.parsers import javascript, libyaml
+from skills_ls.assistants.prediction import predict
 from skills_ls.syntax.document import decode, parse
 from tests.oracle.edge_cases import edge_cases
 from tests.oracle.generator import generate, mistype

@@ -3,7 +3,8 @@
 import textwrap
 from pathlib import Path
 
-from skills_ls.assistants import PROFILES, predict
+from skills_ls.assistants import PROFILES
+from skills_ls.assistants.prediction import predict
 from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.document import decode
 from tests.oracle import records

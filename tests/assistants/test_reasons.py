@@ -2,7 +2,8 @@
 
 import pytest
 
-from skills_ls.assistants import PROFILES, predict
+from skills_ls.assistants import PROFILES
+from skills_ls.assistants.prediction import predict
 from skills_ls.syntax.document import decode, parse
 
 NAME, DESCRIPTION = "name: mail", "description: Sorts mail."

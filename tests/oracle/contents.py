@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from skills_ls.assistants import PROFILES, predict
+from skills_ls.assistants import PROFILES
+from skills_ls.assistants.prediction import predict
 from skills_ls.syntax.document import decode
 from tests.oracle.assistants import LOADERS
 from tests.oracle.sandbox import sandbox, write

@@ -6,20 +6,21 @@ from skills_ls.text.edits import Span
 
 
 @pytest.mark.parametrize(
-    ("text", "written", "path", "origin", "based"),
+    ("text", "written", "path", "is_link", "based"),
     [
-        ("[a](./my%20b.md?raw#c)", "./my%20b.md", "my b.md", "link", False),
-        ("[a]({baseDir}/b.md)", "b.md", "b.md", "link", True),
-        ("`cat ${CLAUDE_SKILL_DIR}/a/b.md`", "a/b.md", "a/b.md", "code-span", True),
-        ("```\n./a.tar.gz\n```", "./a.tar.gz", "a.tar.gz", "code-block", False),
-        ("Read **a/b.md**.", "a/b.md", "a/b.md", "prose", False),
-        ("먼저 문서/안내.md를 읽는다", "문서/안내.md", "문서/안내.md", "prose", False),
-        ("re\u0301sume\u0301.md", "re\u0301sume\u0301.md", "résumé.md", "prose", False),
+        ("[a](./my%20b.md?raw#c)", "./my%20b.md", "my b.md", True, False),
+        ("> - [a]: b.md", "b.md", "b.md", True, False),
+        ("[a]({baseDir}/b.md)", "b.md", "b.md", True, True),
+        ("`cat ${CLAUDE_SKILL_DIR}/a/b.md`", "a/b.md", "a/b.md", False, True),
+        ("```\n./a.tar.gz\n```", "./a.tar.gz", "a.tar.gz", False, False),
+        ("Read **a/b.md**.", "a/b.md", "a/b.md", False, False),
+        ("먼저 문서/안내.md를 읽는다", "문서/안내.md", "문서/안내.md", False, False),
+        ("re\u0301sume\u0301.md", "re\u0301sume\u0301.md", "résumé.md", False, False),
     ],
 )
-def test_a_path_is_found(text, written, path, origin, based):
+def test_a_path_is_found(text, written, path, is_link, based):
     (found,) = find_path_references(parse(text))
-    assert (found.span.of(text), *found[1:4]) == (written, path, origin, based)
+    assert (found.span.of(text), *found[1:4]) == (written, path, is_link, based)
 
 
 def test_an_anchor_has_its_own_span():
@@ -32,6 +33,7 @@ def test_an_anchor_has_its_own_span():
     "text",
     [
         "[a](https://example.com/a.md) https://example.com/b.md",
+        "[a](https://example.com/get?file=a.md) https://example.com/#b.md",
         "/etc/a.conf ~/a.md $DIR/a.md *.md",
         "${baseDir}/a.md",
         "json.load(file), version 1.2",

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import Reason
@@ -56,7 +55,7 @@ def _brackets(description: str) -> Reason | None:
     if _TAG.search(description):
         return reasons.differs("dropped", "`description` holds an XML tag", remedy, "description")
     message = "`description` holds an angle bracket, which the packaging script refuses"
-    return replace(reasons.differs("dropped", message, remedy, "description"), certain=False)
+    return reasons.differs("dropped", message, remedy, "description")._replace(certain=False)
 
 
 def _extra(key: str) -> Reason:

@@ -1,7 +1,6 @@
 """Claude Code. Its loader is not public, so this follows its manual and changelog."""
 
 import re
-from dataclasses import replace
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import DroppedError, Reason
@@ -40,7 +39,7 @@ def _load(file: SkillFile) -> Loaded:
         found.append(reasons.undocumented(too_long))
     description = reasons.text_of(fields, "description") or _first_line(file)
     if cut := reasons.too_long("description", description, _LISTED_LENGTH, "altered"):
-        found.append(cut if "description" in fields else replace(cut, rule="description-missing"))
+        found.append(cut if "description" in fields else cut._replace(rule="description-missing"))
     return Loaded(name or file.folder, description[:_LISTED_LENGTH], fields, tuple(found))
 
 
@@ -74,7 +73,7 @@ def _read(file: SkillFile) -> tuple[Table, list[Reason]]:
             return Table({entry.name: from_node(entry.value) for entry in frontmatter.entries}), []
         return file.fields(valid_yaml, yaml), []
     except DroppedError as error:
-        return Table(), [replace(reasons.undocumented(r), key=None) for r in error.reasons]
+        return Table(), [reasons.undocumented(r)._replace(key=None) for r in error.reasons]
 
 
 def _is_forgiven(repair: Repair) -> bool:

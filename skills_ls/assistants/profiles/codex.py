@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import DroppedError, Reason
@@ -36,7 +35,7 @@ def _load(file: SkillFile) -> Loaded:
         return _skill(file, yaml)._replace(quirk=_EARLY_END)
     except DroppedError as error:
         if file.document.frontmatter and end < file.document.frontmatter.fences.content.end:
-            raise DroppedError(replace(_EARLY_END, effect="dropped")) from error
+            raise DroppedError(_EARLY_END._replace(effect="dropped")) from error
         raise
 
 
@@ -68,7 +67,7 @@ def _read(file: SkillFile, yaml: str) -> tuple[Table | None, list[Reason]]:
     metadata = fields.get("metadata", NOTHING)
     if isinstance(metadata, Table):
         inner = struct_faults(metadata, ("short-description",))
-        faults += (replace(fault, key="metadata") for fault in inner)
+        faults += (fault._replace(key="metadata") for fault in inner)
     elif metadata != NOTHING:
         faults.append(reasons.not_a_mapping("metadata"))
     return fields, faults

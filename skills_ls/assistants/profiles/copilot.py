@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import Reason
@@ -44,7 +43,7 @@ def _load(file: SkillFile) -> Loaded:
     description = written.text if isinstance(written, Scalar) else ""
     if not description:
         found.append(reasons.unless_scalar(fields, "description") or _UNLISTED)
-        found[-1] = replace(found[-1], effect="altered")
+        found[-1] = found[-1]._replace(effect="altered")
     description = _as_listed(description, found)
     return Loaded(name, description or None, fields, tuple(found))
 

@@ -1,7 +1,6 @@
 """Cursor. It is closed source, and its manual does not say what happens to a faulty skill."""
 
 import re
-from dataclasses import replace
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import DroppedError
@@ -21,7 +20,7 @@ def _load(file: SkillFile) -> Loaded:
     try:
         fields = file.fields(valid_yaml, file.between(_OPENING, _CLOSING))
     except DroppedError as error:
-        unread = tuple(replace(reasons.undocumented(r), key=None) for r in error.reasons)
+        unread = tuple(reasons.undocumented(r)._replace(key=None) for r in error.reasons)
         return Loaded(None, None, Table(), unread)
     name, description = reasons.text_of(fields, "name"), reasons.text_of(fields, "description")
     faults = [

@@ -1,7 +1,5 @@
 """Goose."""
 
-from dataclasses import replace
-
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import DroppedError
 from skills_ls.assistants.parsers.libyaml import serde_yaml
@@ -26,7 +24,7 @@ def _load(file: SkillFile) -> Loaded:
         fields = file.fields(serde_yaml, file.text[start:end].strip())
         return _skill(fields)._replace(quirk=_EARLY_END)
     except DroppedError as error:
-        raise DroppedError(replace(_EARLY_END, effect="dropped", certain=False)) from error
+        raise DroppedError(_EARLY_END._replace(effect="dropped", certain=False)) from error
 
 
 def _skill(fields: Table) -> Loaded:
@@ -37,7 +35,7 @@ def _skill(fields: Table) -> Loaded:
         *struct_faults(fields, ("name", "description"), ("metadata",)),
         None if name or reasons.unless_scalar(fields, "name") else reasons.missing("name"),
         reasons.bad_name("holds `/`") if name and "/" in name else None,
-        None if is_mapping else replace(reasons.not_a_mapping("metadata"), certain=False),
+        None if is_mapping else reasons.not_a_mapping("metadata")._replace(certain=False),
     )
     return Loaded(name, reasons.text_of(fields, "description") or "", fields)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import DroppedError, Reason
@@ -27,7 +26,7 @@ _TOO_LARGE = reasons.differs(
 
 def _load(file: SkillFile) -> Loaded:
     if file.text.startswith("\ufeff"):
-        raise DroppedError(replace(reasons.NO_FRONTMATTER, certain=False))
+        raise DroppedError(reasons.NO_FRONTMATTER._replace(certain=False))
     # It wants an exact fence somewhere, yet reads only the first YAML document above that.
     file.between(_OPENING, _EXACT_CLOSING)
     fields = file.fields(serde_yaml, file.between(_OPENING, _CLOSING))

@@ -9,7 +9,7 @@ from skills_ls.assistants import PROFILES
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.baseline import Baseline, read_baseline, without_known, write_baseline
 from skills_ls.cli.opening import inputs_of, open_paths
-from skills_ls.cli.parallel import check_files
+from skills_ls.cli.parallel import Parsed, check_files
 from skills_ls.cli.reports import diff, github, sarif, text
 from skills_ls.cli.terminal import Progress, complain, print_json, shown_path
 from skills_ls.disk.files import explain, read_bytes, write_atomically
@@ -25,7 +25,8 @@ def check(args: Namespace) -> int:
         raise UsageError("--update-baseline needs --baseline FILE")
     has_baseline = args.baseline and os.path.lexists(args.baseline)
     baseline = read_baseline(args.baseline) if has_baseline else Baseline()
-    workspace, paths, all_found = open_paths(inputs_of(args, _targets(args)), args.paths)
+    inputs, parsed = inputs_of(args, _targets(args)), Parsed()
+    workspace, paths, all_found = open_paths(inputs, args.paths, parsed.keep)
     snapshot = workspace.snapshot
     for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
         complain(warning, "warning")
@@ -33,7 +34,7 @@ def check(args: Namespace) -> int:
     checked = without_excluded(snapshot, paths)
     if paths and not checked:
         complain(f"the `exclude` setting leaves out all of {count(len(paths), 'skill')}", "info")
-    reports = _run(snapshot, checked, args)
+    reports = _run(snapshot, checked, parsed, args)
     if args.diff:
         return int(diff.print_diffs(reports) or not all_found)
     found = sum(len(report.problems) for report in reports)
@@ -61,7 +62,7 @@ def _targets(args: Namespace) -> dict[str, object]:
     return {"targets": targets} if targets else {}
 
 
-def _run(snapshot: Snapshot, paths: list[str], args: Namespace) -> list[Report]:
+def _run(snapshot: Snapshot, paths: list[str], parsed: Parsed, args: Namespace) -> list[Report]:
     fixing: Fixing = "none"
     if args.fix or args.diff:
         fixing = "unsafe" if args.unsafe_fixes else "safe"
@@ -69,7 +70,7 @@ def _run(snapshot: Snapshot, paths: list[str], args: Namespace) -> list[Report]:
         complain("--unsafe-fixes changes nothing without --fix or --diff", "warning")
     reports = []
     with Progress() as progress:
-        for report in check_files(snapshot, paths, fixing):
+        for report in check_files(snapshot, paths, fixing, parsed):
             if report.change and not args.diff:
                 try:
                     _save(report.path, *report.change)

@@ -1,6 +1,7 @@
 """The commands that describe all skills: `list`, `catalog` and `tool`."""
 
 import os
+import shlex
 import sys
 from argparse import Namespace
 from shutil import get_terminal_size
@@ -15,7 +16,6 @@ from skills_ls.cli.terminal import (
     shown_path,
     width,
 )
-from skills_ls.runtime.substitution import join_arguments
 from skills_ls.service import listing
 from skills_ls.service.results import ListedSkill
 from skills_ls.service.workspace import Workspace
@@ -73,7 +73,7 @@ def _mention_hidden(workspace: Workspace, warn: bool = True) -> None:
         complain(warning, "warning")
     hidden = [s.placement.root.folder for s in snapshot.skills if s.status == "untrusted"]
     for folder in filter(None, dict.fromkeys(hidden)):
-        where = "" if folder == os.getcwd() else f" {join_arguments([shown_path(folder)])}"
+        where = "" if folder == os.getcwd() else f" {shlex.quote(shown_path(folder))}"
         complain(
             f"assistants do not get {count(hidden.count(folder), 'skill')}, as the folder is not "
             f"trusted. Run `skills-ls trust{where}`, or pass --trust for one run.",

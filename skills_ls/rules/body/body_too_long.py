@@ -16,7 +16,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         size = f"about {max(round(tokens, -2), _TOKENS + 100):,} tokens", _TOKENS
     elif (lines := (body.count("\n") or body.count("\r")) + 1) > _LINES:
         size = f"{lines:,} lines", _LINES
-    elif len(body) > 2 * _WORDS and (words := len(body.split())) > _WORDS:
+    elif body.count(" ") + lines > _WORDS and (words := len(body.split())) > _WORDS:
         size = f"{words:,} words", _WORDS
     else:
         return

@@ -54,11 +54,11 @@ class Claims:
         """Of the mentions of one path, the first that says the skill bundles it."""
         path = references[0].path
         references = references[:_MOST_MENTIONS_READ]
-        certain = [found for found in references if found.origin == "link" or found.based]
+        certain = [found for found in references if found.is_link or found.based]
         if not (certain or self._is_in_skill_folder(path)) or re.search(_STAND_IN, path):
             return None
         for found in certain:
-            if found.origin == "link" and self._is_file_link(found):
+            if found.is_link and self._is_file_link(found):
                 return found
         if path.endswith(_RUNTIME_DATA) or path in self._tails:
             return None
@@ -66,7 +66,7 @@ class Claims:
         if any(context.is_output for context in contexts):
             return None
         for found, context in zip(references, contexts, strict=True):
-            if found.origin != "link" and self._is_claim(found, context):
+            if not found.is_link and self._is_claim(found, context):
                 return found if found.based or not self._subject.project_has(path) else None
         return None
 

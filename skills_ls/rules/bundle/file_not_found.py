@@ -7,13 +7,13 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.claims import STANDARD_FOLDERS, Claims
-from skills_ls.rules.bundle.paths import has_links, quoted, redirect, unresolved
+from skills_ls.rules.bundle.paths import quoted, redirect, unresolved
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, PathReference
 from skills_ls.text.edits import Fix, NewFile
 from skills_ls.text.words import composed, nearest
 
-_SIGNS = (*(f"{folder}/" for folder in STANDARD_FOLDERS), *SKILL_FOLDER_PREFIXES)
+_SIGNS = ("](", "]:", *(f"{folder}/" for folder in STANDARD_FOLDERS), *SKILL_FOLDER_PREFIXES)
 _TEXT_FILES = (".md", ".txt", ".py", ".sh", ".js", ".mjs", ".ts", ".json", ".yaml", ".yml", ".html")
 _MOST_SEARCHES = 10
 _MOST_COMPARED = 200
@@ -21,7 +21,7 @@ _MOST_COMPARED = 200
 
 def check(subject: Subject) -> Iterator[Finding]:
     text, bundle = subject.document.text, subject.bundle
-    if not (bundle.folders or has_links(text) or any(sign in text for sign in _SIGNS)):
+    if not (bundle.folders or any(sign in text for sign in _SIGNS)):
         return
     claims, searches = Claims(subject), 0
     for path, references in unresolved(subject).items():

@@ -24,7 +24,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     for path, references in unresolved(subject).items():
         if not (actual := subject.bundle.find_any_case(path)):
             continue
-        meant = [found for found in references if found.origin == "link" or found.based]
+        meant = [found for found in references if found.is_link or found.based]
         if len(meant) < len(references) and not _is_another_thing(subject, references):
             meant = references
         if meant:
@@ -42,7 +42,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 def _is_another_thing(subject: Subject, references: list[PathReference]) -> bool:
     """Whether a path is a project's file, a product such as Chart.js, or an output."""
     path = references[0].path
-    if any(found.origin == "link" or found.based for found in references):
+    if any(found.is_link or found.based for found in references):
         return False
     contexts = [context_of(subject.document, found.span) for found in references[:_MOST_READ]]
     if subject.project_has(path) or any(context.is_in_project for context in contexts):

@@ -43,7 +43,7 @@ def _written_outside(subject: Subject) -> Iterator[Finding]:
     pairing = pair_fences(subject.document)
     mentions = defaultdict[str, list[PathReference]](list)
     for found in subject.references:
-        is_link = found.origin == "link" and not pairing.holds(found.span.start)
+        is_link = found.is_link and not pairing.holds(found.span.start)
         if (is_link or found.based) and found.path.partition("/")[0] == "..":
             mentions[found.path].append(found)
     directory, package = subject.bundle.directory, _package(subject)
@@ -77,7 +77,7 @@ def _fixes(subject: Subject, references: list[PathReference]) -> Iterator[Fix]:
     if own := _own_copy(subject, path):
         yield Fix(f"Change to {quoted(own)}", redirect(text, references, own))
     elif name == SKILL_FILE and (skill := posixpath.basename(folder)) != "..":
-        links = [_link_at(subject, found) for found in references if found.origin == "link"]
+        links = [_link_at(subject, found) for found in references if found.is_link]
         labels = [text[link.span.start : link.target_span.start] for link in links]
         is_inline = all(label.endswith("](") and label.count("](") == 1 for label in labels)
         if is_inline and [link.target_span.start for link in links] == starts:

@@ -17,11 +17,6 @@ def quoted(path: str) -> str:
     return shown(path, 120)
 
 
-def has_links(text: str) -> bool:
-    """Cheap, and spares the Markdown parse of a body that certainly has none."""
-    return "]" in text and ("](" in text or "]:" in text)
-
-
 def unresolved(subject: Subject) -> dict[str, list[PathReference]]:
     """By path, every mention of something that the bundle is known to lack."""
     if is_command(subject):  # it has no folder of its own: its paths are the project's
@@ -40,7 +35,7 @@ def unresolved(subject: Subject) -> dict[str, list[PathReference]]:
 def redirect(text: str, references: Iterable[PathReference], path: str) -> tuple[Edit, ...]:
     """Edits that make each reference point to `path`, in the style that it is written in."""
     return tuple(
-        Edit(found.span, _spelling(found.span.of(text), composed(path), found.origin == "link"))
+        Edit(found.span, _spelling(found.span.of(text), composed(path), found.is_link))
         for found in references
     )
 

@@ -39,7 +39,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 def _mentions(subject: Subject) -> Iterator[tuple[str, Span]]:
     text = subject.document.text
     for found in subject.references:
-        if found.origin != "link":
+        if not found.is_link:
             dot = 2 * text.startswith("./", found.span.start)
             yield found.path, Span(found.span.start + dot, found.span.end)
     # References need an extension, which a script may lack.
