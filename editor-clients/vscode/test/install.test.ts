@@ -62,7 +62,7 @@ editor.test("a wrong server path is named, and correcting it recovers", async ()
 editor.test("a server that dies at once is reported, and Restart Server recovers", async () => {
   editor.write("~/server", "#!/bin/sh\necho 'No module named pygls' >&2\nexit 1\n", 0o755);
   await editor.configure("skillsLs.server.path", "~/server");
-  await editor.notification("could not start");
+  await editor.notification(/could not start.*server exited/);
   assert.equal(
     await editor.page
       .locator(".notifications-center .notification-list-item", { hasText: "skills-ls" })

@@ -48,6 +48,8 @@ export class Client extends LanguageClient {
         middleware: {
           ...middleware,
           workspace: {
+            // The owner tells of changes: it also sees trust, and knows when a restart is due.
+            didChangeConfiguration: async () => {},
             configuration: ({ items }) =>
               items.map(({ section }) => (section === SECTION ? serverSettings() : null)),
           },

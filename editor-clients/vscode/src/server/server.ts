@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  ErrorCodes,
   ExecuteCommandRequest,
   type Middleware,
 } from "vscode-languageclient/node";
@@ -142,15 +143,20 @@ export class Server {
 
   private spawn(program: string): Promise<Client> {
     return new Promise((resolve, reject) => {
+      const exited = new Error(`${program} exited.`);
       const client: Client = new Client(program, this.log, this.middleware, () => {
-        reject(new Error(`${program} exited.`));
+        reject(exited);
         if (this.client === client) this.recover();
       });
       client.onNotification("skillsLs/didChangeCatalog", (change) =>
         this.catalogChanged.fire(change),
       );
       client.onNotification("skillsLs/didChangeSkills", () => this.skillsChanged.fire());
-      client.start().then(() => resolve(client), reject);
+      client.start().then(
+        () => resolve(client),
+        // A server that is gone before the first message shows only as a broken pipe.
+        (error) => reject(error?.code === ErrorCodes.MessageWriteError ? exited : error),
+      );
     });
   }
 
