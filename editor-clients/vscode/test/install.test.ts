@@ -63,12 +63,9 @@ editor.test("a server that dies at once is reported, and Restart Server recovers
   editor.write("~/server", "#!/bin/sh\necho 'No module named pygls' >&2\nexit 1\n", 0o755);
   await editor.configure("skillsLs.server.path", "~/server");
   await editor.notification(/could not start.*server exited/);
-  assert.equal(
-    await editor.page
-      .locator(".notifications-center .notification-list-item", { hasText: "skills-ls" })
-      .count(),
-    1,
-  );
+  assert.deepEqual(await editor.notifications(), [
+    `skills-ls could not start. ${editor.path("~/server")} exited.`,
+  ]);
   await eventually(() => assert.match(editor.log(), /No module named pygls/));
   await assert.rejects(editor.statuses(), /not running/);
   editor.write(

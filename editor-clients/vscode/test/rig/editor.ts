@@ -161,14 +161,15 @@ export class Editor {
         await vscode.window.showTextDocument(document);
         await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
       }
-      for (const command of [
-        "workbench.action.closeAllEditors",
-        "workbench.action.closePanel",
-        "notifications.clearAll",
-      ]) {
-        await vscode.commands.executeCommand(command);
-      }
+      await vscode.commands.executeCommand("workbench.action.closeAllEditors");
+      await vscode.commands.executeCommand("workbench.action.closePanel");
     });
+    // One "clear all" sometimes leaves a notification behind.
+    await eventually(async () => {
+      await this.execute("notifications.clearAll");
+      assert.deepEqual(await this.notifications(), []);
+    });
+    await this.execute("notifications.hideList");
   }
 
   async close(): Promise<void> {
@@ -196,6 +197,10 @@ export class Editor {
     const { value, error } = (await json(response)) as { value: Awaited<T>; error?: string };
     if (error) throw new Error(error);
     return value;
+  }
+
+  async execute(command: string): Promise<void> {
+    await this.run(({ vscode }, command) => vscode.commands.executeCommand(command), command);
   }
 
   path(file: string): string {
@@ -334,10 +339,17 @@ export class Editor {
   async notification(text: string | RegExp): Promise<Locator> {
     const found = this.find(".notifications-center .notification-list-item", text);
     await eventually(async () => {
-      await this.run(({ vscode }) => vscode.commands.executeCommand("notifications.showList"));
+      await this.execute("notifications.showList");
       await found.waitFor({ timeout: 2000 });
     });
     return found;
+  }
+
+  async notifications(): Promise<string[]> {
+    await this.execute("notifications.showList");
+    return this.page
+      .locator(".notifications-center .notification-list-item-message")
+      .allInnerTexts();
   }
 }
 
