@@ -10,7 +10,7 @@ import pytest
 
 from skills_ls.spec import limits
 from tests.sources.making import flags, pack, served, store, sync, with_mode
-from tests.support.doors import run_json
+from tests.support.doors import CAPPED_ON_LINUX, run_json
 from tests.support.trees import skill, write
 
 LINK = 0o120777
@@ -68,7 +68,7 @@ def test_a_bad_archive_is_explained_and_leaves_nothing(project, tmp_path, home):
         ("512 MiB", claiming(1_234_567, limits.ARCHIVE_BYTES)),
         ("not a sound zip", claiming(1_234_567, 10)),
     ]
-    outcomes = sync(project, *(source for _, source in cases), status=1)
+    outcomes = sync(project, *(source for _, source in cases), status=1, **CAPPED_ON_LINUX)
     for (said, _), outcome in zip(cases, outcomes, strict=True):
         assert said in outcome["error"]
     left = [path for path in home.rglob("*") if path.is_file() and path.suffix != ".lock"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.sources.making import commit, flags, git, served, store, sync
-from tests.support.doors import run
+from tests.support.doors import CAPPED_ON_LINUX, run
 from tests.support.trees import skill, write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts and links")
@@ -103,7 +103,7 @@ def test_a_small_repository_cannot_unpack_without_end(project, team):
         listing = "".join(f"040000 tree {tree}\t{number}\n" for number in range(10))
         tree = git(team, "mktree", input=listing.encode())
     git(team, "branch", "endless", git(team, "commit-tree", "-m", "Endless", tree))
-    [outcome] = sync(project, {"git": str(team), "ref": "endless"}, status=1)
+    [outcome] = sync(project, {"git": str(team), "ref": "endless"}, status=1, **CAPPED_ON_LINUX)
     assert outcome["error"] == "it has more than 50,000 entries"
 
 

@@ -41,6 +41,9 @@ def capped():
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
+CAPPED_ON_LINUX = {"preexec_fn": capped} if sys.platform == "linux" else {}
+
+
 class ErrorReply(Exception):
     def __init__(self, error):
         super().__init__(error["message"])
