@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.doors import COMMAND, Daemon, capped, run, run_json
+from tests.support.doors import CAPPED_ON_LINUX, COMMAND, Daemon, run, run_json
 from tests.support.trees import add_skill, skill, write
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and pipes")
@@ -56,7 +56,7 @@ HOSTILE = {
 def test_a_hostile_skill_stays_within_bounds_and_spares_its_neighbour(project, kind):
     write(project, {".agents/skills/a/SKILL.md": HOSTILE[kind]})
     add_skill(project, "b")
-    more = {"cwd": project, "status": None, "preexec_fn": capped}
+    more = {"cwd": project, "status": None, **CAPPED_ON_LINUX}
     assert run_json("check", **more)["files"] == 2
     assert len(run_json("compat", **more)["skills"]) == 2
     assert run_json("activate", "a", "--trust", "--invoked-by", "user", "x", **more)["status"]
@@ -74,7 +74,7 @@ def test_the_limits_on_folders_and_resources_hold_at_full_size(project):
     links = [project / f"link{number}" for number in range(101)]
     for link in links:
         link.symlink_to("wide")
-    more = {"cwd": project, "status": None, "preexec_fn": capped}
+    more = {"cwd": project, "status": None, **CAPPED_ON_LINUX}
 
     listed = run_json("list", "--settings", json.dumps({"paths": list(map(str, links))}), **more)
     assert "stopped at 200,000 folders" in listed["warnings"][0]
@@ -95,11 +95,11 @@ def test_pipes_devices_and_odd_names_are_reported_and_never_opened(project):
     odd = os.fsdecode(b"\xc7\xd1")
     write(root, {f"{odd}/SKILL.md": "---\ndescription: Odd.\n---\nGo.", f"good/{odd}.md": ""})
 
-    skills = run_json("list", cwd=project, preexec_fn=capped)["skills"]
+    skills = run_json("list", cwd=project, **CAPPED_ON_LINUX)["skills"]
     invalid = {found["name"]: found["reason"] for found in skills if found["status"] == "invalid"}
     assert invalid.keys() == {"pipe", "device", "dangling"} and "regular file" in invalid["pipe"]
     for form in ("text", "json", "sarif", "github"):
-        run("check", "--format", form, cwd=project, status=1, preexec_fn=capped)
+        run("check", "--format", form, cwd=project, status=1, **CAPPED_ON_LINUX)
     (project / "skills-ls.toml").unlink()
     with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
         for entry in daemon.command("catalog")["skills"]:

@@ -33,15 +33,15 @@ def run_json(*args, **more):
     return json.loads(run(args[0], "--json", *args[1:], **more).stdout)
 
 
-def capped():
-    """A `preexec_fn` that caps memory, and processor time, which a busy machine cannot stretch."""
+def _cap():
+    """Caps memory, and processor time, which a busy machine cannot stretch."""
     import resource  # not on Windows
 
     resource.setrlimit(resource.RLIMIT_AS, (700 << 20, 700 << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
-CAPPED_ON_LINUX = {"preexec_fn": capped} if sys.platform == "linux" else {}
+CAPPED_ON_LINUX = {"preexec_fn": _cap} if sys.platform == "linux" else {}
 
 
 class ErrorReply(Exception):

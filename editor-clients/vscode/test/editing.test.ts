@@ -29,9 +29,7 @@ async function quickFix(title: RegExp): Promise<void> {
 
 /** The Problems panel, which unlike the extension API always knows VS Code's own diagnostics. */
 async function listedProblems(): Promise<string[]> {
-  await editor.run(({ vscode }) =>
-    vscode.commands.executeCommand("workbench.panel.markers.view.focus"),
-  );
+  await editor.execute("workbench.panel.markers.view.focus");
   return editor.page
     .locator(".markers-panel .monaco-list-row:has(.marker-icon.error, .marker-icon.warning)")
     .allInnerTexts();
