@@ -13,9 +13,10 @@ from skills_ls.spec.hooks import EVENTS, HOOK_KEYS
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.mentions import Mention, find_mentions
 from skills_ls.syntax.nodes import Entry, Mapping, walk
 from skills_ls.syntax.placeholders import VARIABLES, find_placeholders
-from skills_ls.syntax.references import Mention, PathReference, find_mentions
+from skills_ls.syntax.references import PathReference
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within

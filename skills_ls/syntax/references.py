@@ -1,4 +1,4 @@
-"""What a text points to: file paths in links, code and prose, and `/name` or `$name` mentions."""
+"""The file paths in a text: in links, code and prose."""
 
 import posixpath
 import re
@@ -21,10 +21,6 @@ _ROOTED = re.compile(r"/|[A-Za-z]:")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}+(?![A-Za-z0-9_/(\\-]|\.[A-Za-z0-9])")
 _REVERSED_PATH = re.compile(r"[\w./@+\u0300-\u036f-]++")  # with decomposed accents
 _PATH_LENGTH = 250
-_MENTION = re.compile(
-    r"[/$](?<![^\s(\[{`\"'*_|>,“\ufeff].)(?<!>/)"
-    r"([^\W_][\w-]*+(?::[^\W_][\w-]*+)*+)(?![/=]|\.\w)"
-)
 
 
 class PathReference(NamedTuple):
@@ -39,12 +35,6 @@ class PathReference(NamedTuple):
     """Written after `{baseDir}/` or its like."""
     anchor: str = ""
     anchor_span: Span | None = None
-
-
-class Mention(NamedTuple):
-    span: Span
-    """The name, without its `/` or `$`."""
-    name: str
 
 
 def find_path_references(document: Document) -> list[PathReference]:
@@ -63,19 +53,6 @@ def find_path_references(document: Document) -> list[PathReference]:
     # Decoding can make a path absolute, and on Windows even a look at `//host/x` is a connection.
     relative = (found for found in references if not _ROOTED.match(found.path))
     return sorted(relative, key=lambda reference: reference.span)
-
-
-def find_mentions(text: str, span: Span) -> Iterator[Mention]:
-    """Each `/name` and `$name` that stands alone: not part of a path, a URL or a closing tag."""
-    for found in _MENTION.finditer(text, *span):
-        is_glob = text.endswith("*", 0, found.start()) and not text.startswith("*", found.end())
-        if is_glob or text.endswith("](", 0, found.start()):
-            continue
-        name = found[1].rstrip("_")
-        # Korean writes a particle straight after the name: "/pdf를".
-        if not name.isascii() and (stem := re.fullmatch(r"([!-~]*[a-z0-9])[가-힣]{1,4}", name)):
-            name = stem[1]
-        yield Mention(Span(found.start(1), found.start(1) + len(name)), composed(name))
 
 
 def _may_link_to_a_file(text: str) -> bool:

@@ -1,7 +1,8 @@
 import pytest
 
 from skills_ls.syntax.document import parse
-from skills_ls.syntax.references import find_mentions, find_path_references
+from skills_ls.syntax.mentions import find_mentions
+from skills_ls.syntax.references import find_path_references
 from skills_ls.text.edits import Span
 
 
