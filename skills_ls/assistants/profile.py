@@ -77,7 +77,15 @@ class Profile:
     expands: frozenset[str] | None = None
     """The variables that it expands in a body; None if that is not known."""
     substitutes_arguments: bool = False
+    keeps_missing_arguments: bool = False
+    """It leaves `$49` as written unless it is given that many arguments."""
+    honours_dollar_escape: bool = False
+    """It reads `\\$1` as the text `$1`."""
     runs_shell_directives: bool = False
+    directive_needs_blank: bool = False
+    """The `!` of a directive must start a line or follow a blank."""
+    expands_only_when_typed: bool = False
+    """Arguments and directives apply only when the user types `/name`."""
 
     def ignores(self, key: str) -> bool:
         return self.ignores_others and key not in self.fields

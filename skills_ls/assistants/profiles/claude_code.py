@@ -143,5 +143,8 @@ PROFILE = Profile(
     reserved_names=frozenset(_COMMANDS.split()),
     expands=frozenset(f"${{CLAUDE_{variable}}}" for variable in _VARIABLES),
     substitutes_arguments=True,
+    keeps_missing_arguments=True,
+    honours_dollar_escape=True,
     runs_shell_directives=True,
+    directive_needs_blank=True,
 )

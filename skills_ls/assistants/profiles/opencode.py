@@ -100,4 +100,5 @@ PROFILE = Profile(
     expands=frozenset(),
     substitutes_arguments=True,
     runs_shell_directives=True,
+    expands_only_when_typed=True,
 )
