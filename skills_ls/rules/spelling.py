@@ -1,5 +1,6 @@
 """Telling a slip of the fingers from a word that we do not know."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from skills_ls.syntax.nodes import Entry
 _SEPARATORS = str.maketrans("", "", "-_ ")
 # One letter from a field, yet words that people mean.
 _OTHER_WORDS = frozenset({"content", "contexts", "versions", "licenses", "licensed", "licensor"})
+_RUN_ON = re.compile(r"(?P<field>[\w-]++)(?P<sign>:|\s*+[=\uff1a]\s*+| ++)(?=\S)")
 _ONE_SLIP_LENGTH = 7
 _TWO_SLIPS_LENGTH = 11
 
@@ -23,11 +25,18 @@ def misspelt_keys(subject: Subject) -> Iterator[tuple[Entry, str]]:
     for entry in frontmatter.entries:
         if entry.name in FIELDS or entry.name in subject.settings.known_fields:
             continue
-        if field := _field_meant(entry.name):
+        run_on = run_on_field(entry.name)
+        if field := run_on["field"] if run_on else _field_meant(entry.name):
             taken = taken or {other.name for other in frontmatter.entries}
             if field not in taken:
                 taken.add(field)
                 yield entry, field
+
+
+def run_on_field(key: str) -> re.Match[str] | None:
+    """The field that `key` starts with: in `description:Use when: x`, YAML's key ends at "when"."""
+    found = _RUN_ON.match(key)
+    return found if found and found["field"] in FIELDS and not _field_meant(key) else None
 
 
 def is_misspelt(subject: Subject, field: str) -> bool:

@@ -9,6 +9,7 @@ from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.compose import YamlError, compose
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import LINE_END, line_spans
+from skills_ls.text.words import nearest
 
 KEY_LINE = re.compile(r"(?P<indent> *+(?:- ++)*+)(?P<key>\w[\w.\-]*+) *+:(?:[ \t]++|$)")
 _ITEM_LINE = re.compile(r"(?P<indent> *+)- ++(?=\S)")
@@ -24,6 +25,9 @@ _ESCAPED_WORD = (
     r'(?:[^\\]|\\["\\n]|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})'
     r"|\\u(?i:(?!d[89a-f])[0-9a-f]{4}))++"
 )
+_FIELD_START = re.compile(r"\s*+(?P<key>[A-Za-z][\w-]*+)\s*+(?P<sign>[:=\uff1a](?!//))?")
+_DELIMITERS = ("'", '"', "[", "{")
+_MOST_LINES_TRIED = 50
 _INDICATORS = "`@*%&![]{}\"'|>,-?"
 
 
@@ -87,7 +91,7 @@ def _inline_values(text: str, block: Span) -> Iterator[_Value]:
         if not (entry := KEY_LINE.match(text, *line)):
             if (item := _ITEM_LINE.match(text, *line)) and text[item.end()] not in "[{&!#":
                 first, indent = index, len(item["indent"])
-                while index < len(lines) and _continues(lines[index].of(text), indent, ""):
+                while index < len(lines) and _indent(lines[index].of(text)) > indent:
                     index += 1
                 if index == first:
                     yield _Value(key, False, True, [Span(item.end(), line.end)])
@@ -98,8 +102,10 @@ def _inline_values(text: str, block: Span) -> Iterator[_Value]:
         if rest.startswith("#") or _PROPERTIES_ONLY.match(rest) or not (rest or is_text_field):
             continue
         value = [Span(entry.end(), line.end)] if rest else []
-        while index < len(lines) and _continues(lines[index].of(text), indent, rest):
+        is_closed = _is_closed(text, value)
+        while index < len(lines) and _continues(lines[index].of(text), indent, rest, is_closed):
             value.append(lines[index])
+            is_closed = _is_closed(text, value)
             index += 1
         while value and value[-1].of(text).lstrip().startswith("# "):
             value.pop()
@@ -109,13 +115,43 @@ def _inline_values(text: str, block: Span) -> Iterator[_Value]:
             yield _Value(key, not indent, False, value)
 
 
-def _continues(line: str, indent: int, opening: str) -> bool:
+def looks_like_field(line: str) -> bool:
+    """Whether the line was meant to set a field, however it is indented, spelt or punctuated."""
+    start = _FIELD_START.match(line)
+    if start is None:
+        return False
+    key = start["key"]
+    if "-" in key or "_" in key:
+        return bool(nearest(key, FIELDS, limit=1, cutoff=0.85))
+    # One word may as well start a sentence: "Context: a long report", "name the file".
+    return key in FIELDS and start["sign"] is not None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
+def _continues(line: str, indent: int, opening: str, is_closed: bool) -> bool:
+    """Whether `line` goes on with a value that starts with `opening`, after a key at `indent`."""
     stripped = line.lstrip(" \t")
-    if len(line) - len(stripped) > indent:
+    if is_closed:  # only an indented sentence can have been meant as more of it
+        is_sentence = " " in stripped.rstrip() and not looks_like_field(line)
+        return _indent(line) > indent and is_sentence
+    if _indent(line) > indent:
         return True
     # libyaml lets a quoted or bracketed value go on in any column.
-    is_delimited = opening.startswith(("'", '"', "[", "{"))
-    return is_delimited and not KEY_LINE.match(line) and not stripped.startswith(("#", "- "))
+    is_new_entry = (
+        KEY_LINE.match(line) or looks_like_field(line) or stripped.startswith(("#", "- "))
+    )
+    return opening.startswith(_DELIMITERS) and not is_new_entry
+
+
+def _is_closed(text: str, value: list[Span]) -> bool:
+    """Whether these lines are a whole, valid value in quotes or brackets."""
+    if not value or len(value) > _MOST_LINES_TRIED:
+        return False
+    written = text[value[0].start : value[-1].end]
+    return written.startswith(_DELIMITERS) and not _is_invalid(f"key: {written}\n")
 
 
 def _without_comment(text: str, lines: list[Span]) -> Span:
@@ -138,7 +174,7 @@ def _wants_quotes(key: str, written: str) -> bool:
     # Quotes would bury a misplaced key, or the items of a half-typed list, in a string.
     for line in others:
         entry = KEY_LINE.match(line.lstrip())
-        if entry and (entry["key"] in FIELDS or not field or key == "name"):
+        if looks_like_field(line) or (entry and (not field or key == "name")):
             return False
     if first[0] in "[{" and not (field and field.shape == "text"):
         is_closed = first.count(first[0]) == first.count("]" if first[0] == "[" else "}")

@@ -22,8 +22,8 @@ FOLDER = "/nowhere/.agents/skills/pdf"
 FILES = EditorFiles(Snapshot(), Environment(None, "", "", {}), ())
 
 
-def subject_of(text):
-    bundle = Bundle(FOLDER, ("forms.md", "scripts/fill.py"), ("scripts",))
+def subject_of(text, bundle=None):
+    bundle = bundle or Bundle(FOLDER, ("forms.md", "scripts/fill.py"), ("scripts",))
     path = f"{FOLDER}/SKILL.md"
     return make_subject(Snapshot(), path, parse(text), Surroundings(path, bundle, None))
 

@@ -3,22 +3,27 @@ from collections.abc import Iterator
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import shown
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.spelling import misspelt_keys
+from skills_ls.rules.spelling import misspelt_keys, run_on_field
 from skills_ls.rules.targets import blaming, effects, with_effects
-from skills_ls.text.edits import Edit, Fix
+from skills_ls.text.edits import Edit, Fix, Span
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     for entry, field in misspelt_keys(subject):
         span, key = entry.key.span, shown(entry.name)
-        fixes = (Fix(f"Change to `{field}`", (Edit(span, field),)),)
+        fix = Fix(f"Change to `{field}`", (Edit(span, field),))
+        cause = f"{key} should be spelt `{field}`"
+        question = f"{key} is not a field; did you mean `{field}`?"
+        if run_on := run_on_field(entry.name):
+            span = Span(span.start, span.start + run_on.end())
+            fix = Fix("Write `: `", (Edit(span, f"{field}: "),))
+            cause = question = f"`{field}` needs a colon and a space after it"
         found = effects(subject, blaming("field-misspelt", "field-unknown", key=entry.name))
         found += effects(subject, blaming(f"{field}-missing"))
         if any(effect.reason.effect == "dropped" for effect in found):
-            finding = Finding(span, f"{key} should be spelt `{field}`", fixes)
-            yield with_effects(subject, finding, found)
+            yield with_effects(subject, Finding(span, cause, (fix,)), found)
         else:
-            yield Finding(span, f"{key} is not a field; did you mean `{field}`?", fixes)
+            yield Finding(span, question, (fix,))
 
 
 RULE = Rule(

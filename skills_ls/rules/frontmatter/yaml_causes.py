@@ -18,7 +18,7 @@ from skills_ls.syntax.document import Document, parse
 from skills_ls.syntax.fences import end_of_yaml
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.quoting import quoted, requoted
-from skills_ls.syntax.repair import KEY_LINE, fold
+from skills_ls.syntax.repair import KEY_LINE, fold, looks_like_field
 from skills_ls.text.edits import Edit, Fix, Span, apply_edits, insert
 from skills_ls.text.lines import line_spans
 
@@ -32,8 +32,9 @@ _BULLET = re.compile(r" *+(?P<sign>-(?=[^\s-])|[*+\u2022] ++)")
 _FLOW_ITEM = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\([^()]*+\)|\{[^{}]*+\}|[^,])++""")
 _PROSE = ("description", "when_to_use", "compatibility")
 _CLOSERS = {"[": "]", "{": "}"}
+_NOT_AN_ENTRY = "this line is not of the form `key: value`"
 _PLAIN_WORDS = {
-    "could not find expected ':'": "this line is not of the form `key: value`",
+    "could not find expected ':'": _NOT_AN_ENTRY,
     "expected `key: value` lines": "the frontmatter is not made of `key: value` lines",
     "mapping values are not allowed": "YAML takes this colon for the end of a key",
     "did not find expected key": "this is not a key in line with the others, nor part of a value",
@@ -213,6 +214,8 @@ def _comment(scene: _Scene) -> Iterator[Finding]:
         return
     written = text[entry.end() : below[-1].end]
     start, written = below[-1].end - len(written.lstrip()), written.strip()
+    if any(looks_like_field(line.of(text)) for line in below):
+        return
     if written[:1] not in "'\"|>" and (sign := re.search(r"(?<=\s)#", written)):
         edit = Edit(Span(start, start + len(written)), requoted(written, fold(written)))
         span = Span(start + sign.start(), start + sign.end())
@@ -222,7 +225,8 @@ def _comment(scene: _Scene) -> Iterator[Finding]:
 
 def _key(scene: _Scene) -> Iterator[Finding]:
     """A key out of line with its siblings: the blamed one, or the first of all."""
-    for index in dict.fromkeys((scene.at, 0)):
+    suspects = (0, scene.at) if _is_top_key(scene.line(scene.at)) else (scene.at, 0)
+    for index in dict.fromkeys(suspects):
         entry = KEY_LINE.match(scene.text, *scene.lines[index])
         if not entry or "-" in entry["indent"]:
             continue
@@ -244,7 +248,8 @@ def _continuation(scene: _Scene) -> Iterator[Finding]:
     widths = {line: len(line.of(text)) - len(line.of(text).lstrip(" ")) for line in below}
     margin = next(filter(None, widths.values()), 2)
     loose = [line for line in below if widths[line] < margin and text[line.start] != "#"]
-    if loose and key.lower() in _PROSE:
+    holds_field = any(looks_like_field(line.of(text)) for line in loose)
+    if loose and key.lower() in _PROSE and not holds_field:
         cause = (
             f"this line must be indented{' further' * bool(widths[loose[0]])} to continue `{key}`"
         )
@@ -254,6 +259,10 @@ def _continuation(scene: _Scene) -> Iterator[Finding]:
 
 def _as_reported(scene: _Scene, offset: int) -> Finding:
     line, problem = scene.lines[scene.at], scene.error.problem
+    # A first line with no colon is a sentence to YAML, which then trips over the next key.
+    first = next((line for line in scene.lines if scene.text[line.start] != "#"), line)
+    if problem.startswith("mapping values") and not KEY_LINE.match(scene.text, *first):
+        return Finding(first, _NOT_AN_ENTRY)
     span = Span(offset, line.end) if line.start <= offset < line.end else line
     plain = (words for start, words in _PLAIN_WORDS.items() if problem.startswith(start))
     return Finding(span, next(plain, f"the frontmatter is not valid YAML ({problem})"))
