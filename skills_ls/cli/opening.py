@@ -3,19 +3,15 @@
 import json
 import os
 from argparse import Namespace
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from skills_ls.assistants import PROJECT_ROOTS
 from skills_ls.cli.arguments import UsageError
-from skills_ls.cli.terminal import Progress, complain, shown_path
+from skills_ls.cli.terminal import Progress
 from skills_ls.disk.cache import OnRead
-from skills_ls.disk.plan import PROJECT_FILE, Inputs
+from skills_ls.disk.plan import Inputs
 from skills_ls.service.params import InvalidParams
-from skills_ls.service.selection import skills_under
 from skills_ls.service.workspace import Workspace
-from skills_ls.spec.limits import SKILL_FILE, is_skill_file
-from skills_ls.text.paths import is_within, lineage
 
 Result = TypeVar("Result")
 
@@ -55,41 +51,3 @@ def call(
         return operation(workspace, {**(request or {}), "folder": folder})
     except InvalidParams as error:
         raise UsageError(str(error)) from error
-
-
-def open_paths(
-    inputs: Inputs, written: Sequence[str], on_read: OnRead | None = None
-) -> tuple[Workspace, list[str], bool]:
-    """The workspace, the skill files under the paths, and whether every path had some."""
-    for path in written:
-        if not os.path.lexists(path):
-            raise UsageError(f"{path} does not exist")
-    paths = [_meant_by(os.path.abspath(path)) for path in written] or list(inputs.folders)
-    searched = [os.path.realpath(p if os.path.isdir(p) else os.path.dirname(p)) for p in paths]
-    outside = (path for path in searched if not any(is_within(path, f) for f in inputs.folders))
-    folders = tuple(dict.fromkeys([*inputs.folders, *map(_project_of, outside)]))
-    workspace = scanned(inputs._replace(folders=folders, library=tuple(searched)), on_read)
-    selected = skills_under(workspace.snapshot, paths)
-    for path, files in selected.items():
-        if not files:
-            complain(f"no skills under {shown_path(path)}: a skill is a folder with a {SKILL_FILE}")
-    files = sorted({file for files in selected.values() for file in files})
-    return workspace, files, all(selected.values())
-
-
-def _meant_by(path: str) -> str:
-    """A bundled file stands for the skill that holds it."""
-    if os.path.isdir(path) or is_skill_file(os.path.basename(path)):
-        return path
-    candidates = (os.path.join(folder, SKILL_FILE) for folder in lineage(os.path.dirname(path)))
-    return next(filter(os.path.isfile, candidates), path)
-
-
-def _project_of(folder: str) -> str:
-    """The workspace folder whose settings and roots apply to a path outside the workspace."""
-    for parent in lineage(folder):
-        roots = (os.path.join(parent, *label.split("/")) for label in PROJECT_ROOTS)
-        marks = (os.path.join(parent, mark) for mark in (".git", PROJECT_FILE))
-        if any(is_within(folder, root) for root in roots) or any(map(os.path.lexists, marks)):
-            return parent
-    return folder

@@ -17,11 +17,13 @@ from skills_ls.config.layers import (
     with_restrictions,
 )
 from skills_ls.config.settings import Settings
+from skills_ls.disk.boundary import leaves
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
 from skills_ls.disk.plugins import SETTINGS_FILES, Project, plugin_roots
 from skills_ls.disk.sources import source_roots
 from skills_ls.disk.trust import TrustListError, read_trusted
+from skills_ls.index.boundary import UNBOUNDED, Boundary, skipped
 from skills_ls.index.placement import Root
 from skills_ls.index.snapshot import Plan
 from skills_ls.text.paths import is_within, lineage
@@ -42,6 +44,7 @@ class Inputs(NamedTuple):
     trust_all: bool = False
     library: tuple[str, ...] | None = None
     """The folders to search for library skills; None for the whole workspace."""
+    boundary: Boundary = UNBOUNDED
 
 
 def make_plan(inputs: Inputs, environment: Environment) -> Plan:
@@ -66,7 +69,8 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
         return inputs.trust_all or any(is_within(folder, granted) for granted in trusted)
 
     projects = {
-        folder: _project_layer(folder, is_trusted, environment) for folder in inputs.folders
+        folder: _project_layer(folder, is_trusted, environment, inputs.boundary)
+        for folder in inputs.folders
     }
     problems += (problem for layer in projects.values() for problem in layer.problems)
     settings = merge([user, *reversed(projects.values()), *host])
@@ -75,20 +79,27 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
         for folder, layer in projects.items()
     }
 
+    with_plugins = (_project(folder, is_trusted, inputs.boundary) for folder in folders)
     project_roots = _project_roots(folders, is_trusted, environment)
     roots = [
         *sorted(project_roots, key=lambda root: root.level),
         *_user_roots(settings, environment),
         *_path_roots(settings, inputs.folders, is_trusted, problems),
         *source_roots(settings.sources, environment, problems),
-        *plugin_roots((_project(folder, is_trusted) for folder in folders), environment, problems),
+        *plugin_roots(with_plugins, environment, problems),
     ]
     if settings.builtin_skills:
         roots.append(Root(_BUILTIN, "builtin"))
     owner_of = Plan(folders=folders).folder_of
     for path in inputs.folders if inputs.library is None else inputs.library:
         roots.append(Root(path, "library", folder=owner_of(path), trusted=False))
-    return Plan(tuple(dict.fromkeys(roots)), settings, folders, tuple(dict.fromkeys(problems)))
+    return Plan(
+        roots=tuple(dict.fromkeys(roots)),
+        settings=settings,
+        folders=folders,
+        problems=tuple(dict.fromkeys(problems)),
+        boundary=inputs.boundary,
+    )
 
 
 def project_lineage(folder: str) -> list[str]:
@@ -102,19 +113,22 @@ def project_lineage(folder: str) -> list[str]:
 
 
 def _project_layer(
-    folder: str, is_trusted: Callable[[str], bool], environment: Environment
+    folder: str, is_trusted: Callable[[str], bool], environment: Environment, boundary: Boundary
 ) -> Layer:
     """The nearest file, under the restrictions of those above it."""
     layers = []
     for base in project_lineage(folder):
-        if os.path.lexists(path := os.path.join(base, PROJECT_FILE)):
+        path = os.path.join(base, PROJECT_FILE)
+        if leaves(boundary, path):
+            layers.append(Layer({}, (skipped(path),)))
+        elif os.path.lexists(path):
             trusted = _trust_reaches(folder, base, path, is_trusted)
             author: Author = "trusted-project" if trusted else "untrusted-project"
             layers.append(_file_layer(path, author, Bases(environment.home, base)))
     return reduce(with_restrictions, layers) if layers else Layer({})
 
 
-def _project(folder: str, is_trusted: Callable[[str], bool]) -> Project:
+def _project(folder: str, is_trusted: Callable[[str], bool], boundary: Boundary) -> Project:
     bases = project_lineage(folder)
     files = [
         path
@@ -122,6 +136,7 @@ def _project(folder: str, is_trusted: Callable[[str], bool]) -> Project:
         for name in SETTINGS_FILES
         if os.path.lexists(path := os.path.join(base, ".claude", name))
         and _trust_reaches(folder, base, path, is_trusted)
+        and not leaves(boundary, path)
     ]
     return Project(folder, bases, files)
 

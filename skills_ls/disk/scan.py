@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skills_ls.disk.cache import DiskCache, Listing
 from skills_ls.disk.files import unreadable
+from skills_ls.index.boundary import Boundary, skipped
 from skills_ls.index.placement import Found, Placement, Root
 from skills_ls.index.snapshot import Plan, Snapshot
 from skills_ls.index.summary import Summary, summarize
@@ -21,7 +22,7 @@ _FOLDERS_PER_REPORT = 500
 
 
 def scan(plan: Plan, cache: DiskCache, progress: Progress | None = None) -> Snapshot:
-    walk = _Walk(cache, progress)
+    walk = _Walk(cache, plan.boundary, progress)
     # An untrusted root must not use up the folder limit before the trusted ones are read.
     for root in sorted(plan.roots, key=lambda root: not root.trusted):
         walk.search(root)
@@ -35,6 +36,11 @@ def scan(plan: Plan, cache: DiskCache, progress: Progress | None = None) -> Snap
     return Snapshot(plan, tuple(found), tuple(walk.warnings), walk.complete)
 
 
+def is_mere_document(path: str, summary: Summary) -> bool:
+    """Outside the roots, a `skill.md` that does not look like a skill is just a document."""
+    return not path.endswith(limits.SKILL_FILE) and not (summary.name and summary.description)
+
+
 class _Folder(NamedTuple):
     path: str
     real: str
@@ -46,12 +52,13 @@ class _Folder(NamedTuple):
 class _Walk:
     """The state of one scan."""
 
-    def __init__(self, cache: DiskCache, progress: Progress | None) -> None:
+    def __init__(self, cache: DiskCache, boundary: Boundary, progress: Progress | None) -> None:
         self.placements: dict[str, list[Placement]] = {}
         self.summaries: dict[str, Summary] = {}
         self.warnings: dict[str, None] = {}
         self.complete = True
         self._cache = cache
+        self._boundary = boundary
         self._progress = progress
         self._entered = 0
 
@@ -60,6 +67,8 @@ class _Walk:
         target = self._cache.links[root.path]
         if target.error:
             self._warn(f"{root.path} cannot be read ({target.error})")
+        elif target.path != root.path and not self._may_follow(root.path, target.path):
+            return
         elif not target.is_folder:
             if root.kind == "command" and root.path.lower().endswith(".md"):
                 self._add(Placement(root.path, os.path.dirname(target.path), root), target.path)
@@ -127,11 +136,12 @@ class _Walk:
                 if root.scope != "library" and not limits.is_skill_file(name):
                     self._warn(f"{link} is a link that cannot be followed ({target.error})")
             elif not target.is_folder:
-                continue
+                if inside_skill:
+                    self._may_follow(link, target.path)  # only to warn: rules will not read it
             elif is_within(folder.real, target.path):
                 if is_concern:
                     self._warn(f"{link} is a link loop, and is not followed")
-            else:
+            elif self._may_follow(link, target.path):
                 yield _Folder(path, target.path, depth, True, inside_skill)
 
     def _take(self, root: Root, folder: _Folder, listing: Listing, name: str) -> None:
@@ -139,7 +149,10 @@ class _Walk:
         path = identity if folder.path == folder.real else os.path.join(folder.path, name)
         error = None
         if is_link := name in listing.links:
-            identity, _, error = self._cache.links[identity]
+            link = identity
+            identity, _, error = self._cache.links[link]
+            if not self._may_follow(link, identity):
+                return
         placement = Placement(path, folder.real, root, folder.linked, is_link, folder.inside_skill)
         self._add(placement, identity, error)
 
@@ -150,9 +163,7 @@ class _Walk:
             return
         shelf = self._cache.skills if root.kind == "skill" else self._cache.commands
         summary = summarize(unreadable(link_error)) if link_error else shelf[identity]
-        # Outside the roots, a `skill.md` that does not look like a skill is just a document.
-        is_miscased = root.scope == "library" and not placement.path.endswith(limits.SKILL_FILE)
-        if is_miscased and not (summary.name and summary.description):
+        if root.scope == "library" and is_mere_document(placement.path, summary):
             return
         if not summary.source:
             self._warn(f"{placement.location}: {summary.problem}")
@@ -166,6 +177,13 @@ class _Walk:
         return placement.root.scope == "library" and any(
             route.path == placement.path and route.root.folder in folders for route in routes
         )
+
+    def _may_follow(self, link: str, target: str) -> bool:
+        """Warns of a refused link, unless it lies beside the paths that were asked about."""
+        allowed = self._boundary.lets_scan_follow(link, target)
+        if not allowed and self._boundary.holds(link):
+            self._warn(skipped(link))
+        return allowed
 
     def _warn(self, warning: str) -> None:
         self.warnings[warning] = None

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 from skills_ls.config.settings import Settings, matches_any
+from skills_ls.index.boundary import UNBOUNDED, Boundary
 from skills_ls.index.placement import Found, Placement, Root
 from skills_ls.index.summary import Summary
 from skills_ls.spec.limits import ROOT_DEPTH, SKILL_FILE
@@ -31,6 +32,7 @@ class Plan:
     folders: Mapping[str, Settings] = field(default_factory=dict)
     """Each workspace folder's own."""
     problems: tuple[str, ...] = ()
+    boundary: Boundary = UNBOUNDED
 
     def folder_of(self, path: str) -> str | None:
         holders = (folder for folder in self.folders if is_within(path, folder))

@@ -3,7 +3,11 @@
 import os
 from collections.abc import Collection
 
+from skills_ls.disk.boundary import leaves
+from skills_ls.disk.files import read_saved
+from skills_ls.disk.scan import is_mere_document
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.summary import summarize
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.text.paths import lineage
 
@@ -29,9 +33,18 @@ def skills_under(snapshot: Snapshot, paths: Collection[str]) -> dict[str, list[s
         for path in matched:
             selected[path].append(route or identity)
     for path, files in selected.items():
-        if not files and is_skill_file(os.path.basename(path)) and os.path.lexists(path):
-            files.append(path)  # named outright, though no scan enters its folder
+        if not files and _is_unscanned_skill(snapshot, path):
+            files.append(path)
     return selected
+
+
+def _is_unscanned_skill(snapshot: Snapshot, path: str) -> bool:
+    """Whether this names a skill's file outright, in a folder that no scan enters."""
+    if not is_skill_file(os.path.basename(path)) or not os.path.lexists(path):
+        return False
+    if leaves(snapshot.plan.boundary, path):
+        return False
+    return not is_mere_document(path, summarize(read_saved(path).document))
 
 
 def workspace_skills(snapshot: Snapshot) -> list[str]:

@@ -5,9 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from skills_ls.assistants.sidecar import SIDECAR
+from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_saved, read_text
 from skills_ls.ide.cost import cost_line
+from skills_ls.index.boundary import UNBOUNDED, Boundary
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.snapshot import Snapshot
@@ -25,12 +27,12 @@ class Surroundings(NamedTuple):
     sidecar: str | None
 
 
-def look_around(path: str) -> Surroundings:
+def look_around(path: str, boundary: Boundary = UNBOUNDED) -> Surroundings:
     folder, name = os.path.split(path)
     bundle = list_bundle(os.path.realpath(folder), name)
     identity = os.path.join(bundle.directory, name)
     sidecar = None
-    if SIDECAR in bundle.files:
+    if SIDECAR in bundle.files and not leaves(boundary, os.path.join(folder, SIDECAR)):
         with suppress(OSError, UnicodeDecodeError):
             sidecar = read_text(os.path.join(folder, SIDECAR))
     return Surroundings(
@@ -39,7 +41,8 @@ def look_around(path: str) -> Surroundings:
 
 
 def saved_subject(snapshot: Snapshot, path: str, parsed: Document | None = None) -> Subject:
-    return make_subject(snapshot, path, parsed or read_saved(path).document, look_around(path))
+    around = look_around(path, snapshot.plan.boundary)
+    return make_subject(snapshot, path, parsed or read_saved(path).document, around)
 
 
 def make_subject(

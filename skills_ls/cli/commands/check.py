@@ -8,11 +8,15 @@ from argparse import Namespace
 from skills_ls.assistants import PROFILES
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.baseline import Baseline, read_baseline, without_known, write_baseline
-from skills_ls.cli.opening import inputs_of, open_paths
+from skills_ls.cli.opening import inputs_of
 from skills_ls.cli.parallel import Parsed, check_files
+from skills_ls.cli.paths import foreign_link, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
 from skills_ls.cli.terminal import Progress, complain, print_json, shown_path
+from skills_ls.disk.boundary import leaves
+from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_bytes, write_atomically
+from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.rules.registry import settings_problems
 from skills_ls.service.checking import Fixing, Report, as_json, check_file, without_excluded
@@ -23,9 +27,13 @@ from skills_ls.text.words import count
 def check(args: Namespace) -> int:
     if args.update_baseline and not args.baseline:
         raise UsageError("--update-baseline needs --baseline FILE")
+    inputs, parsed = inputs_of(args, _targets(args)), Parsed()
+    if args.baseline and foreign_link(
+        os.path.abspath(args.baseline), inputs, Environment.current()
+    ):
+        raise UsageError(f"{args.baseline} is reached by a link that leaves its project")
     has_baseline = args.baseline and os.path.lexists(args.baseline)
     baseline = read_baseline(args.baseline) if has_baseline else Baseline()
-    inputs, parsed = inputs_of(args, _targets(args)), Parsed()
     workspace, paths, all_found = open_paths(inputs, args.paths, parsed.keep)
     snapshot = workspace.snapshot
     for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
@@ -73,7 +81,7 @@ def _run(snapshot: Snapshot, paths: list[str], parsed: Parsed, args: Namespace) 
         for report in check_files(snapshot, paths, fixing, parsed):
             if report.change and not args.diff:
                 try:
-                    _save(report.path, *report.change)
+                    _save(snapshot.plan.boundary, report.path, *report.change)
                 except OSError as error:
                     complain(f"{shown_path(report.path)} is not fixed: {explain(error)}", "warning")
                     report = check_file(snapshot, report.path)
@@ -82,7 +90,9 @@ def _run(snapshot: Snapshot, paths: list[str], parsed: Parsed, args: Namespace) 
     return reports
 
 
-def _save(path: str, before: str, after: str) -> None:
+def _save(boundary: Boundary, path: str, before: str, after: str) -> None:
+    if leaves(boundary, path):  # it may have become a link since the scan
+        raise OSError(errno.EACCES, "It is a link that leaves the paths given")
     if read_bytes(path, FILE_BYTES) not in (before.encode(), after.encode()):
         raise OSError(errno.EBUSY, "It changed while it was being checked")
     if not os.access(path, os.W_OK):

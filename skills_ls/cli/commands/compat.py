@@ -3,7 +3,8 @@
 import os
 from argparse import Namespace
 
-from skills_ls.cli.opening import call, inputs_of, open_paths, scanned
+from skills_ls.cli.opening import call, inputs_of, scanned
+from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports.compat_table import compat_table
 from skills_ls.cli.terminal import complain, print_json
 from skills_ls.service import compat as operation
@@ -13,6 +14,8 @@ def compat(args: Namespace) -> int:
     """A report, not a gate: `check` is the command that fails on a drop."""
     if written := args.paths + args.location:
         workspace, paths, all_found = open_paths(inputs_of(args), written)
+        for warning in workspace.snapshot.warnings:
+            complain(warning, "warning")
         skills = [operation.compat_of(workspace.snapshot, path) for path in paths]
     else:
         skills = call(operation.compat, scanned(inputs_of(args)), args)["skills"]
