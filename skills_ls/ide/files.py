@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from skills_ls.text.edits import Span
 
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+SEARCHED_SUFFIXES = (".md", ".json", ".yaml")
 
 
 class Files(Protocol):

@@ -24,6 +24,12 @@ class Client:
             value = getattr(value, step, None)
         return value
 
+    def offers(self, feature: str) -> bool:
+        """Whether it declares one of our own capabilities, under `experimental.skillsLs`."""
+        experimental = self.capabilities.experimental
+        ours = experimental.get("skillsLs") if isinstance(experimental, dict) else None
+        return isinstance(ours, dict) and ours.get(feature) is True
+
     def can_edit_files(self, operation: str) -> bool:
         operations = self.can("workspace.workspace_edit.resource_operations") or ()
         return operation in operations

@@ -12,6 +12,8 @@ from skills_ls.service.editor_files import EditorFiles
 from skills_ls.text.edits import Edit, Move, NewFile, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import LineIndex
+from skills_ls.text.paths import is_within
+from skills_ls.text.words import composed
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -20,6 +22,8 @@ _SEVERITIES = {
     "hint": types.DiagnosticSeverity.Hint,
 }
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+_UNTOUCHED = 0
+"""The version of a file that an editor has just read. One that holds changes refuses the edit."""
 
 Change = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
 
@@ -34,8 +38,8 @@ def to_range(client: Client, lines: LineIndex, span: Span) -> types.Range:
 
 
 def to_uri(client: Client, files: EditorFiles, path: str) -> str:
-    buffer = files.buffer(path)
-    return buffer.uri if buffer else client.uri(path)
+    opened = files.opened(path)
+    return opened.uri if opened else client.uri(path)
 
 
 def to_locations(
@@ -79,7 +83,7 @@ def to_workspace_edit(
     edits: Mapping[str, Sequence[Edit]],
     operations: Sequence[Move | NewFile] = (),
 ) -> types.WorkspaceEdit | None:
-    """Text first, by the old paths, then the files. None if the client cannot apply it all."""
+    """`edits` go by the paths before any move. None if the client cannot safely apply it all."""
     needs = {"rename" if isinstance(operation, Move) else "create" for operation in operations}
     if not all(map(client.can_edit_files, needs)):
         return None
@@ -87,21 +91,49 @@ def to_workspace_edit(
     for path in filter(edits.get, edits):
         lines = files.lines(path)
         texts[path] = [types.TextEdit(to_range(client, lines, s), text) for s, text in edits[path]]
-    if not (operations or client.can("workspace.workspace_edit.document_changes")):
-        return types.WorkspaceEdit({to_uri(client, files, path): texts[path] for path in texts})
+    unseen = {path for path in texts if not (files.knows_all_open or files.opened(path))}
+    takes_versions = client.can("workspace.workspace_edit.document_changes")
+    if not (takes_versions or client.can_edit_files("rename") or operations):
+        plain = {to_uri(client, files, path): texts[path] for path in texts}
+        return None if unseen else types.WorkspaceEdit(plain)
 
-    changes: list[Change] = []
-    for path, text_edits in texts.items():
-        version = buffer.version if (buffer := files.buffer(path)) else None
-        changes.append(_document_edit(to_uri(client, files, path), version, text_edits))
+    text_changes = []
+    # Those that the editor may refuse come first, so that a refusal leaves the rest undone.
+    for path in sorted(texts, key=lambda path: path not in unseen):
+        opened = files.opened(path)
+        version = opened.version if opened else _UNTOUCHED if path in unseen else None
+        text_changes.append(_document_edit(to_uri(client, files, path), version, texts[path]))
+    file_changes: list[Change] = []
     for operation in operations:
         if isinstance(operation, Move):
-            changes += _renames(client, files, operation)
+            file_changes += _renames(client, files, operation)
         else:
-            changes.append(types.CreateFile(uri=(uri := client.uri(operation.path))))
+            file_changes.append(types.CreateFile(uri=(uri := client.uri(operation.path))))
             if operation.text:
-                changes.append(_document_edit(uri, None, [types.TextEdit(_TOP, operation.text)]))
-    return types.WorkspaceEdit(document_changes=changes)
+                text_changes.append(
+                    _document_edit(uri, None, [types.TextEdit(_TOP, operation.text)])
+                )
+    if "rename" in needs and not client.offers("movesFirst"):
+        return types.WorkspaceEdit(document_changes=[*text_changes, *file_changes])
+    # VS Code ties its undo history to a file's path, so only edits to the new paths can be undone.
+    renames = [change for change in file_changes if isinstance(change, types.RenameFile)]
+    after = (_after_renames(change, renames) for change in text_changes)
+    return types.WorkspaceEdit(document_changes=[*file_changes, *after])
+
+
+def _after_renames(
+    change: types.TextDocumentEdit, renames: Sequence[types.RenameFile]
+) -> types.TextDocumentEdit:
+    path = own_path(change.text_document.uri) or ""
+    for rename in renames:
+        if (old := own_path(rename.old_uri)) and is_within(composed(path), composed(old)):
+            depth = path.count(os.sep) - old.count(os.sep)
+            below = change.text_document.uri.split("/")[-depth:] if depth else []
+            moved = types.OptionalVersionedTextDocumentIdentifier(
+                uri="/".join([rename.new_uri, *below])
+            )
+            return types.TextDocumentEdit(text_document=moved, edits=change.edits)
+    return change
 
 
 def _renames(client: Client, files: EditorFiles, move: Move) -> Iterator[Change]:
@@ -117,6 +149,8 @@ def _renames(client: Client, files: EditorFiles, move: Move) -> Iterator[Change]
             yield types.RenameFile(old_uri=uri, new_uri=new + uri[len(old) :])
 
 
-def _document_edit(uri: str, version: int | None, edits: list[types.TextEdit]) -> Change:
+def _document_edit(
+    uri: str, version: int | None, edits: list[types.TextEdit]
+) -> types.TextDocumentEdit:
     document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
     return types.TextDocumentEdit(text_document=document, edits=edits)

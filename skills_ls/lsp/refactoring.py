@@ -11,12 +11,19 @@ from skills_ls.service.buffers import Buffer
 from skills_ls.text.edits import Move
 from skills_ls.text.escape import printable
 
+_CANNOT_MOVE = "This editor cannot rename files or folders. Rename it yourself, then retry."
+_CANNOT_GUARD = (
+    "Files that are not open need changes too, and this editor cannot check that they are saved."
+    " Open the files that Find References lists, then retry."
+)
+
 
 async def on_references(
     ls: Session, buffer: Buffer, params: types.ReferenceParams
 ) -> list[types.Location]:
     await ls.settled()
-    subject, files = ls.subject(buffer), ls.files()
+    subject = ls.subject(buffer)
+    files = await ls.files_to_edit(subject.snapshot)
     offset = to_offset(ls.client, buffer.lines, params.position)
 
     def search() -> list[types.Location]:
@@ -42,7 +49,7 @@ async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> 
     await ls.settled()
     # A skill made a moment ago must count as a collision.
     snapshot = await ls.off_loop(ls.skills.refresh, slow=True)
-    subject, files = buffer.subject(snapshot), ls.files()
+    subject, files = buffer.subject(snapshot), await ls.files_to_edit(snapshot)
     offset = to_offset(ls.client, buffer.lines, params.position)
 
     def plan() -> rename.Renaming:
@@ -56,9 +63,10 @@ async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> 
         raise _failure(error) from None
     moves = [move] if move else []
     if (edit := to_workspace_edit(ls.client, files, edits, moves)) is None:
-        raise RequestFailed("This editor cannot rename a folder. Rename it yourself, then retry.")
+        raise RequestFailed(_CANNOT_MOVE if move else _CANNOT_GUARD)
     edited = [open_file for path in edits if (open_file := files.buffer(path))]
-    ls.own_move = (move, edited) if move else None
+    edited_before_move = [] if ls.client.offers("movesFirst") else edited
+    ls.own_move = (move, edited_before_move) if move else None
     return edit
 
 
@@ -70,9 +78,13 @@ async def on_will_rename_files(
     if _has_been_followed(ls, moves):
         return None
     await ls.settled()
-    snapshot, files = ls.skills.snapshot, ls.files()
+    snapshot = ls.skills.snapshot
+    files = await ls.files_to_edit(snapshot)
     edits = await ls.off_loop(lambda: rename.follow_moves(snapshot, moves, files), slow=True)
-    return to_workspace_edit(ls.client, files, edits) if edits else None
+    edit = to_workspace_edit(ls.client, files, edits) if edits else None
+    if edits and edit is None:
+        ls.say(_CANNOT_GUARD, types.MessageType.Warning)
+    return edit
 
 
 def _has_been_followed(ls: Session, moves: list[Move]) -> bool:

@@ -7,19 +7,24 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from skills_ls import __version__
 from skills_ls.disk.plan import Inputs
+from skills_ls.ide.files import SEARCHED_SUFFIXES
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.subject import Subject
-from skills_ls.lsp.client import Client
+from skills_ls.lsp.client import Client, own_path
 from skills_ls.lsp.protocol import Protocol, RequestFailed, Server, lenient_converter
 from skills_ls.service.buffers import Buffer
-from skills_ls.service.editor_files import EditorFiles
+from skills_ls.service.editor_files import EditorFiles, HeldFile
 from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 from skills_ls.text.edits import Move
+from skills_ls.text.escape import well_formed
 
 T = TypeVar("T")
+
+_HELD_FILES_SECONDS = 10
 
 
 class Session(Server):
@@ -58,6 +63,24 @@ class Session(Server):
     def files(self) -> EditorFiles:
         snapshot = self.snapshot or self.skills.snapshot
         return EditorFiles(snapshot, self.skills.environment, self.buffers.values())
+
+    async def files_to_edit(self, snapshot: Snapshot) -> EditorFiles:
+        """With the text of every open file, if the editor can tell it."""
+        held = await self._held_files() if self.client.offers("heldFiles") else None
+        return EditorFiles(snapshot, self.skills.environment, self.buffers.values(), held)
+
+    async def _held_files(self) -> list[HeldFile]:
+        params = {"suffixes": SEARCHED_SUFFIXES}
+        try:
+            async with asyncio.timeout(_HELD_FILES_SECONDS):
+                answer = await self.protocol.send_request_async("skillsLs/heldFiles", params)
+            return [
+                HeldFile(file["uri"], path, file.get("version"), well_formed(file["text"]))
+                for file in answer
+                if (path := own_path(file["uri"]))
+            ]
+        except (JsonRpcException, TimeoutError, AttributeError, KeyError, TypeError):
+            raise RequestFailed("The editor did not say what its open files hold.") from None
 
     async def settled(self) -> None:
         """A half-built index could pick the wrong skill, so answers wait for a whole one."""

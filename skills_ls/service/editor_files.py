@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from skills_ls.disk.bundles import markdown_below
 from skills_ls.disk.environment import Environment
@@ -20,12 +21,30 @@ from skills_ls.text.words import composed
 _AGENTS = ".claude/agents"
 
 
+class HeldFile(NamedTuple):
+    """A file that the editor has open, but does not keep the server up to date with."""
+
+    uri: str
+    path: str
+    version: int | None
+    text: str
+
+
 class EditorFiles:
     """Implements `ide.files.Files`."""
 
     def __init__(
-        self, snapshot: Snapshot, environment: Environment, buffers: Iterable[Buffer]
+        self,
+        snapshot: Snapshot,
+        environment: Environment,
+        buffers: Iterable[Buffer],
+        held: Iterable[HeldFile] | None = None,
     ) -> None:
+        """Without `held`, any file that is not among `buffers` may have unsaved changes."""
+        self.knows_all_open = held is not None
+        # Of two routes to one file, the one that was changed comes last, and wins.
+        by_changes = sorted(held or (), key=lambda file: file.version or 0)
+        self._held = {composed(os.path.realpath(file.path)): file for file in by_changes}
         self._snapshot = snapshot
         self._environment = environment
         self._buffers = list(buffers)
@@ -38,6 +57,9 @@ class EditorFiles:
 
     def buffer(self, path: str) -> Buffer | None:
         return self._open.get(composed(path))
+
+    def opened(self, path: str) -> Buffer | HeldFile | None:
+        return self.buffer(path) or self._held.get(composed(path))
 
     def open_below(self, folder: str) -> list[Buffer]:
         return [buffer for buffer in self._buffers if is_within(buffer.path, folder)]
@@ -52,6 +74,8 @@ class EditorFiles:
     def text(self, path: str) -> str | None:
         if buffer := self.buffer(path):
             return buffer.document.text
+        if held := self._held.get(composed(path)):
+            return held.text
         try:
             return read_bytes(path, FILE_BYTES).decode()
         except (OSError, ValueError):

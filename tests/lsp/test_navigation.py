@@ -194,7 +194,7 @@ def test_a_mention_means_the_skill_of_its_own_project(tmp_path, home, trusted):
     *_, file = (add_skill(folder, "pdf") for folder in (home, first, second))
     options = {"trustedFolders": [str(tmp_path)] * trusted}
     edited = renamed(file, first, second, options=options)[:-1]
-    assert edited == [file.as_uri(), (second / "CLAUDE.md").as_uri()]
+    assert set(edited) == {file.as_uri(), (second / "CLAUDE.md").as_uri()}
 
 
 def test_rename_reaches_instructions_above_the_workspace_folder(project):

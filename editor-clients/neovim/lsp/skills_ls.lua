@@ -10,7 +10,12 @@ return {
     end
   end,
 
+  capabilities = { experimental = { skillsLs = { heldFiles = true, applyEdit = true } } },
+
   handlers = {
+    ["skillsLs/heldFiles"] = function(_, params)
+      return require("skills_ls.refactoring").held_files(params.suffixes)
+    end,
     ["skillsLs/didChangeCatalog"] = function(_, params, context)
       local client = vim.lsp.get_client_by_id(context.client_id)
       vim.api.nvim_exec_autocmds("User", {
@@ -19,12 +24,19 @@ return {
         data = { revision = params.revision, folder = client and client.root_dir },
       })
     end,
-    ["textDocument/rename"] = function(...)
-      require("skills_ls.rename").on_result(...)
+    ["textDocument/rename"] = function(err, edit, context)
+      if err then
+        require("skills_ls.ui").complain(err.message)
+      elseif edit then
+        require("skills_ls.refactoring").apply(edit, context)
+      end
     end,
   },
 
   commands = {
+    ["skillsLs.applyEdit"] = function(command, context)
+      require("skills_ls.refactoring").apply(command.arguments[1], context)
+    end,
     ["skillsLs.showCompat"] = function(command)
       require("skills_ls.compat").show(command.arguments[1].location)
     end,

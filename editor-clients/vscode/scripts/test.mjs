@@ -33,10 +33,5 @@ await createVSIX({
 const flags = ["--enable-source-maps", "--test", "--test-reporter=spec"];
 const passes = (name) =>
   spawnSync(process.execPath, [...flags, `out/${name}.js`], { stdio: "inherit" }).status === 0;
-let failed = programs.filter((name) => !passes(name));
-// A browser on a shared machine can drop an event; a real fault fails in a new editor too.
-if (failed.length > 0 && process.env.CI) {
-  console.warn(`Running again, in a new editor: ${failed.join(", ")}`);
-  failed = failed.filter((name) => !passes(name));
-}
+const failed = programs.filter((name) => !passes(name));
 process.exitCode = failed.length > 0 ? 1 : 0;

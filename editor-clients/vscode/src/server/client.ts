@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import {
+  type ClientCapabilities,
   CloseAction,
   ErrorAction,
   LanguageClient,
@@ -16,6 +17,18 @@ const SKILL_FILES = ["skill", "markdown"].map((language) => ({
 
 export function isSkillFile(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SKILL_FILES, document) > 0;
+}
+
+/** A rename edits files that the server is not attached to, so it asks what they hold now. */
+function heldFiles({ suffixes }: { suffixes: string[] }) {
+  return vscode.workspace.textDocuments
+    .filter(({ uri, isDirty }) => uri.scheme === "file" && isDirty)
+    .filter(({ uri }) => suffixes.some((suffix) => uri.path.toLowerCase().endsWith(suffix)))
+    .map((document) => ({
+      uri: document.uri.toString(),
+      version: document.version,
+      text: document.getText(),
+    }));
 }
 
 /**
@@ -56,6 +69,16 @@ export class Client extends LanguageClient {
         },
       },
     );
+    this.registerFeature({
+      fillClientCapabilities(capabilities: ClientCapabilities) {
+        const skillsLs = { heldFiles: true, movesFirst: true };
+        capabilities.experimental = { ...capabilities.experimental, skillsLs };
+      },
+      initialize() {},
+      getState: () => ({ kind: "static" }),
+      clear() {},
+    });
+    this.onRequest("skillsLs/heldFiles", heldFiles);
   }
 
   override error(message: string, data?: unknown): void {

@@ -1,0 +1,139 @@
+-- Edits that span files. Neovim undoes one buffer at a time and never a move, so an undo or a redo
+-- in the buffer where the edit began is passed on to the rest.
+
+local M = {}
+
+---The server's limit for a file.
+local MOST_BYTES = 4 * 1024 * 1024
+
+---For each buffer, the edits that began there, oldest first.
+local histories = {}
+
+---What the loaded files hold. Even an unmodified one may differ from the disk.
+---@param suffixes string[]
+function M.held_files(suffixes)
+  local files = {}
+  for _, info in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
+    local buffer, suffix = info.bufnr, info.name:lower():match("%.%w+$")
+    local is_wanted = vim.bo[buffer].buftype == "" and vim.list_contains(suffixes, suffix)
+    if is_wanted and vim.api.nvim_buf_get_offset(buffer, info.linecount) <= MOST_BYTES then
+      local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, true)
+      local text = table.concat(lines, "\n") .. "\n"
+      table.insert(files, { uri = vim.uri_from_bufnr(buffer), text = text })
+    end
+  end
+  return files
+end
+
+local function undo_state(buffer)
+  return vim.fn.undotree(buffer).seq_cur
+end
+
+local function run_in(buffer, command)
+  vim.api.nvim_buf_call(buffer, function()
+    vim.cmd(command)
+  end)
+end
+
+---Ends the buffer's current undo step, and returns its number.
+local function close_undo_step(buffer)
+  run_in(buffer, "let &l:undolevels = &l:undolevels")
+  return undo_state(buffer)
+end
+
+---Takes the other buffers and the files from one side of an edit to the other.
+local function travel(record, from, to)
+  record.side = to
+  for buffer, states in pairs(record.buffers) do
+    local is_loaded = vim.api.nvim_buf_is_loaded(buffer)
+    if buffer ~= record.origin and is_loaded and undo_state(buffer) == states[from] then
+      run_in(buffer, "silent undo " .. states[to])
+    elseif buffer ~= record.origin and not (is_loaded and undo_state(buffer) == states[to]) then
+      local name = vim.fn.fnamemodify(states.name, ":~:.")
+      require("skills_ls.ui").complain(name .. " has changed since, so it stays as it is.")
+    end
+  end
+  for _, move in ipairs(record.moves) do
+    vim.lsp.util.rename(move[from], move[to])
+  end
+  for _, buffer in ipairs(record.created) do
+    if vim.api.nvim_buf_is_loaded(buffer) and undo_state(buffer) == record.buffers[buffer][to] then
+      run_in(buffer, "silent write ++p")
+      if to == "before" then
+        vim.fn.delete(vim.api.nvim_buf_get_name(buffer))
+      end
+    end
+  end
+end
+
+local function follow_undo(origin)
+  local state, records = undo_state(origin), histories[origin]
+  for record in vim.iter(records):rev() do
+    if record.side == "after" and state < record.buffers[origin].after then
+      travel(record, "after", "before")
+    end
+  end
+  for _, record in ipairs(records) do
+    if record.side == "before" and state == record.buffers[origin].after then
+      travel(record, "before", "after")
+    end
+  end
+end
+
+local function remember(record)
+  local origin = record.origin
+  if not histories[origin] then
+    histories[origin] = {}
+    vim.api.nvim_create_autocmd("TextChanged", {
+      desc = "Undo or redo the rest of a refactoring",
+      buffer = origin,
+      nested = true,
+      callback = function()
+        follow_undo(origin)
+      end,
+    })
+    -- Unloading a buffer ends its undo history.
+    vim.api.nvim_create_autocmd("BufUnload", {
+      buffer = origin,
+      callback = function()
+        histories[origin] = {}
+      end,
+    })
+  end
+  table.insert(histories[origin], record)
+end
+
+---@param edit lsp.WorkspaceEdit
+---@param context { bufnr: integer, client_id: integer }
+function M.apply(edit, context)
+  local record = { origin = context.bufnr, side = "after", buffers = {}, moves = {}, created = {} }
+  for _, change in ipairs(edit.documentChanges or {}) do
+    if change.kind == "rename" then
+      local old, new = vim.uri_to_fname(change.oldUri), vim.uri_to_fname(change.newUri)
+      table.insert(record.moves, { before = old, after = new })
+    elseif change.kind == "create" then
+      table.insert(record.created, vim.uri_to_bufnr(change.uri))
+    else
+      local buffer = vim.uri_to_bufnr(change.textDocument.uri)
+      vim.fn.bufload(buffer)
+      local name = vim.api.nvim_buf_get_name(buffer)
+      record.buffers[buffer] = { name = name, before = close_undo_step(buffer) }
+    end
+  end
+
+  local client = assert(vim.lsp.get_client_by_id(context.client_id))
+  vim.lsp.util.apply_workspace_edit(edit, client.offset_encoding)
+
+  for buffer, states in pairs(record.buffers) do
+    states.after = close_undo_step(buffer)
+  end
+  for _, buffer in ipairs(record.created) do
+    run_in(buffer, "silent write!")
+  end
+  local own = record.buffers[record.origin]
+  if own and own.after ~= own.before then
+    remember(record)
+  end
+end
+
+return M
