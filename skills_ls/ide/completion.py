@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Literal, NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from skills_ls.ide.files import Files
 from skills_ls.ide.hover import field_help
-from skills_ls.ide.symbols import argument_names, placeholder_meaning
+from skills_ls.ide.respelling import link_target
+from skills_ls.ide.skill_names import argument_names
+from skills_ls.ide.symbols import placeholder_meaning
 from skills_ls.ide.template import new_skill, new_skill_snippet
 from skills_ls.index.subject import Subject
 from skills_ls.spec.fields import FIELDS
@@ -233,7 +235,7 @@ def _paths(subject: Subject, typed: str, offset: int, in_link: bool) -> Iterator
     for path in sorted(filter(None, below), key=lambda path: (path.rstrip("/").count("/"), path)):
         is_hidden = "/." in f"/{path}" and not partial.startswith(".")
         if not is_hidden and unquote(partial).casefold() in path.casefold() and path.isprintable():
-            text = re.sub(r"[ ()<>#%]", lambda sign: quote(sign[0]), path) if in_link else path
+            text = link_target(path) if in_link else path
             yield Completion(path, "folder" if path.endswith("/") else "file", span, text)
 
 

@@ -1,5 +1,7 @@
 """What editing features may ask about other files. Open buffers lie over the disk."""
 
+import os
+import re
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
@@ -7,6 +9,23 @@ from skills_ls.text.edits import Span
 
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 SEARCHED_SUFFIXES = (".md", ".json", ".yaml")
+
+# Manifests, hooks, servers, an assistant's settings and Codex's metadata. Other data is no
+# concern of a skill's, and may be huge.
+_DATA_FILE = re.compile(
+    r"/(?:plugin|\w*marketplace|gemini-extension|\.?mcp|\.lsp|monitors|[^/]*hooks|hooks/[^/]*"
+    r"|\.claude/settings(?:\.local)?)\.json\Z|/agents/openai\.yaml\Z"
+)
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(".md")
+
+
+def is_searched(path: str) -> bool:
+    """Whether references and renames look into the file."""
+    is_data = path.endswith(SEARCHED_SUFFIXES) and _DATA_FILE.search(path.replace(os.sep, "/"))
+    return is_markdown(path) or bool(is_data)
 
 
 class Files(Protocol):
@@ -17,8 +36,11 @@ class Files(Protocol):
 
     def real_path(self, path: str) -> str: ...
 
-    def markdown_files(self) -> Iterable[str]:
-        """The real path of every Markdown file in the workspace and in the user's skills."""
+    def searched_files(self) -> Iterable[str]:
+        """The real path of each file that `is_searched`, in the workspace and the user's skills."""
+
+    def saved_name(self, identity: str) -> str | None:
+        """The name that a skill has on disk."""
 
     def agents(self) -> Iterable[str]:
         """The names of the project's and the user's own subagents."""

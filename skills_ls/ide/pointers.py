@@ -1,4 +1,4 @@
-"""Finds the paths, in any Markdown file, that lead to a file or a folder."""
+"""Finds the paths, in Markdown, manifests and hooks, that lead to a file or a folder."""
 
 import os
 import posixpath
@@ -8,7 +8,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from skills_ls.ide.files import Files
+from skills_ls.ide.files import Files, is_markdown
+from skills_ls.ide.plugins import listings_in, plugin_of, published_root
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.document import parse
@@ -17,12 +18,22 @@ from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within, lineage
 from skills_ls.text.words import composed
 
+_PLUGIN_ROOT = r"(?:CLAUDE_|CURSOR_)?PLUGIN_ROOT|extensionPath"
+_START = (
+    rf"(?:(?P<skill>{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})"
+    rf"""|(?P<plugin>\$\{{?(?:{_PLUGIN_ROOT})\}}?\\?"?/)"""
+    r"""|(?P<project>\$\{?CLAUDE_PROJECT_DIR\}?\\?"?/|\]\(/)"""
+)
 # Far looser than what the rules take for a path, since only those that exist count here.
 _ANY_PATH = re.compile(
-    rf"(?:(?P<skill>{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})"
-    r"""|(?P<project>\$\{?CLAUDE_PROJECT_DIR\}?"?/|\]\(/)"""
-    r"""|(?<![^\s`"'(=\[,\ufeff])@?(?=[\w.+-]++/))"""
-    r"(?P<path>[\w.+-][\w./@+-]*+)"
+    rf"""{_START}|(?<![^\s`"'(=\[,\ufeff])@?(?=[\w.+-]++/))"""
+    r"(?P<path>[\w.+-](?:[\w./@+-]|\\ )*+)"
+)
+# Only quotes, or a line of a drawn folder tree, show where such a path ends.
+_PATH_WITH_SPACES = re.compile(
+    rf"""(?:(?<=[`"'])|(?<=─ )){_START}|)"""
+    r"(?P<path>[\w.+-][\w./@+()-]*+(?: [\w./@+()-]++){1,8})"
+    r"""(?=\\?[`"']|  | #|\r?\n)"""
 )
 _OF_THE_PROJECT = re.compile(r"(?:project|repo|repository)'s[ `*]+\Z")
 
@@ -37,16 +48,27 @@ class Pointer(NamedTuple):
     target: str
 
 
+class _Reading(NamedTuple):
+    """Something that may be a path, with the folders that it may start from."""
+
+    reference: PathReference
+    bases: list[str | None]
+    is_certain: bool = False
+    """A variable names its base, so it counts even if the file is yet to be written."""
+
+
 def pointers(snapshot: Snapshot, files: Files, target: str) -> Iterator[Pointer]:
     """Every path that leads to `target` or below it, and every path in a file below it."""
     word = composed(os.path.basename(target))
-    for path in files.markdown_files():
+    for path in files.searched_files():
         text = files.text(path) or ""
         if not (is_within(path, target) or word in composed(unquote(text))):
             continue
         covered = 0
-        for reference, bases in sorted(_paths(snapshot, path, text), key=lambda p: p[0].span.start):
-            if reference.span.start < covered or not (found := _resolved(reference, bases, files)):
+        readings = _readings(snapshot, files, path, text)
+        for reading in sorted(readings, key=lambda reading: reading.reference.span.start):
+            reference = reading.reference
+            if reference.span.start < covered or not (found := _resolved(reading, files)):
                 continue
             covered, (base, end) = reference.span.end, found
             if not is_within(end, target) and is_within(real := files.real_path(end), target):
@@ -61,40 +83,63 @@ def owner_of(snapshot: Snapshot, path: str) -> str | None:
     return next((f for f in lineage(path) if snapshot.at(os.path.join(f, SKILL_FILE))), None)
 
 
-def _paths(
-    snapshot: Snapshot, path: str, text: str
-) -> Iterator[tuple[PathReference, list[str | None]]]:
-    """Each with the folders that it may start from; the more exact readings first."""
+def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterator[_Reading]:
+    """The more exact ones first."""
     owner, project = owner_of(snapshot, path), snapshot.plan.folder_of(path)
+    plugin = plugin_of(path, files)
+    plugin_root = plugin and plugin.root
     # A link starts from its file. In code and prose, authors also write from the skill's folder or
     # the project's.
-    anywhere = [os.path.dirname(path), owner, project]
-    for reference in find_path_references(parse(text)):
+    anywhere = [os.path.dirname(path), owner, project, plugin_root]
+    if path.endswith(".json"):
+        anywhere = [published_root(path), plugin_root or project]
+    listings = list(listings_in(path, files)) if path.endswith("marketplace.json") else []
+    for listing in listings:
+        source = rf'"(?:source|path)"\s*:\s*"({re.escape(listing.source)})"'
+        if listing.source and (written := re.compile(source).search(text, *listing.span)):
+            reference = PathReference(Span(*written.span(1)), _normal(listing.source))
+            yield _Reading(reference, [listing.source_base])
+
+    def loose(pattern: re.Pattern[str]) -> Iterator[_Reading]:
+        for found in pattern.finditer(text):
+            written, start = found["path"].rstrip("."), found.start("path")
+            if not written.strip("./"):
+                continue
+            reference = PathReference(Span(start, start + len(written)), _normal(written))
+            is_certain = pattern is _ANY_PATH and bool(found["plugin"])
+            if listing := next((each for each in listings if each.span.touches(start)), None):
+                yield _Reading(reference, [listing.root], is_certain)
+            elif found["skill"] or found["plugin"] or found["project"]:
+                base = owner if found["skill"] else plugin_root if found["plugin"] else project
+                yield _Reading(reference, [base], is_certain)
+            else:
+                yield _Reading(reference, anywhere)
+
+    yield from loose(_PATH_WITH_SPACES)
+    for reference in find_path_references(parse(text)) if is_markdown(path) else ():
         start = reference.span.start
         if reference.based:
-            yield reference, [owner]
+            yield _Reading(reference, [owner])
         elif reference.is_link:
-            yield reference, anywhere[:1]
+            yield _Reading(reference, anywhere[:1])
         else:
             is_projects = _OF_THE_PROJECT.search(text, max(start - 20, 0), start)
-            yield reference, [project] if is_projects else anywhere
-    for found in _ANY_PATH.finditer(text):
-        written = found["path"].rstrip(".")
-        span = Span(found.start("path"), found.start("path") + len(written))
-        if written.strip("./"):
-            reference = PathReference(span, posixpath.normpath(composed(written)))
-            yield (
-                reference,
-                [owner] if found["skill"] else [project] if found["project"] else anywhere,
-            )
+            yield _Reading(reference, [project] if is_projects else anywhere)
+    yield from loose(_ANY_PATH)
 
 
-def _resolved(
-    reference: PathReference, bases: list[str | None], files: Files
-) -> tuple[str, str] | None:
+def _normal(written: str) -> str:
+    return posixpath.normpath(composed(written).replace("\\ ", " "))
+
+
+def _resolved(reading: _Reading, files: Files) -> tuple[str, str] | None:
     """The first base from which the path exists, and where it leads."""
-    for base in filter(None, bases if reference.path else ()):
-        for spelling in dict.fromkeys([reference.path, normalize("NFD", reference.path)]):
+    path = reading.reference.path
+    bases = [base for base in reading.bases if base and path]
+    for base in bases:
+        for spelling in dict.fromkeys([path, normalize("NFD", path)]):
             if files.exists(target := os.path.normpath(os.path.join(base, spelling))):
                 return base, target
+    if reading.is_certain and bases:
+        return bases[0], os.path.normpath(os.path.join(bases[0], path))
     return None

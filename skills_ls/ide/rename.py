@@ -1,15 +1,18 @@
-"""Renaming a skill, and following files that the user moves."""
+"""Renaming a skill or a bundled file, and following files that the user moves."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import unquote
 
 from skills_ls.ide.files import Files
 from skills_ls.ide.navigation import name_span
-from skills_ls.ide.pointers import Pointer, owner_of, pointers
-from skills_ls.ide.symbols import SkillName, symbol_at
+from skills_ls.ide.pointers import owner_of, pointers
+from skills_ls.ide.respelling import respelt
+from skills_ls.ide.symbols import FileName, SkillName, symbol_at, whole_span
 from skills_ls.ide.usages import mentions, skill_at
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.subject import Subject
@@ -24,6 +27,9 @@ from skills_ls.text.words import composed
 Edits = dict[str, list[Edit]]
 """By the file's path before any move."""
 
+_NOT_IN_A_FILE_NAME = re.compile(r"""[\\:*?"<>|`$']""")
+_UNSAVED = "Save this skill, in a folder that is open in the editor, to rename it."
+
 
 class CannotRename(Exception):
     """Its text is a sentence for the user."""
@@ -34,27 +40,87 @@ class Renaming(NamedTuple):
     move: Move | None
 
 
-def renamable(subject: Subject, offset: int, files: Files) -> tuple[Span, Skill] | None:
-    """The name at `offset`, and the saved skill that it stands for."""
-    symbol, skill = symbol_at(subject, offset, files), skill_at(subject, offset, files)
+def renamable(subject: Subject, offset: int, files: Files) -> SkillName | FileName | None:
+    """The saved skill or the bundled file that the text at `offset` stands for."""
+    symbol = symbol_at(subject, offset, files)
+    if isinstance(symbol, FileName):
+        return _renamable_file(subject, symbol)
+    skill = skill_at(subject, offset, files)
     span = symbol.span if isinstance(symbol, SkillName) else name_span(subject.document)
     if skill is None and span and span.touches(offset):
-        raise CannotRename("Save this skill, in a folder that is open in the editor, to rename it.")
+        raise CannotRename(_UNSAVED)
     if skill is None or span is None:
         return None
+    _check_own(subject.snapshot, skill)
+    return SkillName(span, skill)
+
+
+def rename(subject: Subject, offset: int, name: str, files: Files) -> Renaming:
+    match renamable(subject, offset, files):
+        case SkillName(_, skill):
+            return _rename_skill(subject.snapshot, skill, name, files)
+        case FileName(span, path):
+            is_link = any(found.is_link and found.span == span for found in subject.references)
+            return _rename_file(subject, path, unquote(name) if is_link else name, files)
+        case None:
+            raise CannotRename(
+                "Put the cursor on a skill's `name`, a mention of one, or a bundled file's path."
+            )
+
+
+def _renamable_file(subject: Subject, symbol: FileName) -> FileName | None:
+    span = next(found.span for found in subject.references if whole_span(found) == symbol.span)
+    directory = subject.bundle.directory
+    if symbol.path in (directory, subject.placement.location):
+        return None
+    if not is_within(symbol.path, directory):
+        raise CannotRename("Only a file in this skill's folder can be renamed from here.")
+    if (skill := subject.snapshot.at(subject.identity)) is None:
+        raise CannotRename(_UNSAVED)
+    _check_own(subject.snapshot, skill)
+    return symbol._replace(span=span)
+
+
+def _check_own(snapshot: Snapshot, skill: Skill) -> None:
     root = skill.placement.root
     is_copy = root.scope in ("plugin", "builtin", "extra")
-    if root.kind != "skill" or (is_copy and not subject.snapshot.plan.folder_of(skill.identity)):
+    if root.kind != "skill" or (is_copy and not snapshot.plan.folder_of(skill.identity)):
         raise CannotRename(f"`{skill.name}` is not one of your project's or your own skills.")
-    return span, skill
+    if not snapshot.complete:
+        raise CannotRename("The scan stopped at its limit, so some mentions could be missed.")
 
 
-def rename_skill(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Renaming:
+def _rename_file(subject: Subject, old: str, written: str, files: Files) -> Renaming:
+    """`written` is the new path from the skill's folder."""
+    directory, written = subject.bundle.directory, composed(written.strip())
+    if not written.isprintable() or (sign := _NOT_IN_A_FILE_NAME.search(written)):
+        what = f"`{sign[0]}`" if written.isprintable() and sign else "hidden characters"
+        raise CannotRename(f"A path with {what} does not work on every system.")
+    new = os.path.normpath(os.path.join(directory, written))
+    if composed(new) == composed(old):
+        return Renaming({}, None)
+    for path in (old, new):
+        if not is_within(files.real_path(os.path.dirname(path)), directory):
+            raise CannotRename("Give a path inside the skill's folder, with no link on the way.")
+    if files.exists(new) and not _is_same_entry(old, new, subject):
+        raise CannotRename(f"`{relative(new, directory)}` already exists.")
+    is_below_a_file = any(f"{written}/".startswith(f"{file}/") for file in subject.bundle.files)
+    if is_within(new, old) or is_below_a_file:
+        raise CannotRename(f"`{written}` would lie inside a file, or inside itself.")
+    move = Move(old, new)
+    return Renaming(_merged(_path_edits(subject.snapshot, files, old, [move])), move)
+
+
+def _is_same_entry(old: str, new: str, subject: Subject) -> bool:
+    """On macOS and Windows, a file also exists under its name in another letter case."""
+    is_listed = subject.bundle.find(relative(new, subject.bundle.directory))
+    return old.casefold() == new.casefold() and not is_listed
+
+
+def _rename_skill(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Renaming:
     name = composed(name.strip())
     if not is_valid_name(name):
         raise CannotRename(f"`{name}` cannot be a skill's name: {NAME_RULE}.")
-    if not snapshot.complete:
-        raise CannotRename("The scan stopped at its limit, so some mentions could be missed.")
     directory = skill.placement.directory
     parent = os.path.dirname(directory)
     for other in snapshot.named(name):
@@ -80,7 +146,7 @@ def follow_moves(snapshot: Snapshot, moves: Sequence[Move], files: Files) -> Edi
         if skill := snapshot.at(os.path.join(move.old, SKILL_FILE)):
             old_name, name = (composed(os.path.basename(path)) for path in move)
             is_free = is_valid_name(name) and not snapshot.named(name)
-            if skill.name == old_name and is_free:
+            if old_name in (skill.name, files.saved_name(skill.identity)) and is_free:
                 parts.append(_name_edits(snapshot, skill, name, files))
         holds_skills = (is_within(each.identity, move.old) for each in snapshot.skills)
         if owner_of(snapshot, move.old) or any(holds_skills):
@@ -118,32 +184,19 @@ def _name_edits(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Ed
 def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move]) -> Edits:
     """The edits to paths that lead to `old` or from it, once all of `moves` are made."""
     edits = defaultdict[str, list[Edit]](list)
-    for pointer in pointers(snapshot, files, old):
-        file, reference, base, target = pointer
+    document_of = cache(lambda file: parse(files.text(file) or ""))
+    for file, reference, base, target in pointers(snapshot, files, old):
         is_from_file = reference.is_link and not reference.based
         base = os.path.dirname(_moved(file, moves)) if is_from_file else _moved(base, moves)
         target = _moved(target, moves)
         if composed(os.path.normpath(os.path.join(base, reference.path))) != composed(target):
-            written = _respelt(pointer, files.text(file) or "", composed(relative(target, base)))
-            edits[file].append(Edit(reference.span, written))
+            path = composed(relative(target, base))
+            edits[file].append(respelt(file, document_of(file), reference, path))
     return edits
 
 
 def _moved(path: str, moves: Iterable[Move]) -> str:
     return next((new + path[len(old) :] for old, new in moves if is_within(path, old)), path)
-
-
-def _respelt(pointer: Pointer, text: str, path: str) -> str:
-    """`path`, in the style in which the old one was written."""
-    span = pointer.reference.span
-    old = span.of(text)
-    if old.startswith("./") and not path.startswith("../"):
-        path = f"./{path}"
-    if old.endswith("/"):
-        path += "/"
-    if not pointer.reference.is_link or text[span.start - 1] == "<":
-        return path
-    return "".join(quote(sign) if sign in " ()<>#%" else sign for sign in path)
 
 
 def _merged(*parts: Edits) -> Edits:

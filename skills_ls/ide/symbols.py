@@ -1,30 +1,21 @@
 """What stands at an offset. Hover, definition, references and rename all start here."""
 
 import os
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from skills_ls.ide.files import Files
-from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.ide.skill_names import SkillNames, argument_names, own_name
+from skills_ls.index.snapshot import Skill
 from skills_ls.index.subject import Subject
 from skills_ls.spec.fields import FIELDS, Field
 from skills_ls.spec.hooks import EVENTS, HOOK_KEYS
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
-from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
-from skills_ls.syntax.mentions import Mention, find_mentions
 from skills_ls.syntax.nodes import Entry, Mapping, walk
 from skills_ls.syntax.placeholders import VARIABLES, find_placeholders
 from skills_ls.syntax.references import PathReference
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Span
-from skills_ls.text.paths import is_within
-
-_HTTP_VERB = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)[ `*]+$")
-_ROUTE_NOUN = re.compile(r"[`*]* (?:endpoint|route|path|page|URL|엔드포인트|경로)")
-_IN_USE = re.compile(r" ?[.+]?=|->|\[")
-_PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
 
 
 class FieldKey(NamedTuple):
@@ -66,7 +57,8 @@ def symbol_at(subject: Subject, offset: int, files: Files) -> Symbol | None:
     if offset < document.body_span.start:
         entries = document.frontmatter.entries if document.frontmatter else ()
         entry = next((entry for entry in entries if entry.span.touches(offset)), None)
-        return entry and _in_entry(document, entry, offset)
+        mention = _mention_at(subject, offset, files)
+        return mention or (entry and _in_entry(document, entry, offset))
     for reference in subject.references:
         span = whole_span(reference)
         if span.touches(offset) and (path := target_of(subject, reference, files)):
@@ -75,11 +67,7 @@ def symbol_at(subject: Subject, offset: int, files: Files) -> Symbol | None:
     for found in find_placeholders(document.text, line, argument_names(document)):
         if found.span.touches(offset) and not (found.escaped or found.look_alike):
             return Term(found.span, found.text, placeholder_meaning(found.text, found.position))
-    for span, name in skill_mentions(document, line):
-        is_here = span.start - 1 <= offset <= span.end
-        if is_here and (skill := mentioned_skill(subject.snapshot, name, subject.identity)):
-            return SkillName(span, skill)
-    return None
+    return _mention_at(subject, offset, files)
 
 
 def whole_span(reference: PathReference) -> Span:
@@ -97,10 +85,6 @@ def target_of(subject: Subject, reference: PathReference, files: Files) -> str |
     return path if spelt or (not bundle.knows(reference.path) and files.exists(path)) else None
 
 
-def argument_names(document: Document) -> list[str]:
-    return [item.text for item in list_items(document.frontmatter, "arguments")]
-
-
 def placeholder_meaning(text: str, position: int = 0) -> str:
     if text == "$ARGUMENTS":
         return "All the arguments, as typed."
@@ -110,39 +94,14 @@ def placeholder_meaning(text: str, position: int = 0) -> str:
     return VARIABLES.get(text, f"Argument {position + 1} of the invocation.")
 
 
-def skill_mentions(document: Document, span: Span) -> Iterator[Mention]:
-    """The mentions in `span`, less the look-alikes: routes, paths and variables in code."""
-    text, arguments = document.text, argument_names(document)
-    for mention in find_mentions(text, span):
-        sign = mention.span.start - 1
-        is_dollar = text[sign] == "$"
-        before = text[max(document.lines.span_at(sign).start, sign - 40) : sign]
-        if (is_dollar and mention.name in arguments) or _HTTP_VERB.search(before):
-            continue
-        if (_IN_USE if is_dollar else _ROUTE_NOUN).match(text, mention.span.end):
-            continue
-        code = document.body.code_at(sign)
-        if isinstance(code, CodeBlock):
-            if not before.strip(" \t>") and (code.info in _PROSE_BLOCKS or not is_dollar):
-                yield mention
-        elif code is None or not text[code.start : sign].strip("` "):
-            yield mention
-
-
-def mentioned_skill(snapshot: Snapshot, name: str, source: str) -> Skill | None:
-    """What the file at `source` means: a skill beside it, its project's, or the one served."""
-    named = snapshot.named(name)
-    beside = (s for s in named if is_within(source, os.path.dirname(s.placement.directory)))
-    closest = max(beside, key=lambda skill: _shared_length(skill.identity, source), default=None)
-    folder = snapshot.plan.folder_of(source)
-    in_project = (s for s in named if s.placement.root.scope == "project")
-    own = next((s for s in in_project if any(p.root.folder == folder for p in s.placements)), None)
-    served = next((skill for skill in named if skill.status == "active"), None)
-    return closest or own or served or next(iter(named), None)
-
-
-def _shared_length(path: str, other: str) -> int:
-    return len(os.path.commonpath([path, other])) if path[:2] == other[:2] else 0
+def _mention_at(subject: Subject, offset: int, files: Files) -> SkillName | None:
+    document = subject.document
+    names = SkillNames(subject.snapshot, files, subject.identity, document)
+    for mention in names.mentions(document.lines.span_at(offset)):
+        is_here = mention.span.start - len(mention.sign) <= offset <= mention.span.end
+        if is_here and (skill := names.skill(mention.name)):
+            return SkillName(own_name(mention, document.text), skill)
+    return None
 
 
 def _in_entry(document: Document, entry: Entry, offset: int) -> Symbol | None:

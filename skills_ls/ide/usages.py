@@ -1,25 +1,23 @@
 """Finds what points to a skill or a file: searches texts for its name, and parses only the hits."""
 
 import os
-import re
 from collections.abc import Iterator
 
-from skills_ls.ide.files import INSTRUCTION_FILES, Files, Location
+from skills_ls.ide.files import INSTRUCTION_FILES, Files, Location, is_markdown
 from skills_ls.ide.navigation import name_span
+from skills_ls.ide.plugins import plugin_of
 from skills_ls.ide.pointers import owner_of, pointers
+from skills_ls.ide.skill_names import SkillNames, own_name
 from skills_ls.ide.symbols import (
     FieldKey,
     FieldValue,
     FileName,
     SkillName,
-    mentioned_skill,
-    skill_mentions,
     symbol_at,
 )
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.subject import Subject
-from skills_ls.syntax.document import Document, parse
-from skills_ls.syntax.tool_lists import list_items
+from skills_ls.syntax.document import parse
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import composed
@@ -54,21 +52,41 @@ def skill_at(subject: Subject, offset: int, files: Files) -> Skill | None:
 
 
 def mentions(snapshot: Snapshot, files: Files, skill: Skill) -> Iterator[Location]:
-    """Its `/name`, `$name` and `Skill(name)` in skills and in assistants' instruction files."""
-    for path in files.markdown_files():
-        is_for_assistants = os.path.basename(path) in INSTRUCTION_FILES or snapshot.at(path)
-        if not (is_for_assistants or owner_of(snapshot, path)):
+    """Where other text names the skill, by its present name or by the one that is still saved."""
+    saved = files.saved_name(skill.identity)
+    former = saved if saved and not snapshot.named(saved) else None
+    wanted = {skill.name, former or skill.name}
+    project = snapshot.plan.folder_of(skill.identity)
+    plugin = plugin_of(skill.identity, files)
+    former_spellings = {former, *(f"{name}:{former}" for name in (plugin.names if plugin else ()))}
+
+    def is_name(name: str) -> bool:
+        own = name.rpartition(":")[2]
+        return own in wanted or bool(snapshot.named(own))
+
+    for path in files.searched_files():
+        is_for_assistants = _is_for_assistants(snapshot, path)
+        if not (is_for_assistants or plugin):
             continue
         text = files.text(path) or ""
-        if skill.name in composed(text) and mentioned_skill(snapshot, skill.name, path) is skill:
-            yield from (Location(path, span) for span in _name_spans(parse(text), skill.name))
+        if not any(name in composed(text) for name in wanted):
+            continue
+        names = SkillNames(snapshot, files, path, parse(text))
+        for mention in names.mentions(Span(0, len(text)), is_name):
+            # In a README, `/name` is as likely a route, but `plugin:name` is beyond doubt.
+            is_credible = is_for_assistants or ":" in mention.name
+            if not is_credible or mention.name.rpartition(":")[2] not in wanted:
+                continue
+            is_near = project in (None, snapshot.plan.folder_of(path))
+            if names.skill(mention.name) is skill or (is_near and mention.name in former_spellings):
+                yield Location(path, own_name(mention, text))
 
 
-def _name_spans(document: Document, name: str) -> Iterator[Span]:
-    text = document.text
-    for key in ("allowed-tools", "disallowed-tools"):
-        for item in list_items(document.frontmatter, key):
-            if rule := re.match(rf"Skill\(({re.escape(name)})[ ):]", item.span.of(text)):
-                yield Span(item.span.start + rule.start(1), item.span.start + rule.end(1))
-    found = skill_mentions(document, Span(0, len(text)))
-    yield from (mention.span for mention in found if mention.name == name)
+def _is_for_assistants(snapshot: Snapshot, path: str) -> bool:
+    """Whether it is a skill's file, a command, an agent, a manifest or a project's instructions."""
+    if not is_markdown(path) or os.path.basename(path) in INSTRUCTION_FILES:
+        return True
+    below_project = path.removeprefix(snapshot.plan.folder_of(path) or "")
+    folders = below_project.split(os.sep)[:-1]
+    is_prompt = not {"agents", "commands"}.isdisjoint(folders) and "docs" not in folders
+    return is_prompt or bool(snapshot.at(path) or owner_of(snapshot, path))

@@ -1,13 +1,18 @@
 """The requests that search the whole workspace: references, rename and moved files."""
 
+from dataclasses import replace
+from functools import partial
+
 from lsprotocol import types
 
 from skills_ls.ide import rename, usages
+from skills_ls.index.subject import Subject
 from skills_ls.lsp.client import own_path
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_workspace_edit
 from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.session import Session, inert
-from skills_ls.service.buffers import Buffer
+from skills_ls.service.buffers import Buffer, look_on_disk
+from skills_ls.service.editor_files import EditorFiles
 from skills_ls.text.edits import Move
 from skills_ls.text.escape import printable
 
@@ -22,8 +27,8 @@ async def on_references(
     ls: Session, buffer: Buffer, params: types.ReferenceParams
 ) -> list[types.Location]:
     await ls.settled()
-    subject = ls.subject(buffer)
-    files = await ls.files_to_edit(subject.snapshot)
+    files = await ls.files_to_edit(ls.skills.snapshot)
+    subject = buffer.subject(files.edited_snapshot())
     offset = to_offset(ls.client, buffer.lines, params.position)
 
     def search() -> list[types.Location]:
@@ -36,27 +41,19 @@ async def on_references(
 async def on_prepare_rename(
     ls: Session, buffer: Buffer, params: types.PrepareRenameParams
 ) -> types.Range | None:
-    await ls.settled()
+    subject, files = await _as_edited(ls, buffer)
     offset = to_offset(ls.client, buffer.lines, params.position)
     try:
-        found = rename.renamable(ls.subject(buffer), offset, ls.files())
+        found = rename.renamable(subject, offset, files)
     except rename.CannotRename as error:
         raise _failure(error) from None
-    return found and to_range(ls.client, buffer.lines, found[0])
+    return found and to_range(ls.client, buffer.lines, found.span)
 
 
 async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> types.WorkspaceEdit:
-    await ls.settled()
-    # A skill made a moment ago must count as a collision.
-    snapshot = await ls.off_loop(ls.skills.refresh, slow=True)
-    subject, files = buffer.subject(snapshot), await ls.files_to_edit(snapshot)
+    subject, files = await _as_edited(ls, buffer)
     offset = to_offset(ls.client, buffer.lines, params.position)
-
-    def plan() -> rename.Renaming:
-        if (found := rename.renamable(subject, offset, files)) is None:
-            raise rename.CannotRename("Put the cursor on a skill's `name`, or on a mention of one.")
-        return rename.rename_skill(snapshot, found[1], params.new_name, files)
-
+    plan = partial(rename.rename, subject, offset, params.new_name, files)
     try:
         edits, move = await ls.off_loop(plan, slow=True)
     except rename.CannotRename as error:
@@ -78,13 +75,21 @@ async def on_will_rename_files(
     if _has_been_followed(ls, moves):
         return None
     await ls.settled()
-    snapshot = ls.skills.snapshot
-    files = await ls.files_to_edit(snapshot)
+    files = await ls.files_to_edit(ls.skills.snapshot)
+    snapshot = files.edited_snapshot()
     edits = await ls.off_loop(lambda: rename.follow_moves(snapshot, moves, files), slow=True)
     edit = to_workspace_edit(ls.client, files, edits) if edits else None
     if edits and edit is None:
         ls.say(_CANNOT_GUARD, types.MessageType.Warning)
     return edit
+
+
+async def _as_edited(ls: Session, buffer: Buffer) -> tuple[Subject, EditorFiles]:
+    """The skill among the files as they are now: one made or moved a moment ago must count."""
+    await ls.settled()
+    files = await ls.files_to_edit(await ls.off_loop(ls.skills.refresh, slow=True))
+    current = replace(buffer, disk=look_on_disk(buffer.path))
+    return current.subject(files.edited_snapshot()), files
 
 
 def _has_been_followed(ls: Session, moves: list[Move]) -> bool:

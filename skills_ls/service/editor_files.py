@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from skills_ls.disk.bundles import markdown_below
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_bytes
 from skills_ls.disk.plan import project_lineage
-from skills_ls.ide.files import INSTRUCTION_FILES
+from skills_ls.disk.searching import files_below
+from skills_ls.ide.files import INSTRUCTION_FILES, is_markdown, is_searched
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.summary import summarize
 from skills_ls.service.buffers import Buffer
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.syntax.document import parse
@@ -87,24 +89,46 @@ class EditorFiles:
     def real_path(self, path: str) -> str:
         return os.path.realpath(path)
 
-    def markdown_files(self) -> list[str]:
-        return self._markdown_files
+    def searched_files(self) -> list[str]:
+        return self._searched_files
+
+    def saved_name(self, identity: str) -> str | None:
+        skill = self._snapshot.at(identity)
+        return skill and skill.name
+
+    def edited_snapshot(self) -> Snapshot:
+        """The skills under the names that they have in the editor, saved or not."""
+        renamed = {}
+        for buffer in self._buffers:
+            skill = self._snapshot.at(buffer.disk.around.identity)
+            summary = summarize(buffer.document) if skill else None
+            if skill and summary and summary.name and summary.name != skill.summary.name:
+                renamed[skill.identity] = summary
+        if not renamed:
+            return self._snapshot
+        found = tuple(
+            each._replace(summary=renamed.get(each.identity, each.summary))
+            for each in self._snapshot.found
+        )
+        return replace(self._snapshot, found=found)
 
     def agents(self) -> Iterator[str]:
         folders = [os.path.join(folder, _AGENTS) for folder in self._snapshot.plan.folders]
         for folder in filter(None, [*folders, self._environment.user_path(_AGENTS)]):
-            names = (parse(self.text(path) or "").field("name") for path in markdown_below(folder))
+            paths = filter(is_markdown, files_below(folder))
+            names = (parse(self.text(path) or "").field("name") for path in paths)
             yield from (name for name in names if name and name.isprintable())
 
     @cached_property
-    def _markdown_files(self) -> list[str]:
+    def _searched_files(self) -> list[str]:
         plan = self._snapshot.plan
         folders = list(plan.folders)
         for skill in self._snapshot.skills:
             is_own = skill.placement.root.scope in ("project", "user")
             if is_own and not plan.folder_of(skill.placement.directory):
                 folders.append(skill.placement.directory)
-        found = (path for folder in dict.fromkeys(folders) for path in markdown_below(folder))
+        below = (path for folder in dict.fromkeys(folders) for path in files_below(folder))
+        found = filter(is_searched, below)
         parents = (parent for folder in plan.folders for parent in project_lineage(folder)[1:])
         above = (os.path.join(parent, name) for parent in parents for name in INSTRUCTION_FILES)
         own = (path for path in above if os.path.isfile(path) and not os.path.islink(path))

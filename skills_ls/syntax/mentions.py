@@ -1,32 +1,62 @@
-"""The `/name` and `$name` mentions of skills in a text."""
+"""The ways in which a text names a skill: `/name`, `$name`, `Skill(name)` and `plugin:name`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
 
+_WORD = r"[^\W_][\w-]*+"
 _MENTION = re.compile(
-    r"[/$](?<![^\s(\[{`\"'*_|>,“\ufeff].)(?<!>/)"
-    r"([^\W_][\w-]*+(?::[^\W_][\w-]*+)*+)(?![/=]|\.\w)"
+    r"(?<![^\s(\[{`\"'*_|>,“\ufeff])"
+    rf"(?:(?P<sign>(?<!>)/|\$|Skill\((?:skill:)?)|(?={_WORD}:\w))"
+    rf"(?P<name>{_WORD}(?::{_WORD})*+)(?![/=]|\.\w)"
 )
+# Korean writes a particle straight after the name, as in "/회의록을".
+_PARTICLE = re.compile(
+    "(?:[을를이가은는와과의에도만]|으?로(?:서|써|부터)?|에서|에게|부터|까지|처럼|보다|밖에|대신|같은"
+    "|이?(?:나|랑|란|라는|라고|며|고|다|든)|입니다|이에요|예요)[은는도만의]?"
+)
+_LONGEST_PARTICLE = 5
+_LATIN_THEN_CJK = re.compile(r"([!-~]*[a-z0-9])(?:[가-힣]{1,4}|[ぁ-ゖ]\w*)")
 
 
 class Mention(NamedTuple):
     span: Span
-    """The name, without its `/` or `$`."""
+    """The name with its plugin's, if that is written, and without its sign."""
     name: str
+    sign: str = ""
+    """`/`, `$` or `Skill(`. Empty before a `plugin:name`, and in a list of skills."""
 
 
-def find_mentions(text: str, span: Span) -> Iterator[Mention]:
-    """Each `/name` and `$name` that stands alone: not part of a path, a URL or a closing tag."""
+def find_mentions(
+    text: str, span: Span, is_name: Callable[[str], bool] = lambda _: False
+) -> Iterator[Mention]:
+    """Each one that stands alone: not part of a path, a URL or a closing tag.
+
+    `is_name` tells a skill named `회의` with a particle from one named `회의를`.
+    """
     for found in _MENTION.finditer(text, *span):
         is_glob = text.endswith("*", 0, found.start()) and not text.startswith("*", found.end())
         if is_glob or text.endswith("](", 0, found.start()):
             continue
-        name = found[1].rstrip("_")
-        # Korean writes a particle straight after the name: "/pdf를".
-        if not name.isascii() and (stem := re.fullmatch(r"([!-~]*[a-z0-9])[가-힣]{1,4}", name)):
-            name = stem[1]
-        yield Mention(Span(found.start(1), found.start(1) + len(name)), composed(name))
+        written = found["name"].rstrip("_")
+        name = _without_particle(composed(written), is_name)
+        # Decomposed text is longer than the name that it spells.
+        length = len(written)
+        while len(composed(written[:length])) > len(name):
+            length -= 1
+        start = found.start("name")
+        sign = (found["sign"] or "").removesuffix("skill:")
+        yield Mention(Span(start, start + length), name, sign)
+
+
+def _without_particle(word: str, is_name: Callable[[str], bool]) -> str:
+    if word.isascii() or is_name(word):
+        return word
+    for length in range(1, _LONGEST_PARTICLE + 1):
+        if _PARTICLE.fullmatch(word[-length:]) and is_name(word[:-length]):
+            return word[:-length]
+    latin = _LATIN_THEN_CJK.fullmatch(word)
+    return latin[1] if latin else word

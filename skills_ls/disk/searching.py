@@ -1,0 +1,29 @@
+"""Lists the files that a search for references may look into."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+
+from skills_ls.disk.cache import is_link
+from skills_ls.spec import limits
+
+
+def files_below(folder: str) -> Iterator[str]:
+    """The files below `folder`. Links are left out, so that none is met twice."""
+    for entries in islice(_listings(folder), limits.SCAN_FOLDERS):
+        yield from (entry.path for entry in entries if not entry.is_dir())
+
+
+def _listings(top: str) -> Iterator[list[os.DirEntry[str]]]:
+    """The entries of each folder, the shallow ones first."""
+    folders = [top]
+    for folder in folders:
+        try:
+            with os.scandir(folder) as found:
+                entries = sorted(found, key=lambda entry: entry.name)
+        except OSError:
+            continue
+        if all(entry.name != limits.VIRTUAL_ENVIRONMENT_MARK for entry in entries):
+            kept = [e for e in entries if not is_link(e) and e.name not in limits.NEVER_ENTERED]
+            folders += (entry.path for entry in kept if entry.is_dir())
+            yield kept

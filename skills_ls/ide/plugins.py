@@ -1,0 +1,104 @@
+"""Which plugin a file belongs to, by the nearest manifest above it."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from skills_ls.ide.files import Files
+from skills_ls.text.edits import Span
+from skills_ls.text.paths import is_within, lineage
+
+_MANIFEST_FOLDERS = (
+    ".claude-plugin",
+    ".codex-plugin",
+    ".cursor-plugin",
+    ".plugin",
+    ".github/plugin",
+    ".agents/plugins",
+    "",
+)
+_MANIFESTS = [os.path.join(folder, "plugin.json") for folder in _MANIFEST_FOLDERS]
+_MANIFESTS.append("gemini-extension.json")
+_MARKETPLACES = [os.path.join(folder, "marketplace.json") for folder in _MANIFEST_FOLDERS]
+_OPENING_OF_OBJECT = re.compile(r'\{(?=\s*")')
+
+
+class Plugin(NamedTuple):
+    root: str
+    names: frozenset[str]
+    """Each assistant's manifest may give its own."""
+
+
+class Listing(NamedTuple):
+    """One plugin's entry in a marketplace."""
+
+    span: Span
+    name: str
+    root: str | None
+    """None for a plugin that lies in another repository."""
+    source: str
+    """The path of its root, as written."""
+    source_base: str
+    skills: list[str]
+
+
+def plugin_of(path: str, files: Files) -> Plugin | None:
+    listings: list[Listing] = []
+    for folder in lineage(os.path.dirname(path)):
+        texts = (files.text(os.path.normpath(os.path.join(folder, name))) for name in _MANIFESTS)
+        manifests = [_object_at(text, text.find("{"))[0] for text in texts if text]
+        if manifests:
+            names = (manifest.get("name") for manifest in manifests)
+            named = frozenset(name for name in names if isinstance(name, str))
+            return Plugin(folder, named or frozenset([os.path.basename(folder)]))
+        for name in _MARKETPLACES:
+            listings += listings_in(os.path.normpath(os.path.join(folder, name)), files)
+        if holders := [each for each in listings if each.root and is_within(path, each.root)]:
+            # Plugins may share one root, and each list its own skills.
+            listers = [each for each in holders if any(is_within(path, s) for s in each.skills)]
+            root = max((each.root or "" for each in holders), key=len)
+            return Plugin(root, frozenset(e.name for e in listers or holders if e.root == root))
+    return None
+
+
+def published_root(manifest: str) -> str:
+    """The folder that a manifest's paths start from."""
+    folder = os.path.dirname(manifest)
+    for holder in filter(None, _MANIFEST_FOLDERS):
+        if folder.endswith(ending := os.sep + os.path.normpath(holder)):
+            return folder.removesuffix(ending)
+    return folder
+
+
+def listings_in(marketplace: str, files: Files) -> Iterator[Listing]:
+    """The entries that can be read, even while the rest of the file is half typed."""
+    text, base = files.text(marketplace) or "", published_root(marketplace)
+    shelf = re.search(r'"pluginRoot"\s*:\s*"([^"]*)"', text)
+    for opening in _OPENING_OF_OBJECT.finditer(text):
+        entry, end = _object_at(text, opening.start())
+        name, source = entry.get("name"), entry.get("source")
+        if not (isinstance(name, str) and source):
+            continue
+        if isinstance(source, dict):
+            source = source.get("path") if source.get("source") == "local" else None
+        span = Span(opening.start(), end)
+        if not isinstance(source, str):
+            yield Listing(span, name, None, "", base, [])
+            continue
+        is_shelved = shelf and "/" not in source and source != "."
+        start = os.path.normpath(os.path.join(base, shelf[1])) if shelf and is_shelved else base
+        root = os.path.normpath(os.path.join(start, source))
+        listed = entry.get("skills")
+        paths = listed if isinstance(listed, list) else [listed]
+        skills = [os.path.normpath(os.path.join(root, p)) for p in paths if isinstance(p, str)]
+        yield Listing(span, name, root, source, start, skills)
+
+
+def _object_at(text: str, start: int) -> tuple[dict[str, Any], int]:
+    """The JSON object that opens at `start`, and its end. Empty if there is none."""
+    try:
+        return json.JSONDecoder().raw_decode(text, start) if start >= 0 else ({}, 0)
+    except (ValueError, RecursionError):
+        return {}, start
