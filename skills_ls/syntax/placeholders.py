@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import LINE_END
 
@@ -79,6 +80,17 @@ def find_placeholders(text: str, span: Span, names: Collection[str] = ()) -> Ite
             token = Span(start, start + 1 + len(name))
             kind: Literal["all", "name"] = "all" if name == "ARGUMENTS" else "name"
             yield Placeholder(token, kind, f"${name}", positions.get(name, 0), escaped)
+
+
+def declared_arguments(document: Document) -> list[str]:
+    """The names in `arguments`, in order."""
+    return [item.text for item in list_items(document.frontmatter, "arguments")]
+
+
+def takes_arguments(document: Document) -> bool:
+    """Whether the skill shows that it expects some, so that a `$1` is likely meant."""
+    is_declared = document.frontmatter and document.frontmatter.get("arguments")
+    return bool("$ARGUMENTS" in document.text or document.field("argument-hint") or is_declared)
 
 
 def find_directives(document: Document) -> list[Directive]:

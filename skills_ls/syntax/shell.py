@@ -69,6 +69,8 @@ class Command(NamedTuple):
 class Script(NamedTuple):
     commands: tuple[Command, ...]
     """In the order of the text, with those inside substitutions, functions and loops."""
+    variables: tuple[Span, ...]
+    """Each `$name` and `${name}` that the shell expands: none in single quotes or comments."""
     has_error: bool
     """It is not valid shell, or is nested too deeply to read."""
     is_misread: bool
@@ -92,7 +94,12 @@ def parse_shell(source: str, start: int = 0) -> Script:
     reader = _Reader(source, start)
     reader.visit(root, nesting=(), outer=(), trailing=())
     commands = tuple(sorted(reader.commands, key=lambda command: command.span))
-    return Script(commands, root.has_error or reader.is_too_deep, reader.is_misread)
+    return Script(
+        commands=commands,
+        variables=tuple(reader.variables),
+        has_error=root.has_error or reader.is_too_deep,
+        is_misread=reader.is_misread,
+    )
 
 
 @cache
@@ -119,6 +126,7 @@ class _Reader:
     def __init__(self, source: str, start: int) -> None:
         self._source, self._start = source, start
         self.commands: list[Command] = []
+        self.variables: list[Span] = []
         self.is_misread = self.is_too_deep = False
 
     def visit(
@@ -135,6 +143,8 @@ class _Reader:
             self.is_too_deep = True
             return
         kind, children = node.type, node.named_children
+        if kind in ("simple_expansion", "expansion"):
+            self.variables.append(Span(self._start + node.start_byte, self._start + node.end_byte))
         heir = None  # the child that `trailing` belongs to
         if kind == "redirected_statement":
             trailing = (*self._redirects_of(node), *trailing)

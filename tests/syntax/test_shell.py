@@ -65,6 +65,11 @@ def test_a_redirection_goes_to_the_commands_that_it_affects(source, redirected):
     assert writers == redirected
 
 
+def test_variables_are_those_that_the_shell_expands():
+    source = "case $1 in a) b \"${c}\" '$2' \\$3;; esac # $4\ncat <<'END'\n$5\nEND"
+    assert [span.of(source) for span in parse_shell(source).variables] == ["$1", "${c}"]
+
+
 def test_nesting_is_given_outermost_first():
     commands = parse_shell("a; (b | c $(d))").commands
     assert commands[0].nesting == ()
