@@ -81,25 +81,30 @@ def test_a_dead_anchor_is_pointed_to_the_reworded_heading():
         "[a](#%EF%B8%8F-care)\n\n## ⚠️ Care",
         '[a](#here) [b](#there)\n\n<a id="here"></a>\n\n## Title {#there}',
         "[a](other.md#setup)",
-        "[a](#setup)\n\n```sh\nls\n\n## Setup",
     ],
 )
 def test_live_or_unknowable_anchors_are_fine(body):
     assert findings(ANCHOR, body, "other.md") == []
 
 
+def test_an_open_fence_is_the_one_cause_of_the_anchors_that_it_hides():
+    assert findings(ANCHOR, "[a](#setup)\n\n```sh\nls\n\n## Setup", also=[FENCE]) == []
+
+
 def test_a_folder_variable_matters_only_to_explicit_targets_that_leave_it():
     body = "Run {baseDir}/scripts/a.py, {baseDir}/b.sh and ${CLAUDE_SKILL_DIR}/c.md."
-    assert findings(UNEXPANDED, body) == []
-    assert len(findings(UNEXPANDED, body, settings={"targets": ["codex"]})) == 2
-    (seen,) = findings(UNEXPANDED, body, settings={"targets": ["claude-code"]})
+    files = "scripts/a.py", "b.sh", "c.md"
+    assert findings(UNEXPANDED, body, *files) == []
+    assert len(findings(UNEXPANDED, body, *files, settings={"targets": ["codex"]})) == 2
+    (seen,) = findings(UNEXPANDED, body, *files, settings={"targets": ["claude-code"]}, path=CLAUDE)
     assert seen.message == "Claude Code leaves `{baseDir}` as text"
     assert list(seen.fixes.values()) == ["Run scripts/a.py, ./b.sh and ${CLAUDE_SKILL_DIR}/c.md."]
 
 
 def test_a_folder_variable_that_is_explained_or_has_no_relative_form():
     codex = {"targets": ["codex"]}
-    assert findings(UNEXPANDED, "`{baseDir}` is this folder: {baseDir}/a.md", settings=codex) == []
+    explained = "`{baseDir}` is this folder: {baseDir}/a.md"
+    assert findings(UNEXPANDED, explained, "a.md", settings=codex) == []
     assert [seen.fixes for seen in findings(UNEXPANDED, "cd {baseDir}", settings=codex)] == [{}]
 
 
@@ -122,12 +127,15 @@ def test_all_prices_are_one_finding():
         ("Fee $1.50", [], ["info"]),
         ("Fee $1.50", ["opencode"], ["warning"]),
         ("Fee $1.50", ["codex"], []),
-        ("Fee $49", ["claude-code"], []),
     ],
 )
 def test_an_accidental_placeholder_goes_by_target(body, targets, severities):
     found = findings(ARGUMENT, body, settings={"targets": targets})
     assert [seen.severity for seen in found] == severities
+
+
+def test_a_high_position_is_safe_where_a_missing_argument_stays():
+    assert findings(ARGUMENT, "Fee $49", settings={"targets": ["claude-code"]}, path=CLAUDE) == []
 
 
 def test_parameters_in_code_are_accidents_unless_the_skill_takes_arguments():
@@ -162,5 +170,7 @@ def test_meant_or_harmless_directives_are_fine():
     assert findings(SHELL, "Today: !`date`\n\n```!\nls\n```", path=CLAUDE) == []
     approved = ["allowed-tools: Bash(git diff *)"]
     assert findings(SHELL, "```diff\n!`git diff`\n```", path=CLAUDE, fields=approved) == []
-    assert findings(SHELL, "`vec!` or `x`", settings={"targets": ["claude-code"]}) == []
+    assert (
+        findings(SHELL, "`vec!` or `x`", settings={"targets": ["claude-code"]}, path=CLAUDE) == []
+    )
     assert findings(SHELL, "```\n!`date`\n```", settings={"targets": ["codex"]}) == []

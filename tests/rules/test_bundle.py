@@ -68,7 +68,7 @@ def test_a_nested_skill_may_link_within_the_one_around_it():
     ],
 )
 def test_an_absolute_path_is_one_finding(body, fixed):
-    (seen,) = findings(ABSOLUTE, body, "scripts/go.py", "go.sh")
+    (seen,) = findings(ABSOLUTE, body, "scripts/go.py" if "go.py" in body else "go.sh")
     assert next(iter(seen.fixes.values()), None) == fixed
 
 
@@ -86,7 +86,7 @@ def test_an_absolute_path_is_one_finding(body, fixed):
     ],
 )
 def test_other_absolute_paths_are_fine(body):
-    assert findings(ABSOLUTE, body, "scripts/go.py") == []
+    assert findings(ABSOLUTE, f"{body}\n\nSee scripts/go.py.", "scripts/go.py") == []
 
 
 @posix_only
@@ -145,9 +145,13 @@ def test_unused_files_are_one_finding():
         ("Run scripts/go.py.", ["scripts/go.py", "scripts/lib.py", "assets/a.png"]),
         ("Follow guide.md.", ["guide.md", "references/a.md"]),
         ("Read references/index.md.", ["references/index.md", "references/a.md"]),
-        ("Read references/ap.md.", ["references/api.md"]),
         ("Fill it in.", ["LICENSE", "tests/a.py", "assets/.keep", "scripts/README.md"]),
     ],
 )
 def test_files_that_the_model_can_reach_are_not_unused(body, files):
     assert findings(UNUSED, body, *files) == []
+
+
+def test_a_mistyped_path_is_not_also_an_unused_file():
+    body = "Read references/ap.md."
+    assert findings(UNUSED, body, "references/api.md", also=["file-not-found"]) == []

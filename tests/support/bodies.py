@@ -6,10 +6,15 @@ from tests.support.trees import skill
 CLAUDE = ".claude/skills/pdf/SKILL.md"
 
 
-def findings(rule, body, *files, fields=(), **more):
-    """What one rule says of `body`, with each fix's result cut down to the body."""
+def findings(rule, body, *files, fields=(), also=(), **more):
+    """What one rule says of `body`, with each fix's result cut down to the body.
+
+    `also` lists the other rules that fire, once for each finding. Any other finding fails the test.
+    """
     header = skill("pdf", None, *fields, body="")
     found = lint(f"{header}{body}\n", dict.fromkeys(files, ""), **more)
+    others = [seen for seen in found if seen.rule != rule]
+    assert sorted(seen.rule for seen in others) == sorted(also), others
 
     def cut(result):
         return result[len(header) : -1] if isinstance(result, str) else result

@@ -1,27 +1,37 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from skills_ls.assistants import Profile
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.context import SHELLS, language_of
+from skills_ls.rules.body.strings import is_in_string
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import title, who
-from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
-from skills_ls.syntax.placeholders import Placeholder, find_placeholders
+from skills_ls.syntax.placeholders import Placeholder, find_placeholders, takes_arguments
 from skills_ls.text.edits import Edit, Fix, insert
 from skills_ls.text.words import count
 
-Meaning = Literal["a price", "an awk field", "a shell parameter", "part of the code"]
+Meaning = Literal[
+    "a price",
+    "an awk field",
+    "a shell parameter",
+    "part of the code",
+    "part of a hash",
+    "part of a formula",
+]
 
 _ANY = re.compile(r"\$[0-9]")
 _AMOUNT_TAIL = r"\+|[-\u2013~](?:\$\d)?\d| per\b"
 _SQL = r"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|VALUES)\b"
 _SCRIPT = r"#!/|\w\(\) ?\{"
-_PROSE_BLOCKS = ("", "text", "txt", "markdown", "md", "yaml")
+_HASH = r"\$(?:[1567y]|2[abxy]?|argon2\w*|scrypt|pbkdf2[\w-]*|apr1)\$(?![0-9](?!\w))"
+_FORMULA = r"\$[0-9.]++(?:\$(?![0-9])|(?=[^$\r\n]{0,60}[\\^])[^$\r\n]{1,60}(?<![\s\\])\$(?![0-9]))"
+_PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
 _REACH = 200
 
 
@@ -32,41 +42,37 @@ def check(subject: Subject) -> Iterator[Finding]:
     if not (targets := [target for target in subject.targets if target.substitutes_arguments]):
         return
     for meaning, accidents in _accidents(document).items():
-        # Claude Code leaves `$49` alone unless it is given fifty arguments.
+        # Nobody gives a skill fifty arguments, so `$49` is always a missing one.
         shown = min(accidents, key=lambda found: found.position > 9)
-        hit = [t for t in targets if t.id != "claude-code" or shown.position <= 9]
+        hit = [each for each in targets if shown.position <= 9 or not each.keeps_missing_arguments]
         if not hit:
             continue
-        is_claude = any(target.id == "claude-code" for target in hit)
+        is_always = any(not target.expands_only_when_typed for target in hit)
         spans = [shown.span, *(found.span for found in accidents if found is not shown)]
         message = (
             f"{who(list(map(title, hit)), 'takes', 'take')} `{shown.text}` for an argument"
-            f"{'' if is_claude else ' when the user types the command'}, but it is {meaning}"
+            f"{'' if is_always else ' when the user types the command'}, but it is {meaning}"
         )
         yield Finding(
             shown.span,
             f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
-            _fixes(meaning, accidents, {target.id for target in subject.targets}),
-            "warning" if is_claude or subject.settings.targets else "info",
-            also_at(spans),
+            _fixes(document, meaning, accidents, targets=subject.targets),
+            "warning" if is_always or subject.settings.targets else "info",
+            also_at(document, spans),
         )
 
 
 def _accidents(document: Document) -> dict[Meaning, list[Placeholder]]:
     text = document.text
-    takes_arguments = bool(
-        "$ARGUMENTS" in text
-        or document.field("argument-hint")
-        or (document.frontmatter and document.frontmatter.get("arguments"))
-    )
+    has_arguments = takes_arguments(document)
     accidents = defaultdict[Meaning, list[Placeholder]](list)
     doubtful = []
     for found in find_placeholders(text, document.body_span):
         if found.kind != "position" or found.escaped:
             continue
-        if meaning := _meaning(document, found, takes_arguments):
+        if meaning := _meaning(document, found, has_arguments):
             accidents[meaning].append(found)
-        elif not takes_arguments and document.body.code_at(found.span.start) is None:
+        elif not has_arguments and document.body.code_at(found.span.start) is None:
             doubtful.append(found)
     # Among prices, a bare `$2` is one too.
     if "a price" in accidents:
@@ -74,41 +80,98 @@ def _accidents(document: Document) -> dict[Meaning, list[Placeholder]]:
     return accidents
 
 
-def _meaning(document: Document, found: Placeholder, takes_arguments: bool) -> Meaning | None:
+def _meaning(document: Document, found: Placeholder, has_arguments: bool) -> Meaning | None:
     text, (start, end) = document.text, found.span
+    word_start = re.split(r"[^\w$=,./+-]", text[max(start - 60, 0) : start])[-1]
+    if re.search(_HASH, word_start + text[start : end + 3]):
+        return "part of a hash"
+    if re.compile(_FORMULA).match(text, start):
+        return "part of a formula"
     if found.look_alike:
         return found.look_alike
-    is_amount = not takes_arguments and re.match(_AMOUNT_TAIL, text[end : end + 10])
-    if (is_amount or found.position > 9) and not text[start - 1].isupper():
+    before = _code_before(document, start)
+    is_query = bool(re.search(_SQL, before))
+    is_amount = not has_arguments and re.match(_AMOUNT_TAIL, text[end : end + 10])
+    if (is_amount or found.position > 9) and not (text[start - 1].isupper() or is_query):
         return "a price"
-    if takes_arguments:
+    if has_arguments:
         return None
     code = document.body.code_at(start)
-    is_block = isinstance(code, CodeBlock)
-    language = language_of(code) if isinstance(code, CodeBlock) else ""
-    floor = code.span.start if isinstance(code, CodeBlock) else code.start if code else start
-    before = text[max(start - _REACH, floor) : start]
-    if re.search(_SQL, before) or language not in (*SHELLS, *_PROSE_BLOCKS):
+    if not isinstance(code, CodeBlock):
+        return "part of the code" if is_query else None
+    if is_query or code.language not in (*SHELLS, *_PROSE_BLOCKS, "yaml"):
         return "part of the code"
-    if is_block and (re.search(_SCRIPT, before) or text.find("#!/", floor, floor + 20) >= 0):
-        return "a shell parameter"
-    return None
+    opening = text[code.span.start : code.span.start + 60]
+    if not (re.search(_SCRIPT, before) or "#!/" in opening):
+        return None
+    return "a shell parameter" if _is_expanded(document, code, found) else "part of the code"
 
 
-def _fixes(meaning: Meaning, accidents: list[Placeholder], targets: set[str]) -> tuple[Fix, ...]:
-    def respelt(form: str) -> tuple[Edit, ...]:
-        return tuple(Edit(found.span, form.format(found.text[1:])) for found in accidents)
+def _is_expanded(document: Document, block: CodeBlock, found: Placeholder) -> bool:
+    """Whether the block is shell, and the shell itself would put a value in that place."""
+    script = document.body.script_at(found.span.start)
+    if script is None or found.span not in script.variables:
+        return False
+    if block.language in SHELLS:
+        return True
+    written = block.span.of(document.text)
+    if "#!/" in written:
+        return bool(re.search(r"#!/.*\b(?:ba|z|da|k)?sh\b", written))
+    # Much JavaScript happens to parse as shell, though as a shell script it would be an odd one.
+    return not script.has_error and not re.search(r"[`]|\w\((?!\))|\b(?:const|let|var)\b", written)
 
+
+def _code_before(document: Document, offset: int) -> str:
+    """Empty in prose."""
+    code = document.body.code_at(offset)
+    start = code.span.start if isinstance(code, CodeBlock) else code.start if code else offset
+    return document.text[max(offset - _REACH, start) : offset].lstrip("`")
+
+
+def _is_prose(document: Document, found: Placeholder) -> bool:
+    code = document.body.code_at(found.span.start)
+    if not isinstance(code, CodeBlock):
+        return code is None
+    is_string = is_in_string(_code_before(document, found.span.start))
+    return code.language in _PROSE_BLOCKS and not is_string
+
+
+def _is_in_awk_string(document: Document, found: Placeholder) -> bool:
+    start = found.span.start
+    program = document.text[max(start - 2000, 0) : start].rpartition("'")[2]
+    return program.count('"') % 2 == 1
+
+
+def _fixes(
+    document: Document,
+    meaning: Meaning,
+    accidents: list[Placeholder],
+    *,
+    targets: Sequence[Profile],
+) -> tuple[Fix, ...]:
+    def respell(title: str, form: str) -> Fix:
+        edits = (Edit(found.span, form.format(found.text[1:])) for found in accidents)
+        return Fix(title, tuple(edits))
+
+    honouring = [title(target) for target in targets if target.honours_dollar_escape]
     backslashes = tuple(insert(found.span.start, "\\") for found in accidents)
-    escape = Fix("Escape as `\\$`, which Claude Code honours", backslashes)
-    if meaning == "an awk field":
-        return Fix("Write as `$(N)`, which awk reads alike", respelt("$({})")), escape
+    escape = Fix("Escape as `\\$`", backslashes)
+    if honouring:
+        escape = escape._replace(
+            title=f"{escape.title}, which {who(honouring, 'honours', 'honour')}"
+        )
+    if meaning == "a price" and all(_is_prose(document, found) for found in accidents):
+        space = respell("Put a space after `$`", "$ {}")
+        return (escape, space) if honouring else (space, escape)
+    fixes = []
+    if meaning == "an awk field" and not any(_is_in_awk_string(document, f) for f in accidents):
+        fixes.append(respell("Write as `$(N)`, which awk reads alike", "$({})"))
     if meaning == "a shell parameter":
-        return Fix("Write as `${N}`, which the shell reads alike", respelt("${{{}}}")), escape
-    if meaning == "a price":
-        space = Fix("Put a space after `$`", respelt("$ {}"))
-        return (escape, space) if "claude-code" in targets else (space, escape)
-    return (escape,) if targets == {"claude-code"} else ()
+        fixes.append(respell("Write as `${N}`, which the shell reads alike", "${{{}}}"))
+    # An assistant that keeps the backslash would hand the model broken code.
+    if len(honouring) == len(targets) and meaning != "part of a hash":
+        fixes.append(escape)
+    return tuple(fixes)
 
 
 RULE = Rule(
@@ -127,5 +190,5 @@ otherwise info. Other assistants keep the backslash of `\\$`, which breaks code.
     bad=with_body("A page costs $1.50."),
     good=with_body("A page costs 1.50 dollars."),
     by_target=True,
-    fix="Escapes the `$`, or writes it in a form that no assistant replaces",
+    fix="Escapes the `$`, or writes it in a form that no assistant replaces and code reads alike",
 )

@@ -5,7 +5,7 @@ from skills_ls.assistants import Profile
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.context import language_of
+from skills_ls.rules.body.strings import is_in_string
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import title, who
 from skills_ls.syntax.body import CodeBlock
@@ -16,6 +16,8 @@ from skills_ls.text.words import count
 
 # As wide as OpenCode's: anything may come before the `!`, and the command may span lines.
 _DIRECTIVE = re.compile(r"!(?=`([^`]++)`)")
+_PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
+_REACH = 200
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -33,27 +35,27 @@ def check(subject: Subject) -> Iterator[Finding]:
         return
     shown = max(accidents, key=lambda found: len(_runners(found, targets)))
     hit = _runners(shown, targets)
-    is_claude = any(target.id == "claude-code" for target in hit)
+    is_always = any(not target.expands_only_when_typed for target in hit)
     ordered = [shown, *(found for found in accidents if found is not shown)]
     spans = [Span(found.start(), found.start() + 2) for found in ordered]
     message = (
         f"{who(list(map(title, hit)), 'runs', 'run')} the text after `!` as a shell command"
-        f"{', even inside code' if is_claude else ' when the user types the command'}"
+        f"{', even inside code' if is_always else ' when the user types the command'}"
     )
-    edits = tuple(edit for found in accidents for edit in _spaced(document, found.start()))
+    spacings = [_spaced(document, found.start()) for found in accidents]
+    edits = tuple(edit for spacing in spacings for edit in spacing)
     yield Finding(
         spans[0],
         f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
-        (Fix("Put a space after `!`", edits),),
-        "warning" if is_claude or subject.settings.targets else "info",
-        also_at(spans),
+        (Fix("Put a space after `!`", edits),) if all(spacings) else (),
+        "warning" if is_always or subject.settings.targets else "info",
+        also_at(document, spans),
     )
 
 
 def _runners(found: re.Match[str], targets: list[Profile]) -> list[Profile]:
-    """Claude Code wants a blank or the start of a line before the `!`."""
     is_apart = not found.string[found.start() - 1 : found.start()].strip()
-    return [target for target in targets if is_apart or target.id != "claude-code"]
+    return [target for target in targets if is_apart or not target.directive_needs_blank]
 
 
 def _is_accident(document: Document, found: re.Match[str], approved: set[str]) -> bool:
@@ -62,7 +64,7 @@ def _is_accident(document: Document, found: re.Match[str], approved: set[str]) -
         return code is not None
     # A pre-approved command in a block is there to have its output fenced.
     program = found[1].partition(" ")[0]
-    return program not in approved or language_of(code) in ("markdown", "md")
+    return program not in approved or code.language in ("markdown", "md")
 
 
 def _approved_programs(document: Document) -> set[str]:
@@ -70,12 +72,19 @@ def _approved_programs(document: Document) -> set[str]:
     return {found[1] for tool in tools if (found := re.match(r"Bash\(([^\s:)]+)", tool))}
 
 
-def _spaced(document: Document, offset: int) -> Iterator[Edit]:
-    code = document.body.code_at(offset)
-    # Markdown drops one space from each end of a code span, so it looks as it did.
-    if isinstance(code, Span) and code.end == offset + 2 and document.text[code.start + 1] != " ":
-        yield insert(code.start + 1, " ")
-    yield insert(offset + 1, " ")
+def _spaced(document: Document, offset: int) -> list[Edit]:
+    """Edits that part the `!` from its backtick. None where that may change a string in code."""
+    text, code = document.text, document.body.code_at(offset)
+    space = insert(offset + 1, " ")
+    if isinstance(code, Span) and code.end == offset + 2:
+        # Markdown drops one space from each end of a code span, so it looks as it did.
+        return [space] if text[code.start + 1] == " " else [insert(code.start + 1, " "), space]
+    if code is None or (isinstance(code, CodeBlock) and code.language not in _PROSE_BLOCKS):
+        return []
+    start = code.span.start if isinstance(code, CodeBlock) else code.start
+    before = text[max(start, offset - _REACH) : offset].lstrip("`")
+    is_apart = not before[-1:].strip()
+    return [space] if is_apart and not is_in_string(before) else []
 
 
 RULE = Rule(
@@ -95,5 +104,5 @@ pre-approves is taken as meant.
     bad=with_body("A template may hold:\n\n```\nDate: !`date`\n```"),
     good=with_body("A template may hold `date` in backticks after an exclamation mark."),
     by_target=True,
-    fix="Puts a space after the `!`",
+    fix="Puts a space after the `!`, unless that may change a string in code",
 )

@@ -6,19 +6,27 @@ from itertools import islice
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.context import context_of
+from skills_ls.rules.bundle.commands import argument_at
+from skills_ls.rules.bundle.context import Context, context_of
 from skills_ls.rules.bundle.paths import make_relative, quoted
 from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.words import composed
 
 _START = r"(?:(?<![^\s`\"'(=\[<*|,])|(?<=file://))"
 _HOME = rf"{_START}(?:/Users/|/home/|[A-Z]:[\\/]{{1,2}}Users[\\/]{{1,2}})(\w[\w.-]*+)(?=[\\/])"
 _ABSOLUTE = rf"{_START}(?:/|~/|\$HOME/|\$\{{HOME\}}/|[A-Z]:[\\/])[\w./\\@+-]*+\Z"
+# A stand-in is made of these words alone, as `myuser` is and `myriam` is not.
+_STAND_IN_WORD = (
+    r"my|your?|the|some|an?|any|other|current|local|new|test|dev|app|web|mac|own|real|actual|full"
+    r"|first|last|users?|name|example|sample|account|login|home|self|project|computer|here|x{3}"
+)
 # Stand-ins, and the accounts that images and services come with.
 _NOBODY = (
-    r"(?i).*(?:user|name|example|your|xxx).*|.|you|me|my\w*|someone|foo|dev|developer|test|demo"
+    rf"(?i)(?:(?:{_STAND_IN_WORD})[._-]?){{1,4}}\d*|(?:.*[._-])?(?:user|name|example)(?:[._-].*)?"
+    r"|your[._-].*|\w+username|x+|.|me|someone|foo|developer|demo"
     r"|(?:john|jane)[._-]?(?:doe|smith)?|jdoe|alice|bob|admin|administrator|shared|public|default"
     r"|ubuntu|debian|pi|runner|node|app|agent|claude|sandbox|vscode|codespace|coder|linuxbrew"
     r"|jovyan|vagrant|git|deploy|jenkins|circleci|site|www|oai|work|workspace|projects?"
@@ -26,7 +34,7 @@ _NOBODY = (
 )
 _ROUTE = r"\b(?:GET|POST|PUT|PATCH|DELETE|URL)\b|(?i:\b(?:routes?|endpoints?|href)\b)"
 _NEEDS_ABSOLUTE = r"(?i)\b(?:cp|mv|ln|rsync|curl|wget|cron\w*|install\w*|alias)\b|\* \*"
-_SAMPLE_BLOCKS = ("json", "jsonc", "log", "output")
+_SAMPLE_BLOCKS = ("json", "jsonc")
 _REACH = 250
 _MOST_HOMES = 1000
 
@@ -38,8 +46,8 @@ def check(subject: Subject) -> Iterator[Finding]:
         yield Finding(
             own[0],
             "This path holds only while the skill is installed in that very place",
-            make_relative(text, own),
-            related=also_at(own),
+            make_relative(document, own),
+            related=also_at(document, own),
         )
     covered = {span.start for span in own}
     homes = defaultdict[str, list[Span]](list)
@@ -47,15 +55,14 @@ def check(subject: Subject) -> Iterator[Finding]:
         if home.start() in covered or re.fullmatch(_NOBODY, home[1]):
             continue
         context = context_of(document, span := Span(*home.span()))
-        is_shown = context.is_example or context.language in _SAMPLE_BLOCKS
-        if not (is_shown or re.search(_ROUTE, context.clause)):
+        if not (_is_shown(context) or re.search(_ROUTE, context.sentence)):
             homes[home[0]].append(span)
     for folder, spans in homes.items():
         yield Finding(
             spans[0],
             f"{quoted(folder)} is one person's home directory, which other machines lack",
-            _use_tilde(text, spans),
-            related=also_at(spans),
+            _use_tilde(document, spans),
+            related=also_at(document, spans),
         )
 
 
@@ -86,10 +93,16 @@ def _own_folder_spans(subject: Subject) -> list[Span]:
         if not path or re.search(r"(?i)path[-_/]to|\.\.\.|^//", path[0]):
             continue
         context = context_of(document, span := Span(*path.span()))
-        is_shown = context.is_example or context.language in _SAMPLE_BLOCKS
-        if not (is_shown or context.is_output or re.search(_NEEDS_ABSOLUTE, context.before)):
+        line = context.before.rpartition("\n")[2]
+        if _is_shown(context) or context.is_output or re.search(_NEEDS_ABSOLUTE, line):
+            continue
+        if not ((argument := argument_at(document, span.start)) and argument.is_written):
             spans.append(span)
     return spans
+
+
+def _is_shown(context: Context) -> bool:
+    return context.is_example or context.is_printed or context.language in _SAMPLE_BLOCKS
 
 
 def _starts_with_file(subject: Subject, text: str) -> bool:
@@ -97,9 +110,19 @@ def _starts_with_file(subject: Subject, text: str) -> bool:
     return bool(path and subject.bundle.find(composed(path[0])))
 
 
-def _use_tilde(text: str, homes: list[Span]) -> tuple[Fix, ...]:
-    """In quotes, after `=`, in a URL or on Windows, nothing expands `~`."""
-    if any(text[start - 1] in "\"'=/(" or text[start] != "/" for start, _ in homes):
+def _takes_tilde(document: Document, start: int) -> bool:
+    """In quotes, after `=`, in a URL, in a program or on Windows, nothing expands `~`."""
+    text = document.text
+    if text[start - 1] in "\"'=/(" or text[start] != "/":
+        return False
+    if document.body.code_at(start) is None:
+        return True
+    argument = argument_at(document, start)
+    return argument is not None and argument.word.span.start == start
+
+
+def _use_tilde(document: Document, homes: list[Span]) -> tuple[Fix, ...]:
+    if not all(_takes_tilde(document, home.start) for home in homes):
         return ()
     return (Fix("Change to `~`", tuple(Edit(home, "~") for home in homes)),)
 
@@ -113,8 +136,8 @@ A path holds only on the author's machine.
 It names a person's home directory, or reaches a bundled file through the place where the skill
 happens to be installed. That place differs by assistant and by scope, which is why the
 [specification](https://agentskills.io/specification) has paths start at the skill's folder.
-Stand-ins such as `/home/user`, common service accounts, web routes, examples and installation
-commands are left alone.
+Stand-ins such as `/home/user`, common service accounts, web routes, examples, blocks introduced as
+output and installation commands are left alone. No relative path is offered after a `cd`.
 """,
     check=check,
     bad=with_body("Run `python ~/.claude/skills/pdf/scripts/fill.py`.", "scripts/fill.py"),

@@ -1,91 +1,205 @@
 """What the words around a path say of it. The cues are English, Korean and Chinese."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.body import CodeBlock, PassageKind
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 
-SHELLS = frozenset({"bash", "sh", "shell", "zsh", "fish", "console", "terminal", "!"})
-
-# Bounds the cost of each look, however long the line.
+# Bounds the cost of each look, however long the paragraph.
 _REACH = 200
 
 # These are compiled on first use, by `re`'s own cache: most skills never need them.
-_SENTENCE_END = r"[.!?;]\s+(?=[A-Z가-힣])|。"
+_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)[.!?][*_)\"]*\s+(?![a-z])|。|\n[ >]*(?=\*\*|[A-Z])| \| "
+# A comma between two code spans only lists them.
+_CLAUSE_END = (
+    r"(?<!`),|,(?! (?:and |or )?`)|[;:—–→(|]| -+ |[，；：]"  # noqa: RUF001
+    r"|\b(?:but|then|instead|without|until|unless|before|after|so|forget|skip)\b"
+)
+_MARKUP = r"[\s`*_\"'\[]*"
+
 _EXAMPLE = (
     r"(?i)\b(?:e\.g\b|for (?:example|instance)|such as|(?:something|looks?|paths?|files?) like"
-    r"|(?:bad|wrong|avoid|never|do not|don't)\b|examples?\**:)|예[:)]|예를 들|예시|例如|比如|❌"
+    r"|(?:examples?|bad|good|wrong|correct|valid|invalid)\**:)|예[:)]|예를 들|예시|例如|比如|[❌✅]"
+)
+_NEGATION = r"(?i)\b(?:avoid|never|do not|don't|no longer|there is no|(?:is|are) not)\b|\bno\W*\Z"
+_PROJECT = (
+    r"(?:project|repo|repository|app|application|code ?base|checkout|clone|workspace|monorepo"
+    r"|working (?:directory|tree|copy)|source tree)"
 )
 _IN_PROJECT = (
-    r"(?i)\b(?:in|from|at|under) (?:your|the|this|their) (?:\S+ )?(?:project|repo|repository|app)\b"
-    r"|\b(?:project|repo|repository|app)(?:'s| has| root)\b|(?:프로젝트|저장소)(?:의|에| 루트| 내)"
+    rf"(?i)\b(?:in|inside|within|from|at|under|of) (?:your|the|this|their|that|each|a) "
+    rf"(?:\S+ ){{0,2}}?{_PROJECT}\b(?![-/])|\b{_PROJECT}(?:['’]s| has| root)\b"  # noqa: RUF001
+    r"|(?:프로젝트|저장소|코드베이스)(?:의|에| 루트| 내)|(?:项目|仓库)(?:的|中|根)"
 )
-_MADE_BEFORE = (
-    r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generate[sd]?"
-    r"|produces?|outputs?|emits?|adds?|appends?|stores?|stored|scaffolds?|touch|tee|mkdir)\b"
-    r"(?![-_/.])(?:(?!\b(?:see|read|run|running|use|using|with|from|per|via|by|following|based"
-    r"|python3?|node|bash|sh|execute)\b)[^|]){0,60}"
-    r"|(?:(?<=\s)>>?|\s-[oO]|--(?:out|dest|save)[\w-]*|\b(?:cp|mv) +(?:-\w+ +)*\S+)[ =]+[\"']?"
-    r"|\b(?:copy|move|rename|download|export)\b.*\b(?:to|into|as) \W*"
-    r"|(?:创建|生成|保存|写入|输出).{0,8})\Z"
+_OWNER = rf"(?i)(?:(?<!skill)['’]s|\byour|\btheir|사용자의|用户的)(?: own| existing)?{_MARKUP}\Z"  # noqa: RUF001
+_OWN_FOLDER = r"(?i)\bbundled\b|\b(?:this|the) skill(?:'s| (?:folder|dir|root))|this SKILL\.md"
+_OPTIONAL = (
+    r"(?i)\bif (?:it |one |they )?(?:exists?|present|available)\b|\bif\b.*\bexists\b"
+    r"|\(optional\)|있으면|있다면|如果存在"
 )
+_MAKE = (
+    r"(?i)\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generate[sd]?|put|place"
+    r"|produces?|outputs?|emits?|adds?|appends?|stores?|stored|scaffolds?|records?|log)\b(?![-_/.])"
+)
+_TRANSFER = r"(?i)\b(?:copy|move|rename|download|export|extract)\b.*\b(?:to|into|as)" + _MARKUP
+# Between "write" and a path, one of these makes the path the source of what is written.
+_SOURCE = (
+    r"(?i)\b(?:see|read|run|running|use|using|with|from|per|via|by|following|follow|based|refer"
+    r"|according|template|format|defined|described|listed|shown|specified|documented|against"
+    r"|python3?|node|bash|sh|execute)\b"
+)
+_OBJECT = r"\s*(?:(?:an?|the|new|file|script|called|named|(?:and|or) \w+)\b\W*|`[^`]+`,? )*"
+_DESTINATION = r"\b(?:to|into|as|in|at|under|called|named)(?: (?:an?|the|new|file))*"
 _MADE_AFTER = (
-    r"(?i)\W{0,3}(?:(?:is|are|will be|gets) (?:\w+ )?(?:created|written|generated|saved)"
-    r"|\W*(?:auto-)?(?:generated|created)\b|(?:파일)?(?:으?로 저장|[을를에이가]? ?(?:새로 )?"
-    r"(?:생성|저장|작성|만[들든드]|기록)))"
+    r"(?i)[`*]* ?(?:(?:is|are|will be|gets) (?:\w+ )?(?:created|written|generated|saved)"
+    r"|\W*(?:auto-generated|(?:generated|created)(?:\)| (?:by|on|at|when|during)\b))"
+    r"|(?:파일)?(?:으?로 저장|[을를에이가]? ?(?:새로 )?(?:생성|저장|작성|만[들든드]|기록)))"
 )
+_POINTER = r"(?i)\b(?:see|read|load|open|consult|refer to|follow|copy|use)\b|参[考见]"
+_KOREAN_USE = r"\W{0,3}(?:파일|스크립트)?(?:[을를로]|으로)? ?(?:실행|참고|참조|읽|사용)"
+_RUNNER = (
+    r"(?i)(?:\b(?:python[\d.]*|node|bash|sh|zsh|ruby|perl|bun|tsx|pwsh|source|run|execute|call)"
+    rf"(?: +-[\w-]+| +the(?: \w+)?| +script)*:?|运行|执行){_MARKUP}\Z"
+)
+_SHOWS_OUTPUT = (
+    r"(?i)(?:\b(?:outputs?|results?|responses?|logs?|prints?|returns|you (?:will|should) see)\b"
+    r"|출력|결과|输出)[^:.,]{0,25}[:：]?[*_\s]*\Z"  # noqa: RUF001
+)
+_ASKS_TO_ACT = r"(?i)\b(?:run|execute|use|to|with|check|view|save|write|read)\b|실행하|运行"
+_SAMPLE_LANGUAGES = ("log", "output", "diff")
 
 
-class Context(NamedTuple):
+@dataclass(frozen=True)
+class Context:
     before: str
-    """The line up to the path."""
+    """The paragraph, list item or table row up to the path. In a code block, the line."""
     after: str
+    kind: PassageKind
     language: str | None
     """Of the code block that holds it: empty if it names none, None outside any."""
+    introduction: str
+    """The last sentence before the list, table or code block that holds it."""
+    heading: str
+
+    @property
+    def sentence_before(self) -> str:
+        """Without asides in brackets, which are about something else."""
+        return re.sub(r"\([^()]*\)", "", re.split(_SENTENCE_END, self.before)[-1])
+
+    @property
+    def clause_before(self) -> str:
+        return re.split(_CLAUSE_END, self.sentence_before)[-1]
 
     @property
     def sentence(self) -> str:
-        """The part of `before` that is in the path's own sentence."""
-        return re.split(_SENTENCE_END, self.before.replace("e.g. ", "e.g.,"))[-1]
-
-    @property
-    def clause(self) -> str:
-        """The path's sentence, on both sides of it."""
-        return f"{self.sentence} {self.after[:60].partition('. ')[0]}"
+        """On both sides of the path."""
+        return f"{self.sentence_before} {re.split(_SENTENCE_END, self.after[:80])[0]}"
 
     @property
     def is_in_project(self) -> bool:
-        return bool(re.search(_IN_PROJECT, self.clause))
+        """As in "the user's `TODO.md`" or "run `test.sh` from their checkout"."""
+        if re.search(_OWNER, self.before):
+            return True
+        clause = f"{self.clause_before} {re.split(_CLAUSE_END, self.after[:80])[0]}"
+        opening = re.match(r"(?i)\W*(?:in|from|at|inside)\b[^,]*[,:]", self.sentence_before)
+        places = [clause.partition(". ")[0], opening[0] if opening else ""]
+        is_placed = any(re.search(_IN_PROJECT, place) for place in places)
+        return is_placed and not re.search(_OWN_FOLDER, self.sentence)
+
+    @property
+    def is_introduced_as_projects(self) -> bool:
+        return bool(re.search(_IN_PROJECT, self.introduction))
+
+    @property
+    def is_optional(self) -> bool:
+        return bool(re.search(_OPTIONAL, self.sentence))
 
     @property
     def is_example(self) -> bool:
-        return bool(re.search(_EXAMPLE, self.sentence))
+        """Shown rather than meant. "Never" counts only in the path's own clause."""
+        is_denied = re.search(_NEGATION, self.clause_before)
+        return bool(is_denied or re.search(_EXAMPLE, self.sentence_before))
+
+    @property
+    def is_in_list_of_examples(self) -> bool:
+        is_introduced = self.kind == "item" and self.introduction.rstrip("*_ ").endswith(":")
+        return is_introduced and bool(re.search(_EXAMPLE, self.introduction))
+
+    @property
+    def is_printed(self) -> bool:
+        """In a block that shows what a program prints."""
+        if self.language is None:
+            return False
+        if self.language in _SAMPLE_LANGUAGES or re.match(r"(?i)\W*output:", self.before):
+            return True
+        is_introduced = re.search(_SHOWS_OUTPUT, self.introduction)
+        return bool(is_introduced) and not re.search(_ASKS_TO_ACT, self.introduction)
 
     @property
     def is_output(self) -> bool:
-        """The file is made when the skill runs."""
-        return bool(re.search(_MADE_BEFORE, self.sentence) or re.match(_MADE_AFTER, self.after))
+        """The text says that the file is made when the skill runs."""
+        clause = self.clause_before
+        if re.match(_MADE_AFTER, self.after) or re.search(rf"{_TRANSFER}\Z", clause):
+            return True
+        if re.search(r"(?:创建|生成|保存|写入|输出).{0,8}\Z", clause):
+            return True
+        # "Save to: `a.md`" is one clause, for all its colon.
+        labelled = re.sub(rf":(?={_MARKUP}\Z)", " ", self.sentence_before)
+        *earlier, rest = re.split(_MAKE, re.split(_CLAUSE_END, labelled)[-1])
+        if not earlier or re.search(_SOURCE, rest):
+            return False
+        return bool(re.fullmatch(rf"(?s)(?:{_OBJECT}|.*{_DESTINATION}){_MARKUP}", rest))
+
+    @property
+    def is_in_list_of_outputs(self) -> bool:
+        if self.kind != "item" or not self.introduction.rstrip("*_ ").endswith(":"):
+            return False
+        if re.search(_POINTER, self.before) or re.search(_SOURCE, self.introduction):
+            return False
+        return bool(re.search(r"(?i)\b(?:create|generate|write|produce)[sd]?\b", self.introduction))
+
+    @property
+    def is_pointed_to(self) -> bool:
+        """The reader is told to read or use it."""
+        is_told = re.search(_POINTER, self.sentence_before[-45:])
+        return bool(is_told or re.match(_KOREAN_USE, self.after))
+
+    @property
+    def follows_runner(self) -> bool:
+        """As in "run `a.sh`" or `python a.py`."""
+        return bool(re.search(_RUNNER, self.before))
+
+    @property
+    def is_listed(self) -> bool:
+        """It opens a list item or a table row, as in an index of files."""
+        return self.kind in ("item", "row") and not re.search(r"[^\W\d_]", self.before)
 
 
 def context_of(document: Document, span: Span) -> Context:
-    text = document.text
-    before = text[max(span.start - _REACH, document.body_span.start) : span.start]
-    after = text[span.end : span.end + _REACH]
-    code = document.body.code_at(span.start)
+    text, body = document.text, document.body
+    code, passage = body.code_at(span.start), body.passage_at(span.start)
+    bounds = passage.span if passage else document.body_span
+    before = _read(text, max(span.start - _REACH, bounds.start), span.start)
+    after = _read(text, span.end, min(span.end + _REACH, bounds.end))
+    if passage is None or passage.kind in ("code", "html"):
+        before, after = before.rpartition("\n")[2], after.partition("\n")[0]
+    introduction = heading = ""
+    if passage:
+        start, end = passage.introduction
+        introduction = _read(text, max(start, end - _REACH), end).strip()
+        start, end = passage.heading
+        heading = _read(text, start, min(end, start + _REACH)).strip()
     return Context(
-        before.rpartition("\n")[2].rpartition("\r")[2],
-        after.partition("\n")[0].partition("\r")[0],
-        language_of(code) if isinstance(code, CodeBlock) else None,
+        before=before,
+        after=after,
+        kind=passage.kind if passage else "paragraph",
+        language=code.language if isinstance(code, CodeBlock) else None,
+        introduction=re.split(_SENTENCE_END, introduction)[-1],
+        heading=heading,
     )
 
 
-def language_of(block: CodeBlock) -> str:
-    return block.info[:_REACH].partition(" ")[0].lower()
-
-
-def lines_above(document: Document, offset: int, count: int) -> list[str]:
-    """The nearest first. A long line is cut at its start."""
-    start = max(offset - _REACH * (count + 1), document.body_span.start)
-    return f"{document.text[start:offset]}.".splitlines()[-2 : -count - 2 : -1]
+def _read(text: str, start: int, end: int) -> str:
+    return text[start:end].replace("\r\n", "\n").replace("\r", "\n")

@@ -1,14 +1,20 @@
+import os
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
+from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.context import context_of
-from skills_ls.rules.bundle.paths import quoted, redirect, unresolved
+from skills_ls.rules.bundle.paths import quoted, redirect, without_link_text
+from skills_ls.rules.bundle.roles import Mention
+from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.references import PathReference
-from skills_ls.text.edits import Fix
+from skills_ls.text.edits import Fix, Move
 from skills_ls.text.words import composed
 
 # A skill may bundle notes called `claude.md` and also speak of the project's `CLAUDE.md`.
@@ -19,55 +25,115 @@ _MOST_READ = 20
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not subject.bundle.files:
+    if not subject.bundle.files or is_command(subject):
         return
-    for path, references in unresolved(subject).items():
-        if not (actual := subject.bundle.find_any_case(path)):
+    for (written, actual), references in _misspelt_paths(subject).items():
+        fences = pair_fences(subject.document)
+        references = without_link_text(subject.document, references)
+        mentions = [Mention(subject, found, fences) for found in references]
+        certain = [each.reference for each in mentions if _is_certain(each)]
+        doubtful = [each for each in mentions if not _is_certain(each)]
+        if certain:
+            yield _finding(subject, certain, written=written, actual=actual, safe=True)
+        if doubtful and not _is_another_thing(subject, doubtful[:_MOST_READ]):
+            references = [each.reference for each in doubtful]
+            yield _finding(subject, references, written=written, actual=actual, safe=False)
+
+
+def _misspelt_paths(subject: Subject) -> dict[tuple[str, str], list[PathReference]]:
+    """By the spelling in the body and the one on disk."""
+    bundle = subject.bundle
+    misspelt = defaultdict[tuple[str, str], list[PathReference]](list)
+    for found in subject.references:
+        actual = bundle.find_any_case(found.path)
+        if not actual or is_skill_file(found.path) or not bundle.knows(found.path):
             continue
-        meant = [found for found in references if found.is_link or found.based]
-        if len(meant) < len(references) and not _is_another_thing(subject, references):
-            meant = references
-        if meant:
-            actual = composed(actual)
-            spans = [found.span for found in meant]
-            edits = redirect(subject.document.text, meant, actual)
-            yield Finding(
-                spans[0],
-                f"{quoted(path)} is spelt {quoted(actual)} on disk, so it is not found on Linux",
-                (Fix(f"Change to {quoted(actual)}", edits, safe=True),),
-                related=also_at(spans),
-            )
+        written = _as_written(subject.document.text, found)
+        if written != actual and written not in bundle.files:
+            misspelt[written, actual].append(found)
+    return misspelt
 
 
-def _is_another_thing(subject: Subject, references: list[PathReference]) -> bool:
+def _as_written(text: str, found: PathReference) -> str:
+    """`found.path`, but with the backslashes and the Unicode form that the author used."""
+    written = unquote(found.span.of(text))
+    is_same_path = posixpath.normpath(composed(written).replace("\\", "/")) == found.path
+    # If not, Markdown's own escapes are at work.
+    return posixpath.normpath(written) if is_same_path else found.path
+
+
+def _is_certain(mention: Mention) -> bool:
+    """A link and a path after `{baseDir}/` start at the skill's folder. Another path may not."""
+    return mention.role in ("linked", "based") and not mention.context.is_in_project
+
+
+def _is_another_thing(subject: Subject, mentions: list[Mention]) -> bool:
     """Whether a path is a project's file, a product such as Chart.js, or an output."""
-    path = references[0].path
-    if any(found.is_link or found.based for found in references):
+    path = mentions[0].reference.path
+    if all(each.reference.based for each in mentions):
         return False
-    contexts = [context_of(subject.document, found.span) for found in references[:_MOST_READ]]
-    if subject.project_has(path) or any(context.is_in_project for context in contexts):
+    if any(each.role == "elsewhere" or each.context.is_in_project for each in mentions):
+        return True
+    if subject.project_has(path):
         return True
     if "/" in path:
         return False
     stem, extension = posixpath.splitext(path)
     if stem in _PROJECT_FILES or (extension == ".js" and stem.istitle()):
         return True
-    return any(context.is_output for context in contexts)
+    return any(each.role == "output" for each in mentions)
+
+
+def _finding(
+    subject: Subject, references: list[PathReference], *, written: str, actual: str, safe: bool
+) -> Finding:
+    fixes = []
+    is_composed = composed(actual) == actual
+    if composed(written) == composed(actual):
+        forms = "composed (NFC)", "decomposed (NFD)"
+        message = (
+            f"{quoted(composed(actual))} is {forms[not is_composed]} on disk and "
+            f"{forms[is_composed]} here, so it is not found on Linux"
+        )
+        if not is_composed:
+            fixes.append(_compose_name(subject, actual))
+    elif "\\" in written:
+        message = f"{quoted(written)} has a backslash, so it is found only on Windows"
+    else:
+        message = (
+            f"{quoted(written)} is spelt {quoted(actual)} on disk, so it is not found on Linux"
+        )
+    if edits := redirect(subject.document, references, actual):
+        # Git on macOS commits a decomposed name composed, so that spelling may not last.
+        fixes.append(Fix(f"Change to {quoted(actual)}", edits, safe=safe and is_composed))
+    spans = [found.span for found in references]
+    return Finding(spans[0], message, tuple(fixes), related=also_at(subject.document, spans))
+
+
+def _compose_name(subject: Subject, path: str) -> Fix:
+    """Renames the first file or folder in `path` whose name is decomposed."""
+    names = path.split("/")
+    index = next(index for index, name in enumerate(names) if composed(name) != name)
+    folder, name = os.path.join(subject.bundle.directory, *names[:index]), names[index]
+    move = Move(os.path.join(folder, name), os.path.join(folder, composed(name)))
+    return Fix(f"Rename {quoted(composed(name))} to its composed form", files=(move,))
 
 
 RULE = Rule(
     id="file-wrong-case",
     severity="warning",
     doc="""\
-A path differs from a bundled file's only in letter case.
+A path differs from a bundled file's only in letter case, Unicode form or slashes.
 
-It works on the usual macOS and Windows file systems and fails on Linux, which most sandboxes and
-CI runners use. Links, code and prose are all checked. A bare name is left alone if it is a usual
-project file such as `CLAUDE.md`, or a file that the skill says to create. So is a path in prose or
-code that the project has, or is said to have.
+Another letter case works on the usual macOS and Windows file systems and fails on Linux, which most
+sandboxes and CI runners use. So does, on macOS, an accent or a Korean syllable that is composed in
+one spelling and decomposed in the other. A backslash in a link works only on Windows. Links, code
+and prose are all checked. A bare name is left alone if it is a usual project file such as
+`CLAUDE.md`, or a file that the skill says to create. So is a path in prose or code that the project
+has, or is said to have.
 """,
     check=check,
     bad=with_body("To fill in a form, read FORMS.md.", "forms.md"),
     good=with_body("To fill in a form, read forms.md.", "forms.md"),
-    fix="Safe: spells the path as it is on disk",
+    fix="Spells the path as it is on disk. Safe in a link or after `{baseDir}/`",
 )

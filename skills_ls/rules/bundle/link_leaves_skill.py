@@ -1,5 +1,6 @@
 import os
 import posixpath
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ def _written_outside(subject: Subject) -> Iterator[Finding]:
             spans[0],
             f"{quoted(path)} leaves the skill's folder, and only that is copied on installation",
             tuple(_fixes(subject, references)),
-            related=also_at(spans),
+            related=also_at(subject.document, spans),
         )
 
 
@@ -75,14 +76,15 @@ def _fixes(subject: Subject, references: list[PathReference]) -> Iterator[Fix]:
     folder, name = posixpath.split(path)
     starts = [found.span.start for found in references]
     if own := _own_copy(subject, path):
-        yield Fix(f"Change to {quoted(own)}", redirect(text, references, own))
+        if changes := redirect(subject.document, references, own):
+            yield Fix(f"Change to {quoted(own)}", changes)
     elif name == SKILL_FILE and (skill := posixpath.basename(folder)) != "..":
         links = [_link_at(subject, found) for found in references if found.is_link]
         labels = [text[link.span.start : link.target_span.start] for link in links]
         is_inline = all(label.endswith("](") and label.count("](") == 1 for label in labels)
         if is_inline and [link.target_span.start for link in links] == starts:
             edits = (
-                Edit(link.span, _named(label.lstrip("!")[1:-2], skill))
+                Edit(link.span, _named(text, link, label.lstrip("!")[1:-2], skill=skill))
                 for link, label in zip(links, labels, strict=True)
             )
             yield Fix(f"Name the {quoted(skill)} skill instead of linking to it", tuple(edits))
@@ -100,8 +102,18 @@ def _link_at(subject: Subject, reference: PathReference) -> Link:
     return links[bisect_right(links, reference.span.start, key=lambda link: link.span.start) - 1]
 
 
-def _named(label: str, skill: str) -> str:
-    return f"`{skill}`" if label.strip("`") == skill else f"{label} (the `{skill}` skill)"
+def _named(text: str, link: Link, label: str, *, skill: str) -> str:
+    """What stands in for a link to another skill. A label that is the dead path goes too."""
+    path = r"[`*]*(?:[\w.-]+/)*SKILL\.md(?:#[\w-]*)?[`*]*"
+    is_called_skill = text.startswith(" skill", link.span.end)
+    if label.strip("`") == skill or (re.fullmatch(path, label) and is_called_skill):
+        return f"`{skill}`"
+    if re.fullmatch(path, label) or re.fullmatch(rf"`?\.\./{re.escape(skill)}/?`?", label):
+        has_article = text.endswith(("the ", "The "), 0, link.span.start)
+        return f"`{skill}` skill" if has_article else f"the `{skill}` skill"
+    if "../" in label:
+        return re.sub(r"`?\.\./[\w./#-]*`?", lambda _: f"the `{skill}` skill", label)
+    return f"{label} (the `{skill}` skill)"
 
 
 RULE = Rule(

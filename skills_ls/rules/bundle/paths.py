@@ -1,16 +1,20 @@
 """The paths in a body that lead nowhere in the bundle, and the edits that redirect them."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from skills_ls.index.subject import Subject
+from skills_ls.rules.bundle.commands import may_have_moved
 from skills_ls.rules.entries import is_command, shown
 from skills_ls.spec.limits import is_skill_file
+from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference
 from skills_ls.text.edits import Edit, Fix, Span
-from skills_ls.text.words import composed
+
+STANDARD_FOLDERS = ("scripts", "references", "reference", "assets")
 
 
 def quoted(path: str) -> str:
@@ -32,19 +36,54 @@ def unresolved(subject: Subject) -> dict[str, list[PathReference]]:
     }
 
 
-def redirect(text: str, references: Iterable[PathReference], path: str) -> tuple[Edit, ...]:
-    """Edits that make each reference point to `path`, in the style that it is written in."""
-    return tuple(
-        Edit(found.span, _spelling(found.span.of(text), composed(path), found.is_link))
-        for found in references
-    )
+def without_link_text(document: Document, references: list[PathReference]) -> list[PathReference]:
+    """Of a link, only the target says where a file is."""
+    link_at = document.body.link_at
+    return [found for found in references if found.is_link or not link_at(found.span.start)]
 
 
-def make_relative(text: str, folders: Sequence[Span]) -> tuple[Fix, ...]:
-    """Drops each spelling of the skill's folder, if all are followed by a path."""
+def redirect(
+    document: Document, references: Iterable[PathReference], path: str
+) -> tuple[Edit, ...]:
+    """Edits that make each reference point to `path`, in the style that it is written in.
+
+    There are none if a command would need quotes for it.
+    """
+    edits = []
+    for found in references:
+        in_code = not found.is_link and document.body.code_at(found.span.start)
+        if in_code and re.search(r"[\s()<>&;|$'\"`]", path):
+            return ()
+        written = found.span.of(document.text)
+        edits.append(Edit(found.span, _spelling(written, path, found.is_link)))
+        if found.is_link:
+            edits += _link_text_edits(document, found, path)
+    return tuple(sorted(edits))
+
+
+def _link_text_edits(document: Document, link: PathReference, path: str) -> Iterator[Edit]:
+    """Text that repeats the target, or its file name, changes with it."""
+    text, whole = document.text, document.body.link_at(link.span.start)
+    end = text.rfind("](", whole.start, link.span.start) if whole else -1
+    if whole is None or end < 0 or "](" in text[whole.start : end]:
+        return
+    written = link.span.of(text).removeprefix("./")
+    new_by_old = {posixpath.basename(link.path): posixpath.basename(path)}
+    new_by_old |= dict.fromkeys((link.path, written), path)
+    old = "|".join(map(re.escape, sorted(new_by_old, key=len, reverse=True)))
+    repeats = re.compile(rf"(?<![\w./-])(?:\./)?({old})(?![A-Za-z0-9/-]|\.\w)")
+    for repeat in repeats.finditer(text, whole.start, end):
+        yield Edit(Span(*repeat.span(1)), new_by_old[repeat[1]])
+
+
+def make_relative(document: Document, folders: Sequence[Span]) -> tuple[Fix, ...]:
+    """Drops each spelling of the skill's folder, if a path follows and no `cd` comes first."""
+    text = document.text
     edits = []
     for start, end in folders:
         if not (rest := re.match(r"/([\w.@+-]+)(/?)", text[end : end + 250])):
+            return ()
+        if may_have_moved(document, start) or text.endswith("file://", 0, start):
             return ()
         # A shell looks for a script without a slash on the PATH.
         lead = "" if rest[2] or ".md" in rest[1] else "./"
@@ -55,5 +94,5 @@ def make_relative(text: str, folders: Sequence[Span]) -> tuple[Fix, ...]:
 def _spelling(written: str, path: str, is_link: bool) -> str:
     if is_link and " " not in written:
         path = re.sub(r"[ ()<>#?%]", lambda sign: quote(sign[0]), path)
-    lead = "./" if written.startswith("./") else ""
+    lead = "./" if written.startswith(("./", ".\\")) else ""
     return lead + path + ("/" if written.endswith("/") else "")

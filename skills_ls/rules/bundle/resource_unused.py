@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.opening import opening_line
-from skills_ls.rules.bundle.claims import STANDARD_FOLDERS
-from skills_ls.rules.bundle.paths import quoted, unresolved
+from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, unresolved
 from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.text.words import composed, series

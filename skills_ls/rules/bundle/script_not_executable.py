@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.context import SHELLS, context_of, lines_above
+from skills_ls.rules.bundle.commands import argument_at
+from skills_ls.rules.bundle.context import context_of
 from skills_ls.rules.bundle.paths import quoted
 from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
 from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
 
-_LEAD = r"\"?(?P<lead>\./|\{baseDir\}/|\$\{CLAUDE_SKILL_DIR\}\"?/)?\Z"
-_WRAPPERS = r"(?:(?:sudo|nohup|exec|time|[A-Z_]+=\S*) +)*"
-_IN_BLOCK = rf"(?:^\s*(?:\$ +)?|(?<=\S) *(?:\||&&|;) +|\$\(){_WRAPPERS}{_LEAD}"
-_IN_SPAN = rf"(?:`|\| +|&& +){_WRAPPERS}{_LEAD}"
-_TOLD_TO_RUN = r"(?i)(?:\b(?:run|execute):?|运行|执行) `?\Z"
-_ARGUMENT = r"\"? +(?![#—→←(|]|-+ )[^\s`]"
+_LEADS = ("", "./", *SKILL_FOLDER_PREFIXES)
+_INTERPRETER = r"\b(?:python[\d.]*|node|bash|sh|uv run) \S*\Z"
+_TOLD_TO_RUN = r"(?i)(?:\b(?:run|execute):?|运行|执行) `?[^\s`]*\Z"
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -33,7 +33,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     if runs and not re.search(r"chmod +(?:-R +)?(?:\w*\+x|[57]\d\d)", document.text):
         for path, spans in runs.items():
             message = f"{quoted(path)} is run directly, but lacks the execute bit"
-            yield Finding(spans[0], message, related=also_at(spans))
+            yield Finding(spans[0], message, related=also_at(document, spans))
 
 
 def _mentions(subject: Subject) -> Iterator[tuple[str, Span]]:
@@ -50,24 +50,28 @@ def _mentions(subject: Subject) -> Iterator[tuple[str, Span]]:
 
 
 def _is_run(document: Document, path: str, span: Span) -> bool:
-    context = context_of(document, span)
-    before, after, language = context
-    has_arguments = bool(re.match(_ARGUMENT, after))
-    if language is not None:
-        command = re.search(_IN_BLOCK, before)
-        if not command or not (language in SHELLS or language == ""):
-            return False
-        if any(line.endswith("\\") for line in lines_above(document, span.start, 1)):
-            return False
-        return bool(command["lead"] or ("/" in path and (has_arguments or language)))
-    is_told = bool(re.search(_TOLD_TO_RUN, re.sub(_LEAD, "", before)))
-    if document.body.code_at(span.start) is None:
-        return is_told and before.endswith("./")
-    if not (command := re.search(_IN_SPAN, before)) or not (command["lead"] or "/" in path):
+    text = document.text
+    before = text[max(span.start - 60, 0) : span.start]
+    is_told = bool(re.search(_TOLD_TO_RUN, before))
+    is_only_named = before.endswith("`") and text.startswith("`", span.end) and not is_told
+    # Most mentions are of these two kinds, and need no parsing.
+    if is_only_named or re.search(_INTERPRETER, before):
         return False
+    code = document.body.code_at(span.start)
+    if code is None:
+        return is_told and before.endswith("./")
+    argument = argument_at(document, span.start)
+    if argument is None or not argument.is_program:
+        return False
+    lead = argument.word.text.removesuffix(span.of(text))
+    if lead not in _LEADS or not (lead or "/" in path):
+        return False
+    if isinstance(code, CodeBlock):
+        is_command_line = bool(lead or argument.has_arguments or code.language)
+        return is_command_line and not context_of(document, span).is_printed
     # Told only to "run" a Python file, a model reaches for the interpreter.
-    is_direct = command["lead"] == "./" or path.endswith(".sh")
-    return has_arguments or (is_told and is_direct)
+    is_direct = lead == "./" or path.endswith(".sh")
+    return argument.has_arguments or (is_told and is_direct)
 
 
 RULE = Rule(
