@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Callable
 from typing import TextIO
-from unicodedata import category, east_asian_width
 
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within, relative
@@ -62,7 +61,12 @@ def shown_path(path: str) -> str:
 
 def width(text: str) -> int:
     """In terminal cells, of which a Korean syllable takes two."""
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # slow to import, and most output is ASCII
+
+    cells = wcswidth(text)
+    return cells if cells >= 0 else len(text)  # it has no answer for a control character
 
 
 def pad(text: str, cells: int) -> str:
@@ -76,13 +80,6 @@ def clip(text: str, cells: int) -> str:
     while text and width(text) >= cells:
         text = text[:-1]
     return f"{text}…"
-
-
-def _cells(character: str) -> int:
-    # The vowels and finals of decomposed Korean join the letter before them.
-    if category(character) in ("Mn", "Me", "Cf") or "\u1160" <= character <= "\u11ff":
-        return 0
-    return 2 if east_asian_width(character) in "WF" else 1
 
 
 class Progress:
