@@ -40,7 +40,9 @@ def build_parser() -> ArgumentParser:
     new = command("new", "new.new", "create a skill")
     new.add_argument("name", metavar="NAME")
     new.add_argument("--description", metavar="TEXT", help="what it does, and when to use it")
-    new.add_argument("--root", metavar="DIR", help="where to put it (default: .agents/skills)")
+    new.add_argument(
+        "--root", metavar="DIR", help="where to put it (default: where `targets` look)"
+    )
 
     rule = command("rule", "reference.rule", "explain a rule, or list them all")
     rule.add_argument("id", nargs="?", metavar="ID")

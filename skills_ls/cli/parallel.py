@@ -4,12 +4,20 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.rules.registry import all_rules
 from skills_ls.service.checking import Fixing, Report, check_file
 from skills_ls.syntax.document import Document
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+_Share = list[tuple[int, list[str]]]
+"""The batches of paths for one worker, each after its number."""
 
 # A forked process starts with our imports and the snapshot; a spawned one must load them.
 _START, _FILES_PER_PROCESS = ("fork", 40) if sys.platform == "linux" else ("spawn", 400)
@@ -33,33 +41,78 @@ class Parsed:
         return self._documents.pop(path, None)
 
 
-_job: tuple[Snapshot, Fixing, Parsed]
-
-
 def check_files(
     snapshot: Snapshot, paths: list[str], fixing: Fixing, parsed: Parsed
 ) -> Iterator[Report]:
-    """Reports in the order of `paths`."""
+    """Reports in the order of `paths`. What no worker delivers is checked in this process."""
+    job = _Job(snapshot, fixing, parsed)
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     processes = min(cores, len(paths) // _FILES_PER_PROCESS, 32)
     if processes < 2:
-        yield from (check_file(snapshot, path, fixing, parsed.take(path)) for path in paths)
+        yield from map(job.check, paths)
         return
-    import multiprocessing  # slow to import
+    batches = list(enumerate(paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH)))
+    shares = [batches[first::processes] for first in range(processes)]
+    with closing(_from_workers(job, shares)) as arriving:
+        done: dict[int, list[Report]] = {}
+        for number, batch in batches:
+            while number not in done and (arrived := next(arriving, None)):
+                done[arrived[0]] = arrived[1]
+            yield from done.pop(number, None) or map(job.check, batch)
+
+
+class _Job(NamedTuple):
+    snapshot: Snapshot
+    fixing: Fixing
+    parsed: Parsed
+
+    def check(self, path: str) -> Report:
+        return check_file(self.snapshot, path, self.fixing, self.parsed.take(path))
+
+
+def _from_workers(
+    job: _Job, shares: list[_Share]
+) -> Generator[tuple[int, list[Report]], None, None]:
+    """Each batch's number and reports, as they come, until every worker has ended or died.
+
+    Each worker has a pipe of its own. The standard pools share a queue, which needs semaphores
+    that a sandbox may lack, and waits for ever on a worker that was killed while writing to it.
+    """
+    from multiprocessing import connection, get_context  # slow to import
 
     all_rules()
     gc.freeze()  # or each process would copy the pages that its collector visits
-    job = snapshot, fixing, parsed if _START == "fork" else Parsed()
-    with multiprocessing.get_context(_START).Pool(processes, _begin, job) as pool:
-        yield from pool.imap(_check, paths, _BATCH)
+    context: Any = get_context(_START)
+    sent = job if _START == "fork" else job._replace(parsed=Parsed())
+    pipes: list[Any] = []
+    workers = []
+    try:
+        with suppress(OSError):  # no more processes are to be had
+            for share in shares:
+                reader, writer = context.Pipe(duplex=False)
+                pipes.append(reader)
+                inherited = pipes if _START == "fork" else []
+                with writer:
+                    worker = context.Process(target=_work, args=(sent, share, writer, inherited))
+                    worker.start()
+                workers.append(worker)
+        while pipes:
+            ready: list[Any] = connection.wait(pipes)
+            for pipe in ready:
+                try:
+                    yield pipe.recv()
+                except (EOFError, OSError):
+                    pipes.remove(pipe)
+    finally:
+        for worker in workers:
+            worker.kill()
+            worker.join()
 
 
-def _begin(snapshot: Snapshot, fixing: Fixing, parsed: Parsed) -> None:
-    global _job
-    _job = snapshot, fixing, parsed
+def _work(job: _Job, share: _Share, writer: "Connection", inherited: list["Connection"]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us, without a traceback each
-
-
-def _check(path: str) -> Report:
-    snapshot, fixing, parsed = _job
-    return check_file(snapshot, path, fixing, parsed.take(path))
+    for reader in inherited:
+        reader.close()  # so that a write fails once the parent is gone
+    with suppress(BrokenPipeError):
+        for number, batch in share:
+            writer.send((number, [job.check(path) for path in batch]))

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -49,8 +50,11 @@ def unreadable(reason: str) -> Document:
     return Document("", fault=FileFault("unreadable", f"the file cannot be read ({reason})"))
 
 
-def write_atomically(path: str, data: bytes) -> None:
-    """Replace the file, or the target of the link, whole or not at all. Its mode survives."""
+def write_atomically(path: str, data: bytes, *, must_keep_owner: bool = False) -> None:
+    """Replace the file, or the target of the link, whole or not at all.
+
+    Its mode survives, and so do its owner and group where we have the right to set them.
+    """
     path = os.path.realpath(path)
     folder, name = os.path.split(path)
     os.makedirs(folder, exist_ok=True)
@@ -58,7 +62,10 @@ def write_atomically(path: str, data: bytes) -> None:
     try:
         with open(temporary, "xb") as file:
             with suppress(FileNotFoundError):
-                os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+                old = os.stat(path)
+                if not _copy_owner(old, temporary) and must_keep_owner:
+                    raise OSError(errno.EPERM, "Its owner or group could not be kept")
+                os.chmod(temporary, stat.S_IMODE(old.st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -75,6 +82,16 @@ def explain(error: Exception) -> str:
         return "it is not UTF-8"
     reason = (error.strerror if isinstance(error, OSError) else None) or str(error)
     return reason[:1].lower() + reason[1:]
+
+
+def _copy_owner(old: os.stat_result, path: str) -> bool:
+    new = os.stat(path)
+    if sys.platform != "win32" and (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+        try:
+            os.chown(path, old.st_uid, old.st_gid)
+        except OSError:
+            return False
+    return True
 
 
 def _require_regular(status: os.stat_result, limit: int) -> None:

@@ -97,7 +97,7 @@ def _save(boundary: Boundary, path: str, before: str, after: str) -> None:
         raise OSError(errno.EBUSY, "It changed while it was being checked")
     if not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "It is read-only")
-    write_atomically(path, after.encode())
+    write_atomically(path, after.encode(), must_keep_owner=True)
 
 
 def _print(reports: list[Report], form: str, known: int, is_empty: bool) -> None:

@@ -3,15 +3,18 @@
 import os
 from argparse import Namespace
 
+from skills_ls.assistants import PROFILES, PROJECT_ROOTS, Place, readers
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import inputs_of
 from skills_ls.cli.terminal import complain, print_json, shown_path
+from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import write_atomically
+from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.ide.template import new_skill
 from skills_ls.spec.limits import DESCRIPTION_LENGTH, NEVER_ENTERED, SKILL_FILE
 from skills_ls.spec.names import NAME_RULE, is_valid_name
 from skills_ls.text.escape import printable, well_formed
-from skills_ls.text.words import collapse, composed
+from skills_ls.text.words import collapse, composed, series
 
 
 def new(args: Namespace) -> int:
@@ -22,7 +25,7 @@ def new(args: Namespace) -> int:
         raise UsageError(f"`{name}` cannot be a skill's name: such folders hold dependencies")
     if len(description) > DESCRIPTION_LENGTH:
         raise UsageError(f"the description is longer than {DESCRIPTION_LENGTH:,} characters")
-    root = args.root or os.path.join(inputs_of(args).folders[0], ".agents", "skills")
+    root = args.root or _root_for_targets(inputs_of(args))
     path = os.path.join(os.path.realpath(root), name, SKILL_FILE)
     if os.path.lexists(path):
         complain(f"{shown_path(path)} already exists")
@@ -34,3 +37,21 @@ def new(args: Namespace) -> int:
         advice = "" if description else ". Now write its description: models choose by it alone."
         print(f"Created {printable(shown_path(path))}{advice}")
     return 0
+
+
+def _root_for_targets(inputs: Inputs) -> str:
+    """The first root that all the targets read or, failing that, most of them."""
+    folder = inputs.folders[0]
+    plan = make_plan(inputs, Environment.current())
+    for problem in plan.problems:
+        complain(problem, "warning")
+    targets = [PROFILES[target] for target in plan.folders[folder].targets]
+
+    def missed_by(root: str) -> list[str]:
+        reading = readers(Place("project", root, ("skill",)))
+        return [each.title for each in targets if each.search.project and each not in reading]
+
+    root = min(PROJECT_ROOTS, key=lambda root: len(missed_by(root)))
+    if missed := missed_by(root):
+        complain(f"no root suits all the targets: {series(missed)} will not read {root}", "warning")
+    return os.path.join(folder, *root.split("/"))

@@ -1,0 +1,145 @@
+"""`check` and `new` on machines and files that are not the usual ones."""
+
+import errno
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skills_ls.cli.main import main
+from skills_ls.cli.reports.diff import _patch
+from skills_ls.cli.terminal import width
+from tests.support.doors import COMMAND, PATIENCE, run, run_json
+from tests.support.needs import require
+from tests.support.trees import add_skill, write
+
+with_workers = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
+)
+
+
+def many_skills(project, body):
+    for number in range(80):
+        add_skill(project, f"s{number}", body=body)
+
+
+@with_workers
+def test_the_files_of_a_killed_worker_are_still_checked(project):
+    many_skills(project, "See [x](b.md).\n" * 100)
+    command = [*COMMAND, "check", "--format", "github"]
+    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        while not (workers := children.read_text().split()):
+            assert process.poll() is None
+        os.kill(int(workers[0]), signal.SIGKILL)
+        printed = process.communicate(timeout=PATIENCE)[0]
+    assert printed == run(*command[len(COMMAND) :], cwd=project).stdout
+
+
+@with_workers
+def test_no_semaphore_is_needed(project):
+    import resource
+
+    many_skills(project, "Do it.\n")
+    no_files = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))}
+    assert run_json("check", cwd=project, **no_files)["files"] == 80
+
+
+@with_workers
+def test_one_process_does_it_all_where_no_other_can_start(project, monkeypatch, capsys):
+    def refuse():
+        raise OSError(errno.EAGAIN, "Resource temporarily unavailable")
+
+    many_skills(project, "Do it.\n")
+    monkeypatch.setattr(os, "fork", refuse)
+    assert main(["check", str(project)]) == 0
+    assert "Checked 80 skills" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs owners")
+@pytest.mark.parametrize("may_chown", [True, False])
+def test_a_fix_keeps_the_owner_or_leaves_the_file(project, monkeypatch, capsys, may_chown):
+    """Only root can make another's file, so the file's owner and the right to chown are faked."""
+    file = add_skill(project, "a", "Use when: x")
+    before, real_stat, given_away = file.read_text(), os.stat, []
+
+    def stat(path, **more):
+        status = real_stat(path, **more)
+        is_file = path == str(file)
+        return os.stat_result((*status[:4], 1234, 1235, *status[6:]), times) if is_file else status
+
+    def chown(path, *owner):
+        if not may_chown:
+            raise PermissionError(errno.EPERM, "Operation not permitted")
+        given_away.append(owner)
+
+    times = {"st_ctime_ns": 1, "st_mtime_ns": 1}
+    monkeypatch.setattr(os, "stat", stat)
+    monkeypatch.setattr(os, "chown", chown)
+    main(["check", "--fix", str(project)])
+    assert given_away == ([(1234, 1235)] if may_chown else [])
+    assert (file.read_text() != before) == may_chown
+    assert ("owner or group could not be kept" in capsys.readouterr().err) != may_chown
+    assert os.listdir(file.parent) == ["SKILL.md"]
+
+
+def test_a_patch_of_many_fixes_applies_and_changes_only_their_lines(project):
+    require(shutil.which("git"), "git")
+    body = "".join(f"[x](B.md) {n}\n{n}\n" for n in range(400))
+    file = add_skill(project, "a", body=body)
+    write(file.parent, {"b.md": "B"})
+    patch = run("check", "--diff", cwd=project, status=1).stdout
+    assert patch.count("\n-[x](B.md)") == patch.count("\n-") == 400
+    subprocess.run(["git", "apply"], input=patch.encode(), cwd=project, check=True)
+    assert file.read_text().endswith(body.replace("B.md", "b.md"))
+
+
+lines = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "\n"]), max_size=20)
+
+
+@given(lines, lines)
+def test_any_patch_turns_the_one_text_into_the_other(before, after):
+    patched, at = [], 0
+    for line in list(_patch("f", before, after))[2:]:
+        if line.startswith("@@"):
+            first, _, length = line.split()[1][1:].partition(",")
+            start = int(first) - (length != "0")
+            patched, at = patched + before[at:start], start
+            continue
+        if line[0] != "+":
+            assert before[at] == line[1:]
+            at += 1
+        if line[0] != "-":
+            patched.append(line[1:])
+    assert patched + before[at:] == after
+
+
+@pytest.mark.parametrize(
+    ("targets", "root"),
+    [
+        ([], ".agents"),
+        (["claude-code"], ".claude"),
+        (["claude-code", "opencode", "claude-api"], ".claude"),
+        (["codex", "opencode"], ".agents"),
+    ],
+)
+def test_new_makes_the_skill_where_the_targets_look(project, targets, root):
+    write(project, {"skills-ls.toml": f"targets = {targets}"})
+    done = run("new", "pdf", "--description", "Fills in PDF forms when asked.", cwd=project)
+    assert done.stderr == "" and (project / root / "skills/pdf/SKILL.md").is_file()
+    assert run_json("check", cwd=project)["diagnostics"] == []
+
+
+def test_new_says_when_no_root_suits_every_target(project):
+    write(project, {"skills-ls.toml": 'targets = ["claude-code", "codex"]'})
+    assert "Claude Code will not read .agents/skills" in run("new", "pdf", cwd=project).stderr
+
+
+def test_widths_are_in_terminal_cells():
+    assert [width(text) for text in ("ab", "회의", "\u1112\u116c", "e\u0301")] == [2, 4, 2, 1]
