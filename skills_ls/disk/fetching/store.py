@@ -32,6 +32,9 @@ from skills_ls.disk.sources import (
 from skills_ls.text.words import composed
 
 _SWAP_ATTEMPTS = 20
+# A payload names the copy's folder, and the conversation that holds it may be resumed much later.
+_KEPT_SECONDS = 30 * 24 * 3600
+_REPLACED_MARK = ".replaced"
 
 
 class Synced(NamedTuple):
@@ -58,8 +61,7 @@ def sync_source(source: Source, environment: Environment, report: Report) -> Syn
             try:
                 return _replace(source, folder, before, environment, report)
             finally:
-                # The copy just replaced stays until the next sync, for whoever is reading it.
-                _clear(folder, keeping=(before, read_record(folder)))
+                _clear(folder, current=read_record(folder))
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise SourceError(f"{where}{explain(error)}") from error
@@ -83,6 +85,8 @@ def _replace(
         record = Record(revision, f"{id}/{_folder_name(source)}")
         warnings = unpack(entries, path_of(record, folder), report)
     stored = {"version": FORMAT_VERSION, "source": describe(source), **record._asdict()}
+    if before:
+        write_atomically(os.path.join(folder, _id_of(before), _REPLACED_MARK), b"")
     _swap(os.path.join(folder, RECORD_FILE), f"{json.dumps(stored, indent=2)}\n".encode())
     return Synced(revision, path_of(record, folder), True, warnings)
 
@@ -104,11 +108,13 @@ def _swap(path: str, data: bytes) -> None:
     return write_atomically(path, data)
 
 
-def _clear(folder: str, keeping: tuple[Record | None, ...]) -> None:
-    """Old copies, and what a killed sync left. Whatever is in use is left to the next sync."""
-    kept = {RECORD_FILE, *(record.copy.partition("/")[0] for record in keeping if record)}
+def _clear(folder: str, current: Record | None) -> None:
+    """Copies replaced long ago, and what a killed sync left. What is in use waits for the next."""
+    kept = {RECORD_FILE, _id_of(current)} if current else {RECORD_FILE}
     for name in set(os.listdir(folder)) - kept:
         path = os.path.join(folder, name)
+        if _was_replaced_lately(path):
+            continue
         with suppress(OSError):
             if name.endswith(".git"):
                 _make_writable(path)
@@ -116,6 +122,17 @@ def _clear(folder: str, keeping: tuple[Record | None, ...]) -> None:
                 shutil.rmtree(path)
             else:
                 os.unlink(path)
+
+
+def _id_of(record: Record) -> str:
+    return record.copy.partition("/")[0]
+
+
+def _was_replaced_lately(copy: str) -> bool:
+    try:
+        return time.time() - os.path.getmtime(os.path.join(copy, _REPLACED_MARK)) < _KEPT_SECONDS
+    except OSError:
+        return False
 
 
 def _make_writable(repository: str) -> None:
