@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, NamedTuple, get_args
 
 from skills_ls.assistants import PROFILES
+from skills_ls.config.restrictions import names_meant
 from skills_ls.config.settings import (
     ArchiveSource,
     GitSource,
@@ -52,6 +53,15 @@ def strings(value: object, _: Bases | None = None) -> tuple[str, ...]:
 
 def names(value: object, _: Bases | None = None) -> tuple[str, ...]:
     return tuple(map(composed, strings(value)))
+
+
+def restricted_names(value: object, _: Bases | None = None) -> tuple[str, ...]:
+    globs: list[str] = []
+    for entry in names(value):
+        if not (meant := names_meant(entry)):
+            raise BadValue(f"has `{entry}`, which is not a skill's name")
+        globs += meant
+    return tuple(globs)
 
 
 def table(value: object, keys: Collection[str] | None = None) -> Mapping[str, object]:
@@ -210,7 +220,9 @@ KEYS: Mapping[str, Key] = {
     "builtinSkills": Key(
         "builtin_skills", "trusted", _boolean, _FALSE, "Serve the skill packaged with skills-ls."
     ),
-    "disabled": Key("disabled", "trusted", names, _STRINGS, "Name globs of skills to switch off."),
+    "disabled": Key(
+        "disabled", "trusted", restricted_names, _STRINGS, "Name globs of skills to switch off."
+    ),
     "hostCommands": Key(
         "host_commands",
         "trusted",

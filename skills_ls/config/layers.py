@@ -1,9 +1,10 @@
 """Validating one layer of settings, and merging layers. Restrictions only ever add up."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, get_args
 
-from skills_ls.config.keys import KEYS, BadValue, Bases, names, table
+from skills_ls.config.keys import KEYS, BadValue, Bases, names, restricted_names, table
+from skills_ls.config.restrictions import holds_restriction, text_holds_restriction
 from skills_ls.config.settings import Permission, Permissions, Settings
 from skills_ls.text.words import nearest, series
 
@@ -16,7 +17,10 @@ _REACH = {
     "untrusted-project": ("diagnostics",),
 }
 _STRICTNESS: tuple[Permission, ...] = get_args(Permission)
-_ALL_KEYS = (*KEYS, "permissions", "version")
+_PERMISSION_KEYS = ("allow", "ask", "deny", "default")
+_SUGGESTIONS = {name: name for name in (*KEYS, "permissions", "version")} | {
+    name: f"permissions.{name}" for name in _PERMISSION_KEYS
+}
 
 
 class Layer(NamedTuple):
@@ -30,41 +34,49 @@ def read_layer(given: object, origin: str, author: Author, bases: Bases) -> Laye
     try:
         entries = table({} if given is None else given)
     except BadValue:
-        return Layer({}, (f"{origin}: settings must be a table; these were ignored",))
-    values: dict[str, Any] = {}
-    problems = []
-    for name, value in entries.items():
-        key = KEYS.get(name)
-        if value is None or name == "$schema":
-            continue
-        if name == "permissions":
-            if author != "untrusted-project":
-                values[name], faults = _read_permissions(value, origin, author)
-                problems += faults
-        elif name == "version":
-            if value != FORMAT_VERSION:
-                problems.append(f"{origin}: `version` must be {FORMAT_VERSION} in this release")
-        elif key is None:
-            near = nearest(str(name), _ALL_KEYS, limit=1, cutoff=0.75)
-            hint = f"; did you mean `{near[0]}`?" if near else ""
-            problems.append(f"{origin}: `{name}` is not a setting{hint}")
-            if near == ["permissions"] and author != "untrusted-project":
-                values["permissions"] = Permissions(deny=("*",), fault=problems[-1])
-        elif key.reach in _REACH[author]:
-            try:
-                values[key.attribute] = key.read(value, bases)
-            except BadValue as error:
-                problems.append(f"{origin}: `{name}` {error}; using its default")
-                values[key.attribute] = getattr(Settings(), key.attribute)
-        elif key.reach == "user":
-            problems.append(f"{origin}: `{name}` is ignored, as only your own settings may set it")
-    return Layer(values, tuple(problems))
+        problem = f"{origin}: settings must be a table; these were ignored"
+        return unreadable_layer(problem, author, text_holds_restriction(str(given)))
+    layers = [
+        _read_entry(name, value, origin=origin, author=author, bases=bases)
+        for name, value in entries.items()
+        if value is not None and name != "$schema"
+    ]
+    return Layer(_merged(layers), tuple(problem for each in layers for problem in each.problems))
+
+
+def _read_entry(name: str, value: object, *, origin: str, author: Author, bases: Bases) -> Layer:
+    where, key = f"{origin}: `{name}`", KEYS.get(name)
+    if name == "permissions":
+        if author == "untrusted-project":
+            return Layer({})
+        permissions, problems = _read_permissions(value, origin, author)
+        return Layer({name: permissions}, tuple(problems))
+    if name == "version":
+        is_known = value == FORMAT_VERSION
+        return Layer({}, () if is_known else (f"{where} must be {FORMAT_VERSION} in this release",))
+    if key is None:
+        near = nearest(str(name), _SUGGESTIONS, limit=1, cutoff=0.75)
+        hint = f"; did you mean `{_SUGGESTIONS[near[0]]}`?" if near else ""
+        problem = f"{where} is not a setting{hint}"
+        return unreadable_layer(problem, author, holds_restriction({name: value}))
+    if key.reach not in _REACH[author]:
+        problem = f"{where} is ignored, as only your own settings may set it"
+        return Layer({}, (problem,) if key.reach == "user" else ())
+    try:
+        return Layer({key.attribute: key.read(value, bases)})
+    except BadValue as error:
+        # In TOML, a `disabled` written below `[rules]` belongs to that table.
+        if author != "untrusted-project" and holds_restriction({name: value}):
+            return unreadable_layer(f"{where} {error}", author, may_restrict=True)
+        default = getattr(Settings(), key.attribute)
+        return Layer({key.attribute: default}, (f"{where} {error}; using its default",))
 
 
 def unreadable_layer(problem: str, author: Author, may_restrict: bool) -> Layer:
-    """A file that did not parse. If it may hold restrictions, they are taken at their worst."""
+    """Settings that were not understood. If they may restrict, they are taken at their worst."""
     if may_restrict and author != "untrusted-project":
-        problem += "; every skill is denied until this is fixed"
+        joint = " Meanwhile," if problem.endswith("?") else ";"
+        problem += f"{joint} every skill is denied until this is fixed"
         return Layer({"permissions": Permissions(deny=("*",), fault=problem)}, (problem,))
     return Layer({}, (problem,))
 
@@ -108,7 +120,7 @@ def _tighten(earlier: Permissions, later: Permissions) -> Permissions:
 
 def _read_permissions(value: object, origin: str, author: Author) -> tuple[Permissions, list[str]]:
     try:
-        given = table(value, ("allow", "ask", "deny", "default"))
+        given = table(value, _PERMISSION_KEYS)
     except BadValue as error:
         fault = f"{origin}: `permissions` {error}; every skill is denied until this is fixed"
         return Permissions(deny=("*",), fault=fault), [fault]
@@ -123,7 +135,7 @@ def _read_permissions(value: object, origin: str, author: Author) -> tuple[Permi
             problems.append(f"{where} is ignored, as a project cannot loosen a permission")
             continue
         try:
-            read[key] = _read_default(rule) if key == "default" else names(rule)
+            read[key] = _READERS[key](rule)
         except BadValue as error:
             read[key], effect = _FAILED_CLOSED[key]
             problems.append(f"{where} {error}; {effect} until this is fixed")
@@ -144,3 +156,11 @@ def _read_default(value: object) -> object:
     if value in _STRICTNESS:
         return value
     raise BadValue(f"must be {series(_STRICTNESS, 'or')}")
+
+
+_READERS: Mapping[str, Callable[[object], object]] = {
+    "allow": names,
+    "ask": restricted_names,
+    "deny": restricted_names,
+    "default": _read_default,
+}

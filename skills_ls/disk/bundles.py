@@ -20,7 +20,7 @@ _SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts",
 def list_bundle(
     directory: str, skill_file: str = limits.SKILL_FILE, foreign: Container[str] = ()
 ) -> Bundle:
-    """`foreign` folders, by real path, are not entered."""
+    """`foreign` folders and files, by real path, are not entered or listed."""
     files, folders = list[str](), list[str]()
     unentered, not_executable, leaving = set[str](), set[str](), set[str]()
     pending = deque([""])
@@ -40,6 +40,8 @@ def list_bundle(
                     unentered.add(path)
                 else:
                     pending.append(f"{path}/")
+            elif entry.path in foreign:
+                continue
             elif path != skill_file and (os.path.isfile(entry) if linked else entry.is_file()):
                 files.append(path)
                 if _lacks_execute_bit(entry):
@@ -91,8 +93,11 @@ def _read_inside(directory: str, path: str, foreign: Collection[str]) -> bytes:
         real = os.path.realpath(os.path.join(directory, path))
     except UnicodeError as error:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT)) from error
-    if not is_within(real, directory) or any(is_within(real, other) for other in foreign):
+    if not is_within(real, directory):
         raise _outside()
+    # macOS opens a file by any letter case and either Unicode form of its name.
+    if any(is_within(composed(real).lower(), composed(other).lower()) for other in foreign):
+        raise OSError(errno.EACCES, "It belongs to another skill")
     if not limits.NEVER_ENTERED.isdisjoint(real[len(directory) :].split(os.sep)):
         raise OSError(errno.EACCES, "It lies in a version-control or dependency folder")
     return read_bytes(real, limits.RESOURCE_BYTES)

@@ -1,7 +1,6 @@
 """Works out the settings, the trust and the roots of a workspace. Cheap enough to poll."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from skills_ls.config.layers import (
     unreadable_layer,
     with_restrictions,
 )
+from skills_ls.config.restrictions import text_holds_restriction
 from skills_ls.config.settings import Settings
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.environment import Environment
@@ -153,7 +153,7 @@ def _file_layer(path: str, author: Author, bases: Bases) -> Layer:
     except (OSError, ValueError, RecursionError) as error:
         if text is None and not os.path.lexists(path):  # a home that we may not even enter
             return Layer({})
-        may_restrict = text is None or bool(re.search("permissions|disabled", text))
+        may_restrict = text is None or text_holds_restriction(text)
         return unreadable_layer(f"{path} cannot be read ({explain(error)})", author, may_restrict)
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
@@ -14,7 +14,7 @@ from skills_ls.index.placement import Found, Placement, Root
 from skills_ls.index.summary import Summary
 from skills_ls.spec.limits import ROOT_DEPTH, SKILL_FILE
 from skills_ls.text.paths import is_within
-from skills_ls.text.words import composed
+from skills_ls.text.words import composed, nearest
 
 K = TypeVar("K")
 Status = Literal["active", "shadowed", "untrusted", "disabled", "denied", "invalid", "library"]
@@ -64,7 +64,11 @@ class Snapshot:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self.plan.problems + self.scan_warnings
+        return self.settings_warnings + self.scan_warnings
+
+    @cached_property
+    def settings_warnings(self) -> tuple[str, ...]:
+        return (*self.plan.problems, *_missed_restrictions(self))
 
     @cached_property
     def skills(self) -> tuple[Skill, ...]:
@@ -188,7 +192,33 @@ def _status(
         return "disabled", "The assistant has a command of this name, says `hostCommands`."
     if settings.permissions.of(name) == "deny":
         return "denied", f"{settings.permissions.fault or 'The `permissions` setting denies it'}."
-    return "active", None
+    return "active", summary.slip
+
+
+def _missed_restrictions(snapshot: Snapshot) -> Iterator[str]:
+    """A restriction may name a skill that is not installed. One that nearly names one is a slip."""
+    settings = snapshot.plan.settings
+    lists = {
+        "disabled": settings.disabled,
+        "permissions.deny": settings.permissions.deny,
+        "permissions.ask": settings.permissions.ask,
+    }
+    for key, globs in lists.items():
+        plain = [glob for glob in globs if re.fullmatch(r"[\w-]+", glob)]
+        if not plain:
+            continue
+        served = [skill for skill in snapshot.skills if skill.placement.root.scope != "library"]
+        names = {skill.name.lower() for skill in served}
+        by_alias = {
+            alias: skill.name
+            for skill in served
+            if skill.status == "active" and not matches_any(skill.name, globs)
+            for alias in (skill.placement.folder_name, skill.name.rpartition(":")[2])
+        }
+        for name in plain:
+            if name.lower() not in names and (near := nearest(name, by_alias, 1, cutoff=0.8)):
+                meant = by_alias[near[0]]
+                yield f"`{key}` has `{name}`, which is no skill's name; did you mean `{meant}`?"
 
 
 def _wording(summary: Summary) -> int:

@@ -4,6 +4,7 @@ import re
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
+from skills_ls.index.invocation import invocation_of
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Scalar
 from skills_ls.text.escape import printable
@@ -29,6 +30,8 @@ class Summary(NamedTuple):
     user_invocable: bool
     mode: bool
     body_tokens: int
+    slip: str | None = None
+    """A sentence, if a field on who may invoke it has a slip in it."""
 
     @property
     def pitch(self) -> str:
@@ -41,6 +44,7 @@ def summarize(document: Document, source: str = "", kind: Kind = "skill") -> Sum
     description = document.field("description")
     if kind == "command" and not description:
         description = _first_line(document)
+    invocation = invocation_of(document.frontmatter)
     return Summary(
         source=source,
         problem=_problem(document, kind) or (None if description else _undescribed(document)),
@@ -48,10 +52,11 @@ def summarize(document: Document, source: str = "", kind: Kind = "skill") -> Sum
         description=description,
         when_to_use=document.field("when_to_use"),
         argument_hint=document.field("argument-hint"),
-        model_invocable=not document.flag("disable-model-invocation"),
-        user_invocable=document.flag("user-invocable") is not False,
+        model_invocable=invocation.by_model,
+        user_invocable=invocation.by_user,
         mode=bool(document.flag("mode")),
         body_tokens=estimate_tokens(document.body_span.of(document.text)),
+        slip=invocation.slip,
     )
 
 

@@ -61,7 +61,7 @@ def _show_cost(ls: Session, buffer: Buffer) -> None:
 def _remove_byte_order_mark(_: Session, buffer: Buffer) -> None:
     try:
         if (data := read_bytes(buffer.path, FILE_BYTES)).startswith(codecs.BOM_UTF8):
-            write_atomically(buffer.path, data.removeprefix(codecs.BOM_UTF8))
+            write_atomically(buffer.path, data.removeprefix(codecs.BOM_UTF8), must_keep_owner=True)
     except OSError as error:
         raise RequestFailed(f"The file cannot be rewritten: {explain(error)}.") from None
 

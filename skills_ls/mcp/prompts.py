@@ -32,6 +32,7 @@ async def get_prompt(
     answer = await session.run(activation.activate, request)
     if not answer["success"]:
         raise refusal(answer["error"])
+    session.note_prompt(answer["commandName"], answer["source"])
     content = types.TextContent(text=answer["content"])
     return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 

@@ -59,7 +59,7 @@ async def read_resource(
     session: Session, context: ServerRequestContext, params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult | types.InputRequiredResult:
     name, path = parse_uri(params.uri)
-    request = {"name": name, "path": path}
+    request = {"name": name, "path": path, "invokedBy": session.reader_of(name)}
     try:
         answer = await with_consent(session, context, params, activation.read, request)
     except NotApproved as error:

@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from mcp import MCPError, types
 
 from skills_ls.disk.plan import Inputs
+from skills_ls.runtime.access import Invoker
 from skills_ls.service.indexer import Indexer, Listener
 from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 
@@ -17,7 +18,20 @@ T = TypeVar("T")
 class Session:
     def __init__(self, inputs: Inputs, listener: Listener) -> None:
         self._workspace = Workspace(inputs)
+        self._prompted: dict[str, str] = {}
         self._scanned = asyncio.wrap_future(Indexer(self._workspace, listener).configure(inputs))
+
+    def note_prompt(self, name: str, source: str) -> None:
+        """The user has invoked the skill whose file has this hash."""
+        self._prompted[name] = source
+
+    def reader_of(self, name: object) -> Invoker:
+        """The model reads on the user's behalf in a skill that they invoked, until it is edited."""
+        if not isinstance(name, str) or name not in self._prompted:
+            return "model"
+        active = (s for s in self._workspace.snapshot.named(name) if s.status == "active")
+        is_same = any(skill.summary.source == self._prompted[name] for skill in active)
+        return "user" if is_same else "model"
 
     async def run(
         self, job: Callable[Concatenate[Workspace, P], T], *args: P.args, **kwargs: P.kwargs

@@ -41,7 +41,11 @@ _READER = types.Tool(
 
 def tools_of(snapshot: Snapshot) -> list[types.Tool]:
     tool = tool_of(snapshot, "activate_skill", "mcp", snapshot.plan.settings.catalog_budget)
-    return [types.Tool(**tool, annotations=_HARMLESS), _READER] if tool else []
+    if tool:
+        return [types.Tool(**tool, annotations=_HARMLESS), _READER]
+    # A skill that only the user may invoke has files too.
+    active = (skill for skill in snapshot.skills if skill.status == "active")
+    return [_READER] if any(skill.placement.root.kind == "skill" for skill in active) else []
 
 
 async def list_tools(
@@ -65,6 +69,7 @@ async def call_tool(
             return loaded if isinstance(loaded, types.InputRequiredResult) else _activated(loaded)
         if params.name == _READER.name:
             request = only("name", "path")
+            request["invokedBy"] = session.reader_of(request["name"])
             read = await with_consent(session, context, params, activation.read, request)
             if isinstance(read, types.InputRequiredResult):
                 return read

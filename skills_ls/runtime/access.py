@@ -1,8 +1,10 @@
 """Which skill a name means, and whether the caller may have it."""
 
+import os
 from enum import IntEnum
 from typing import Literal
 
+from skills_ls.config.settings import matches_any
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.text.words import nearest, shorten
 
@@ -34,15 +36,17 @@ def resolve(snapshot: Snapshot, name: str, invoker: Invoker) -> Skill:
         raise Refusal(Code.EMPTY_NAME, "The skill's name is empty.")
     shown = f'"{shorten(name, 200)}"'
     named = [skill for skill in snapshot.named(name) if skill.placement.root.scope != "library"]
+    named = named or _invalid_in_folder(snapshot, name)
     trusted = [skill for skill in named if skill.placement.root.trusted]
     by_status = {skill.status: skill for skill in reversed(trusted)}
 
     if skill := by_status.get("active"):
         if _may_invoke(skill, invoker):
             return skill
+        why = f" {skill.reason}" if skill.reason else ""
         if invoker == "model":
-            raise Refusal(Code.NOT_FOR_MODEL, f"Only the user can invoke the skill {shown}.")
-        raise Refusal(Code.NOT_FOR_USER, f"Only the model can invoke the skill {shown}.")
+            raise Refusal(Code.NOT_FOR_MODEL, f"Only the user can invoke the skill {shown}.{why}")
+        raise Refusal(Code.NOT_FOR_USER, f"Only the model can invoke the skill {shown}.{why}")
     if snapshot.plan.settings.is_host_command(name):
         raise Refusal(Code.HOST_COMMAND, f"{shown} is one of the assistant's own commands.")
     if skill := by_status.get("denied"):
@@ -58,6 +62,55 @@ def resolve(snapshot: Snapshot, name: str, invoker: Invoker) -> Skill:
             "The user can trust it in the editor, or by running `skills-ls trust` there.",
         )
     raise Refusal(Code.UNKNOWN, f"There is no skill {shown}.", _near_names(snapshot, name, invoker))
+
+
+def is_withheld(snapshot: Snapshot, name: str) -> bool:
+    """Whether the user keeps this skill from the model, as opposed to its being gone or broken."""
+    settings = snapshot.plan.settings
+    if settings.permissions.of(name) == "deny" or matches_any(name, settings.disabled):
+        return True
+    statuses = {skill.status for skill in snapshot.named(name)}
+    return "active" not in statuses and not statuses.isdisjoint(("disabled", "untrusted"))
+
+
+def foreign_paths(snapshot: Snapshot, skill: Skill) -> frozenset[str]:
+    """What lies in a skill's folder but is another's, and so cannot be read through this one."""
+    own = skill.placement
+    # A `SKILL.md` directly in a root has the root's other skills in its folder.
+    holds_root = os.path.dirname(own.path) == own.root.path
+    below = os.path.join(own.directory, "")
+    paths = set()
+    for other in snapshot.skills:
+        place = other.placement
+        is_inside = other.identity.startswith(below) or place.directory.startswith(below)
+        if not is_inside or other is skill or place.root.scope == "library":
+            continue
+        if (holds_root and place.root == own.root) or _is_restricted(snapshot, other):
+            paths.add(other.identity)
+            if place.root.kind == "skill":
+                paths.update((place.directory, os.path.dirname(other.identity)))
+    return frozenset(path for path in paths if path.startswith(below))
+
+
+def _is_restricted(snapshot: Snapshot, skill: Skill) -> bool:
+    is_asked = snapshot.plan.settings.permissions.of(skill.name) == "ask"
+    is_users = not skill.summary.model_invocable
+    # An untrusted folder's link must not hide the files of a trusted skill.
+    return skill.placement.root.trusted and (
+        is_asked or is_users or is_withheld(snapshot, skill.name)
+    )
+
+
+def _invalid_in_folder(snapshot: Snapshot, name: str) -> list[Skill]:
+    """The name of a broken skill is only a guess, so its folder's name means it too."""
+    plugin, _, folder = name.rpartition(":")
+    return [
+        skill
+        for skill in snapshot.in_folder_named(folder)
+        if skill.status == "invalid"
+        and skill.placement.root.scope != "library"
+        and skill.placement.root.plugin == plugin
+    ]
 
 
 def _may_invoke(skill: Skill, invoker: Invoker) -> bool:

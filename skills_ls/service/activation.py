@@ -1,16 +1,15 @@
 """The operations on one skill's content: `activate`, `readResource` and `inspectContext`."""
 
 import base64
-import os
 from typing import NamedTuple, get_args
 
 from skills_ls.config.settings import Permission
 from skills_ls.disk.bundles import list_bundle, read_resource
 from skills_ls.disk.files import explain, read_saved
 from skills_ls.index.bundle import Bundle
-from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.index.snapshot import Skill
 from skills_ls.index.summary import clean_name
-from skills_ls.runtime.access import Code, Invoker, Refusal, resolve
+from skills_ls.runtime.access import Code, Invoker, Refusal, foreign_paths, is_withheld, resolve
 from skills_ls.runtime.approval import approval_prompt, needs_approval
 from skills_ls.runtime.conversation import newest_copies
 from skills_ls.runtime.payload import Payload, render
@@ -26,7 +25,6 @@ from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import Document
 from skills_ls.text.escape import printable, well_formed, xml_attribute, xml_text
 from skills_ls.text.media import media_type
-from skills_ls.text.paths import is_within
 from skills_ls.text.words import shorten
 
 _ATTEMPTS = 3
@@ -40,7 +38,7 @@ class Opened(NamedTuple):
     permission: Permission
     project: str | None
     foreign: frozenset[str]
-    """The folders within its own that are other skills', under permissions of their own."""
+    """The folders and files within its own that are other skills', under permissions of their own."""
 
     def bundle(self) -> Bundle:
         placement = self.skill.placement
@@ -69,10 +67,11 @@ def activate(workspace: Workspace, given: object) -> ActivateResult:
         "digest": payload.digest,
         "context": _context(skill, payload),
     }
-    if needs_approval(opened.permission, invoker, payload) and approved != payload.digest:
+    is_loaded = payload.digest in loaded
+    is_approved = is_loaded or approved == payload.digest  # a loaded copy was approved then
+    if needs_approval(opened.permission, invoker, payload) and not is_approved:
         return {**result, "prompt": approval_prompt(skill, payload)}
 
-    is_loaded = payload.digest in loaded
     whole = payload.wrapper + payload.trailer
     content = _pointer(name, payload) if is_loaded else whole
     return {
@@ -138,7 +137,9 @@ def inspect_context(workspace: Workspace, given: object) -> InspectResult:
             loaded.append(copy.digest)
         else:
             stale.append(name)
-    protect = sorted({index for index, _ in copies.values()})
+    protect = sorted(
+        {index for name, (index, _) in copies.items() if not is_withheld(snapshot, name)}
+    )
     return {"protect": protect, "loaded": loaded, "stale": stale}
 
 
@@ -158,19 +159,9 @@ def open_skill(workspace: Workspace, params: Params, name: str, invoker: Invoker
         if source == skill.summary.source:
             project = skill.placement.root.folder or next(iter(view.plan.folders), None)
             permission = view.plan.settings.permissions.of(name)
-            return Opened(skill, document, permission, project, _foreign(view, skill))
+            return Opened(skill, document, permission, project, foreign_paths(view, skill))
         snapshot = workspace.refresh()
     raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" keeps changing on disk.')
-
-
-def _foreign(snapshot: Snapshot, skill: Skill) -> frozenset[str]:
-    """A `SKILL.md` directly in a root has the root's other skills in its folder."""
-    own = skill.placement
-    if os.path.dirname(own.path) != own.root.path:
-        return frozenset()
-    others = (other.placement for other in snapshot.skills if other is not skill)
-    folders = {place.directory for place in others if place.root == own.root} - {own.directory}
-    return frozenset(folder for folder in folders if is_within(folder, own.directory))
 
 
 def _invocation(params: Params) -> tuple[str, str, Invoker]:

@@ -138,3 +138,21 @@ async def test_no_uri_leaves_the_skill(project):
         children = await request(client, "resources/directory/read", uri="skill://deploy")
     for listed in (entry["resources"], children["resources"]):
         assert [file["uri"] for file in listed] == ["skill://deploy/SKILL.md"]
+
+
+async def test_a_skill_that_the_user_invoked_can_read_its_files(project):
+    for name in "ab":
+        file = add_skill(project, name, None, "disable-model-invocation: true")
+        (file.parent / "notes.md").write_text("Notes")
+    async with connect(project) as client:
+
+        async def read(name):
+            return await client.call_tool("read_skill_resource", {"name": name, "path": "notes.md"})
+
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["read_skill_resource"]
+        assert (await read("a")).is_error
+        await client.get_prompt("a")
+        assert (await read("a")).content[0].text == "Notes"
+        assert (await client.read_resource("skill://a/notes.md")).contents[0].text == "Notes"
+        assert (await read("b")).is_error
+        assert (await client.call_tool("activate_skill", {"name": "a"})).is_error

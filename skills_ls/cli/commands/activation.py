@@ -14,6 +14,7 @@ from skills_ls.cli.terminal import (
 from skills_ls.runtime.substitution import join_arguments
 from skills_ls.service import activation
 from skills_ls.service.results import ActivateResult, ResourceResult
+from skills_ls.service.workspace import Workspace
 from skills_ls.text.words import series
 
 
@@ -30,7 +31,7 @@ def activate(args: Namespace) -> int:
         "loaded": args.loaded,
         "approved": args.approved,
     }
-    result = call(activation.activate, served(args), args, request)
+    result = call(activation.activate, _warned(served(args)), args, request)
     if args.json:
         print_json(result)
     elif result["success"]:
@@ -41,7 +42,7 @@ def activate(args: Namespace) -> int:
 def read(args: Namespace) -> int:
     request = {"name": args.name, "path": args.path}
     request |= {"invokedBy": args.invoked_by, "approved": args.approved}
-    result = call(activation.read, served(args), args, request)
+    result = call(activation.read, _warned(served(args)), args, request)
     if args.json:
         print_json(result)
     elif "text" in result and sys.stdout.isatty():
@@ -53,6 +54,12 @@ def read(args: Namespace) -> int:
     elif result["success"]:
         sys.stdout.buffer.write(base64.b64decode(result["base64"]))
     return _status_of(result, explain=not args.json)
+
+
+def _warned(workspace: Workspace) -> Workspace:
+    for warning in workspace.snapshot.settings_warnings:
+        complain(warning, "warning")
+    return workspace
 
 
 def _status_of(result: ActivateResult | ResourceResult, explain: bool) -> int:

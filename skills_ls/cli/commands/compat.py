@@ -14,13 +14,14 @@ def compat(args: Namespace) -> int:
     """A report, not a gate: `check` is the command that fails on a drop."""
     if written := args.paths + args.location:
         workspace, paths, all_found = open_paths(inputs_of(args), written)
-        for warning in workspace.snapshot.warnings:
-            complain(warning, "warning")
         skills = [operation.compat_of(workspace.snapshot, path) for path in paths]
     else:
-        skills = call(operation.compat, scanned(inputs_of(args)), args)["skills"]
+        workspace = scanned(inputs_of(args))
+        skills = call(operation.compat, workspace, args)["skills"]
         if not (all_found := bool(skills)):
             complain(f"no skills in {', '.join(args.workspace) or os.getcwd()}")
+    for warning in workspace.snapshot.warnings:
+        complain(warning, "warning")
     if args.json:
         print_json({"skills": skills})
     elif skills:
