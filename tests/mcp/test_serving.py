@@ -145,7 +145,10 @@ async def test_a_client_that_shook_hands_hears_of_changed_lists(project):
         assert client.server_capabilities.tools.list_changed
         await client.list_tools()
         add_skill(project, "manual", None, "disable-model-invocation: true")
-        assert await hear(1) == {"notifications/prompts/list_changed"}
+        assert await hear(2) == {
+            "notifications/prompts/list_changed",
+            "notifications/tools/list_changed",  # its files can be read once the user invokes it
+        }
         add_skill(project, "background", None, "user-invocable: false")
         assert await hear(2) == {
             "notifications/tools/list_changed",

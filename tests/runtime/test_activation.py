@@ -112,7 +112,7 @@ def test_a_grant_needs_approval_bound_to_the_digest(project, skills, field, body
     asked = skills.activate("a")
     assert (asked["status"], asked["success"]) == ("needs-approval", False)
     assert {"prompt", "context"} <= asked.keys() and "content" not in asked
-    assert skills.activate("a", loaded=[asked["digest"]])["status"] == "needs-approval"
+    assert skills.activate("a", loaded=[asked["digest"]])["status"] == "already-loaded"
     assert skills.activate("a", approved=asked["digest"])["status"] == "activated"
     assert skills.activate("a", invoked_by="user")["status"] == "activated"
     add_skill(project, "a", None, field, "model: opus", body=body)
