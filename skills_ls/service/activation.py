@@ -38,7 +38,7 @@ class Opened(NamedTuple):
     permission: Permission
     project: str | None
     foreign: frozenset[str]
-    """The folders and files within its own that are other skills', under permissions of their own."""
+    """The paths in its folder that belong to other skills, which have their own permissions."""
 
     def bundle(self) -> Bundle:
         placement = self.skill.placement
