@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,12 @@ def edition_served(project, source):
     return int(first.removeprefix("Edition ").rstrip("."))
 
 
+def let_a_month_pass(home):
+    then = time.time() - 31 * 24 * 3600
+    for mark in store(home).glob("*/*/.replaced"):
+        os.utime(mark, (then, then))
+
+
 def kept(home):
     return [path.name for path in store(home).glob("*/*") if path.name != "current.json"]
 
@@ -73,6 +80,10 @@ def test_a_source_from_its_first_sync_to_its_loss(project, home, publish):
     assert (second["status"], edition_served(project, source)) == ("updated", 2)
     assert Path(first["location"]).exists()
     assert sync(project, source)[0]["location"] == second["location"]
+    # A conversation that was given the first copy's folder may go on, but not for ever.
+    assert "Edition 1." in Path(first["location"], "one/SKILL.md").read_text(encoding="utf-8")
+    let_a_month_pass(home)
+    sync(project, source)
     assert not Path(first["location"]).exists()
 
     os.rename(address, f"{address}.moved")
@@ -85,6 +96,7 @@ def test_a_sync_killed_at_any_step_leaves_a_whole_copy(project, home, publish):
     parsed = (GitSource if "git" in source else ArchiveSource)(**source)
     seen = set()
     for step in itertools.count():
+        let_a_month_pass(home)
         sync_source(parsed, Environment.current(), lambda _: None)  # spares a process a step
         assert edition_served(project, source) == step
         assert len(kept(home)) <= 2
