@@ -1,17 +1,32 @@
 """Every command and flag. `run` names the function in `commands/` that carries a command out."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from skills_ls import __version__
+from skills_ls.service.operations import OPERATIONS
 
 
 class UsageError(Exception):
     """Wrong usage, or a path that does not exist: exit status 2."""
 
 
+class _Parser(ArgumentParser):
+    """Gets an operation's flags only once it is chosen, as they take an import to know."""
+
+    complete: Callable[[], None] | None = None
+
+    def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
+        if self.complete:
+            self.complete()
+            self.complete = None
+        return super().parse_known_args(*args, **kwargs)
+
+
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="skills-ls",
         description="The language server for Agent Skills. With no command, it serves an editor.",
         epilog="Exit status: 0 fine, 1 errors found or activation refused, 2 wrong usage.",
@@ -23,7 +38,7 @@ def build_parser() -> ArgumentParser:
     parser.set_defaults(run="serve.language_server", workspace=[], trust=False, settings=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
 
-    def command(name: str, run: str, summary: str, json: bool = True) -> ArgumentParser:
+    def command(name: str, run: str, summary: str, json: bool = True) -> _Parser:
         added = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         added.set_defaults(run=run)
         _workspace_flags(added)
@@ -31,11 +46,13 @@ def build_parser() -> ArgumentParser:
             added.add_argument("--json", action="store_true", help="print the result as JSON")
         return added
 
-    _check_flags(command("check", "check.check", "find, and fix, problems in skills"))
+    _check_flags(command("check", "check.check", OPERATIONS["check"].summary))
 
-    compat = command("compat", "compat.compat", "show which assistants load each skill")
-    compat.add_argument("paths", nargs="*", metavar="PATH", help="default: every skill")
-    compat.add_argument("--location", action="append", default=[], help=SUPPRESS)
+    for name, operation in OPERATIONS.items():
+        form = _FORMS.get(name, _Form())
+        if (spelling := form.command or name) not in commands.choices:
+            added = command(spelling, form.run, operation.summary)
+            added.complete = partial(_operation_flags, added, name, form)
 
     new = command("new", "new.new", "create a skill")
     new.add_argument("name", metavar="NAME")
@@ -46,37 +63,6 @@ def build_parser() -> ArgumentParser:
 
     rule = command("rule", "reference.rule", "explain a rule, or list them all")
     rule.add_argument("id", nargs="?", metavar="ID")
-
-    listing = command("list", "listing.list_skills", "list every skill, with its status")
-
-    catalog = command("catalog", "listing.catalog", "print the catalog for a prompt")
-    catalog.add_argument("--format", choices=("xml", "markdown", "json", "compact"))
-    catalog.add_argument("--via", choices=("tool", "file"), help="how the model loads a skill")
-
-    tool = command("tool", "listing.tool", "print the activation tool's definition")
-    tool.add_argument("--style", choices=("activate_skill", "Skill"))
-    tool.add_argument("--provider", choices=("anthropic", "openai", "mcp"))
-
-    activate = command("activate", "activation.activate", "print a skill's activation payload")
-    activate.add_argument("name", nargs="?", metavar="NAME")
-    activate.add_argument("words", nargs="*", metavar="ARG", help="the skill's arguments")
-    activate.add_argument("--arguments", metavar="TEXT", help="its arguments, as one string")
-    activate.add_argument("--input", metavar="LINE", help="a typed `/name args`, in place of NAME")
-    activate.add_argument(
-        "--loaded", action="append", metavar="DIGEST", help="a copy in the conversation; may repeat"
-    )
-
-    read = command("read", "activation.read", "print one of a skill's bundled files")
-    read.add_argument("name", metavar="NAME")
-    read.add_argument("path", metavar="PATH")
-
-    for each in (catalog, tool):
-        each.add_argument("--budget", type=int, metavar="N", help="most characters; 0 for no limit")
-    for each in (activate, read):
-        each.add_argument("--invoked-by", choices=("model", "user"), help="default: model")
-        each.add_argument("--approved", metavar="DIGEST", help="the digest that the user approved")
-    for each in (listing, catalog, tool, activate, read, compat):
-        each.add_argument("--folder", metavar="DIR", help="only this one of several workspaces")
 
     trust = command("trust", "trust.trust", "let a folder's skills reach assistants")
     trust.add_argument("directory", nargs="?", metavar="DIR", help="default: the workspace")
@@ -128,3 +114,40 @@ def _check_flags(check: ArgumentParser) -> None:
     check.add_argument(
         "--update-baseline", action="store_true", help="record the present findings in that file"
     )
+
+
+def _operation_flags(parser: ArgumentParser, name: str, form: "_Form") -> None:
+    from skills_ls.cli.flags import add_flags
+
+    parser.set_defaults(operation=name)
+    add_flags(parser, OPERATIONS[name].load())
+    if form.more_flags:
+        form.more_flags(parser)
+
+
+def _compat_flags(compat: ArgumentParser) -> None:
+    compat.add_argument("paths", nargs="*", metavar="PATH", help="default: every skill")
+    compat.add_argument("--location", dest="locations", action="append", default=[], help=SUPPRESS)
+
+
+def _activate_flags(activate: ArgumentParser) -> None:
+    activate.add_argument("words", nargs="*", metavar="ARG", help="its arguments, word by word")
+
+
+class _Form(NamedTuple):
+    """How an operation's command departs from the default, which prints the result as JSON."""
+
+    run: str = "operation.print_result"
+    more_flags: Callable[[ArgumentParser], None] | None = None
+    command: str | None = None
+
+
+_FORMS: Mapping[str, _Form] = {
+    "compat": _Form("compat.compat", _compat_flags),
+    "list": _Form("listing.list_skills"),
+    "catalog": _Form("listing.catalog"),
+    "tool": _Form("listing.tool"),
+    "activate": _Form("activation.activate", _activate_flags),
+    "readResource": _Form("activation.read", command="read"),
+    "inspectContext": _Form(command="inspect-context"),
+}

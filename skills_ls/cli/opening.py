@@ -3,17 +3,15 @@
 import json
 import os
 from argparse import Namespace
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
 from skills_ls.cli.arguments import UsageError
+from skills_ls.cli.flags import request_of
 from skills_ls.cli.terminal import Progress
 from skills_ls.disk.cache import OnRead
 from skills_ls.disk.plan import Inputs
-from skills_ls.service.params import InvalidParams
+from skills_ls.service.request import InvalidParams, Request, Result_co
 from skills_ls.service.workspace import Workspace
-
-Result = TypeVar("Result")
 
 
 def inputs_of(args: Namespace, flags: Mapping[str, object] | None = None) -> Inputs:
@@ -35,19 +33,11 @@ def scanned(inputs: Inputs, on_read: OnRead | None = None) -> Workspace:
     return workspace
 
 
-def served(args: Namespace) -> Workspace:
-    """Library skills are never served, so the walk of the whole workspace is skipped."""
-    return scanned(inputs_of(args)._replace(library=()))
-
-
-def call(
-    operation: Callable[[Workspace, object], Result],
-    workspace: Workspace,
-    args: Namespace,
-    request: dict[str, object] | None = None,
-) -> Result:
-    folder = args.folder and os.path.abspath(args.folder)
+def run_request(kind: type[Request[Result_co]], args: Namespace) -> tuple[Result_co, Workspace]:
+    """Run the request that the flags spell."""
     try:
-        return operation(workspace, {**(request or {}), "folder": folder})
+        request, inputs = request_of(kind, args), inputs_of(args)
+        workspace = scanned(inputs if request.needs_library else inputs._replace(library=()))
+        return request.run(workspace), workspace
     except InvalidParams as error:
         raise UsageError(str(error)) from error

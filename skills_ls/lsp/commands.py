@@ -1,6 +1,7 @@
 """`workspace/executeCommand`: the shared operations, and what our lenses and fixes run."""
 
 import codecs
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -13,13 +14,12 @@ from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
+from skills_ls.service.compat import Compat
 from skills_ls.service.operations import OPERATIONS
-from skills_ls.service.params import InvalidParams, Params
+from skills_ls.service.request import InvalidParams
 from skills_ls.service.subjects import cost_of
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.escape import printable
-
-_SLOW = ("list", "compat", "check")
 
 
 async def execute(ls: Session, publisher: Publisher, params: types.ExecuteCommandParams) -> object:
@@ -32,17 +32,19 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
             raise InvalidParams("`arguments` must hold at most one JSON object")
         if name in _ON_OPEN_FILE:
             return _ON_OPEN_FILE[name](ls, _open_file(ls, given))
+        request = OPERATIONS[name].load().from_json(given)
         await ls.settled()
-        result = await ls.off_loop(partial(OPERATIONS[name], ls.skills, given), name in _SLOW)
+        result = await ls.off_loop(partial(request.run, ls.skills), slow=request.needs_library)
     except InvalidParams as error:
         raise JsonRpcInvalidParams(printable(str(error))) from None
-    if name == "check" and given and given.get("publish"):
+    if getattr(request, "publish", False):
         publisher.check_workspace()
     return result
 
 
 def _open_file(ls: Session, given: object) -> Buffer:
-    buffer = ls.files().buffer(Params(given, ("location",)).path("location") or "")
+    location = Compat.from_json(given).location  # these commands take the same one key
+    buffer = ls.files().buffer(os.fspath(location or ""))
     if buffer is None or not buffer.is_skill:
         raise InvalidParams("`location` must be a skill file that is open")
     return buffer

@@ -1,6 +1,6 @@
 """Carries out a model's request, asking the user through elicitation where it needs approval."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TypeVar
 
 from mcp import MCPError, types
@@ -8,8 +8,8 @@ from mcp.server import ServerRequestContext
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from skills_ls.mcp.session import Session
+from skills_ls.service.request import Request
 from skills_ls.service.results import ActivateResult, Error, ResourceResult
-from skills_ls.service.workspace import Workspace
 
 Answer = TypeVar("Answer", ActivateResult, ResourceResult)
 
@@ -29,11 +29,11 @@ async def with_consent(
     session: Session,
     context: ServerRequestContext,
     params: types.InputResponseRequestParams,
-    operation: Callable[[Workspace, object], Answer],
+    operation: type[Request[Answer]],
     request: Mapping[str, object],
 ) -> Answer | types.InputRequiredResult:
     """An approval covers the digest that was asked about, so an edit meanwhile asks again."""
-    answer = await session.run(operation, request)
+    answer = await session.run(operation.from_json(request).run)
     while answer["status"] == "needs-approval":
         reply = await _reply(context, params, answer)
         if isinstance(reply, types.InputRequiredResult):
@@ -41,7 +41,8 @@ async def with_consent(
         if reply.action != "accept":
             why = "and they did not give it. Go on without the skill."
             raise NotApproved(answer["commandName"], why)
-        answer = await session.run(operation, {**request, "approved": answer["digest"]})
+        approved = operation.from_json({**request, "approved": answer["digest"]})
+        answer = await session.run(approved.run)
     return answer
 
 

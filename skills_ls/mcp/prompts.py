@@ -28,8 +28,7 @@ async def get_prompt(
     session: Session, _: object, params: types.GetPromptRequestParams
 ) -> types.GetPromptResult:
     arguments = (params.arguments or {}).get("arguments")
-    request = {"name": params.name, "arguments": arguments, "invokedBy": "user"}
-    answer = await session.run(activation.activate, request)
+    answer = await session.run(activation.Activate(params.name, arguments, invoked_by="user").run)
     if not answer["success"]:
         raise refusal(answer["error"])
     session.note_prompt(answer["commandName"], answer["source"])

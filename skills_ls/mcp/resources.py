@@ -61,7 +61,7 @@ async def read_resource(
     name, path = parse_uri(params.uri)
     request = {"name": name, "path": path, "invokedBy": session.reader_of(name)}
     try:
-        answer = await with_consent(session, context, params, activation.read, request)
+        answer = await with_consent(session, context, params, activation.ReadResource, request)
     except NotApproved as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from error
     if isinstance(answer, types.InputRequiredResult):

@@ -12,7 +12,7 @@ from skills_ls.mcp.resources import contents_of
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import uri_of
 from skills_ls.service import activation
-from skills_ls.service.params import InvalidParams
+from skills_ls.service.request import InvalidParams
 from skills_ls.service.results import ActivateResult, ResourceResult
 from skills_ls.service.views import tool_of
 
@@ -65,12 +65,12 @@ async def call_tool(
     try:
         if params.name == "activate_skill":
             request = only("name", "arguments")
-            loaded = await with_consent(session, context, params, activation.activate, request)
+            loaded = await with_consent(session, context, params, activation.Activate, request)
             return loaded if isinstance(loaded, types.InputRequiredResult) else _activated(loaded)
         if params.name == _READER.name:
             request = only("name", "path")
             request["invokedBy"] = session.reader_of(request["name"])
-            read = await with_consent(session, context, params, activation.read, request)
+            read = await with_consent(session, context, params, activation.ReadResource, request)
             if isinstance(read, types.InputRequiredResult):
                 return read
             return _read(read, str(request["path"]))

@@ -1,7 +1,9 @@
-"""The operations on one skill's content: `activate`, `readResource` and `inspectContext`."""
+"""The operations on one skill's content: `activate` and `readResource`."""
 
 import base64
-from typing import NamedTuple, get_args
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any, NamedTuple
 
 from skills_ls.config.settings import Permission
 from skills_ls.disk.bundles import list_bundle, read_resource
@@ -9,16 +11,14 @@ from skills_ls.disk.files import explain, read_saved
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Skill
 from skills_ls.index.summary import clean_name
-from skills_ls.runtime.access import Code, Invoker, Refusal, foreign_paths, is_withheld, resolve
+from skills_ls.runtime.access import Code, Invoker, Refusal, foreign_paths, resolve
 from skills_ls.runtime.approval import approval_prompt, needs_approval
-from skills_ls.runtime.conversation import newest_copies
 from skills_ls.runtime.payload import Payload, render
-from skills_ls.service.params import InvalidParams, Params
+from skills_ls.service.request import About, InvalidParams, Request
 from skills_ls.service.results import (
     ActivateResult,
     Context,
     Error,
-    InspectResult,
     ResourceResult,
 )
 from skills_ls.service.workspace import Workspace
@@ -28,6 +28,8 @@ from skills_ls.text.media import media_type
 from skills_ls.text.words import shorten
 
 _ATTEMPTS = 3
+_NAME = About("the skill's name", for_model=True)
+_APPROVED = About("the digest that the user approved", "DIGEST")
 
 
 class Opened(NamedTuple):
@@ -50,104 +52,125 @@ class Opened(NamedTuple):
         return render(self.skill, self.document, self.bundle(), arguments, self.project)
 
 
-def activate(workspace: Workspace, given: object) -> ActivateResult:
-    params = Params(given, ("name", "arguments", "invokedBy", "loaded", "approved", "input"))
-    name, arguments, invoker = _invocation(params)
-    loaded, approved = params.items("loaded", (str,), "digests"), params.text("approved", "")
-    try:
-        opened = open_skill(workspace, params, name, invoker)
-    except Refusal as refusal:
-        return {"status": "error", "success": False, "commandName": name, "error": _error(refusal)}
+@dataclass(frozen=True)
+class Activate(Request[ActivateResult]):
+    """A skill's payload. Take only `name` and `arguments` from a model."""
 
-    skill, payload = opened.skill, opened.payload(arguments)
-    result: ActivateResult = {
-        "status": "needs-approval",
-        "success": False,
-        "commandName": name,
-        "digest": payload.digest,
-        "context": _context(skill, payload),
-    }
-    is_loaded = payload.digest in loaded
-    is_approved = is_loaded or approved == payload.digest  # a loaded copy was approved then
-    if needs_approval(opened.permission, invoker, payload) and not is_approved:
-        return {**result, "prompt": approval_prompt(skill, payload)}
+    name: Annotated[str | None, _NAME] = None
+    arguments: Annotated[
+        str | None, About("its arguments, if any", "TEXT", flag="--arguments", for_model=True)
+    ] = None
+    _: KW_ONLY
+    input: Annotated[str | None, About("a typed `/name args`, in place of NAME", "LINE")] = None
+    invoked_by: Annotated[Invoker | None, About("who asks (default: model)")] = None
+    loaded: Annotated[Sequence[str], About("a copy in the conversation", "DIGEST")] = ()
+    approved: Annotated[str | None, _APPROVED] = None
 
-    whole = payload.wrapper + payload.trailer
-    content = _pointer(name, payload) if is_loaded else whole
-    return {
-        **result,
-        "status": "already-loaded" if is_loaded else "activated",
-        "success": True,
-        "content": content,
-        "size": len(content),
-        "source": skill.summary.source,
-        "messages": [
-            {"role": "user", "content": _shown_message(name, arguments), "isMeta": False},
-            {"role": "user", "content": content, "isMeta": True},
-        ],
-        "resources": payload.resources,
-        "shellCommands": payload.shell_commands,
-        # A subagent has not seen the conversation, so a pointer would be of no use to it.
-        "delegation": {"agent": payload.agent, "prompt": whole} if payload.agent else None,
-    }
+    def run(self, workspace: Workspace) -> ActivateResult:
+        name, arguments, invoker = self._invocation()
+        try:
+            opened = open_skill(workspace, self, name, invoker)
+        except Refusal as refusal:
+            return {
+                "status": "error",
+                "success": False,
+                "commandName": name,
+                "error": _error(refusal),
+            }
+
+        skill, payload = opened.skill, opened.payload(arguments)
+        result: ActivateResult = {
+            "status": "needs-approval",
+            "success": False,
+            "commandName": name,
+            "digest": payload.digest,
+            "context": _context(skill, payload),
+        }
+        is_loaded = payload.digest in self.loaded
+        is_approved = is_loaded or self.approved == payload.digest
+        if needs_approval(opened.permission, invoker, payload) and not is_approved:
+            return {**result, "prompt": approval_prompt(skill, payload)}
+
+        whole = payload.wrapper + payload.trailer
+        content = _pointer(name, payload) if is_loaded else whole
+        return {
+            **result,
+            "status": "already-loaded" if is_loaded else "activated",
+            "success": True,
+            "content": content,
+            "size": len(content),
+            "source": skill.summary.source,
+            "messages": [
+                {"role": "user", "content": _shown_message(name, arguments), "isMeta": False},
+                {"role": "user", "content": content, "isMeta": True},
+            ],
+            "resources": payload.resources,
+            "shellCommands": payload.shell_commands,
+            # A subagent has not seen the conversation, so a pointer would be of no use to it.
+            "delegation": {"agent": payload.agent, "prompt": whole} if payload.agent else None,
+        }
+
+    def _invocation(self) -> tuple[str, str, Invoker]:
+        if self.input is None:
+            if self.name is None:
+                raise InvalidParams("`name` is required")
+            return _bare(self.name), (self.arguments or "").strip(), self.invoked_by or "model"
+        for key, value in (("name", self.name), ("arguments", self.arguments)):
+            if value is not None:
+                raise InvalidParams(f"`{key}` cannot be given with `input`")
+        if self.invoked_by == "model":
+            raise InvalidParams("`invokedBy` must be `user` with `input`")
+        name, arguments = [*self.input.strip().split(maxsplit=1), "", ""][:2]
+        return _bare(name.removeprefix("$")), arguments, "user"
 
 
-def read(workspace: Workspace, given: object) -> ResourceResult:
-    params = Params(given, ("name", "path", "invokedBy", "approved"))
-    name, path = _bare(params.text("name")), params.text("path")
-    invoker: Invoker = params.choice("invokedBy", get_args(Invoker))
-    approved = params.text("approved", "")
-    result: ResourceResult = {"status": "error", "success": False, "commandName": name}
-    try:
-        opened = open_skill(workspace, params, name, invoker)
-        if opened.permission == "ask" and invoker == "model":
-            payload = opened.payload()
-            if approved != payload.digest:
+@dataclass(frozen=True)
+class ReadResource(Request[ResourceResult]):
+    """One of a skill's bundled files."""
+
+    name: Annotated[str, _NAME]
+    path: Annotated[str, About("relative to the skill's directory", for_model=True)]
+    _: KW_ONLY
+    invoked_by: Annotated[Invoker, About("who asks")] = "model"
+    approved: Annotated[str | None, _APPROVED] = None
+
+    def run(self, workspace: Workspace) -> ResourceResult:
+        name = _bare(self.name)
+        result: ResourceResult = {"status": "error", "success": False, "commandName": name}
+        try:
+            opened = open_skill(workspace, self, name, self.invoked_by)
+            if opened.permission == "ask" and self.invoked_by == "model":
+                payload = opened.payload()
+                if self.approved != payload.digest:
+                    return {
+                        **result,
+                        "status": "needs-approval",
+                        "prompt": approval_prompt(opened.skill, payload),
+                        "digest": payload.digest,
+                        "context": _context(opened.skill, payload),
+                    }
+            data = _resource(opened, self.path)
+        except Refusal as refusal:
+            return {**result, "error": _error(refusal)}
+        result = {**result, "status": "ok", "success": True}
+        try:
+            if b"\0" not in data:
                 return {
                     **result,
-                    "status": "needs-approval",
-                    "prompt": approval_prompt(opened.skill, payload),
-                    "digest": payload.digest,
-                    "context": _context(opened.skill, payload),
+                    "mimeType": media_type(self.path, is_text=True),
+                    "text": data.decode(),
                 }
-        data = _resource(opened, path)
-    except Refusal as refusal:
-        return {**result, "error": _error(refusal)}
-    result = {**result, "status": "ok", "success": True}
-    try:
-        if b"\0" not in data:
-            return {**result, "mimeType": media_type(path, is_text=True), "text": data.decode()}
-    except UnicodeDecodeError:
-        pass
-    encoded = base64.b64encode(data).decode()
-    return {**result, "mimeType": media_type(path, is_text=False), "base64": encoded}
+        except UnicodeDecodeError:
+            pass
+        encoded = base64.b64encode(data).decode()
+        return {**result, "mimeType": media_type(self.path, is_text=False), "base64": encoded}
 
 
-def inspect_context(workspace: Workspace, given: object) -> InspectResult:
-    params = Params(given, ("messages",))
-    if "messages" not in params:
-        raise InvalidParams("`messages` is required")
-    copies = newest_copies(params.items("messages", (str, dict), "strings or objects"))
-    named = (skill for name in copies for skill in workspace.snapshot.named(name))
-    snapshot = params.view(workspace.refresh([skill.identity for skill in named]))
-    loaded, stale = [], []
-    for name, (_, copy) in copies.items():
-        active = (skill for skill in snapshot.named(name) if skill.status == "active")
-        if any(skill.summary.source == copy.source for skill in active):
-            loaded.append(copy.digest)
-        else:
-            stale.append(name)
-    protect = sorted(
-        {index for name, (index, _) in copies.items() if not is_withheld(snapshot, name)}
-    )
-    return {"protect": protect, "loaded": loaded, "stale": stale}
-
-
-def open_skill(workspace: Workspace, params: Params, name: str, invoker: Invoker) -> Opened:
+def open_skill(workspace: Workspace, request: Request[Any], name: str, invoker: Invoker) -> Opened:
     """Resolve the name against what is on disk now. Raises Refusal."""
     snapshot = workspace.snapshot
     for attempt in range(_ATTEMPTS):
-        view = params.view(snapshot)
+        view = request.view(snapshot)
         try:
             skill = resolve(view, name, invoker)
         except Refusal:
@@ -162,18 +185,6 @@ def open_skill(workspace: Workspace, params: Params, name: str, invoker: Invoker
             return Opened(skill, document, permission, project, foreign_paths(view, skill))
         snapshot = workspace.refresh()
     raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" keeps changing on disk.')
-
-
-def _invocation(params: Params) -> tuple[str, str, Invoker]:
-    if "input" not in params:
-        invoker: Invoker = params.choice("invokedBy", get_args(Invoker))
-        return _bare(params.text("name")), params.text("arguments", "").strip(), invoker
-    for key in ("name", "arguments"):
-        if key in params:
-            raise InvalidParams(f"`{key}` cannot be given with `input`")
-    params.choice("invokedBy", ("user",))
-    name, arguments = [*params.text("input").strip().split(maxsplit=1), "", ""][:2]
-    return _bare(name.removeprefix("$")), arguments, "user"
 
 
 def _bare(name: str) -> str:

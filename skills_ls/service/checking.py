@@ -10,11 +10,9 @@ from skills_ls.index.summary import fingerprint
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
-from skills_ls.service.params import Params
 from skills_ls.service.results import CheckResult
 from skills_ls.service.selection import workspace_skills
 from skills_ls.service.subjects import saved_subject
-from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
@@ -61,10 +59,7 @@ class Report(NamedTuple):
     """The text before and after the fixes. The problems are those of the text after."""
 
 
-def check_workspace(workspace: Workspace, given: object) -> CheckResult:
-    params = Params(given, ("publish",))
-    params.flag("publish")  # the language server acts on it
-    snapshot = params.view(workspace.snapshot)
+def check_workspace(snapshot: Snapshot) -> CheckResult:
     paths = without_excluded(snapshot, workspace_skills(snapshot))
     return as_json([check_file(snapshot, path) for path in paths])
 

@@ -1,10 +1,12 @@
 """The `compat` operation: what each assistant does with each saved skill."""
 
 import os
+from dataclasses import dataclass
+from typing import Annotated
 
 from skills_ls.ide.compatibility import Outlook, outlooks
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.params import InvalidParams, Params
+from skills_ls.service.request import About, InvalidParams, Path, Request
 from skills_ls.service.results import AssistantVerdict, CompatResult, SkillCompat
 from skills_ls.service.selection import skills_under
 from skills_ls.service.subjects import saved_subject
@@ -12,17 +14,24 @@ from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 
 
-def compat(workspace: Workspace, given: object) -> CompatResult:
-    params = Params(given, ("location",))
-    snapshot = params.view(workspace.snapshot)
-    if (location := params.path("location")) is None:
-        placements = (skill.placement for skill in snapshot.skills)
-        paths = [placement.path for placement in placements if placement.root.kind == "skill"]
-    elif os.path.lexists(location):
-        paths = skills_under(snapshot, [location])[location]
-    else:
-        raise InvalidParams(f"`location` must exist, which {location} does not")
-    return {"skills": [compat_of(snapshot, path) for path in sorted(paths)]}
+@dataclass(frozen=True)
+class Compat(Request[CompatResult]):
+    """What each assistant does with the skills at `location`, or with all."""
+
+    location: Annotated[Path | None, About("a skill, or a folder of them", flag="")] = None
+
+    needs_library = True
+
+    def run(self, workspace: Workspace) -> CompatResult:
+        snapshot = self.view(workspace.snapshot)
+        if self.location is None:
+            placements = (skill.placement for skill in snapshot.skills)
+            paths = [placement.path for placement in placements if placement.root.kind == "skill"]
+        elif os.path.lexists(location := os.fspath(self.location)):
+            paths = skills_under(snapshot, [location])[location]
+        else:
+            raise InvalidParams(f"`location` must exist, which {location} does not")
+        return {"skills": [compat_of(snapshot, path) for path in sorted(paths)]}
 
 
 def compat_of(snapshot: Snapshot, path: str) -> SkillCompat:

@@ -1,55 +1,74 @@
 """The operations that describe all skills: `list`, `catalog` and `tool`."""
 
 from copy import deepcopy
-from typing import get_args
+from dataclasses import dataclass
+from typing import Annotated
 
 from skills_ls.index.snapshot import Skill
 from skills_ls.runtime.catalog import INSTRUCTIONS, Format, Via, entry_of, entry_text
 from skills_ls.runtime.tool import Provider, Style
-from skills_ls.service.params import Params
+from skills_ls.service.request import About, Request
 from skills_ls.service.results import CatalogResult, ListedSkill, ListResult, ToolResult
 from skills_ls.service.views import catalog_of, revision_of, tool_of
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 from skills_ls.text.tokens import estimate_tokens
 
-
-def list_skills(workspace: Workspace, given: object) -> ListResult:
-    snapshot = Params(given, ()).view(workspace.snapshot)
-    return {
-        "skills": [_listed(skill) for skill in snapshot.skills],
-        "warnings": [well_formed(warning) for warning in snapshot.warnings],
-    }
+Budget = Annotated[int | None, About("most characters; 0 for no limit")]
 
 
-def catalog(workspace: Workspace, given: object) -> CatalogResult:
-    params = Params(given, ("format", "via", "budget"))
-    snapshot = params.view(workspace.snapshot)
-    form: Format = params.choice("format", get_args(Format))
-    via: Via = params.choice("via", get_args(Via))
-    budget = params.number("budget", snapshot.plan.settings.catalog_budget)
-    built = catalog_of(snapshot, form, via, budget, INSTRUCTIONS[via])
-    return {
-        "text": built.text,
-        "skills": [
-            {"name": name, "description": description, "location": well_formed(location)}
-            for name, description, location in built.entries
-        ],
-        "shortened": list(built.shortened),
-        "omitted": list(built.omitted),
-        "revision": revision_of(snapshot),
-        "budget": budget,
-        "size": len(built.text or ""),
-    }
+@dataclass(frozen=True, kw_only=True)
+class List(Request[ListResult]):
+    """Every skill, with its status."""
+
+    needs_library = True
+
+    def run(self, workspace: Workspace) -> ListResult:
+        snapshot = self.view(workspace.snapshot)
+        return {
+            "skills": [_listed(skill) for skill in snapshot.skills],
+            "warnings": [well_formed(warning) for warning in snapshot.warnings],
+        }
 
 
-def tool(workspace: Workspace, given: object) -> ToolResult:
-    params = Params(given, ("style", "provider", "budget"))
-    snapshot = params.view(workspace.snapshot)
-    style: Style = params.choice("style", get_args(Style))
-    provider: Provider = params.choice("provider", get_args(Provider))
-    budget = params.number("budget", snapshot.plan.settings.catalog_budget)
-    return {"tool": deepcopy(tool_of(snapshot, style, provider, budget))}
+@dataclass(frozen=True, kw_only=True)
+class Catalog(Request[CatalogResult]):
+    """The section for the system prompt."""
+
+    format: Annotated[Format, About("how to write the entries")] = "xml"
+    via: Annotated[Via, About("how the model loads a skill")] = "tool"
+    budget: Budget = None
+
+    def run(self, workspace: Workspace) -> CatalogResult:
+        snapshot = self.view(workspace.snapshot)
+        budget = snapshot.plan.settings.catalog_budget if self.budget is None else self.budget
+        built = catalog_of(snapshot, self.format, self.via, budget, INSTRUCTIONS[self.via])
+        return {
+            "text": built.text,
+            "skills": [
+                {"name": name, "description": description, "location": well_formed(location)}
+                for name, description, location in built.entries
+            ],
+            "shortened": list(built.shortened),
+            "omitted": list(built.omitted),
+            "revision": revision_of(snapshot),
+            "budget": budget,
+            "size": len(built.text or ""),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool(Request[ToolResult]):
+    """The activation tool, with the catalog in its description."""
+
+    style: Annotated[Style, About("the tool's name")] = "activate_skill"
+    provider: Annotated[Provider, About("whose shape it has")] = "anthropic"
+    budget: Budget = None
+
+    def run(self, workspace: Workspace) -> ToolResult:
+        snapshot = self.view(workspace.snapshot)
+        budget = snapshot.plan.settings.catalog_budget if self.budget is None else self.budget
+        return {"tool": deepcopy(tool_of(snapshot, self.style, self.provider, budget))}
 
 
 def _listed(skill: Skill) -> ListedSkill:

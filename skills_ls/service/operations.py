@@ -1,19 +1,31 @@
-"""The one table of operations. Each takes a workspace and unchecked JSON, and returns JSON."""
+"""The table of operations. It imports one only to use it, so that no door starts slowly."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skills_ls.service import activation, checking, compat, listing
-from skills_ls.service.workspace import Workspace
+if TYPE_CHECKING:
+    from skills_ls.service.request import Request
 
-Operation = Callable[[Workspace, object], Mapping[str, object]]
+
+class Operation(NamedTuple):
+    where: str
+    """Its request class, below `skills_ls.service`."""
+    summary: str
+
+    def load(self) -> "type[Request[Any]]":
+        module, _, name = self.where.rpartition(".")
+        request: type[Request[Any]] = getattr(import_module(f"skills_ls.service.{module}"), name)
+        return request
+
 
 OPERATIONS: Mapping[str, Operation] = {
-    "list": listing.list_skills,
-    "catalog": listing.catalog,
-    "tool": listing.tool,
-    "activate": activation.activate,
-    "readResource": activation.read,
-    "inspectContext": activation.inspect_context,
-    "compat": compat.compat,
-    "check": checking.check_workspace,
+    "check": Operation("check.Check", "find, and fix, problems in skills"),
+    "compat": Operation("compat.Compat", "show which assistants load each skill"),
+    "list": Operation("listing.List", "list every skill, with its status"),
+    "catalog": Operation("listing.Catalog", "print the catalog for a prompt"),
+    "tool": Operation("listing.Tool", "print the activation tool's definition"),
+    "activate": Operation("activation.Activate", "print a skill's activation payload"),
+    "readResource": Operation("activation.ReadResource", "print one of a skill's bundled files"),
+    "inspectContext": Operation("context.InspectContext", "find the skills in a conversation"),
 }

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from skills_ls.cli.arguments import UsageError
-from skills_ls.cli.opening import call, served
+from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import (
     complain,
     print_json,
@@ -23,15 +23,10 @@ def activate(args: Namespace) -> int:
         raise UsageError("give the skill's NAME")
     if args.words and args.arguments is not None:
         raise UsageError("give ARG or --arguments, not both")
-    request = {
-        "name": args.name,
-        "arguments": join_arguments(args.words) if args.words else args.arguments,
-        "input": args.input,
-        "invokedBy": args.invoked_by,
-        "loaded": args.loaded,
-        "approved": args.approved,
-    }
-    result = call(activation.activate, _warned(served(args)), args, request)
+    if args.words:
+        args.arguments = join_arguments(args.words)
+    result, workspace = run_request(activation.Activate, args)
+    _warn(workspace)
     if args.json:
         print_json(result)
     elif result["success"]:
@@ -40,9 +35,8 @@ def activate(args: Namespace) -> int:
 
 
 def read(args: Namespace) -> int:
-    request = {"name": args.name, "path": args.path}
-    request |= {"invokedBy": args.invoked_by, "approved": args.approved}
-    result = call(activation.read, _warned(served(args)), args, request)
+    result, workspace = run_request(activation.ReadResource, args)
+    _warn(workspace)
     if args.json:
         print_json(result)
     elif "text" in result and sys.stdout.isatty():
@@ -56,10 +50,9 @@ def read(args: Namespace) -> int:
     return _status_of(result, explain=not args.json)
 
 
-def _warned(workspace: Workspace) -> Workspace:
+def _warn(workspace: Workspace) -> None:
     for warning in workspace.snapshot.settings_warnings:
         complain(warning, "warning")
-    return workspace
 
 
 def _status_of(result: ActivateResult | ResourceResult, explain: bool) -> int:

@@ -3,7 +3,7 @@
 import os
 from argparse import Namespace
 
-from skills_ls.cli.opening import call, inputs_of, scanned
+from skills_ls.cli.opening import inputs_of, run_request
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports.compat_table import compat_table
 from skills_ls.cli.terminal import complain, print_json
@@ -12,12 +12,12 @@ from skills_ls.service import compat as operation
 
 def compat(args: Namespace) -> int:
     """A report, not a gate: `check` is the command that fails on a drop."""
-    if written := args.paths + args.location:
+    if written := args.paths + args.locations:
         workspace, paths, all_found = open_paths(inputs_of(args), written)
         skills = [operation.compat_of(workspace.snapshot, path) for path in paths]
     else:
-        workspace = scanned(inputs_of(args))
-        skills = call(operation.compat, workspace, args)["skills"]
+        result, workspace = run_request(operation.Compat, args)
+        skills = result["skills"]
         if not (all_found := bool(skills)):
             complain(f"no skills in {', '.join(args.workspace) or os.getcwd()}")
     for warning in workspace.snapshot.warnings:

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from shutil import get_terminal_size
 
-from skills_ls.cli.opening import call, inputs_of, scanned, served
+from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import (
     clip,
     complain,
@@ -26,8 +26,7 @@ _STATUS_STYLES = {"active": "good", "invalid": "error", "library": "dim"}
 
 
 def list_skills(args: Namespace) -> int:
-    workspace = scanned(inputs_of(args))
-    result = call(listing.list_skills, workspace, args)
+    result, workspace = run_request(listing.List, args)
     if args.json:
         print_json(result)
     elif result["skills"]:
@@ -39,9 +38,7 @@ def list_skills(args: Namespace) -> int:
 
 
 def catalog(args: Namespace) -> int:
-    workspace = served(args)
-    request = {"format": args.format, "via": args.via, "budget": args.budget}
-    result = call(listing.catalog, workspace, args, request)
+    result, workspace = run_request(listing.Catalog, args)
     if args.json:
         print_json(result)
     else:
@@ -59,9 +56,7 @@ def catalog(args: Namespace) -> int:
 
 
 def tool(args: Namespace) -> int:
-    workspace = served(args)
-    request = {"style": args.style, "provider": args.provider, "budget": args.budget}
-    result = call(listing.tool, workspace, args, request)
+    result, workspace = run_request(listing.Tool, args)
     print_json(result if args.json else result["tool"])
     _mention_hidden(workspace)
     return 0

@@ -1,0 +1,15 @@
+"""The command of an operation that has no text form of its own."""
+
+from argparse import Namespace
+
+from skills_ls.cli.opening import run_request
+from skills_ls.cli.terminal import complain, print_json
+from skills_ls.service.operations import OPERATIONS
+
+
+def print_result(args: Namespace) -> int:
+    result, workspace = run_request(OPERATIONS[args.operation].load(), args)
+    for warning in workspace.snapshot.settings_warnings:
+        complain(warning, "warning")
+    print_json(result)
+    return 0
