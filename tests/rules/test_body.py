@@ -13,9 +13,16 @@ def test_a_blank_body_is_empty():
     assert findings("body-empty", "", fields=["hooks: {}"]) == []
 
 
-@pytest.mark.parametrize("text", ["", "---\nname: pdf\n", "Do it.\n---\nname: pdf\n---\n"])
-def test_a_fault_of_the_frontmatter_is_not_also_an_empty_body(text):
-    assert "body-empty" not in rules_of(text)
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("", "frontmatter-missing"),
+        ("---\nname: pdf\n", "frontmatter-unclosed"),
+        ("Do it.\n---\nname: pdf\ndescription: Fills in forms.\n---\n", "frontmatter-not-first"),
+    ],
+)
+def test_a_fault_of_the_frontmatter_is_not_also_an_empty_body(text, rule):
+    assert rules_of(text) == [rule]
 
 
 @pytest.mark.parametrize(

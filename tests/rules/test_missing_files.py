@@ -92,13 +92,13 @@ def test_a_file_of_a_named_skill_is_left_alone():
 
 def test_a_guide_to_writing_skills_names_imagined_files():
     body = "Keep SKILL.md short. " * 5 + "Patterns go in `references/patterns.md`."
-    assert MISSING in rules_of(skill("pdf", body=body))
-    assert MISSING not in rules_of(skill("pdf", "Helps to write new skills.", body=body))
+    assert rules_of(skill("pdf", body=body)) == [MISSING]
+    assert rules_of(skill("pdf", "Helps to write new skills.", body=body)) == []
 
 
 def test_a_command_file_has_no_bundle():
     text = "Run `python scripts/x.py` and read [this](a.md).\n"
-    assert MISSING not in rules_of(text, path=".claude/commands/go.md")
+    assert rules_of(text, path=".claude/commands/go.md") == []
 
 
 def test_nothing_is_said_of_a_folder_that_is_not_entered():

@@ -30,7 +30,7 @@ _AMOUNT_TAIL = r"\+|[-\u2013~](?:\$\d)?\d| per\b"
 _SQL = r"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|VALUES)\b"
 _SCRIPT = r"#!/|\w\(\) ?\{"
 _HASH = r"\$(?:[1567y]|2[abxy]?|argon2\w*|scrypt|pbkdf2[\w-]*|apr1)\$(?![0-9](?!\w))"
-_FORMULA = r"\$[0-9.]++(?:\$(?![0-9])|(?=[^$\r\n]{0,60}[\\^])[^$\r\n]{1,60}(?<![\s\\])\$(?![0-9]))"
+_FORMULA = r'\$[0-9.]++(?:|(?=[^$\r\n]{0,60}[\\^])[^$"\r\n]{1,60}(?<![\s\\]))\$(?![0-9])'
 _PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
 _REACH = 200
 

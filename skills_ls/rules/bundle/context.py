@@ -40,8 +40,9 @@ _OPTIONAL = (
     r"|\(optional\)|있으면|있다면|如果存在"
 )
 _MAKE = (
-    r"(?i)\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generate[sd]?|put|place"
-    r"|produces?|outputs?|emits?|adds?|appends?|stores?|stored|scaffolds?|records?|log)\b(?![-_/.])"
+    r"(?i)\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|generate[sd]?|put"
+    r"|(?<!one )place|produces?|outputs?|emits?|adds?|appends?|stores?|stored|scaffolds?|records?"
+    r"|log)\b(?![-_/.])"
 )
 _TRANSFER = r"(?i)\b(?:copy|move|rename|download|export|extract)\b.*\b(?:to|into|as)" + _MARKUP
 # Between "write" and a path, one of these makes the path the source of what is written.
@@ -57,11 +58,11 @@ _MADE_AFTER = (
     r"|\W*(?:auto-generated|(?:generated|created)(?:\)| (?:by|on|at|when|during)\b))"
     r"|(?:파일)?(?:으?로 저장|[을를에이가]? ?(?:새로 )?(?:생성|저장|작성|만[들든드]|기록)))"
 )
-_POINTER = r"(?i)\b(?:see|read|load|open|consult|refer to|follow|copy|use)\b|参[考见]"
+_POINTER = r"(?i)\b(?:see|read|load|open|consult|refer to|follow|copy|use|via)\b|参[考见]"
 _KOREAN_USE = r"\W{0,3}(?:파일|스크립트)?(?:[을를로]|으로)? ?(?:실행|참고|참조|읽|사용)"
 _RUNNER = (
     r"(?i)(?:\b(?:python[\d.]*|node|bash|sh|zsh|ruby|perl|bun|tsx|pwsh|source|run|execute|call)"
-    rf"(?: +-[\w-]+| +the(?: \w+)?| +script)*:?|运行|执行){_MARKUP}\Z"
+    rf"(?: +-[\w-]+| +the(?: \w+)?| +script)*:?|\brun(?: \w+){{1,3}}:|运行|执行){_MARKUP}\Z"
 )
 _SHOWS_OUTPUT = (
     r"(?i)(?:\b(?:outputs?|results?|responses?|logs?|prints?|returns|you (?:will|should) see)\b"

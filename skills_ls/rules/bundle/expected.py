@@ -23,6 +23,7 @@ _PROJECT_FOLDERS = frozenset(
 )
 _RUNTIME_DATA = (".log", ".jsonl", ".db", ".sqlite", ".lock", ".pid", ".tmp", ".bak", ".env")
 _MENTIONS_IN_A_GUIDE = 5
+_REAL_PER_MISSING = 4
 _MOST_MENTIONS_READ = 20
 
 _PATTERN_SIGNS = r"[{}<>$*\[\]|…]|\.\.\."
@@ -120,15 +121,22 @@ class ExpectedFiles:
 
     def _roles_within_own_folder(self, path: str) -> frozenset[Role]:
         top = path.partition("/")[0]
-        names_neighbour = top in self._folders_named
         if self._teaches_skills:
-            return _USED if names_neighbour else frozenset({"run"})
+            return self._roles_in_guide(top)
         if top in STANDARD_FOLDERS:
             return _ANY
         has_its_kind = _kind(path) in self._kinds
         if top in _PROJECT_FOLDERS:
             return _USED if has_its_kind else _NONE
         return _ANY if has_its_kind else _USED
+
+    def _roles_in_guide(self, top: str) -> frozenset[Role]:
+        """A guide means its own files where nearly all that it names in a folder are there."""
+        named = {each.path for each in self._subject.references if each.path.startswith(f"{top}/")}
+        real = sum(1 for path in named if self._bundle.find(path))
+        if real >= _REAL_PER_MISSING * (len(named) - real):
+            return _ANY
+        return frozenset({"run", "read"} if real else {"run"})
 
     @cached_property
     def _fences(self) -> Pairing:
@@ -144,12 +152,6 @@ class ExpectedFiles:
     @cached_property
     def _works_elsewhere(self) -> bool:
         return bool(re.search(_WORKS_ELSEWHERE, self._subject.document.text))
-
-    @cached_property
-    def _folders_named(self) -> set[str]:
-        """The top folders of the bundled files that the body names."""
-        paths = (found.path for found in self._subject.references)
-        return {path.partition("/")[0] for path in paths if self._bundle.find(path)}
 
     @cached_property
     def _kinds(self) -> set[tuple[str, str]]:

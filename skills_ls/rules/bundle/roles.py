@@ -8,7 +8,7 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.body.fences import Pairing
 from skills_ls.rules.bundle.commands import Argument, argument_at, folder_entered
 from skills_ls.rules.bundle.context import Context, context_of
-from skills_ls.syntax.body import SHELLS
+from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.references import PathReference
 
 Role = Literal[
@@ -25,6 +25,9 @@ Role = Literal[
 ]
 
 _PLAIN_BLOCKS = SHELLS | {"", "text", "txt", "powershell", "pwsh", "bat", "cmd"}
+_PROJECT_TOOLS = frozenset(
+    {"pytest", "black", "pylint", "eslint", "make", "docker", "kubectl", "helm", "terraform"}
+)
 
 
 class Mention:
@@ -118,6 +121,19 @@ def _elsewhere_by_command(mention: Mention) -> Role | None:
     return "example" if argument.option and not mention.is_run else None
 
 
+def _elsewhere_by_company(mention: Mention) -> Role | None:
+    """In a script for the user to save, or among the commands that build a project."""
+    document = mention.subject.document
+    block = document.body.code_at(mention.start)
+    script = document.body.script_at(mention.start)
+    if not isinstance(block, CodeBlock) or script is None:
+        return None
+    is_whole_script = re.match(r".*\s+#!/", block.span.of(document.text))
+    tools = {word.text for command in script.commands for word in command.words[:3]}
+    is_build = len(tools & _PROJECT_TOOLS) > 1
+    return "elsewhere" if is_whole_script or is_build else None
+
+
 def _elsewhere_by_words(mention: Mention) -> Role | None:
     context = mention.context
     if context.language is not None:
@@ -152,6 +168,7 @@ _STEPS = (
     _based,
     _in_source_code,
     _elsewhere_by_command,
+    _elsewhere_by_company,
     _elsewhere_by_words,
     _used,
 )
