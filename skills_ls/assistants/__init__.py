@@ -5,11 +5,12 @@ To add an assistant, add a module to `profiles/` that defines `PROFILE`.
 """
 
 import pkgutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from types import MappingProxyType
 
 from skills_ls.assistants import profiles
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Area, Place, Prediction, Reason, Verdict
 from skills_ls.assistants.places import clash_key, overlooks, reads_root, winners
 from skills_ls.assistants.profile import Profile
@@ -17,8 +18,8 @@ from skills_ls.assistants.profile import Profile
 __all__ = [
     "PROFILES",
     "PROJECT_ROOTS",
-    "USER_ROOTS",
     "Area",
+    "Cause",
     "Place",
     "Prediction",
     "Profile",
@@ -43,10 +44,6 @@ def _all_profiles() -> Mapping[str, Profile]:
     return MappingProxyType({profile.id: profile for profile in found})
 
 
-def _shared_first(roots: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((".agents/skills", ".claude/skills", *roots)))
-
-
 PROFILES = _all_profiles()
-PROJECT_ROOTS = _shared_first(root for p in PROFILES.values() for root in p.search.project)
-USER_ROOTS = _shared_first(root for p in PROFILES.values() for root in p.search.user)
+PROJECT_ROOTS = tuple(dict.fromkeys(root for p in PROFILES.values() for root in p.search.project))
+"""Those that any assistant reads. What skills-ls serves is in `spec/roots.py`."""

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from skills_ls.assistants.causes import Cause
 from skills_ls.text.edits import Span
 
 Verdict = Literal["loads", "altered", "dropped", "unknown"]
@@ -11,8 +12,7 @@ Area = Literal["project", "user", "plugin", "elsewhere"]
 class Reason(NamedTuple):
     """Why an assistant does something other than plainly load a skill."""
 
-    rule: str
-    """The id of the rule that explains the cause; `assistant-differs` if none does."""
+    cause: Cause
     effect: Verdict
     message: str
     """The cause, as a clause without the assistant's name: "an unquoted value holds `: `"."""
@@ -22,6 +22,8 @@ class Reason(NamedTuple):
     span: Span | None = None
     certain: bool = True
     """False where the effect is inferred or unverified, which caps the severity at a warning."""
+    culprit: str = ""
+    """The very text at fault in the key's value, to which the span is narrowed."""
 
 
 class Prediction(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Place, Reason
 from skills_ls.assistants.profile import Profile, Search
 from skills_ls.text.words import count, series
@@ -64,8 +65,8 @@ def overlooks(profile: Profile, place: Place) -> Reason | None:
     passes, what, remedy = min(met, key=lambda obstacle: obstacle[0] is None)
     if passes is None:
         message = f"nothing says that it reads {what}"
-        return Reason("not-discovered", "unknown", message, remedy, certain=False)
-    return Reason("not-discovered", "dropped", f"it does not read {what}", remedy)
+        return Reason(Cause.NOT_DISCOVERED, "unknown", message, remedy, certain=False)
+    return Reason(Cause.NOT_DISCOVERED, "dropped", f"it does not read {what}", remedy)
 
 
 def clash_key(profile: Profile, name: str, place: Place) -> str:
@@ -113,4 +114,6 @@ def _outside_roots(search: Search, place: Place) -> Reason:
         message = f"it does not read `{home}{place.root}`"
     else:
         message = "the skill is outside the folders that it reads"
-    return Reason("not-discovered", "dropped", message, f"Put the skill in {series(roots, 'or')}.")
+    return Reason(
+        Cause.NOT_DISCOVERED, "dropped", message, f"Put the skill in {series(roots, 'or')}."
+    )

@@ -4,19 +4,21 @@ A loader's own complaint names a symptom: after a byte-order mark, Codex finds n
 name causes we run it again on copies of the file, each with all slips cured but one.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from skills_ls.assistants import reasons
-from skills_ls.assistants.intent import SWITCHES, Slip, intent_of, slips_of
+from skills_ls.assistants.causes import MISSING, Cause
 from skills_ls.assistants.model import DroppedError, Prediction, Reason, Verdict
 from skills_ls.assistants.parsers.tree import PastLimitError, Table
 from skills_ls.assistants.profile import Loaded, Profile
 from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.assistants.slips import SWITCHES, Slip, meaning_of, slips_of
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Scalar
-from skills_ls.text.edits import apply_edits
+from skills_ls.text.edits import Span, apply_edits
 from skills_ls.text.words import collapse, shorten
 
 _GRAVITY: dict[Verdict, int] = {"loads": 0, "altered": 1, "unknown": 2, "dropped": 3}
@@ -24,7 +26,7 @@ _GRAVITY: dict[Verdict, int] = {"loads": 0, "altered": 1, "unknown": 2, "dropped
 _MOST_TRIES = 16
 _CHARACTERS_TRIED = 32_000
 _PAST_LIMIT = Reason(
-    "invalid-yaml",
+    Cause.INVALID_YAML,
     "unknown",
     "the frontmatter is larger or deeper than skills-ls reads",
     "Shorten the frontmatter, and close it with `---`.",
@@ -32,36 +34,31 @@ _PAST_LIMIT = Reason(
 )
 
 
-def predict(
-    profile: Profile, document: Document, folder_name: str, file_name: str = SKILL_FILE
-) -> Prediction:
-    """What the assistant makes of the file's content, wherever the file is."""
-    global _latest
-    # Callers ask about one document for each assistant in turn.
-    trial = _latest
-    if trial is None or trial.document is not document or trial.file.folder != folder_name:
-        trial = _latest = _Trial(document, folder_name)
-    prediction = trial.predict(profile)
-    if file_name == SKILL_FILE:
-        return prediction
-    message = f"the file is named `{file_name}`, not `{SKILL_FILE}`"
-    effect = profile.other_file_case
-    misnamed = Reason(
-        "file-name-case", effect, message, "Rename the file.", certain=effect != "unknown"
-    )
-    return _prediction(prediction.name, prediction.description, (misnamed, *prediction.reasons))
+class Predictor:
+    """What each assistant makes of one version of one file, wherever the file is.
 
+    It keeps the parses and the cured copies, which the assistants share.
+    """
 
-class _Trial:
-    """One version of one file, with the work that the assistants share."""
-
-    def __init__(self, document: Document, folder: str) -> None:
+    def __init__(self, document: Document, folder: str, file_name: str = SKILL_FILE) -> None:
         self.document = document
         self.file = SkillFile(document.text, folder, document)
-        self.intent = intent_of(document)
+        self.file_name = file_name
+        self.meaning = meaning_of(document)
         self.copies: dict[frozenset[int], SkillFile] = {}
 
     def predict(self, profile: Profile) -> Prediction:
+        prediction = self.of_content(profile)
+        if self.file_name == SKILL_FILE:
+            return prediction
+        message = f"the file is named `{self.file_name}`, not `{SKILL_FILE}`"
+        effect = profile.other_file_case
+        misnamed = Reason(
+            Cause.FILE_NAME_CASE, effect, message, "Rename the file.", certain=effect != "unknown"
+        )
+        return _prediction(prediction.name, prediction.description, (misnamed, *prediction.reasons))
+
+    def of_content(self, profile: Profile) -> Prediction:
         fault, frontmatter = self.document.fault, self.document.frontmatter
         if fault and fault.kind != "not-utf8":
             return _prediction(None, None, [self.unreadable(profile)])
@@ -83,10 +80,10 @@ class _Trial:
         if kind in ("not-utf8", "utf-16"):
             effect = profile.utf_16 if kind == "utf-16" else profile.bad_bytes
             remedy = "Save the file as UTF-8."
-            return Reason("not-utf8", effect, message, remedy, certain=effect != "unknown")
+            return Reason(Cause.NOT_UTF8, effect, message, remedy, certain=effect != "unknown")
         if kind == "too-large":
             remedy = "Move detail into files that the body links to."
-            return Reason("file-too-large", "unknown", message, remedy, certain=False)
+            return Reason(Cause.FILE_TOO_LARGE, "unknown", message, remedy, certain=False)
         return reasons.differs("unknown", message, "Make the file readable.")
 
     def run(self, profile: Profile, file: SkillFile) -> tuple[Loaded, list[Reason]]:
@@ -105,17 +102,17 @@ class _Trial:
 
     def departures(self, profile: Profile, loaded: Loaded) -> Iterator[Reason]:
         for key, read in ("name", loaded.name), ("description", loaded.description):
-            meant = self.intent.texts.get(key)
+            meant = self.meaning.texts.get(key)
             if meant and read not in meant and not self.is_faithful(read or "", meant):
                 message = f'`{key}` is read as "{shorten(collapse(read or ""), 60)}"'
                 remedy = "Write the value on one line, in quotes."
                 reason = loaded.quirk or reasons.differs("altered", message, remedy)
                 yield reason._replace(key=key)
-        for key in self.intent.switches:
+        for key in self.meaning.switches:
             setting = f"`{key}: {str(SWITCHES[key]).lower()}`"
             if profile.ignores(key):
                 remedy = profile.instead.get(key, "Do not rely on it in this assistant.")
-                yield Reason("field-ignored", "altered", f"{setting} is ignored", remedy, key)
+                yield Reason(Cause.IGNORED_KEY, "altered", f"{setting} is ignored", remedy, key)
             elif key in profile.fields and key not in loaded.fields:
                 remedy = "Move the key to the top of the frontmatter."
                 reason = reasons.differs("altered", f"{setting} is lost", remedy)
@@ -155,7 +152,7 @@ class _Trial:
         for index in tried:
             slip = self.slips[index]
             usual = set(
-                map(_identity, incurable if slip.reason.rule == "invalid-yaml" else remaining)
+                map(_identity, incurable if slip.reason.cause == Cause.INVALID_YAML else remaining)
             )
             alone = self.symptoms_after(profile, everything - {index})
             if new := [r for r in alone if _identity(r) not in usual and matters(r)]:
@@ -182,42 +179,54 @@ class _Trial:
         frontmatter, key = self.document.frontmatter, reason.key
         if not (frontmatter and frontmatter.error and key):
             return False
-        if entry := self.intent.entries.get(key):
+        if entry := self.meaning.entries.get(key):
             return isinstance(entry.value, Scalar) and entry.value.is_null
         return key in frontmatter.fences.content.of(self.file.text).lower()
 
     def located(self, reason: Reason) -> Reason:
-        """Point at the author's own entry, and name no rule that our own reading contradicts."""
-        frontmatter = self.document.frontmatter
-        rule = reason.rule
-        if frontmatter and (
-            (rule == "invalid-yaml" and not frontmatter.error)
-            or (rule == "frontmatter-unclosed" and frontmatter.fences.closing)
-            or (rule == f"{reason.key}-missing" and self.document.field(reason.key or ""))
-            or rule == "frontmatter-missing"
-        ):
-            reason = reason._replace(rule="assistant-differs")
-        if reason.span is None and (entry := self.intent.entries.get(reason.key or "")):
-            is_about_key = rule in ("field-ignored", "field-unknown")
-            span = entry.key.span if is_about_key else entry.span
-            return reason._replace(key=entry.name, span=span)
-        return reason
+        """The reason, with a span in the author's own entry."""
+        entry = self.meaning.entries.get(reason.key or "")
+        is_about_key = reason.cause in (Cause.IGNORED_KEY, Cause.UNKNOWN_KEY)
+        if self.contradicts(reason):
+            reason = reason._replace(cause=Cause.QUIRK)
+        if reason.span is not None or entry is None:
+            return reason
+        span = entry.key.span if is_about_key else entry.span
+        if words := reason.culprit.split():
+            # The value as read has lost its line breaks, and a block's header is no part of it.
+            text, start = self.document.text, entry.value.span.start
+            start += text.startswith(">", start)
+            written = re.compile(r"\s+".join(map(re.escape, words))).search(text, start, span.end)
+            span = Span(*written.span()) if written else span
+        return reason._replace(key=entry.name, span=span)
 
-
-_latest: _Trial | None = None
+    def contradicts(self, reason: Reason) -> bool:
+        """Whether our own reading finds no such fault, so that it is this loader's quirk."""
+        frontmatter, cause = self.document.frontmatter, reason.cause
+        if frontmatter is None:
+            return False
+        if cause is Cause.INVALID_YAML:
+            return not frontmatter.error
+        if cause is Cause.UNCLOSED_FRONTMATTER:
+            return frontmatter.fences.closing is not None
+        if reason.key and cause is MISSING.get(reason.key):
+            return bool(self.document.field(reason.key))
+        return cause is Cause.NO_FRONTMATTER
 
 
 def _blamed(slip: Slip, symptoms: list[Reason]) -> Reason:
     effect = _gravest(symptoms)
     gravest = [symptom for symptom in symptoms if symptom.effect == effect]
     reason = slip.reason._replace(effect=effect, certain=any(s.certain for s in gravest))
-    if reason.rule == gravest[0].rule == "invalid-yaml":  # This parser may stop at another place.
+    if (
+        reason.cause == gravest[0].cause == Cause.INVALID_YAML
+    ):  # This parser may stop at another place.
         return reason._replace(message=gravest[0].message, remedy=gravest[0].remedy)
     return reason
 
 
-def _identity(reason: Reason) -> tuple[str, str | None, Verdict]:
-    return reason.rule, reason.key, reason.effect
+def _identity(reason: Reason) -> tuple[Cause, str | None, Verdict]:
+    return reason.cause, reason.key, reason.effect
 
 
 def _gravest(found: Sequence[Reason]) -> Verdict:

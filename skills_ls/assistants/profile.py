@@ -52,15 +52,25 @@ class Search(NamedTuple):
 class Profile:
     id: str
     title: str
+    needs_article: bool = False
+    """Its title takes "the" inside a sentence."""
+    role: Literal["assistant", "upload", "standard"] = "assistant"
+    """An assistant drops a skill, an upload refuses it, and a standard is breached by it."""
     rank: int = 1000
     """Its position in tables."""
     version: str
     evidence: Literal["measured", "documented"]
+    warns_unless_named: bool = False
+    """A drop by it alone is an error only if `targets` names it."""
+    is_library_target: bool = False
+    """Skills outside every root are checked for it, as they are often published for it."""
     sources: tuple[str, ...]
     summary: str
     """How it reads a file, for the manual."""
     load: Callable[[SkillFile], Loaded]
     search: Search
+    lists_by_folder: bool = False
+    """It shows a skill under its folder's name, whatever `name` says."""
     bad_bytes: Verdict = "unknown"
     """Its verdict on a file that is not UTF-8; `altered` if it replaces the bad bytes."""
     utf_16: Verdict = "unknown"
@@ -72,6 +82,10 @@ class Profile:
     """There is evidence that it passes over every other key."""
     instead: Mapping[str, str] = field(default_factory=dict)
     """What to do in place of a key that it ignores."""
+    reads_sidecar: bool = False
+    """It reads `agents/openai.yaml`, whose policy can make a skill manual-only."""
+    has_listed_tools: bool = False
+    """Its tools are those of `spec/tools.py`."""
     reserved_names: frozenset[str] = frozenset()
     """Its built-in commands."""
     expands: frozenset[str] | None = None
@@ -86,6 +100,10 @@ class Profile:
     """The `!` of a directive must start a line or follow a blank."""
     expands_only_when_typed: bool = False
     """Arguments and directives apply only when the user types `/name`."""
+
+    @property
+    def in_sentence(self) -> str:
+        return f"the {self.title}" if self.needs_article else self.title
 
     def ignores(self, key: str) -> bool:
         return self.ignores_others and key not in self.fields

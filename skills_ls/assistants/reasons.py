@@ -1,18 +1,19 @@
 """Reasons that several loaders give, worded once."""
 
+from skills_ls.assistants.causes import MISSING, TOO_LONG, Cause
 from skills_ls.assistants.model import DroppedError, Reason, Verdict
 from skills_ls.assistants.parsers.schemas import Kind, Schema
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table
 from skills_ls.text.words import shorten
 
 NO_FRONTMATTER = Reason(
-    "frontmatter-missing",
+    Cause.NO_FRONTMATTER,
     "dropped",
     "the file does not start with a `---` line",
     "Start the file with `name` and `description` between two `---` lines.",
 )
 UNCLOSED = Reason(
-    "frontmatter-unclosed",
+    Cause.UNCLOSED_FRONTMATTER,
     "dropped",
     "no `---` line closes the frontmatter",
     "End the frontmatter with a line that holds only `---`.",
@@ -55,37 +56,37 @@ def unless_scalar(fields: Table, key: str) -> Reason | None:
 
 def missing(key: str, effect: Verdict = "dropped") -> Reason:
     remedy = "Add `name`, the same as the folder's." if key == "name" else f"Add a `{key}`."
-    return Reason(f"{key}-missing", effect, f"`{key}` is missing or empty", remedy, key)
+    return Reason(MISSING[key], effect, f"`{key}` is missing or empty", remedy, key)
 
 
 def mistyped(key: str, kind: Kind, effect: Verdict = "dropped") -> Reason:
     message = f"YAML reads `{key}` as {'null' if kind == 'null' else f'a {kind}'}, not as text"
-    return Reason("field-type", effect, message, "Write the value as text in quotes.", key)
+    return Reason(Cause.WRONG_TYPE, effect, message, "Write the value as text in quotes.", key)
 
 
 def not_a_mapping(key: str) -> Reason:
     remedy = "Write indented `key: value` lines under it, or remove it."
-    return Reason("field-type", "dropped", f"`{key}` is not a mapping", remedy, key)
+    return Reason(Cause.WRONG_TYPE, "dropped", f"`{key}` is not a mapping", remedy, key)
 
 
 def too_long(key: str, text: str | None, limit: int, effect: Verdict = "dropped") -> Reason | None:
     if text is None or len(text) <= limit:
         return None
     message = f"`{key}` is {len(text):,} characters long, and the limit is {limit:,}"
-    return Reason(f"{key}-too-long", effect, message, f"Shorten it to {limit:,} characters.", key)
+    return Reason(TOO_LONG[key], effect, message, f"Shorten it to {limit:,} characters.", key)
 
 
 def bad_name(fault: str, effect: Verdict = "dropped") -> Reason:
-    return Reason("name-invalid", effect, f"`name` {fault}", NAME_CHARACTERS, "name")
+    return Reason(Cause.INVALID_NAME, effect, f"`name` {fault}", NAME_CHARACTERS, "name")
 
 
 def mismatch(folder: str, effect: Verdict) -> Reason:
     message = f"`name` is not the folder's name, `{shorten(folder, 80)}`"
-    return Reason("name-mismatch", effect, message, "Give both the same name.", "name")
+    return Reason(Cause.NAME_UNLIKE_FOLDER, effect, message, "Give both the same name.", "name")
 
 
 def differs(effect: Verdict, message: str, remedy: str, key: str | None = None) -> Reason:
-    return Reason("assistant-differs", effect, message, remedy, key, certain=effect != "unknown")
+    return Reason(Cause.QUIRK, effect, message, remedy, key, certain=effect != "unknown")
 
 
 def undocumented(reason: Reason) -> Reason:

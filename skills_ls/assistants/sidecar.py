@@ -1,5 +1,6 @@
 """`agents/openai.yaml`, where Codex looks for what other assistants find in the frontmatter."""
 
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Prediction
 from skills_ls.syntax.compose import compose
 from skills_ls.syntax.nodes import Mapping
@@ -12,8 +13,8 @@ def with_sidecar(prediction: Prediction, sidecar: str) -> Prediction:
     """Codex's prediction, given that the policy there does the work of the field it ignores."""
     if prediction.verdict != "altered" or not forbids_implicit_use(sidecar):
         return prediction
-    met = ("field-ignored", "disable-model-invocation")
-    left = tuple(r for r in prediction.reasons if (r.rule, (r.key or "").lower()) != met)
+    met = (Cause.IGNORED_KEY, "disable-model-invocation")
+    left = tuple(r for r in prediction.reasons if (r.cause, (r.key or "").lower()) != met)
     return prediction._replace(verdict="altered" if left else "loads", reasons=left)
 
 

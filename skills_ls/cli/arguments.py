@@ -107,6 +107,11 @@ def _check_flags(check: ArgumentParser) -> None:
     check.add_argument(
         "--target", action="append", metavar="ID", help="an assistant to check for; may repeat"
     )
+    check.add_argument(
+        "--no-inline-ignores",
+        action="store_true",
+        help="disregard `skills-ls: ignore` comments, as when reviewing someone else's skills",
+    )
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.add_argument(
         "--baseline", metavar="FILE", help="hide the findings recorded in FILE; made if missing"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.rules.registry import all_rules
-from skills_ls.service.checking import Fixing, Report, check_file
+from skills_ls.service.checking import Checking, Report, check_path
 from skills_ls.syntax.document import Document
 
 if TYPE_CHECKING:
@@ -42,10 +42,10 @@ class Parsed:
 
 
 def check_files(
-    snapshot: Snapshot, paths: list[str], fixing: Fixing, parsed: Parsed
-) -> Iterator[Report]:
-    """Reports in the order of `paths`. What no worker delivers is checked in this process."""
-    job = _Job(snapshot, fixing, parsed)
+    snapshot: Snapshot, paths: list[str], how: Checking, parsed: Parsed
+) -> Iterator[list[Report]]:
+    """The reports for each path in turn. What no worker delivers is checked in this process."""
+    job = _Job(snapshot, how, parsed)
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     processes = min(cores, len(paths) // _FILES_PER_PROCESS, 32)
     if processes < 2:
@@ -54,7 +54,7 @@ def check_files(
     batches = list(enumerate(paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH)))
     shares = [batches[first::processes] for first in range(processes)]
     with closing(_from_workers(job, shares)) as arriving:
-        done: dict[int, list[Report]] = {}
+        done: dict[int, list[list[Report]]] = {}
         for number, batch in batches:
             while number not in done and (arrived := next(arriving, None)):
                 done[arrived[0]] = arrived[1]
@@ -63,16 +63,16 @@ def check_files(
 
 class _Job(NamedTuple):
     snapshot: Snapshot
-    fixing: Fixing
+    how: Checking
     parsed: Parsed
 
-    def check(self, path: str) -> Report:
-        return check_file(self.snapshot, path, self.fixing, self.parsed.take(path))
+    def check(self, path: str) -> list[Report]:
+        return check_path(self.snapshot, path, self.how, self.parsed.take(path))
 
 
 def _from_workers(
     job: _Job, shares: list[_Share]
-) -> Generator[tuple[int, list[Report]], None, None]:
+) -> Generator[tuple[int, list[list[Report]]], None, None]:
     """Each batch's number and reports, as they come, until every worker has ended or died.
 
     Each worker has a pipe of its own. The standard pools share a queue, which needs semaphores

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skills_ls.assistants import PROJECT_ROOTS
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import scanned
 from skills_ls.cli.terminal import complain, shown_path
@@ -16,6 +15,7 @@ from skills_ls.index.boundary import Boundary, skipped
 from skills_ls.service.selection import skills_under
 from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import SKILL_FILE, is_skill_file
+from skills_ls.spec.roots import SERVED_PROJECT_ROOTS
 from skills_ls.text.paths import is_within, lineage
 
 
@@ -105,7 +105,7 @@ def _meant_by(path: str) -> str:
 def _project_of(folder: str) -> str | None:
     """The nearest folder, from this one up, that looks like the top of a project."""
     for parent in lineage(folder):
-        roots = (os.path.join(parent, *label.split("/")) for label in PROJECT_ROOTS)
+        roots = (os.path.join(parent, *label.split("/")) for label in SERVED_PROJECT_ROOTS)
         marks = (os.path.join(parent, mark) for mark in (".git", PROJECT_FILE))
         if any(is_within(folder, root) for root in roots) or any(map(os.path.lexists, marks)):
             return parent

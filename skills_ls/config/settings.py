@@ -88,14 +88,20 @@ class Settings:
     known_fields: tuple[str, ...] = ()
     workspace_diagnostics: bool = False
 
+    @property
+    def hides_findings(self) -> bool:
+        tables = (self.rules, *(override.rules for override in self.overrides))
+        is_lowered = any(level != "error" for table in tables for level in table.values())
+        return is_lowered or bool(self.exclude.patterns)
+
     def is_host_command(self, name: str) -> bool:
         return name in self.host_commands or f"/{name}" in self.host_commands
 
-    def levels_for(self, path: str) -> Mapping[str, Level]:
-        """The rules whose level the user has set for this file."""
+    def levels_for(self, *paths: str) -> Mapping[str, Level]:
+        """The rules whose level the user has set for any of these files."""
         levels = dict(self.rules)
         for override in self.overrides:
-            if override.files.match(path):
+            if any(map(override.files.match, paths)):
                 levels |= override.rules
         return levels
 

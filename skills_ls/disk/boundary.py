@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from skills_ls.assistants import USER_ROOTS
 from skills_ls.disk.cache import is_link
 from skills_ls.disk.environment import Environment
 from skills_ls.index.boundary import Boundary
+from skills_ls.spec.roots import SERVED_USER_ROOTS
 
 
 def draw_boundary(
@@ -23,7 +23,7 @@ def draw_boundary(
 
 def own_roots(environment: Environment) -> tuple[str, ...]:
     """The skill roots of the user's home, as they are spelt and as they really are."""
-    paths = (environment.user_path(label) for label in (*USER_ROOTS, ".claude/commands"))
+    paths = (environment.user_path(label) for label in (*SERVED_USER_ROOTS, ".claude/commands"))
     roots = [path for path in paths if path and os.path.isdir(path)]
     return tuple(dict.fromkeys([*roots, *map(os.path.realpath, roots)]))
 

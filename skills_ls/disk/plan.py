@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import NamedTuple
 
-from skills_ls.assistants import PROJECT_ROOTS, USER_ROOTS
 from skills_ls.config.keys import Bases
 from skills_ls.config.layers import (
     Author,
@@ -26,6 +25,7 @@ from skills_ls.disk.trust import TrustListError, read_trusted
 from skills_ls.index.boundary import UNBOUNDED, Boundary, skipped
 from skills_ls.index.placement import Root
 from skills_ls.index.snapshot import Plan
+from skills_ls.spec.roots import SERVED_PROJECT_ROOTS, SERVED_USER_ROOTS
 from skills_ls.text.paths import is_within, lineage
 
 PROJECT_FILE = "skills-ls.toml"
@@ -182,9 +182,11 @@ def _project_roots(
 ) -> Iterator[Root]:
     for folder, settings in folders.items():
         for level, base in enumerate(project_lineage(folder)):
-            for label in _labels(settings, PROJECT_ROOTS):
+            for label in _labels(settings, SERVED_PROJECT_ROOTS):
                 path = os.path.join(base, *label.split("/"))
-                is_users = base == environment.home and label in _labels(settings, USER_ROOTS)
+                is_users = base == environment.home and label in _labels(
+                    settings, SERVED_USER_ROOTS
+                )
                 if not is_users and os.path.lexists(path):
                     trusted = _trust_reaches(folder, base, path, is_trusted)
                     root = Root(path, "project", label, folder=folder, level=level, trusted=trusted)
@@ -192,7 +194,7 @@ def _project_roots(
 
 
 def _user_roots(settings: Settings, environment: Environment) -> Iterator[Root]:
-    for label in _labels(settings, USER_ROOTS):
+    for label in _labels(settings, SERVED_USER_ROOTS):
         if (path := environment.user_path(label)) and os.path.lexists(path):
             yield _with_kind(Root(path, "user", label))
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES, Prediction, Profile, Reason
-from skills_ls.index.rivals import absence
+from skills_ls.index.reach import absence
 from skills_ls.index.subject import Subject
 
 

@@ -96,7 +96,7 @@ def support(field: Field) -> str:
     groups: dict[str, list[str]] = {"Honoured by": [], "Ignored by": [], "Unknown for": []}
     honoured, ignored, unknown = groups.values()
     for profile in PROFILES.values():
-        if profile.id != "spec":
+        if profile.role != "standard":
             others = ignored if profile.ignores(field.key) else unknown
             (honoured if field.key in profile.fields else others).append(profile.title)
     sentences = [f"{opening} {series(titles)}." for opening, titles in groups.items() if titles]

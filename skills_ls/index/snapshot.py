@@ -79,6 +79,10 @@ class Snapshot:
         """On macOS, an editor may compose a path that is stored decomposed."""
         return self._by_identity.get(identity) or self._by_identity.get(composed(identity))
 
+    def skill_in(self, real_folder: str) -> Placement | None:
+        """A route to the skill whose file lies directly in the folder."""
+        return self._by_directory.get(composed(real_folder))
+
     def named(self, name: str) -> tuple[Skill, ...]:
         """Skills of any status, in order of precedence."""
         return self._by_name.get(name, ())
@@ -108,7 +112,8 @@ class Snapshot:
 
     def warm(self) -> None:
         """Build the look-ups now, off the thread that answers keystrokes."""
-        _ = self._by_identity, self._by_name, self._by_folder_name, self._by_wording
+        _ = self._by_identity, self._by_directory, self._by_name
+        _ = self._by_folder_name, self._by_wording
 
     @cached_property
     def _narrowed(self) -> dict[str, "Snapshot"]:
@@ -118,6 +123,11 @@ class Snapshot:
     def _by_identity(self) -> dict[str, Skill]:
         exact = {skill.identity: skill for skill in self.skills}
         return {composed(path): exact[path] for path in exact if not path.isascii()} | exact
+
+    @cached_property
+    def _by_directory(self) -> dict[str, Placement]:
+        routes = (route for skill in reversed(self.skills) for route in reversed(skill.placements))
+        return {composed(route.directory): route for route in routes if route.root.kind == "skill"}
 
     @cached_property
     def _by_name(self) -> dict[str, tuple[Skill, ...]]:
@@ -134,9 +144,11 @@ class Snapshot:
         return _grouped(active, lambda skill: _wording(skill.summary))
 
 
-def precedence(plan: Plan) -> Callable[[Placement, Summary], tuple[bool, int, int, bool, str]]:
+def precedence(
+    roots: Iterable[Root],
+) -> Callable[[Placement, Summary], tuple[bool, int, int, bool, str]]:
     """A sort key: of two skills with one name, the lesser is served."""
-    ranks = {root: rank for rank, root in enumerate(plan.roots)}
+    ranks = {root: rank for rank, root in enumerate(roots)}
 
     def key(placement: Placement, summary: Summary) -> tuple[bool, int, int, bool, str]:
         root, path = placement.root, placement.path
@@ -148,7 +160,7 @@ def precedence(plan: Plan) -> Callable[[Placement, Summary], tuple[bool, int, in
 
 
 def _resolve(found: Iterable[Found], plan: Plan) -> tuple[Skill, ...]:
-    key = precedence(plan)
+    key = precedence(plan.roots)
     placed = [(skill, _serving_place(skill.placements)) for skill in found]
     placed.sort(key=lambda pair: key(pair[1], pair[0].summary))
     winners: dict[str, Placement] = {}

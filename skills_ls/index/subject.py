@@ -1,45 +1,81 @@
-"""One skill as rules and editing features see it: its text, its files and its neighbours."""
+"""A file as rules and editing features see it: its text, its settings and its look-ups."""
 
-from collections.abc import Callable
+import os
 from dataclasses import dataclass
 from functools import cached_property
 
 from skills_ls.assistants import PROFILES, Profile, readers
 from skills_ls.assistants.model import Place, Prediction
-from skills_ls.assistants.prediction import predict
-from skills_ls.assistants.sidecar import with_sidecar
+from skills_ls.assistants.prediction import Predictor
+from skills_ls.assistants.sidecar import SIDECAR, with_sidecar
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.kinds import FileKind
+from skills_ls.index.lookups import Lookups
 from skills_ls.index.placement import Placement
-from skills_ls.index.snapshot import CatalogCut, Snapshot
+from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import Summary, summarize
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference, find_path_references
 
 _SHARED_ROOT = Place("project", ".agents/skills", ("skill",))
-_LIBRARY_TARGETS = ("claude-code", "skills-cli")
 
 
-@dataclass(frozen=True)
-class Subject:
+@dataclass(frozen=True, kw_only=True)
+class CheckedFile:
+    """A file of any kind."""
+
+    path: str
+    kind: FileKind
     document: Document
-    """The newest text, which may be unsaved. The snapshot holds what is saved."""
+    """The newest text, which may be unsaved. The look-ups know other skills as saved."""
+    settings: Settings
+    lookups: Lookups
+    owner: str | None = None
+    """The file of the skill whose folder holds it."""
+    obeys_comments: bool = True
+    """Whether its own `skills-ls: ignore` comments count."""
+
+    @property
+    def explicit_targets(self) -> tuple[Profile, ...]:
+        return tuple(PROFILES[target] for target in self.settings.targets)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject(CheckedFile):
+    """A skill's own file."""
+
     identity: str
+    """Its real path."""
     placements: tuple[Placement, ...]
     """Every route to it, the one in use first."""
-    bundle: Bundle
-    settings: Settings
-    snapshot: Snapshot
-    catalog_cut: Callable[[str], CatalogCut | None]
-    """What the budget does to the active skill of this name."""
-    project_has: Callable[[str], bool]
-    """Whether its workspace folder has this relative path. Ask only before reporting one."""
-    sidecar: str | None = None
-    """The text of `agents/openai.yaml`, if the bundle has one."""
 
     @property
     def placement(self) -> Placement:
         return self.placements[0]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """For editing features. A rule asks `lookups`, which records the question."""
+        return self.lookups.unrecorded
+
+    @cached_property
+    def bundle(self) -> Bundle:
+        return self.lookups.bundle(self.placement.location)
+
+    @cached_property
+    def sidecar(self) -> str | None:
+        """The text of `agents/openai.yaml`, if the bundle has one."""
+        if SIDECAR not in self.bundle.files:
+            return None
+        return self.lookups.text(os.path.join(self.bundle.directory, *SIDECAR.split("/")))
+
+    def project_has(self, path: str) -> bool:
+        """Whether its workspace folder has this relative path."""
+        project = self.lookups.workspace_folder(self.placement.directory)
+        if project is None or project == self.placement.directory:
+            return False
+        return self.lookups.exists(os.path.normpath(os.path.join(project, path)))
 
     @cached_property
     def summary(self) -> Summary:
@@ -57,27 +93,27 @@ class Subject:
     def references(self) -> list[PathReference]:
         return find_path_references(self.document)
 
-    @property
-    def explicit_targets(self) -> tuple[Profile, ...]:
-        return tuple(PROFILES[target] for target in self.settings.targets)
-
     @cached_property
     def targets(self) -> tuple[Profile, ...]:
         """The assistants that this skill is checked for."""
         if self.settings.targets:
             return self.explicit_targets
-        ids = {profile.id for place in self.places for profile in readers(place)}
-        ids = ids or {*(profile.id for profile in readers(_SHARED_ROOT)), *_LIBRARY_TARGETS}
-        return tuple(profile for profile in PROFILES.values() if profile.id in ids)
+        found = {profile for place in self.places for profile in readers(place)}
+        if not found:
+            found = {*readers(_SHARED_ROOT), *(p for p in PROFILES.values() if p.is_library_target)}
+        return tuple(profile for profile in PROFILES.values() if profile in found)
 
     def prediction(self, profile: Profile) -> Prediction:
         if profile.id not in self._predictions:
-            folder_name, file_name = self.placement.folder_name, self.places[0].file_name
-            found = predict(profile, self.document, folder_name, file_name)
-            if self.sidecar and profile.id == "codex":
+            found = self._predictor.predict(profile)
+            if profile.reads_sidecar and self.sidecar:
                 found = with_sidecar(found, self.sidecar)
             self._predictions[profile.id] = found
         return self._predictions[profile.id]
+
+    @cached_property
+    def _predictor(self) -> Predictor:
+        return Predictor(self.document, self.placement.folder_name, self.places[0].file_name)
 
     @cached_property
     def _predictions(self) -> dict[str, Prediction]:

@@ -112,7 +112,9 @@ def on_folding_range(ls: Session, buffer: Buffer, _: object) -> list[types.Foldi
     return [types.FoldingRange(start_line=first, end_line=last) for first, last in folds]
 
 
-def on_code_lens(ls: Session, buffer: Buffer, _: object) -> list[types.CodeLens]:
+async def on_code_lens(ls: Session, buffer: Buffer, _: object) -> list[types.CodeLens]:
+    await ls.settled()  # the targets and the other skills decide what a lens says
+    buffer = ls.buffers.get(buffer.uri, buffer)
     subject = ls.subject(buffer)
     if not buffer.text.strip():
         return []

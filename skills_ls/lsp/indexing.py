@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -12,7 +11,6 @@ from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.rules.registry import settings_problems
-from skills_ls.service.buffers import OnDisk, look_on_disk
 from skills_ls.service.indexer import Indexer, Round
 from skills_ls.service.views import revision_of
 from skills_ls.text.escape import printable
@@ -60,11 +58,6 @@ class Indexing:
     def stop(self) -> None:
         self._indexer.stop()
 
-    def saw(self, uri: str, disk: OnDisk) -> None:
-        if (buffer := self._session.buffers.get(uri)) and buffer.disk != disk:
-            self._session.buffers[uri] = replace(buffer, disk=disk)
-            self._publisher.recheck(uri)
-
     # The indexer calls these four on its own thread.
 
     def scanning(self, found: int) -> None:
@@ -78,10 +71,11 @@ class Indexing:
 
     def checked(self, ended: Round) -> None:
         for buffer in list(self._session.buffers.values()):
-            if buffer.is_skill and ended.may_have_changed(buffer.disk.around.bundle.directory):
-                self._loop.call_soon_threadsafe(self.saw, buffer.uri, look_on_disk(buffer.path))
+            if buffer.is_outdated(ended.may_have_changed):
+                self._loop.call_soon_threadsafe(self._publisher.reread, buffer.uri)
         if ended.holders:
-            self._loop.call_soon_threadsafe(self._publisher.files_changed, ended.touched)
+            changed = self._publisher.closed_files.disk_changed
+            self._loop.call_soon_threadsafe(changed, ended.touched)
 
     async def _configure(self, ask: bool, pushed: object) -> None:
         session = self._session
@@ -147,10 +141,10 @@ class Indexing:
 
     def _take(self, snapshot: Snapshot) -> None:
         self._session.snapshot = snapshot
-        self._publisher.index_changed()
+        self._publisher.index_changed(snapshot)
 
     def _announce(self, snapshot: Snapshot) -> None:
-        session, earlier = self._session, self._session.snapshot
+        session = self._session
         self._take(snapshot)
         self._scanned.set()
         revision = revision_of(snapshot)
@@ -159,9 +153,6 @@ class Indexing:
         self._revision = revision
         session.protocol.notify("skillsLs/didChangeSkills", {})
         self._report_problems(snapshot)
-        is_replanned = earlier is not None and earlier.plan != snapshot.plan
-        if is_replanned and session.client.can("workspace.code_lens.refresh_support"):
-            session.workspace_code_lens_refresh(None)
 
     def _report_problems(self, snapshot: Snapshot) -> None:
         """Each once: bad settings in a pop-up, and the scan's warnings in the log."""

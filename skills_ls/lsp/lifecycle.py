@@ -13,7 +13,7 @@ from skills_ls.lsp.client import own_path
 from skills_ls.lsp.convert import to_offset
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
-from skills_ls.service.buffers import Buffer, look_on_disk
+from skills_ls.service.buffers import Buffer, editor_reader, look_on_disk
 from skills_ls.text.edits import Edit, Span, apply_edits
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import LineIndex
@@ -80,8 +80,15 @@ class Lifecycle:
     def did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         if path := own_path(item.uri):
-            text = well_formed(item.text)
-            self._put(Buffer(item.uri, path, item.version, text, look_on_disk(path)))
+            buffer = Buffer(
+                uri=item.uri,
+                path=path,
+                version=item.version,
+                text=well_formed(item.text),
+                disk=look_on_disk(path),
+                reader=editor_reader(self._session.buffers),
+            )
+            self._put(buffer)
 
     def did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         if buffer := self._session.buffers.get(params.text_document.uri):
@@ -91,17 +98,15 @@ class Lifecycle:
             self._put(replace(buffer, version=params.text_document.version, text=text))
 
     def did_save(self, params: types.DidSaveTextDocumentParams) -> None:
-        if buffer := self._session.skill_buffer(params.text_document.uri):
-            self._indexing.saw(buffer.uri, look_on_disk(buffer.path))
+        self.publisher.reread(params.text_document.uri)
 
     def did_close(self, params: types.DidCloseTextDocumentParams) -> None:
-        buffer = self._session.buffers.pop(params.text_document.uri, None)
-        if buffer and buffer.is_skill:
+        if buffer := self._session.buffers.pop(params.text_document.uri, None):
             self.publisher.closed(buffer)
 
     def _put(self, buffer: Buffer) -> None:
         self._session.buffers[buffer.uri] = buffer
-        self.publisher.edited(buffer.uri)
+        self.publisher.edited(buffer)
 
     def _changed(self, text: str, change: types.TextDocumentContentChangeEvent) -> str:
         """We ask for whole texts, but a part must not be taken for one if it comes anyway."""

@@ -1,10 +1,9 @@
 """Applies every fix that can be applied, again and again until none is left."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
-from skills_ls.index.subject import Subject
-from skills_ls.rules.rule import Diagnostic
+from skills_ls.rules.rule import Diagnostic, File
 from skills_ls.rules.runner import check
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import Edit, apply_edits
@@ -12,13 +11,13 @@ from skills_ls.text.edits import Edit, apply_edits
 _PASSES = 20
 
 
-class Fixed(NamedTuple):
-    subject: Subject
+class Fixed(NamedTuple, Generic[File]):
+    subject: File
     remaining: list[Diagnostic]
     applied: int
 
 
-def fix_all(subject: Subject, unsafe: bool = False) -> Fixed:
+def fix_all(subject: File, unsafe: bool = False) -> Fixed[File]:
     """`unsafe` also takes each finding's first quick fix, unless that moves or creates a file."""
     diagnostics, applied = check(subject), 0
     # Text that stands in for bytes we could not decode must never be written back.

@@ -1,9 +1,10 @@
 """Text fields that are over their limit."""
 
+from skills_ls.assistants import PROFILES
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.rule import Finding
-from skills_ls.rules.targets import sentence
+from skills_ls.rules.targets import sentence, who
 from skills_ls.syntax.nodes import Entry, Scalar
 from skills_ls.text.edits import Span
 
@@ -12,9 +13,9 @@ def refused_upload(subject: Subject, key: str, limit: int) -> list[Finding]:
     field = text_field(subject, key)
     if not field or not (finding := too_long(subject, *field, limit)):
         return []
-    return [
-        finding._replace(message=sentence(f"the Claude API refuses this skill: {finding.message}"))
-    ]
+    uploads = [profile.in_sentence for profile in PROFILES.values() if profile.role == "upload"]
+    message = f"{who(uploads, 'refuses', 'refuse')} this skill: {finding.message}"
+    return [finding._replace(message=sentence(message))]
 
 
 def too_long(subject: Subject, entry: Entry, value: str, limit: int) -> Finding | None:

@@ -4,7 +4,7 @@ import json
 from inspect import cleandoc
 
 from skills_ls.rules.registry import all_rules
-from skills_ls.rules.rule import Example, Rule
+from skills_ls.rules.rule import AnyRule, Example
 from skills_ls.text.escape import markdown_block
 
 _INTRODUCTION = """\
@@ -26,7 +26,7 @@ def rules_manual() -> str:
     return "\n".join([_INTRODUCTION + "".join(rows), *map(rule_page, rules)])
 
 
-def rule_page(rule: Rule) -> str:
+def rule_page(rule: AnyRule) -> str:
     facts = f"Severity: {severity_of(rule)}." + (f" {rule.fix.rstrip('.')}." if rule.fix else "")
     parts = [f"## {rule.id}", cleandoc(rule.doc), facts]
     for title, example in (("Bad", rule.bad), ("Good", rule.good)):
@@ -38,7 +38,7 @@ def rule_page(rule: Rule) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def severity_of(rule: Rule) -> str:
+def severity_of(rule: AnyRule) -> str:
     return "by target" if rule.by_target else rule.severity
 
 

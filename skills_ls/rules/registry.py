@@ -7,16 +7,22 @@ from importlib import import_module
 
 from skills_ls import rules
 from skills_ls.config.settings import Settings
-from skills_ls.rules.rule import Rule
+from skills_ls.index.kinds import FileKind
+from skills_ls.rules.rule import AnyRule
 from skills_ls.text.words import nearest
 
 
 @cache
-def all_rules() -> Mapping[str, Rule]:
+def all_rules() -> Mapping[str, AnyRule]:
     modules = pkgutil.walk_packages(rules.__path__, f"{rules.__name__}.")
     in_families = (module.name for module in modules if module.name.count(".") == 3)
     found = (getattr(import_module(name), "RULE", None) for name in in_families)
     return {rule.id: rule for rule in sorted(filter(None, found), key=lambda rule: rule.id)}
+
+
+@cache
+def rules_for(kind: FileKind) -> tuple[AnyRule, ...]:
+    return tuple(rule for rule in all_rules().values() if kind in rule.reads)
 
 
 def unknown_rule(rule_id: str) -> str:

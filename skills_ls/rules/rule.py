@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from skills_ls.config.settings import Severity
-from skills_ls.index.subject import Subject
+from skills_ls.index.kinds import FileKind
+from skills_ls.index.subject import CheckedFile
 from skills_ls.text.edits import Fix, Span
+
+File = TypeVar("File", bound=CheckedFile)
 
 
 class Related(NamedTuple):
@@ -25,8 +28,6 @@ class Finding(NamedTuple):
     severity: Severity | None = None
     """In place of the rule's own."""
     related: tuple[Related, ...] = ()
-    sensitive: bool = False
-    """The span holds something that no report may echo."""
 
 
 class Example(NamedTuple):
@@ -40,12 +41,12 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Generic[File]):
     id: str
     severity: Severity
     doc: str
     """Markdown: one line naming the fault, then its effect and the source of that claim."""
-    check: Callable[[Subject], Iterable[Finding]]
+    check: Callable[[File], Iterable[Finding]]
     bad: Example | None
     """None only where text cannot show the fault, as with a file's size or encoding."""
     good: Example | None
@@ -53,10 +54,15 @@ class Rule:
     """Whether its findings take their severity from what the target assistants do."""
     fix: str = ""
     """What its fixes do, for the documentation: "Safe: quotes the value"."""
+    reads: tuple[FileKind, ...] = ("skill",)
+    """The kinds of file that it checks."""
 
     @property
     def summary(self) -> str:
         return self.doc.strip().partition("\n")[0]
+
+
+AnyRule = Rule[Any]
 
 
 class Diagnostic(NamedTuple):
@@ -65,6 +71,8 @@ class Diagnostic(NamedTuple):
     rule: str
     severity: Severity
     finding: Finding
+    path: str
+    """The file that it lies in."""
 
     @property
     def fixable(self) -> bool:

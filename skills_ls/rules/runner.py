@@ -1,37 +1,48 @@
-"""Runs the rules on one skill."""
+"""Runs the rules on one file."""
 
-from skills_ls.index.subject import Subject
-from skills_ls.rules.registry import all_rules
-from skills_ls.rules.rule import Diagnostic
-from skills_ls.rules.suppression import read_suppressions
+from skills_ls.index.subject import CheckedFile
+from skills_ls.rules.ignore_comments import read_suppressions
+from skills_ls.rules.registry import rules_for
+from skills_ls.rules.rule import Diagnostic, Finding
+from skills_ls.syntax.secrets import Secret, redacted
 from skills_ls.text.guard import log_bug
 
 _FINDINGS_PER_RULE = 100
 _FILE_FAULT_RULES = frozenset({"not-utf8", "file-too-large", "file-unreadable", "file-name-case"})
 
 
-def check(subject: Subject) -> list[Diagnostic]:
-    """The skill's diagnostics, in order of position."""
-    path = subject.placement.path
-    if subject.settings.exclude.match(path):
+def check(file: CheckedFile) -> list[Diagnostic]:
+    """The file's diagnostics, in order of position."""
+    # What the settings say of a skill holds for the files in its folder too.
+    paths = (file.path, file.owner) if file.owner else (file.path,)
+    if any(map(file.settings.exclude.match, paths)):
         return []
-    document = subject.document
-    levels = subject.settings.levels_for(path)
-    is_suppressed = read_suppressions(document)
+    document = file.document
+    levels = file.settings.levels_for(*paths)
+    is_suppressed = read_suppressions(file)
     has_no_text = document.fault is not None and not document.text
     diagnostics: list[Diagnostic] = []
-    for rule in all_rules().values():
+    for rule in rules_for(file.kind):
         level = levels.get(rule.id)
         if level == "off" or (has_no_text and rule.id not in _FILE_FAULT_RULES):
             continue
         most = len(diagnostics) + _FINDINGS_PER_RULE
         try:  # not `guarded`, which would cost more than most rules do
-            for finding in rule.check(subject):
+            for finding in rule.check(file):
                 if not is_suppressed(rule.id, finding):
                     severity = level or finding.severity or rule.severity
-                    diagnostics.append(Diagnostic(rule.id, severity, finding))
+                    shown = _without_secrets(finding, document.secrets)
+                    diagnostics.append(Diagnostic(rule.id, severity, shown, file.path))
                 if len(diagnostics) == most:
                     break
         except Exception as error:
-            log_bug(error, rule.id, path)
+            log_bug(error, rule.id, file.path)
     return sorted(diagnostics, key=lambda found: (found.finding.span, found.rule))
+
+
+def _without_secrets(finding: Finding, secrets: list[Secret]) -> Finding:
+    """Any rule may quote the author's text, and reports end up in public logs."""
+    if not secrets:
+        return finding
+    fixes = tuple(fix._replace(title=redacted(fix.title, secrets)) for fix in finding.fixes)
+    return finding._replace(message=redacted(finding.message, secrets), fixes=fixes)

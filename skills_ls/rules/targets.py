@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from skills_ls.assistants import PROFILES, Profile, Reason
+from skills_ls.assistants import PROFILES, Cause, Profile, Reason
 from skills_ls.config.settings import Severity
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed
@@ -13,10 +13,13 @@ from skills_ls.text.words import series
 Blame = Callable[[Reason], bool]
 """Picks, from an assistant's reasons, those that a finding is about."""
 
-# Their loaders are known only from unreleased source or a manual.
-_NEED_NAMING = frozenset({"zed", "goose", "cursor"})
-_NEVER_SILENT = frozenset(
-    {"byte-order-mark", "file-name-case", "not-utf8", "frontmatter-not-first", "field-ignored"}
+# Their rules speak even when the frontmatter cannot be parsed.
+_NEVER_SILENT = (
+    Cause.BYTE_ORDER_MARK,
+    Cause.FILE_NAME_CASE,
+    Cause.NOT_UTF8,
+    Cause.TEXT_BEFORE_FRONTMATTER,
+    Cause.IGNORED_KEY,
 )
 _MILDEST_FIRST: tuple[Severity, ...] = ("hint", "info", "warning", "error")
 _NAMES_LISTED = 4
@@ -36,9 +39,9 @@ def by_target(subject: Subject, finding: Finding, blame: Blame) -> Finding:
     if found := effects(subject, blame):
         return with_effects(subject, finding, found)
     if least == "warning":
-        others = (p for p in PROFILES.values() if p not in subject.targets and p.id != "spec")
-        if names := _names(e for e in effects(subject, blame, others) if _is_sure_drop(e)):
-            finding = _led(finding, f"{_listed(names)} would {_verb(names)} this skill")
+        others = (p for p in PROFILES.values() if p not in subject.targets and p.role != "standard")
+        if drops := [effect for effect in effects(subject, blame, others) if _is_sure_drop(effect)]:
+            finding = _led(finding, f"{_listed(_names(drops))} would {_verb(drops)} this skill")
     return finding._replace(message=sentence(finding.message), severity=least)
 
 
@@ -50,7 +53,7 @@ def unloadable(subject: Subject, finding: Finding, blame: Blame) -> Finding:
     judged = by_target(subject, finding, blame)
     if judged.severity != "error" and not parsed(subject):
         # The rules about fields are silent, so whatever they would have said counts here.
-        judged = by_target(subject, finding, lambda r: blame(r) or r.rule not in _NEVER_SILENT)
+        judged = by_target(subject, finding, lambda r: blame(r) or r.cause not in _NEVER_SILENT)
     if judged.severity == "error" or subject.settings.targets:
         return judged
     names = [*_names(filter(_is_sure_drop, effects(subject, blame))), "skills-ls"]
@@ -75,14 +78,9 @@ def effects(
     ]
 
 
-def blaming(*rules: str, key: str | None = None) -> Blame:
-    """The reasons that name one of these rules, and this top-level key or none."""
-    return lambda reason: reason.rule in rules and (key is None or reason.key in (key, None))
-
-
-def title(profile: Profile) -> str:
-    """Its name as it stands inside a sentence."""
-    return f"the {profile.title}" if profile.id in ("skills-cli", "claude-api") else profile.title
+def blaming(*causes: Cause, key: str | None = None) -> Blame:
+    """The reasons that have one of these causes, and this top-level key or none."""
+    return lambda reason: reason.cause in causes and (key is None or reason.key in (key, None))
 
 
 def who(names: Sequence[str], singular: str, plural: str) -> str:
@@ -95,24 +93,25 @@ def sentence(text: str) -> str:
 
 
 def _severity(subject: Subject, effect: Effect) -> Severity:
-    is_doubted = effect.profile.id in _NEED_NAMING and not subject.settings.targets
+    is_doubted = effect.profile.warns_unless_named and not subject.settings.targets
     return "error" if _is_sure_drop(effect) and not is_doubted else "warning"
 
 
 def _outcome(found: Sequence[Effect]) -> str:
-    loaders = [effect for effect in found if effect.profile.id != "spec"]
+    loaders = [effect for effect in found if effect.profile.role != "standard"]
     if not loaders:
         return "this breaches the specification"
     breach = ", and it breaches the specification" if len(loaders) < len(found) else ""
-    if names := _names(filter(_is_sure_drop, loaders)):
-        return f"{who(names, f'{_verb(names)}s', 'drop')} this skill{breach}"
-    if names := _names(effect for effect in loaders if effect.reason.effect == "dropped"):
-        return f"{_listed(names)} may {_verb(names)} this skill{breach}"
+    if drops := list(filter(_is_sure_drop, loaders)):
+        verb = _verb(drops)
+        return f"{who(_names(drops), f'{verb}s', verb)} this skill{breach}"
+    if drops := [effect for effect in loaders if effect.reason.effect == "dropped"]:
+        return f"{_listed(_names(drops))} may {_verb(drops)} this skill{breach}"
     return f"{who(_names(loaders), 'misreads', 'misread')} this skill{breach}"
 
 
-def _verb(names: Sequence[str]) -> str:
-    return "refuse" if names == [title(PROFILES["claude-api"])] else "drop"
+def _verb(drops: Sequence[Effect]) -> str:
+    return "refuse" if all(effect.profile.role == "upload" for effect in drops) else "drop"
 
 
 def _is_sure_drop(effect: Effect) -> bool:
@@ -120,7 +119,7 @@ def _is_sure_drop(effect: Effect) -> bool:
 
 
 def _names(found: Iterable[Effect]) -> list[str]:
-    return list(dict.fromkeys(title(effect.profile) for effect in found))
+    return list(dict.fromkeys(effect.profile.in_sentence for effect in found))
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -1,34 +1,35 @@
 """Files that are open in the editor."""
 
 import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from skills_ls.disk.files import read_saved
-from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import Subject
-from skills_ls.service.subjects import Surroundings, look_around, make_subject
+from skills_ls.index.subject import CheckedFile, Subject
+from skills_ls.service.disk_reader import DiskReader
+from skills_ls.service.subjects import new_lookups, open_file, open_skill
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document, FileFault, parse
 from skills_ls.text.lines import BOM, LineIndex
+from skills_ls.text.words import composed
 
 
 class OnDisk(NamedTuple):
     """What a buffer does not show: editors decode the file, and hide its byte-order mark."""
 
-    around: Surroundings
+    identity: str
+    """The file's real path."""
     has_bom: bool
     fault: FileFault | None
 
 
 def look_on_disk(path: str) -> OnDisk:
-    if not is_skill_file(os.path.basename(path)):  # open only as a file that a rename may edit
-        return OnDisk(Surroundings(path, Bundle(os.path.dirname(path)), None), False, None)
     saved = read_saved(path).document
     fault = saved.fault if saved.fault and saved.fault.kind in ("not-utf8", "utf-16") else None
-    return OnDisk(look_around(path), saved.has_bom, fault)
+    return OnDisk(os.path.realpath(path), saved.has_bom, fault)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,8 @@ class Buffer:
     version: int
     text: str
     disk: OnDisk
+    reader: DiskReader
+    """Passed on from version to version, so that a keystroke reads nothing twice."""
     _subjects: list[Subject] = field(default_factory=list, init=False)
 
     @property
@@ -61,7 +64,39 @@ class Buffer:
             return LineIndex(self.document.text)
         return self.document.lines
 
+    def is_outdated(self, may_have_changed: Callable[[str], bool]) -> bool:
+        """Whether the disk is no longer as it was when this file's checks read it."""
+        if may_have_changed(self.path) and look_on_disk(self.path) != self.disk:
+            return True
+        return self.reader.is_outdated(may_have_changed)
+
+    def checked_file(self, snapshot: Snapshot) -> CheckedFile | None:
+        """None for a file that no rule reads."""
+        if self.is_skill:
+            return self.subject(snapshot)
+        return open_file(self.path, new_lookups(snapshot, self.reader), self.document)
+
     def subject(self, snapshot: Snapshot) -> Subject:
         if not self._subjects or self._subjects[0].snapshot is not snapshot:
-            self._subjects[:] = [make_subject(snapshot, self.path, self.document, self.disk.around)]
+            lookups = new_lookups(snapshot, self.reader)
+            self._subjects[:] = [open_skill(self.path, lookups, self.document)]
         return self._subjects[0]
+
+
+def buffer_at(buffers: Mapping[str, Buffer], path: str) -> Buffer | None:
+    """On macOS, an editor may compose a name that is stored decomposed."""
+    wanted = composed(path)
+    for buffer in list(buffers.values()):
+        if wanted in (composed(buffer.path), composed(buffer.disk.identity)):
+            return buffer
+    return None
+
+
+def editor_reader(buffers: Mapping[str, Buffer]) -> DiskReader:
+    """A reader to which an open file holds what the editor shows."""
+
+    def open_document(path: str) -> Document | None:
+        buffer = buffer_at(buffers, path)
+        return buffer.document if buffer else None
+
+    return DiskReader(open_documents=open_document)

@@ -1,18 +1,21 @@
-"""Checks saved skill files. Its records are small and picklable, to cross between processes."""
+"""Checks saved files. Its records are small and picklable, to cross between processes."""
 
+import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from skills_ls.config.settings import Severity
+from skills_ls.index.kinds import FileKind
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import Subject
+from skills_ls.index.subject import CheckedFile
 from skills_ls.index.summary import fingerprint
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
 from skills_ls.service.results import CheckResult
 from skills_ls.service.selection import workspace_skills
-from skills_ls.service.subjects import saved_subject
+from skills_ls.service.subjects import companions, new_lookups, open_file
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
@@ -21,6 +24,13 @@ from skills_ls.text.words import collapse
 Fixing = Literal["none", "safe", "unsafe"]
 
 _EXCERPT_MARGIN = 160
+
+
+class Checking(NamedTuple):
+    """How to check."""
+
+    fixing: Fixing = "none"
+    obeys_comments: bool = True
 
 
 class Excerpt(NamedTuple):
@@ -54,6 +64,9 @@ class Problem(NamedTuple):
 class Report(NamedTuple):
     path: str
     problems: list[Problem]
+    kind: FileKind = "skill"
+    owner: str | None = None
+    """The path of the skill whose folder holds the file."""
     fixes: int = 0
     change: tuple[str, str] | None = None
     """The text before and after the fixes. The problems are those of the text after."""
@@ -61,7 +74,7 @@ class Report(NamedTuple):
 
 def check_workspace(snapshot: Snapshot) -> CheckResult:
     paths = without_excluded(snapshot, workspace_skills(snapshot))
-    return as_json([check_file(snapshot, path) for path in paths])
+    return as_json([report for path in paths for report in check_path(snapshot, path, Checking())])
 
 
 def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
@@ -73,20 +86,37 @@ def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
     ]
 
 
-def check_file(
-    snapshot: Snapshot, path: str, fixing: Fixing = "none", parsed: Document | None = None
-) -> Report:
-    subject = saved_subject(snapshot, path, parsed)
-    if fixing == "none":
-        return Report(path, _problems(subject, check(subject)))
-    fixed, remaining, applied = fix_all(subject, unsafe=fixing == "unsafe")
-    change = (subject.document.text, fixed.document.text) if applied else None
-    return Report(path, _problems(fixed, remaining), applied, change)
+def check_path(
+    snapshot: Snapshot, path: str, how: Checking, parsed: Document | None = None
+) -> list[Report]:
+    """A report on the file and then, if it is a skill, on each file that belongs to it."""
+    lookups = new_lookups(snapshot)
+    if (file := open_file(path, lookups, parsed)) is None:
+        return []
+    reports = [_report(file, how)._replace(path=path)]
+    for other_path in companions(file):
+        if other := open_file(other_path, lookups):
+            # It is shown by the route that its skill was named by, which may be a link.
+            shown = os.path.dirname(path) + other_path[len(os.path.dirname(other.owner or "")) :]
+            reports.append(_report(other, how)._replace(path=shown, owner=path))
+    return reports
+
+
+def _report(file: CheckedFile, how: Checking) -> Report:
+    if not how.obeys_comments:
+        file = replace(file, obeys_comments=False)
+    if how.fixing == "none":
+        return Report(file.path, _problems(file, check(file)), file.kind)
+    fixed, remaining, applied = fix_all(file, unsafe=how.fixing == "unsafe")
+    change = (file.document.text, fixed.document.text) if applied else None
+    return Report(file.path, _problems(fixed, remaining), file.kind, fixes=applied, change=change)
 
 
 def as_json(reports: list[Report]) -> CheckResult:
+    skills = sum(report.kind == "skill" for report in reports)
     return {
-        "files": len(reports),
+        "files": skills,
+        "otherFiles": len(reports) - skills,
         "diagnostics": [
             {
                 "path": well_formed(report.path),
@@ -105,21 +135,21 @@ def as_json(reports: list[Report]) -> CheckResult:
     }
 
 
-def _problems(subject: Subject, diagnostics: list[Diagnostic]) -> list[Problem]:
+def _problems(file: CheckedFile, diagnostics: list[Diagnostic]) -> list[Problem]:
     if not diagnostics:
         return []
-    text, lines = subject.document.text, subject.document.lines
-    secrets = [found.finding.span for found in diagnostics if found.finding.sensitive]
+    text, lines = file.document.text, file.document.lines
+    secrets = [secret.span for secret in file.document.secrets]
     problems = []
     for diagnostic in diagnostics:
-        rule, severity, finding = diagnostic
+        rule, severity, finding, _ = diagnostic
         (line, column), (end_line, end_column) = map(lines.position, finding.span)
         whole = lines.span(line)
         is_secret = any(start <= whole.end and whole.start < end for start, end in secrets)
         excerpt = None if is_secret or not text else _excerpt(text, whole, finding.span)
         fixes = sorted(finding.fixes, key=lambda fix: not fix.safe)
         related = tuple(
-            (message, path or subject.placement.path, lines.line_of(span.start) + 1 if span else 1)
+            (message, path or file.path, lines.line_of(span.start) + 1 if span else 1)
             for message, span, path in finding.related
         )
         problems.append(
@@ -135,15 +165,15 @@ def _problems(subject: Subject, diagnostics: list[Diagnostic]) -> list[Problem]:
                 fixes[0].title if fixes else None,
                 excerpt,
                 related,
-                _mark(subject, diagnostic),
+                _mark(file.document, diagnostic),
             )
         )
     return problems
 
 
-def _mark(subject: Subject, diagnostic: Diagnostic) -> str:
+def _mark(document: Document, diagnostic: Diagnostic) -> str:
     """A hash of the underlined text, the field that holds it, and whether it is an error."""
-    document, (start, end) = subject.document, diagnostic.finding.span
+    start, end = diagnostic.finding.span
     entries = document.frontmatter.entries if document.frontmatter else ()
     field = next((entry.name for entry in entries if entry.span.touches(start)), "")
     marked = document.text[start : min(end, start + _EXCERPT_MARGIN)].splitlines()[:1]

@@ -54,7 +54,7 @@ class EditorFiles:
         self._open = {
             composed(path): buffer
             for buffer in self._buffers
-            for path in (buffer.disk.around.identity, buffer.path)
+            for path in (buffer.disk.identity, buffer.path)
         }
 
     def buffer(self, path: str) -> Buffer | None:
@@ -100,7 +100,7 @@ class EditorFiles:
         """The skills under the names that they have in the editor, saved or not."""
         renamed = {}
         for buffer in self._buffers:
-            skill = self._snapshot.at(buffer.disk.around.identity)
+            skill = self._snapshot.at(buffer.disk.identity)
             summary = summarize(buffer.document) if skill else None
             if skill and summary and summary.name and summary.name != skill.summary.name:
                 renamed[skill.identity] = summary

@@ -152,4 +152,5 @@ class ReportedDiagnostic(TypedDict):
 
 class CheckResult(TypedDict):
     files: int
+    otherFiles: int
     diagnostics: list[ReportedDiagnostic]

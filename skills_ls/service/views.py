@@ -47,6 +47,10 @@ def cuts_of(snapshot: Snapshot) -> dict[str, CatalogCut]:
     return cuts | dict.fromkeys(default.omitted, "omitted")
 
 
+def catalog_cut(snapshot: Snapshot, name: str) -> CatalogCut | None:
+    return cuts_of(snapshot).get(name)
+
+
 def warm(snapshot: Snapshot) -> None:
     """Do now, in the background, what the next keystroke or request would wait for."""
     snapshot.warm()

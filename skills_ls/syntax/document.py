@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from skills_ls.spec import limits
 from skills_ls.syntax.fences import find_fences
 from skills_ls.syntax.frontmatter import Frontmatter, parse_frontmatter
+from skills_ls.syntax.secrets import Secret, find_secrets
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import BOM, LineIndex, newline_of, next_line_start
 
@@ -59,6 +60,10 @@ class Document:
         from skills_ls.syntax.body import parse_body  # slow to import, and a catalog needs none
 
         return parse_body(self.text, self.body_span.start)
+
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        return find_secrets(self.text)
 
     def field(self, key: str) -> str | None:
         """A field's text without surrounding blanks; None if that leaves nothing."""

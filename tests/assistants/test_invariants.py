@@ -4,7 +4,7 @@ import pytest
 
 from skills_ls.assistants import PROFILES, skill_file
 from skills_ls.assistants.parsers import javascript, libyaml
-from skills_ls.assistants.prediction import predict
+from skills_ls.assistants.prediction import Predictor
 from skills_ls.syntax.document import decode, parse
 from tests.oracle.edge_cases import edge_cases
 from tests.oracle.generator import generate, mistype
@@ -31,7 +31,7 @@ Sort it.
 
 
 def predictions(document, folder="mail"):
-    return [predict(profile, document, folder) for profile in PROFILES.values()]
+    return [Predictor(document, folder).predict(profile) for profile in PROFILES.values()]
 
 
 def check_explained(document, folder="mail"):

@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 from skills_ls.assistants import PROFILES
-from skills_ls.assistants.prediction import predict
+from skills_ls.assistants.prediction import Predictor
 from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.document import decode
 from tests.oracle import records
@@ -158,7 +158,7 @@ def slip_rows():
     cases = {case.folder: case for case in edge_cases()}
     for folder, label in SLIPS.items():
         document = decode(cases[folder].content)
-        verdicts = (predict(profile, document, folder).verdict for profile in ALL)
+        verdicts = (Predictor(document, folder).predict(profile).verdict for profile in ALL)
         yield [label, *("**dropped**" if verdict == "dropped" else verdict for verdict in verdicts)]
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from skills_ls.assistants import (
     PROFILES,
-    PROJECT_ROOTS,
-    USER_ROOTS,
+    Cause,
     Place,
     clash_key,
     overlooks,
@@ -25,14 +24,6 @@ def test_profiles_come_in_a_fixed_order():
     assert " ".join(PROFILES) == (
         "codex gemini-cli opencode skills-cli claude-code claude-api copilot cursor zed goose spec"
     )
-
-
-def test_the_shared_roots_come_first_and_none_repeats():
-    for roots in PROJECT_ROOTS, USER_ROOTS:
-        assert roots[:2] == (".agents/skills", ".claude/skills")
-        assert len(set(roots)) == len(roots)
-    assert ".github/skills" in set(PROJECT_ROOTS) - set(USER_ROOTS)
-    assert ".config/opencode/skills" in set(USER_ROOTS) - set(PROJECT_ROOTS)
 
 
 def test_readers_go_by_the_root_alone():
@@ -82,7 +73,10 @@ def test_overlooks(assistant, place, expected):
     reason = overlooks(PROFILES[assistant], place)
     assert (reason and reason.message) == expected
     if reason:
-        assert (reason.rule, reason.certain) == ("not-discovered", "nothing says" not in expected)
+        assert (reason.cause, reason.certain) == (
+            Cause.NOT_DISCOVERED,
+            "nothing says" not in expected,
+        )
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@
 import pytest
 
 from skills_ls.assistants import PROFILES
-from skills_ls.assistants.prediction import predict
+from skills_ls.assistants.prediction import Predictor
+from skills_ls.rules.causes import RULES_FOR
 from skills_ls.syntax.document import decode, parse
 
 NAME, DESCRIPTION = "name: mail", "description: Sorts mail."
@@ -23,9 +24,11 @@ CLEAN = skill(NAME, DESCRIPTION)
 def outcome(assistant, text, folder="mail", file_name="SKILL.md"):
     """The verdict, then each cause as `rule@key`, with `?` if it is not certain."""
     document = decode(text if isinstance(text, bytes) else text.encode())
-    prediction = predict(PROFILES[assistant], document, folder, file_name)
+    prediction = Predictor(document, folder, file_name).predict(PROFILES[assistant])
     causes = (
-        reason.rule + (f"@{reason.key}" if reason.key else "") + "?" * (not reason.certain)
+        "".join(RULES_FOR[reason.cause][:1])
+        + (f"@{reason.key}" if reason.key else "")
+        + "?" * (not reason.certain)
         for reason in prediction.reasons
     )
     return " ".join([prediction.verdict, *causes])
@@ -34,7 +37,7 @@ def outcome(assistant, text, folder="mail", file_name="SKILL.md"):
 @pytest.mark.parametrize("assistant", PROFILES)
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_clean_skill_loads_as_written(assistant, newline):
-    prediction = predict(PROFILES[assistant], parse(CLEAN.replace("\n", newline)), "mail")
+    prediction = Predictor(parse(CLEAN.replace("\n", newline)), "mail").predict(PROFILES[assistant])
     assert (prediction.verdict, prediction.reasons) == ("loads", ())
     assert (prediction.name, prediction.description) == ("mail", "Sorts mail.")
 
@@ -187,20 +190,23 @@ def test_a_korean_name_matches_its_decomposed_folder():
 
 def test_one_document_is_judged_anew_for_another_folder():
     document = parse(skill(DESCRIPTION))
-    assert [predict(PROFILES["codex"], document, folder).name for folder in "ab"] == ["a", "b"]
+    assert [Predictor(document, folder).predict(PROFILES["codex"]).name for folder in "ab"] == [
+        "a",
+        "b",
+    ]
 
 
 def test_a_reason_points_at_the_authors_text():
     text = BOM + skill("name: 메일 🚀", DESCRIPTION, HINT)
-    (reason,) = predict(PROFILES["skills-cli"], parse(text), "mail").reasons
+    (reason,) = Predictor(parse(text), "mail").predict(PROFILES["skills-cli"]).reasons
     assert reason.span.of(text) == "[from] [to]"
 
 
 def test_the_name_and_description_are_the_loaders_own():
     document = parse(skill("name: post", "description: Sorts <b>new</b> mail."))
-    prediction = predict(PROFILES["copilot"], document, "mail")
+    prediction = Predictor(document, "mail").predict(PROFILES["copilot"])
     assert (prediction.name, prediction.description) == ("mail", "Sorts new mail.")
     assert (
-        predict(PROFILES["claude-code"], parse("\nSort it.\nNow.\n"), "mail").description
+        Predictor(parse("\nSort it.\nNow.\n"), "mail").predict(PROFILES["claude-code"]).description
         == "Sort it."
     )

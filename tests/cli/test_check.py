@@ -47,7 +47,7 @@ def test_json_counts_from_one_in_code_points(project):
         **place,
         "fixable": True,
     }
-    assert result == {"files": 2, "diagnostics": [found]}
+    assert result == {"files": 2, "otherFiles": 0, "diagnostics": [found]}
 
 
 def test_exit_statuses(project):
@@ -89,7 +89,7 @@ def test_overrides_exclude_and_suppression(project):
     ("header", "body", "left"),
     [
         ("# skills-ls: ignore[unquoted-value]\nwhen_to_use: a\n  b: c", "Go.", []),
-        ("when_to_use: a: b # skills-ls: ignore[x, unquoted-value]", "Go.", []),
+        ("when_to_use: a: b # skills-ls: ignore[secret, unquoted-value]", "Go.", []),
         (
             "# skills-ls: ignore[unquoted-value]\nlicense: MIT\nwhen_to_use: a: b",
             "Go.",

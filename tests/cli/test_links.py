@@ -55,7 +55,8 @@ def test_a_link_out_is_skipped_and_the_rest_is_checked(project, outside, path, t
         done = run(*command, *named, cwd=project)
         assert "private" not in done.stdout + done.stderr
         assert f"{path} {SKIPPED}" in done.stderr
-    assert run_json("check", *named, cwd=project) == {"files": 1, "diagnostics": []}
+    checked = run_json("check", *named, cwd=project)
+    assert (checked["files"], checked["diagnostics"]) == (1, [])
 
 
 def test_the_current_directory_does_not_widen_the_paths_given(project, outside):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES
-from skills_ls.assistants.prediction import predict
+from skills_ls.assistants.prediction import Predictor
 from skills_ls.syntax.document import decode
 from tests.oracle.assistants import LOADERS
 from tests.oracle.sandbox import sandbox, write
@@ -37,7 +37,7 @@ def ask(assistant, tools, cases):
 def disagreement(assistant, case, real):
     """How our prediction differs from the real answer, whitespace aside; None if it does not."""
     document = decode(case.content)
-    ours = predict(PROFILES[assistant], document, case.folder, case.file_name)
+    ours = Predictor(document, case.folder, case.file_name).predict(PROFILES[assistant])
     if ours.verdict == "unknown" and document.fault and document.fault.kind == "utf-16":
         return None  # We read only UTF-8, and say so.
     predicted = None if ours.verdict == "dropped" else [ours.name, ours.description]

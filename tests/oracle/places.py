@@ -3,7 +3,8 @@
 import subprocess
 from itertools import combinations, product
 
-from skills_ls.assistants import PROFILES, PROJECT_ROOTS, USER_ROOTS, Place, overlooks, winners
+from skills_ls.assistants import PROFILES, Place, overlooks, winners
+from skills_ls.spec.roots import SERVED_PROJECT_ROOTS, SERVED_USER_ROOTS
 from tests.oracle.assistants import DISCOVERERS
 from tests.oracle.sandbox import sandbox, write
 
@@ -47,7 +48,7 @@ def disagreement(assistant, row):
 
 
 def _places():
-    roots = [*product(["project"], PROJECT_ROOTS), *product(["user"], USER_ROOTS)]
+    roots = [*product(["project"], SERVED_PROJECT_ROOTS), *product(["user"], SERVED_USER_ROOTS)]
     for area, root in roots:
         usual = Place(area, root, ("*",))
         yield usual

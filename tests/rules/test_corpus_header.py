@@ -7,11 +7,8 @@ import pytest
 
 from skills_ls.assistants import PROFILES
 from skills_ls.disk.plan import Inputs
-from skills_ls.rules.entries import parsed
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
-from skills_ls.rules.workspace.assistant_differs import untold_causes
-from skills_ls.rules.workspace.plainness import is_plain
 from skills_ls.service.subjects import saved_subject
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
@@ -74,13 +71,6 @@ def test_a_skill_that_a_real_target_drops_gets_an_error(public, corpus_verdicts)
     ]
     assert dropped
     assert [path for path in dropped if all(d.severity != "error" for d in public[path][1])] == []
-
-
-def test_a_skill_taken_for_plain_hides_no_cause(public):
-    subjects = (subject for subject, _ in public.values())
-    plain = [s for s in subjects if (frontmatter := parsed(s)) and is_plain(s, frontmatter)]
-    assert len(plain) > len(public) // 2
-    assert [subject.identity for subject in plain if any(untold_causes(subject))] == []
 
 
 @pytest.mark.parametrize("skills", ["public", "edges"])

@@ -184,21 +184,23 @@ def test_an_event_that_may_be_new_is_quiet():
 @pytest.mark.parametrize(
     ("sidecar", "words"),
     [
-        ("interface:\n  display_name: a: b\n", "all of `agents/openai.yaml` for its line 2"),
+        ("interface:\n  display_name: a: b\n", "Codex ignores this whole file"),
         ("policy: manual\n", "`policy` is not made of"),
         ("policy:\n  allow_implicit_invocation: no\n", "takes `true` or `false`"),
         ("policy:\n  allow-implicit-invocation: false\n", "should be spelt"),
         ("allow_implicit_invocation: false\n", "belongs under `policy`"),
         ("policy:\n  products: [cursor]\n", "a product is"),
         ("interface:\n  brand_color: #aabbcc\n", "needs quotes"),
-        ("interface:\n  brand_color: red\n", "line 2 of `agents/openai.yaml`"),
+        ("interface:\n  brand_color: red\n", "Codex ignores this line"),
         ("interface:\n  icon_small: icon.png\n", "under `assets/`"),
         (f"interface:\n  display_name: {'a' * 65}\n", "longer than 64"),
         ("dependencies:\n  tools:\n    - type: mcp\n", "needs `type` and `value`"),
     ],
 )
 def test_the_shape_of_the_codex_sidecar(sidecar, words):
-    assert words in only("sidecar-invalid", pdf(), files={SIDECAR: sidecar}).message
+    seen = only("sidecar-invalid", pdf(), files={SIDECAR: sidecar})
+    assert words in seen.message
+    assert seen.file == SIDECAR and seen.underlined in sidecar.splitlines()[-1]
     assert rules_of(pdf(), files={SIDECAR: sidecar}, settings=targets("opencode")) == []
 
 

@@ -1,13 +1,11 @@
+import os
 from dataclasses import replace
 
 import pytest
 
-from skills_ls.assistants import PROFILES
+from skills_ls.assistants import PROFILES, Cause
 from skills_ls.disk.plan import Inputs
-from skills_ls.rules.entries import parsed
 from skills_ls.rules.runner import check
-from skills_ls.rules.workspace.assistant_differs import untold_causes
-from skills_ls.rules.workspace.plainness import is_plain
 from skills_ls.service.subjects import saved_subject
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import decode, parse
@@ -114,10 +112,6 @@ def test_hiding_a_skill_from_the_installer_is_no_fault():
     assert rules_of(pdf("metadata:", "  internal: true"), path=LIBRARY) == []
 
 
-def test_a_prompt_file_needs_no_frontmatter():
-    assert lint("Fill in the form.\n", path=".claude/commands/fill.md") == []
-
-
 @pytest.fixture
 def slips(tmp_path):
     """Library skills with everyday slips, as a function of the settings."""
@@ -128,8 +122,8 @@ def slips(tmp_path):
         generated = generate(seed=7, count=400)
         for case in (*edge_cases(), *generated, *mistype(7, generated[:200])):
             path = str(folder / "skills" / case.folder / case.file_name)
-            placements = (base.placement._replace(path=path),)
-            yield replace(base, document=decode(case.content), placements=placements)
+            placements = (base.placement._replace(path=path, directory=os.path.dirname(path)),)
+            yield replace(base, path=path, document=decode(case.content), placements=placements)
 
     return subjects
 
@@ -140,17 +134,12 @@ def test_every_sure_drop_by_a_named_target_is_an_error(slips, target):
     for subject in slips(targets=[target]):
         reasons = subject.prediction(PROFILES[target]).reasons
         if any(
-            r.effect == "dropped" and r.certain and "internal" not in r.message for r in reasons
+            r.effect == "dropped" and r.certain and r.cause is not Cause.HIDDEN_ON_PURPOSE
+            for r in reasons
         ):
             dropped += 1
             assert "error" in {found.severity for found in check(subject)}, subject.document.text
     assert dropped > 100
-
-
-def test_a_skill_taken_for_plain_hides_no_cause(slips):
-    plain = [s for s in slips() if (frontmatter := parsed(s)) and is_plain(s, frontmatter)]
-    assert len(plain) > 20
-    assert [s.document.text for s in plain if any(untold_causes(s))] == []
 
 
 def test_an_assistant_that_uses_a_third_copy_is_not_said_to_use_this_one(project, home):
@@ -158,3 +147,11 @@ def test_an_assistant_that_uses_a_third_copy_is_not_said_to_use_this_one(project
     add_skill(project, "pdf", "Shared.")
     [found] = check(subject_at(project, add_skill(project, "pdf", root=".claude/skills")))
     assert found.rule == "shadowed" and "Claude Code" not in found.finding.message
+
+
+@pytest.mark.parametrize("target", ["copilot", "claude-api"])
+@pytest.mark.parametrize("tag", ["<form>", "<form\n  action>"])
+def test_a_quirk_is_marked_on_the_text_that_causes_it(target, tag):
+    text = pdf().replace("description: ", f"description: >\n  Use for a {tag} tag.\n  ")
+    [seen] = lint(text, settings={"targets": [target]})
+    assert (seen.rule, seen.underlined) == ("assistant-differs", tag)

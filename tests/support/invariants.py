@@ -12,8 +12,9 @@ from skills_ls.rules.runner import check
 from skills_ls.runtime.conversation import newest_copies
 from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
 from skills_ls.runtime.wrapper import whole_copies, wrap
+from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.editor_files import EditorFiles
-from skills_ls.service.subjects import Surroundings, make_subject
+from skills_ls.service.subjects import new_lookups, open_skill
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.nodes import walk
 from skills_ls.syntax.tool_lists import list_items, split_list
@@ -24,8 +25,9 @@ FILES = EditorFiles(Snapshot(), Environment(None, "", "", {}), ())
 
 def subject_of(text, bundle=None):
     bundle = bundle or Bundle(FOLDER, ("forms.md", "scripts/fill.py"), ("scripts",))
-    path = f"{FOLDER}/SKILL.md"
-    return make_subject(Snapshot(), path, parse(text), Surroundings(path, bundle, None))
+    disk = DiskReader()
+    disk.bundle = lambda skill_file: bundle
+    return open_skill(f"{FOLDER}/SKILL.md", new_lookups(Snapshot(), disk), parse(text))
 
 
 def frontmatter_holds(text):

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
-from skills_ls.service.subjects import saved_subject
+from skills_ls.service.subjects import companions, open_file, saved_subject
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import apply_edits
+from skills_ls.text.paths import relative
 from tests.support.trees import write
 
 
@@ -23,10 +24,12 @@ class Seen(NamedTuple):
     message: str
     fixes: dict
     """By title: the text after the fix or, for one that changes only files, those changes."""
+    file: str = "SKILL.md"
+    """From the skill's folder."""
 
 
 def lint(text, files=None, settings=None, path=".agents/skills/pdf/SKILL.md", prepare=None):
-    """Every diagnostic of one skill in a new, trusted workspace.
+    """Every diagnostic of one skill and its files, in a new, trusted workspace.
 
     `files` are relative to the skill's folder. `prepare` gets that folder before the scan.
     """
@@ -40,10 +43,16 @@ def lint(text, files=None, settings=None, path=".agents/skills/pdf/SKILL.md", pr
         snapshot = Workspace(inputs).refresh()
         assert not snapshot.plan.problems
         subject = saved_subject(snapshot, str(file))
-        diagnostics = check(subject)
-        _assert_same_with_crlf(subject, diagnostics)
-        _assert_fix_all_settles(subject)
-        return [_seen(subject, diagnostics, diagnostic) for diagnostic in diagnostics]
+        others = [open_file(other, subject.lookups) for other in companions(subject)]
+        return [seen for each in (subject, *others) for seen in _lint(each, subject)]
+
+
+def _lint(file, skill):
+    diagnostics = check(file)
+    _assert_same_with_crlf(file, diagnostics)
+    _assert_fix_all_settles(file)
+    name = "SKILL.md" if file is skill else relative(file.path, skill.bundle.directory)
+    return [_seen(file, diagnostics, each)._replace(file=name) for each in diagnostics]
 
 
 def rules_of(text, **more):

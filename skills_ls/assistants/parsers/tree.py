@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.text.words import shorten
 
@@ -32,9 +33,9 @@ class PastLimitError(Exception):
 
 
 def invalid(message: str, remedy: str, key: str | None = None) -> DroppedError:
-    return DroppedError(Reason("invalid-yaml", "dropped", message, remedy, key))
+    return DroppedError(Reason(Cause.INVALID_YAML, "dropped", message, remedy, key))
 
 
 def repeated(name: str, key: str | None) -> Reason:
     message = f"the key `{shorten(name, 40)}` appears twice"
-    return Reason("duplicate-key", "dropped", message, "Keep one of them.", key)
+    return Reason(Cause.DUPLICATE_KEY, "dropped", message, "Keep one of them.", key)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.libyaml import pyyaml
 from skills_ls.assistants.parsers.schemas import PYYAML
@@ -45,28 +46,34 @@ def _name_faults(name: str) -> Iterator[Reason | None]:
     for word in ("anthropic", "claude"):
         if word in name:
             message = f"`name` holds the reserved word `{word}`"
-            yield Reason("name-reserved", "dropped", message, "Choose a name without it.", "name")
+            yield Reason(
+                Cause.RESERVED_NAME, "dropped", message, "Choose a name without it.", "name"
+            )
 
 
 def _brackets(description: str) -> Reason | None:
-    if "<" not in description and ">" not in description:
+    if not (bracket := re.search("[<>]", description)):
         return None
     remedy = "Reword it without angle brackets."
-    if _TAG.search(description):
-        return reasons.differs("dropped", "`description` holds an XML tag", remedy, "description")
+    if tag := _TAG.search(description):
+        reason = reasons.differs("dropped", "`description` holds an XML tag", remedy, "description")
+        return reason._replace(culprit=tag[0])
     message = "`description` holds an angle bracket, which the packaging script refuses"
-    return reasons.differs("dropped", message, remedy, "description")._replace(certain=False)
+    reason = reasons.differs("dropped", message, remedy, "description")
+    return reason._replace(certain=False, culprit=bracket[0])
 
 
 def _extra(key: str) -> Reason:
-    rule = "assistant-differs" if key in FIELDS else "field-unknown"
+    cause = Cause.QUIRK if key in FIELDS else Cause.UNKNOWN_KEY
     message = f"`{shorten(key, 40)}` is not one of the specification's six fields"
-    return Reason(rule, "dropped", message, "Remove it, or move it under `metadata`.", key)
+    return Reason(cause, "dropped", message, "Remove it, or move it under `metadata`.", key)
 
 
 PROFILE = Profile(
     id="claude-api",
     title="Claude API",
+    needs_article=True,
+    role="upload",
     rank=60,
     version="2026-07-01",
     evidence="documented",

@@ -3,6 +3,7 @@
 import re
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.libyaml import from_node, valid_yaml
 from skills_ls.assistants.parsers.tree import Table
@@ -39,7 +40,7 @@ def _load(file: SkillFile) -> Loaded:
         found.append(reasons.undocumented(too_long))
     description = reasons.text_of(fields, "description") or _first_line(file)
     if cut := reasons.too_long("description", description, _LISTED_LENGTH, "altered"):
-        found.append(cut if "description" in fields else cut._replace(rule="description-missing"))
+        found.append(cut if "description" in fields else cut._replace(cause=Cause.NO_DESCRIPTION))
     return Loaded(name or file.folder, description[:_LISTED_LENGTH], fields, tuple(found))
 
 
@@ -47,7 +48,7 @@ def _check_folder(folder: str) -> None:
     remedy = "Rename the folder."
     if folder.lower() == "synced" or folder.partition(":")[0] == "anthropic-skills":
         message = f"the folder name `{folder}` is reserved"
-        raise DroppedError(Reason("name-reserved", "dropped", message, remedy, "name"))
+        raise DroppedError(Reason(Cause.RESERVED_NAME, "dropped", message, remedy, "name"))
     if _is_refused(folder):
         message = "the folder's name holds a character that is refused"
         raise DroppedError(reasons.differs("dropped", message, remedy))
@@ -110,6 +111,7 @@ PROFILE = Profile(
     id="claude-code",
     title="Claude Code",
     rank=50,
+    is_library_target=True,
     version="2.1.304",
     evidence="documented",
     sources=(
@@ -140,6 +142,7 @@ PROFILE = Profile(
     other_file_case="unknown",
     fields=frozenset(FIELDS) - {"license", "compatibility", "metadata", "version", "mode"},
     ignores_others=True,
+    has_listed_tools=True,
     reserved_names=frozenset(_COMMANDS.split()),
     expands=frozenset(f"${{CLAUDE_{variable}}}" for variable in _VARIABLES),
     substitutes_arguments=True,

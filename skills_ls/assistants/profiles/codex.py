@@ -137,5 +137,6 @@ PROFILE = Profile(
             "Set `policy.allow_implicit_invocation: false` in `agents/openai.yaml`."
         )
     },
+    reads_sidecar=True,
     expands=frozenset(),
 )

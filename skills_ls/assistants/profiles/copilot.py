@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.libyaml import from_node
 from skills_ls.assistants.parsers.tree import Scalar, Table
@@ -17,9 +18,10 @@ from skills_ls.text.words import composed
 
 _SWITCHES = {"disable-model-invocation": "true", "user-invocable": "false"}
 _CLOSED_EARLY = re.compile(r"""\[[^\[\]]*+\]|"([^"\\]*+)"|'([^']*+)'(?!')""")
+_TAG = re.compile(r"<[^>]++>")
 _LENGTH = 1024
 _UNLISTED = Reason(
-    "description-missing",
+    Cause.NO_DESCRIPTION,
     "altered",
     "a skill without a `description` is never shown to the model",
     "Add a `description`.",
@@ -93,11 +95,12 @@ def _unread_switches(fields: Table) -> Iterator[Reason]:
 def _as_listed(description: str, found: list[Reason]) -> str:
     # Nothing after the last `>` can be in a tag, and leaving it out keeps the search linear.
     end = description.rfind(">") + 1
-    text = re.sub(r"<[^>]++>", "", description[:end]) + description[end:] if end else description
-    if text != description:
+    text = _TAG.sub("", description[:end]) + description[end:]
+    if tag := _TAG.search(description, 0, end):
         message = "everything from `<` to the next `>` is deleted from `description`"
         remedy = "Reword it without angle brackets."
-        found.append(reasons.differs("altered", message, remedy, "description"))
+        reason = reasons.differs("altered", message, remedy, "description")
+        found.append(reason._replace(culprit=tag[0]))
     units = text.encode("utf-16-le", "replace")
     if len(units) <= 2 * _LENGTH:
         return text
@@ -130,6 +133,7 @@ PROFILE = Profile(
         clash="project",
         clash_by_folder=True,
     ),
+    lists_by_folder=True,
     other_file_case="unknown",
     fields=frozenset(
         {"name", "description", "argument-hint", "context", "license", "compatibility", "metadata"}

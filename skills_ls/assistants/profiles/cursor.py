@@ -42,6 +42,7 @@ PROFILE = Profile(
     rank=80,
     version="2026-06-28",
     evidence="documented",
+    warns_unless_named=True,
     sources=("https://cursor.com/docs/skills",),
     summary=(
         "Its manual asks for a description, and a name of a-z, 0-9 and hyphens that equals the "

@@ -46,6 +46,7 @@ PROFILE = Profile(
     rank=100,
     version="02dcf06",
     evidence="documented",
+    warns_unless_named=True,
     sources=(
         "aaif-goose/goose, `crates/goose/src/skills/mod.rs` at 02dcf06",
         "aaif-goose/goose, `crates/goose/src/sources.rs` at 143cfbd",

@@ -3,6 +3,7 @@
 import re
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.javascript import JS_YAML_3, trimmed
 from skills_ls.assistants.parsers.tree import Table
@@ -15,7 +16,7 @@ _CLOSING = re.compile(r"\r?\n---")
 _ENTRY = re.compile(r"([a-zA-Z_][a-zA-Z0-9_]*+)\s*+:\s*+([^\r\u2028\u2029]*+)")
 _SCHEMA = JS_YAML_3.schema
 _UNLISTED = Reason(
-    "description-missing",
+    Cause.NO_DESCRIPTION,
     "altered",
     "a skill without a `description` is never shown to the model",
     "Add a `description`.",

@@ -3,6 +3,8 @@
 import re
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
+from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.javascript import YAML_PACKAGE, trimmed
 from skills_ls.assistants.parsers.tree import Scalar, Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
@@ -15,7 +17,8 @@ _TERMINAL_CODES = re.compile(
     r"|[\x00-\x08\x0b-\x1a\x1c-\x1f\x7f-\x9f]"
 )
 _TRUE = [Scalar(text, plain=True) for text in ("true", "True", "TRUE")]
-_INTERNAL = reasons.differs(
+_INTERNAL = Reason(
+    Cause.HIDDEN_ON_PURPOSE,
     "dropped",
     "`metadata.internal: true` hides the skill unless it is asked for by name",
     "Remove `internal` if the skill is for everyone.",
@@ -45,7 +48,9 @@ def _cleaned(text: str | None) -> str:
 PROFILE = Profile(
     id="skills-cli",
     title="skills installer",
+    needs_article=True,
     rank=40,
+    is_library_target=True,
     version="1.7.4",
     evidence="measured",
     sources=("npm `skills`, with `yaml` 2.9.1",),

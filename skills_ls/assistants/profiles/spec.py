@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.libyaml import valid_yaml
 from skills_ls.assistants.parsers.schemas import CORE
@@ -66,7 +67,7 @@ def _optional_breaches(fields: Table) -> Iterator[Reason | None]:
             if CORE.kind(value) != "text":
                 message = f"`metadata.{shorten(key, 40)}` is not a string"
                 remedy = "Write each value under `metadata` as text in quotes."
-                yield Reason("field-type", "dropped", message, remedy, "metadata")
+                yield Reason(Cause.WRONG_TYPE, "dropped", message, remedy, "metadata")
                 break
     elif metadata is not None:
         yield reasons.not_a_mapping("metadata")
@@ -75,6 +76,7 @@ def _optional_breaches(fields: Table) -> Iterator[Reason | None]:
 PROFILE = Profile(
     id="spec",
     title="the specification",
+    role="standard",
     rank=2000,
     version="69ef37e",
     evidence="documented",

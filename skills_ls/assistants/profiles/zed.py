@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.libyaml import serde_yaml
 from skills_ls.assistants.parsers.schemas import CORE
@@ -58,7 +59,7 @@ def _faults(fields: Table, name: str, description: str) -> Iterator[Reason | Non
     if _SWITCH in fields and CORE.kind(fields[_SWITCH]) != "boolean":
         message = f"`{_SWITCH}` is neither `true` nor `false`"
         remedy = "Write `true` or `false`, without quotes."
-        yield Reason("field-type", "dropped", message, remedy, _SWITCH, certain=False)
+        yield Reason(Cause.WRONG_TYPE, "dropped", message, remedy, _SWITCH, certain=False)
 
 
 PROFILE = Profile(
@@ -67,6 +68,7 @@ PROFILE = Profile(
     rank=90,
     version="007ed5c",
     evidence="documented",
+    warns_unless_named=True,
     sources=("zed-industries/zed, `crates/agent_skills/agent_skills.rs` at 007ed5c",),
     summary=(
         "Reads the frontmatter with serde_yaml_ng and repairs nothing; blank lines may come "

@@ -16,10 +16,18 @@ from skills_ls.cli.terminal import Progress, complain, print_json, shown_path
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_bytes, write_atomically
+from skills_ls.disk.plan import PROJECT_FILE
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.rules.registry import settings_problems
-from skills_ls.service.checking import Fixing, Report, as_json, check_file, without_excluded
+from skills_ls.service.checking import (
+    Checking,
+    Fixing,
+    Report,
+    as_json,
+    check_path,
+    without_excluded,
+)
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.words import count
 
@@ -38,6 +46,8 @@ def check(args: Namespace) -> int:
     snapshot = workspace.snapshot
     for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
         complain(warning, "warning")
+    if args.no_inline_ignores:
+        _warn_of_silencing_settings(snapshot)
 
     checked = without_excluded(snapshot, paths)
     if paths and not checked:
@@ -70,24 +80,42 @@ def _targets(args: Namespace) -> dict[str, object]:
     return {"targets": targets} if targets else {}
 
 
+def _warn_of_silencing_settings(snapshot: Snapshot) -> None:
+    """Whoever wrote the skills may have written the repository's settings too."""
+    for folder, settings in snapshot.plan.folders.items():
+        file = os.path.join(folder, PROJECT_FILE)
+        if settings.hides_findings and os.path.lexists(file):
+            complain(
+                f"{shown_path(file)} may hide findings, by `rules`, `overrides` or `exclude`",
+                "warning",
+            )
+
+
 def _run(snapshot: Snapshot, paths: list[str], parsed: Parsed, args: Namespace) -> list[Report]:
     fixing: Fixing = "none"
     if args.fix or args.diff:
         fixing = "unsafe" if args.unsafe_fixes else "safe"
     elif args.unsafe_fixes:
         complain("--unsafe-fixes changes nothing without --fix or --diff", "warning")
-    reports = []
+    how = Checking(fixing, obeys_comments=not args.no_inline_ignores)
+    reports: list[Report] = []
     with Progress() as progress:
-        for report in check_files(snapshot, paths, fixing, parsed):
-            if report.change and not args.diff:
-                try:
-                    _save(snapshot.plan.boundary, report.path, *report.change)
-                except OSError as error:
-                    complain(f"{shown_path(report.path)} is not fixed: {explain(error)}", "warning")
-                    report = check_file(snapshot, report.path)
-            reports.append(report)
-            progress.show(f"Checking skills: {len(reports):,} of {len(paths):,}")
+        for done, found in enumerate(check_files(snapshot, paths, how, parsed), 1):
+            reports += found if args.diff else [_saved(snapshot, report, how) for report in found]
+            progress.show(f"Checking skills: {done:,} of {len(paths):,}")
     return reports
+
+
+def _saved(snapshot: Snapshot, report: Report, how: Checking) -> Report:
+    """Write the report's fixes. If that fails, the report of the file as it is."""
+    try:
+        if report.change:
+            _save(snapshot.plan.boundary, report.path, *report.change)
+    except OSError as error:
+        complain(f"{shown_path(report.path)} is not fixed: {explain(error)}", "warning")
+        unfixed = check_path(snapshot, report.owner or report.path, how._replace(fixing="none"))
+        return next((each for each in unfixed if each.path == report.path), report)
+    return report
 
 
 def _save(boundary: Boundary, path: str, before: str, after: str) -> None:

@@ -8,7 +8,7 @@ from skills_ls.cli.terminal import painter, print_json
 from skills_ls.config.schema import settings_schema
 from skills_ls.rules.manual import rule_page, severity_of
 from skills_ls.rules.registry import all_rules, unknown_rule
-from skills_ls.rules.rule import Rule
+from skills_ls.rules.rule import AnyRule
 
 
 def rule(args: Namespace) -> int:
@@ -32,7 +32,7 @@ def schema(_: Namespace) -> int:
     return 0
 
 
-def _json(rule: Rule) -> dict[str, object]:
+def _json(rule: AnyRule) -> dict[str, object]:
     return {
         "id": rule.id,
         "severity": rule.severity,

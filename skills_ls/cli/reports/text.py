@@ -28,7 +28,7 @@ def summary(reports: list[Report], known: int) -> str:
     tally = Counter(problem.severity for problem in problems)
     counts = [paint(s, count(tally[s], _NOUNS[s])) for s in get_args(Severity) if tally[s]]
     found = ", ".join(counts) or paint("good", "no problems")
-    sentences = [f"Checked {count(len(reports), 'skill')}: {found}."]
+    sentences = [f"Checked {tally_of_files(reports)}: {found}."]
     if fixed := sum(report.fixes for report in reports):
         sentences.append(f"Fixed {count(fixed, 'problem')}.")
     if fixable := sum(problem.fixable for problem in problems):
@@ -36,6 +36,17 @@ def summary(reports: list[Report], known: int) -> str:
     if known:
         sentences.append(f"The baseline hides {known:,}.")
     return " ".join(sentences)
+
+
+def tally_of_files(reports: list[Report]) -> str:
+    """Such as "3 skills and 1 other file"."""
+    skills = sum(report.kind == "skill" for report in reports)
+    others = len(reports) - skills
+    if not others:
+        return count(skills, "skill")
+    if not skills:
+        return count(others, "file")
+    return f"{count(skills, 'skill')} and {count(others, 'other file')}"
 
 
 def _finding(path: str, problem: Problem, paint: Paint, columns: int) -> str:

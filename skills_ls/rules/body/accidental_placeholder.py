@@ -9,7 +9,7 @@ from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.body.strings import is_in_string
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.rules.targets import title, who
+from skills_ls.rules.targets import who
 from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.placeholders import Placeholder, find_placeholders, takes_arguments
@@ -50,7 +50,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         is_always = any(not target.expands_only_when_typed for target in hit)
         spans = [shown.span, *(found.span for found in accidents if found is not shown)]
         message = (
-            f"{who(list(map(title, hit)), 'takes', 'take')} `{shown.text}` for an argument"
+            f"{who([p.in_sentence for p in hit], 'takes', 'take')} `{shown.text}` for an argument"
             f"{'' if is_always else ' when the user types the command'}, but it is {meaning}"
         )
         yield Finding(
@@ -153,7 +153,7 @@ def _fixes(
         edits = (Edit(found.span, form.format(found.text[1:])) for found in accidents)
         return Fix(title, tuple(edits))
 
-    honouring = [title(target) for target in targets if target.honours_dollar_escape]
+    honouring = [target.in_sentence for target in targets if target.honours_dollar_escape]
     backslashes = tuple(insert(found.span.start, "\\") for found in accidents)
     escape = Fix("Escape as `\\$`", backslashes)
     if honouring:

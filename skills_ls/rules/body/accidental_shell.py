@@ -7,7 +7,7 @@ from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.body.strings import is_in_string
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.rules.targets import title, who
+from skills_ls.rules.targets import who
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.tool_lists import list_items
@@ -39,7 +39,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     ordered = [shown, *(found for found in accidents if found is not shown)]
     spans = [Span(found.start(), found.start() + 2) for found in ordered]
     message = (
-        f"{who(list(map(title, hit)), 'runs', 'run')} the text after `!` as a shell command"
+        f"{who([p.in_sentence for p in hit], 'runs', 'run')} the text after `!` as a shell command"
         f"{', even inside code' if is_always else ' when the user types the command'}"
     )
     spacings = [_spaced(document, found.start()) for found in accidents]

@@ -29,7 +29,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     known = ["$ARGUMENTS", *VARIABLES, *(f"${name}" for name in names)]
     for token, spans in list(spans_by_token.items())[:_MOST_TOKENS]:
         meant = None if token in known else _token_meant(token, known)
-        if meant is None or _is_assigned(document.text, token) or subject.snapshot.named(token[1:]):
+        if meant is None or _is_assigned(document.text, token) or subject.lookups.named(token[1:]):
             continue
         if spans := [span for span in spans if _is_placeholder(document, span, known, meant)]:
             yield Finding(

@@ -8,7 +8,7 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.paths import make_relative
 from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.rules.targets import sentence, title, who
+from skills_ls.rules.targets import sentence, who
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.placeholders import (
     VARIABLES,
@@ -62,7 +62,7 @@ def _meant_placeholders(document: Document) -> dict[str, list[Placeholder]]:
 def _finding(
     document: Document, spans: list[Span], leaving: Sequence[Profile], what: str
 ) -> Finding:
-    subject = who([title(target) for target in leaving], "leaves", "leave")
+    subject = who([target.in_sentence for target in leaving], "leaves", "leave")
     return Finding(spans[0], sentence(f"{subject} {what}"), related=also_at(document, spans))
 
 

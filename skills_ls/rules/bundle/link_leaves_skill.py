@@ -67,7 +67,9 @@ def _package(subject: Subject) -> str | None:
     if placement.root.plugin_root or not placement.inside_skill:
         return placement.root.plugin_root
     parents = lineage(os.path.dirname(placement.directory))
-    skills = [folder for folder in parents if subject.snapshot.at(os.path.join(folder, SKILL_FILE))]
+    skills = [
+        folder for folder in parents if subject.lookups.skill_at(os.path.join(folder, SKILL_FILE))
+    ]
     return skills[-1] if skills else None
 
 

@@ -149,7 +149,7 @@ def _elsewhere_by_words(mention: Mention) -> Role | None:
 def _names_another_skill(mention: Mention) -> bool:
     names = re.findall(r"[`*]([\w-]+)[`*]|([\w-]+) skill", mention.context.sentence)
     others = {quoted or plain for quoted, plain in names} - {mention.subject.name}
-    return any(map(mention.subject.snapshot.named, others))
+    return any(map(mention.subject.lookups.named, others))
 
 
 def _used(mention: Mention) -> Role | None:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import is_blank, is_command, parsed
+from skills_ls.rules.entries import is_blank, parsed
 from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.spelling import is_misspelt
@@ -9,7 +10,7 @@ from skills_ls.rules.targets import blaming, unloadable
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)) or is_command(subject):
+    if not (frontmatter := parsed(subject)):
         return
     if entry := frontmatter.get("description"):
         if not is_blank(entry) or cut_text(frontmatter, entry):
@@ -19,7 +20,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         return
     else:
         finding = Finding(frontmatter.fences.opening, "the frontmatter has no `description`")
-    yield unloadable(subject, finding, blaming("description-missing"))
+    yield unloadable(subject, finding, blaming(Cause.NO_DESCRIPTION))
 
 
 RULE = Rule(

@@ -6,16 +6,14 @@ from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 
-_MOST_TRIED = 20
-
 
 def check(subject: Subject) -> Iterator[Finding]:
-    saved = subject.snapshot.at(subject.identity)
+    saved = subject.lookups.skill_at(subject.identity)
     if not saved or saved.status != "active" or not (field := text_field(subject, "description")):
         return
-    alike = subject.snapshot.described_like(subject.summary)[:_MOST_TRIED]
-    others = (skill for skill in alike if skill is not saved and skill.summary.model_invocable)
-    other = next(others, None)
+    alike = subject.lookups.described_like(subject.summary)
+    others = (skill for skill in alike if skill.identity != saved.identity)
+    other = next((skill for skill in others if skill.summary.model_invocable), None)
     if (
         other
         and subject.summary.model_invocable

@@ -6,9 +6,10 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import sentence, title, who
+from skills_ls.rules.targets import sentence, who
 from skills_ls.spec.fields import FIELDS
 from skills_ls.text.edits import Fix, NewFile
+from skills_ls.text.words import series
 
 _MANUAL_ONLY = "disable-model-invocation"
 _POLICY = "policy:\n  allow_implicit_invocation: false\n"
@@ -25,24 +26,26 @@ def check(subject: Subject) -> Iterator[Finding]:
             continue
         if key in _DEFAULTS and subject.document.flag(key) in (_DEFAULTS[key], None):
             continue
-        ignoring = {p.id: title(p) for p in subject.explicit_targets if p.ignores(key)}
+        ignoring = [profile for profile in subject.explicit_targets if profile.ignores(key)]
         message, fixes = f"`{key}`", list[Fix]()
-        if key == _MANUAL_ONLY and "codex" in ignoring:
+        with_policy = [profile.in_sentence for profile in ignoring if profile.reads_sidecar]
+        if key == _MANUAL_ONLY and with_policy:
             if forbids_implicit_use(subject.sidecar):
-                del ignoring["codex"]
+                ignoring = [profile for profile in ignoring if not profile.reads_sidecar]
             else:
-                message += f"; Codex reads `policy.allow_implicit_invocation` in `{SIDECAR}`"
-                fixes += _new_sidecar(subject)
+                readers = who(with_policy, "reads", "read")
+                message += f"; {readers} `policy.allow_implicit_invocation` in `{SIDECAR}`"
+                fixes += _new_sidecar(subject, series(with_policy))
         if ignoring:
-            actors = who(list(ignoring.values()), "ignores", "ignore")
+            actors = who([profile.in_sentence for profile in ignoring], "ignores", "ignore")
             yield Finding(entry.key.span, sentence(f"{actors} {message}"), tuple(fixes))
 
 
-def _new_sidecar(subject: Subject) -> Iterator[Fix]:
+def _new_sidecar(subject: Subject, readers: str) -> Iterator[Fix]:
     if not subject.bundle.find_any_case(SIDECAR) and subject.bundle.knows(SIDECAR):
         path = os.path.join(subject.bundle.directory, *SIDECAR.split("/"))
         file = NewFile(path, _POLICY.replace("\n", subject.document.newline))
-        yield Fix(f"Write `{SIDECAR}` for Codex", files=(file,))
+        yield Fix(f"Write `{SIDECAR}` for {readers}", files=(file,))
 
 
 RULE = Rule(

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants.causes import MISSING, Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import shown
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -18,8 +19,9 @@ def check(subject: Subject) -> Iterator[Finding]:
             span = Span(span.start, span.start + run_on.end())
             fix = Fix("Write `: `", (Edit(span, f"{field}: "),))
             cause = question = f"`{field}` needs a colon and a space after it"
-        found = effects(subject, blaming("field-misspelt", "field-unknown", key=entry.name))
-        found += effects(subject, blaming(f"{field}-missing"))
+        found = effects(subject, blaming(Cause.MISSPELT_KEY, Cause.UNKNOWN_KEY, key=entry.name))
+        if field in MISSING:
+            found += effects(subject, blaming(MISSING[field]))
         if any(effect.reason.effect == "dropped" for effect in found):
             yield with_effects(subject, Finding(span, cause, (fix,)), found)
         else:

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
@@ -19,11 +20,11 @@ def check(subject: Subject) -> Iterator[Finding]:
         if not (field := FIELDS.get(entry.name)) or entry.name == "hooks":
             continue
         # An assistant with its own idea of a boolean has no other rule to name.
-        rules = ("field-type", "assistant-differs") if field.shape == "boolean" else ("field-type",)
+        causes = [Cause.WRONG_TYPE, Cause.QUIRK] if field.shape == "boolean" else [Cause.WRONG_TYPE]
         for finding in _CHECKS[field.shape](subject, entry):
             is_advice = field.shape == "map" and finding.severity == "hint"
-            profiles = [p for p in subject.targets if p.id == "spec"] if is_advice else None
-            if found := effects(subject, blaming(*rules, key=entry.name), profiles):
+            profiles = [p for p in subject.targets if p.role == "standard"] if is_advice else None
+            if found := effects(subject, blaming(*causes, key=entry.name), profiles):
                 yield with_effects(subject, finding, found)
             else:
                 yield finding._replace(message=sentence(finding.message))
@@ -40,7 +41,7 @@ def _text(subject: Subject, entry: Entry) -> Iterator[Finding]:
         if value.value[0].isalpha() and value.value.lower() not in BOOLEANS:
             return
         # Parsers differ on dates, `yes` and `1_000`, so their own word comes first.
-        found = effects(subject, blaming("field-type", key=key))
+        found = effects(subject, blaming(Cause.WRONG_TYPE, key=key))
         if found or not isinstance(to_json(value), str):
             own = f"YAML reads `{key}` as {_kind(value)}, not as text"
             cause = found[0].reason.message if found else own

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import entry_lines, indent_of, is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
@@ -26,7 +27,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     for index, entry in unknown:
         if entry.key.span in misspelt:
             continue
-        blame = blaming("field-unknown", key=entry.name)
+        blame = blaming(Cause.UNKNOWN_KEY, key=entry.name)
         found = effects(subject, blame, subject.explicit_targets)
         bare = entry.name.lower().replace("-", "").replace("_", "")
         if not found and (entry.name in subject.settings.known_fields or bare in _UNDOCUMENTED):

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, renamed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
@@ -36,7 +37,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         finding = Finding(
             value_span(text, entry), cause, fixes, "hint" if field.key == "mode" else None
         )
-        found = effects(subject, blaming("field-type", key=field.key))
+        found = effects(subject, blaming(Cause.WRONG_TYPE, key=field.key))
         yield with_effects(subject, finding, found) if found else finding
 
 

@@ -1,31 +1,26 @@
-import os
 from collections.abc import Iterator
 
+from skills_ls.assistants import PROFILES
 from skills_ls.assistants.sidecar import SIDECAR
-from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import heading_span
+from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.field.sidecar import sidecar_faults
-from skills_ls.rules.rule import Example, Finding, Related, Rule
-from skills_ls.text.lines import LineIndex
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.targets import sentence, who
+from skills_ls.text.edits import Span
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    targets = subject.settings.targets
-    if not subject.sidecar or (targets and "codex" not in targets):
+def check(file: CheckedFile) -> Iterator[Finding]:
+    targets = file.explicit_targets or PROFILES.values()
+    readers = [profile.title for profile in targets if profile.reads_sidecar]
+    document = file.document
+    if not readers or document.fault:
         return
-    faults = list(sidecar_faults(subject.sidecar))
-    if not faults:
-        return
-    lines, path = (
-        LineIndex(subject.sidecar),
-        os.path.join(subject.bundle.directory, *SIDECAR.split("/")),
-    )
-    for offset, cause, whole_file in faults:
-        line = f"line {lines.line_of(offset) + 1}"
-        lost = f"all of `{SIDECAR}` for its {line}" if whole_file else f"{line} of `{SIDECAR}`"
-        related = (Related(f"See {line}", path=path),)
-        yield Finding(heading_span(subject), f"Codex ignores {lost}: {cause}", related=related)
+    for offset, cause, whole_file in sidecar_faults(document.text):
+        line = document.lines.span_at(offset)
+        lost = "this whole file" if whole_file else "this line"
+        message = sentence(f"{who(readers, 'ignores', 'ignore')} {lost}: {cause}")
+        yield Finding(Span(min(offset, line.end), line.end), message)
 
 
 RULE = Rule(
@@ -39,4 +34,5 @@ value that is too long or malformed is discarded alone.""",
     check,
     bad=Example(pdf_skill(), {SIDECAR: 'policy:\n  allow_implicit_invocation: "no"\n'}),
     good=Example(pdf_skill(), {SIDECAR: "policy:\n  allow_implicit_invocation: false\n"}),
+    reads=("sidecar",),
 )

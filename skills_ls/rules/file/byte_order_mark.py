@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target
@@ -13,7 +14,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         marks = Span(0, len(text) - len(text.lstrip(BOM)))
         fix = Fix("Remove the byte-order mark", (Edit(marks, ""),), safe=True)
         finding = Finding(marks, "the file starts with a byte-order mark", (fix,), "hint")
-        yield by_target(subject, finding, blaming("byte-order-mark"))
+        yield by_target(subject, finding, blaming(Cause.BYTE_ORDER_MARK))
 
 
 RULE = Rule(

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import blaming, unloadable
@@ -12,7 +13,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         line = document.lines.span(min(fault.line, len(document.lines) - 1))
         stand_in = document.text.find("\ufffd", *line)
         span = Span(stand_in, stand_in + 1) if stand_in >= 0 else line
-        yield unloadable(subject, Finding(span, fault.message), blaming("not-utf8"))
+        yield unloadable(subject, Finding(span, fault.message), blaming(Cause.NOT_UTF8))
 
 
 RULE = Rule(

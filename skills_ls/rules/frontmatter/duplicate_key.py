@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import entry_lines, indent_of, is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
@@ -24,7 +25,7 @@ def check(subject: Subject) -> Iterator[Finding]:
                     () if in_braces else _removals(frontmatter.source, earlier, entry),
                     related=(Related("It is first set here", earlier.key.span),),
                 )
-                yield by_target(subject, finding, blaming("duplicate-key"))
+                yield by_target(subject, finding, blaming(Cause.DUPLICATE_KEY))
             seen[entry.name] = entry
 
 

@@ -1,8 +1,9 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import is_command, is_opened_twice, shown
+from skills_ls.rules.entries import is_opened_twice, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.closing import NEAR_FENCE
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -12,7 +13,7 @@ from skills_ls.syntax.document import Document
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.text.edits import Edit, Fix, Span, insert
 
-_BLAME = blaming("frontmatter-missing", "name-missing", "description-missing")
+_BLAME = blaming(Cause.NO_FRONTMATTER, Cause.NO_NAME, Cause.NO_DESCRIPTION)
 _HEAD_LENGTH = 2000
 _KEY = re.compile(r"\s*+[\w-]++:")
 _SKILL_KEY = re.compile(r"(?<![^\r\n\ufeff])(?:name|description)[ \t]*+[:=]")
@@ -21,7 +22,7 @@ _OTHER_FENCE = re.compile(r"\s*+(?P<fence>(?:```|~~~|\+\+\+)[^\r\n]*+)")
 
 def check(subject: Subject) -> Iterator[Finding]:
     document, frontmatter = subject.document, subject.document.frontmatter
-    if frontmatter is None and not is_command(subject):
+    if frontmatter is None:
         yield unloadable(subject, _misfenced(document) or _absent(subject), _BLAME)
     elif frontmatter and not frontmatter.entries and is_opened_twice(frontmatter):
         _, opening, content, closing = frontmatter.fences

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -25,7 +26,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         what = "a blank line" if above.endswith(("\n", "\r")) else "blank space"
         span, fix = preamble, Fix("Remove the blanks above `---`", (removal,), safe=True)
     finding = Finding(span, f"{what} comes before the opening `---`", (fix,))
-    yield by_target(subject, finding, blaming("frontmatter-not-first"))
+    yield by_target(subject, finding, blaming(Cause.TEXT_BEFORE_FRONTMATTER))
 
 
 RULE = Rule(

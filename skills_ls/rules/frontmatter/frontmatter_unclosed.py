@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.closing import unclosed
@@ -11,7 +12,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     frontmatter = subject.document.frontmatter
     if frontmatter and not frontmatter.fences.closing:
         finding = unclosed(frontmatter.source, frontmatter.fences)
-        yield unloadable(subject, finding, blaming("frontmatter-unclosed", "invalid-yaml"))
+        yield unloadable(subject, finding, blaming(Cause.UNCLOSED_FRONTMATTER, Cause.INVALID_YAML))
 
 
 RULE = Rule(

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.yaml_causes import explain
@@ -7,7 +8,9 @@ from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, unloadable
 
 # A loader that cannot parse the YAML may report only what it then lacks.
-_BLAME = blaming("invalid-yaml", "frontmatter-unclosed", "name-missing", "description-missing")
+_BLAME = blaming(
+    Cause.INVALID_YAML, Cause.UNCLOSED_FRONTMATTER, Cause.NO_NAME, Cause.NO_DESCRIPTION
+)
 
 
 def check(subject: Subject) -> Iterator[Finding]:

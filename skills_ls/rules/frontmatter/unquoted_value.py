@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from skills_ls.assistants import Reason
+from skills_ls.assistants import Cause, Reason
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -56,10 +56,10 @@ def _cause(text: str, repair: Repair) -> str:
 
 
 def _is_about(repair: Repair, reason: Reason) -> bool:
-    if reason.rule == "assistant-differs":
+    if reason.cause is Cause.QUIRK:
         return reason.span == repair.span
     is_here = reason.span is None or reason.span.touches(repair.span.start)
-    return reason.rule == "unquoted-value" and is_here
+    return reason.cause is Cause.UNQUOTED_VALUE and is_here
 
 
 RULE = Rule(

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.assistants.causes import MISSING, Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, shown
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -42,7 +43,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         word = shown(lost.of(text).split()[0])
         cause = f"{word} starts a YAML comment, so {shown(entry.name)} {result}"
         finding = Finding(lost, cause, (Fix("Quote the whole value", (edit,)),))
-        blame = blaming("value-cut-by-comment", f"{entry.name}-missing", key=entry.name)
+        blame = blaming(Cause.CUT_BY_COMMENT, *MISSING.values(), key=entry.name)
         found = [] if kept else effects(subject, blame)
         yield with_effects(subject, finding, found) if found else finding
 

@@ -35,7 +35,7 @@ def folder_move(subject: Subject, name: str) -> Move | None:
     is_linked = any(route.linked_folder or route.linked_file for route in subject.placements)
     is_taken = any(
         os.path.dirname(other.placement.directory) == os.path.dirname(placement.directory)
-        for other in subject.snapshot.in_folder_named(name)
+        for other in subject.lookups.in_folder_named(name)
     )
     if folder in (placement.root.path, placement.root.folder) or is_linked or is_taken:
         return None

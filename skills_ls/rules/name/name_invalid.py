@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import PROFILES, Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.name.fixes import replacements
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import blaming, by_target, effects, with_effects
+from skills_ls.rules.targets import blaming, by_target, effects, who, with_effects
 from skills_ls.spec.names import is_portable, normal, slug
 from skills_ls.syntax.nodes import Scalar
 
@@ -16,15 +17,24 @@ def check(subject: Subject) -> Iterator[Finding]:
     entry, name = field
     span = value_span(subject.document.text, entry)
     if slug(name) != normal(name):
-        rules = ["name-invalid"] + ([] if isinstance(entry.value, Scalar) else ["field-type"])
+        causes = [Cause.INVALID_NAME]
+        if not isinstance(entry.value, Scalar):
+            causes.append(Cause.WRONG_TYPE)
         finding = Finding(span, _fault(normal(name)), replacements(subject, entry, slug(name)))
-        yield by_target(subject, finding, blaming(*rules, key=entry.name))
+        yield by_target(subject, finding, blaming(*causes, key=entry.name))
     elif not name.isascii():
-        if found := effects(subject, blaming("name-invalid"), subject.explicit_targets):
+        if found := effects(subject, blaming(Cause.INVALID_NAME), subject.explicit_targets):
             yield with_effects(subject, Finding(span, "the name holds letters beyond a-z"), found)
-        elif not subject.settings.targets:
-            message = "The name is valid, but Zed and the Claude API take only a-z, 0-9 and hyphens"
+        elif not subject.settings.targets and (strict := _refusing(subject)):
+            message = (
+                f"The name is valid, but {who(strict, 'takes', 'take')} only a-z, 0-9 and hyphens"
+            )
             yield Finding(span, message, severity="hint")
+
+
+def _refusing(subject: Subject) -> list[str]:
+    found = effects(subject, blaming(Cause.INVALID_NAME), PROFILES.values())
+    return [profile.in_sentence for profile, reason in found if reason.effect == "dropped"]
 
 
 def _fault(name: str) -> str:

@@ -1,16 +1,17 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import PROFILES, Cause
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import is_command, shown, text_field, value_span
+from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.name.fixes import folder_move, name_fix
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import blaming, by_target, effects
+from skills_ls.rules.targets import blaming, by_target, effects, sentence, who
 from skills_ls.spec.names import is_valid_name, normal, slug
 from skills_ls.text.edits import Fix
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not (field := text_field(subject, "name")) or is_command(subject):
+    if not (field := text_field(subject, "name")):
         return
     entry, name = field
     folder = subject.placement.folder_name
@@ -22,13 +23,14 @@ def check(subject: Subject) -> Iterator[Finding]:
     fixes = [name_fix(subject, entry, normal(folder))] if is_valid_name(folder) else []
     if is_valid_name(name) and (move := folder_move(subject, name)):
         fixes.append(Fix(f"Rename the folder to `{name}`", files=(move,)))
-    span, blame = value_span(subject.document.text, entry), blaming("name-mismatch")
+    span, blame = value_span(subject.document.text, entry), blaming(Cause.NAME_UNLIKE_FOLDER)
     cause = f"the name {shown(name, 70)} is not the folder's, {shown(folder, 70)}"
     if any(effect.reason.effect == "dropped" for effect in effects(subject, blame)):
         yield by_target(subject, Finding(span, cause, tuple(fixes)), blame)
     else:
-        message = f"Copilot lists this skill by its folder, and others by its name: {cause}"
-        yield Finding(span, message, tuple(fixes))
+        names = [profile.in_sentence for profile in PROFILES.values() if profile.lists_by_folder]
+        outcome = f"{who(names, 'lists', 'list')} this skill by its folder, and others by its name"
+        yield Finding(span, sentence(f"{outcome}: {cause}"), tuple(fixes))
 
 
 def _is_repository(subject: Subject) -> bool:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import first_entry, is_blank, is_command, parsed, renamed
+from skills_ls.rules.entries import first_entry, is_blank, parsed, renamed
 from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.spelling import is_misspelt
@@ -12,7 +13,7 @@ from skills_ls.text.edits import Fix
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)) or is_command(subject):
+    if not (frontmatter := parsed(subject)):
         return
     entry = frontmatter.get("name")
     if not is_blank(entry) if entry else is_misspelt(subject, "name"):
@@ -28,7 +29,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     fixes = (Fix(f"Name the skill `{name}`", (edit,), is_safe),) if edit and name else ()
     span = entry.key.span if entry else frontmatter.fences.opening
     cause = "`name` is empty" if entry else "the frontmatter has no `name`"
-    yield by_target(subject, Finding(span, cause, fixes), blaming("name-missing"))
+    yield by_target(subject, Finding(span, cause, fixes), blaming(Cause.NO_NAME))
 
 
 RULE = Rule(

@@ -1,30 +1,26 @@
 from collections.abc import Iterator
 
-from skills_ls.assistants import PROFILES
+from skills_ls.assistants import PROFILES, Cause
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import heading_span, is_command, parsed
+from skills_ls.rules.entries import heading_span, parsed
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import blaming, effects, title, with_effects
+from skills_ls.rules.targets import blaming, effects, with_effects
 from skills_ls.text.words import series
 
 _COMMANDS = frozenset(name for profile in PROFILES.values() for name in profile.reserved_names)
-# Claude Code's. No other assistant that is a target by default refuses a name.
-_KEPT_FOLDERS = ("synced", "anthropic-skills")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not parsed(subject) or is_command(subject):
+    if not parsed(subject):
         return
-    folder = subject.placement.folder_name
-    may_be_refused = subject.settings.targets or folder.lower().startswith(_KEPT_FOLDERS)
-    if may_be_refused and (found := effects(subject, blaming("name-reserved"))):
+    if found := effects(subject, blaming(Cause.RESERVED_NAME)):
         yield with_effects(subject, Finding(heading_span(subject), found[0].reason.message), found)
         return
-    name = subject.document.field("name") or folder
+    name = subject.document.field("name") or subject.placement.folder_name
     if name not in _COMMANDS:
         return
-    owners = [title(profile) for profile in subject.targets if name in profile.reserved_names]
+    owners = [profile.in_sentence for profile in subject.targets if name in profile.reserved_names]
     if owners and not subject.placement.root.plugin:  # a plugin's skills get its name as a prefix
         message = f"`/{name}` is also built into {series(owners)}, so one of the two is hidden"
         yield Finding(

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import text_field
 from skills_ls.rules.examples import pdf_skill
@@ -18,7 +19,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     if finding := too_long(subject, entry, normal(name), NAME_LENGTH):
         whole_words = slug(name)[: NAME_LENGTH + 1].rpartition("-")[0]
         fixes = replacements(subject, entry, whole_words or slug(name)[:NAME_LENGTH])
-        yield by_target(subject, finding._replace(fixes=fixes), blaming("name-too-long"))
+        yield by_target(subject, finding._replace(fixes=fixes), blaming(Cause.LONG_NAME))
 
 
 _LONG = "fill-in-sign-and-send-back-pdf-forms-for-the-whole-accounts-department"

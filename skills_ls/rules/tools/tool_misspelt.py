@@ -21,12 +21,12 @@ def check(subject: Subject) -> Iterator[Finding]:
         if not unknown:
             continue
         # Other assistants have lower-case tools: the Copilot CLI's `shell` and `write`, for two.
-        is_for_claude = len(unknown) < len(items) or (
-            any(profile.id == "claude-code" for profile in subject.targets)
+        means_listed_tools = len(unknown) < len(items) or (
+            any(profile.has_listed_tools for profile in subject.targets)
             and all(_meant(i.tool) or i.tool.startswith("mcp__") for i in unknown)
         )
         for item in unknown:
-            if (meant := _meant(item.tool)) and (is_for_claude or not item.tool.islower()):
+            if (meant := _meant(item.tool)) and (means_listed_tools or not item.tool.islower()):
                 is_exact = item.span.of(subject.document.text) == item.text
                 span = Span(item.span.start, item.span.start + len(item.tool))
                 fixes = (Fix(f"Change to `{meant}`", (Edit(span, meant),)),) if is_exact else ()

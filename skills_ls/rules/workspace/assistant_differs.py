@@ -1,94 +1,84 @@
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 
 from skills_ls.assistants import Reason
+from skills_ls.assistants.causes import MISSING, Cause
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import heading_span, is_command, parsed
+from skills_ls.rules.causes import RULES_FOR
+from skills_ls.rules.entries import heading_span, parsed
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.registry import all_rules
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import Effect, effects, with_effects
-from skills_ls.rules.workspace.plainness import is_plain
 from skills_ls.rules.workspace.rewrites import rewrites
 from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import Fix, Span, apply_edits
 from skills_ls.text.escape import printable
 
-_ID = "assistant-differs"
-# These rules decide for themselves when there is something to say.
-_NOT_OURS = ("field-ignored", "file-name-case", "name-mismatch")
-# A loader names a symptom, whose cause may be reported by one of these.
-_STAND_INS = {
-    "name-missing": ("field-misspelt",),
-    "name-invalid": ("name-missing",),
-    "description-missing": ("field-misspelt", "value-cut-by-comment"),
-    "field-unknown": ("field-misspelt",),
-    "field-type": ("field-value", "name-invalid", "unquoted-value"),
-}
+# The first is no fault, and the others' rules decide for themselves when there is something to say.
+_NOT_OURS = (
+    Cause.HIDDEN_ON_PURPOSE,
+    Cause.IGNORED_KEY,
+    Cause.FILE_NAME_CASE,
+    Cause.NAME_UNLIKE_FOLDER,
+)
 _MOST_CAUSES = 10
 _MOST_FINDINGS = 100
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter = None if subject.document.fault or is_command(subject) else parsed(subject)
-    if frontmatter is None or is_plain(subject, frontmatter):
+    if subject.document.fault or not parsed(subject):
         return
-    for found in islice(untold_causes(subject), _MOST_CAUSES):
+    for found in islice(_unreported(subject), _MOST_CAUSES):
         reason = found[0].reason
         span = reason.span or heading_span(subject)
         finding = Finding(span, printable(reason.message), tuple(_fixes(subject, found)))
         yield with_effects(subject, finding, found)
 
 
-def untold_causes(subject: Subject) -> Iterator[list[Effect]]:
+def _unreported(subject: Subject) -> Iterator[list[Effect]]:
     """Each cause's effects, unless another rule has a finding for it, shown or not."""
-    causes: dict[tuple[str, Span | None], list[Effect]] = {}
-    for effect in effects(subject, lambda reason: reason.rule not in _NOT_OURS):
-        if not _is_intended(effect):
-            causes.setdefault((_kind(effect.reason), effect.reason.span), []).append(effect)
+    causes: dict[tuple[object, Span | None], list[Effect]] = {}
+    for effect in effects(subject, lambda reason: reason.cause not in _NOT_OURS):
+        causes.setdefault((_kind(effect.reason), effect.reason.span), []).append(effect)
+    findings: dict[str, list[Finding]] = {}
 
-    @cache
-    def findings(rule: str) -> list[Finding]:
-        return list(islice(all_rules()[rule].check(subject), _MOST_FINDINGS))
+    def is_reported_by(rule: str, reason: Reason) -> bool:
+        if rule not in findings:
+            findings[rule] = list(islice(all_rules()[rule].check(subject), _MOST_FINDINGS))
+        return any(_reports(subject, rule, finding, reason) for finding in findings[rule])
 
     for found in causes.values():
         reason = found[0].reason
-        told = ((rule, finding) for rule in _tellers(reason) for finding in findings(rule))
-        if not any(_tells(subject, rule, finding, reason) for rule, finding in told):
+        if not any(is_reported_by(rule, reason) for rule in _other_rules(reason)):
             yield found
 
 
-def _kind(reason: Reason) -> str:
-    """Parsers word one fault in several ways."""
-    return reason.message if reason.rule == _ID else reason.rule
+def _kind(reason: Reason) -> Cause | str:
+    """Parsers word one fault in several ways, but a quirk is known only by its words."""
+    return reason.message if reason.cause is Cause.QUIRK else reason.cause
 
 
-def _is_intended(effect: Effect) -> bool:
-    """Hiding a skill from the installer is what `metadata.internal` is for."""
-    return effect.profile.id == "skills-cli" and "`metadata.internal" in effect.reason.message
-
-
-def _tellers(reason: Reason) -> tuple[str, ...]:
-    if reason.rule != _ID:
-        return (reason.rule, *_STAND_INS.get(reason.rule, ()))
+def _other_rules(reason: Reason) -> tuple[str, ...]:
+    """The rules that may have reported it already."""
+    if reason.cause is not Cause.QUIRK:
+        return RULES_FOR[reason.cause]
     field = FIELDS.get((reason.key or "").lower().replace("_", "-"))
     if field and field.shape == "boolean":
         return "field-type", "field-misspelt"
-    return (
-        ("unquoted-value", f"{field.key}-missing")
-        if field and field.required
-        else ("unquoted-value",)
-    )
+    if field and field.key in MISSING:
+        return "unquoted-value", RULES_FOR[MISSING[field.key]][0]
+    return ("unquoted-value",)
 
 
-def _tells(subject: Subject, rule: str, finding: Finding, reason: Reason) -> bool:
-    if rule == "unquoted-value" and reason.rule == _ID:
+def _reports(subject: Subject, rule: str, finding: Finding, reason: Reason) -> bool:
+    if rule == "unquoted-value" and reason.cause is Cause.QUIRK:
         return reason.span == finding.fixes[0].edits[0].span
-    # A rule's own reason is told by any of its findings, but `field-type` judges many keys.
-    if reason.span is None or rule == reason.rule != "field-type":
+    # Any finding of a cause's own rule reports it, but a type can be wrong in several keys.
+    is_own_rule = rule == RULES_FOR[reason.cause][0] and reason.cause is not Cause.WRONG_TYPE
+    if reason.span is None or is_own_rule:
         return True
     first, last = map(subject.document.lines.line_of, reason.span)
     return first <= subject.document.lines.line_of(finding.span.start) <= last
@@ -104,7 +94,7 @@ def _fixes(subject: Subject, found: list[Effect]) -> Iterator[Fix]:
 
 
 RULE = Rule(
-    _ID,
+    "assistant-differs",
     "warning",
     """A target drops or misreads the skill, and no other rule says why.
 

@@ -12,11 +12,13 @@ _CUTS = {
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    saved, frontmatter = subject.snapshot.at(subject.identity), parsed(subject)
+    saved, frontmatter = subject.lookups.skill_at(subject.identity), parsed(subject)
     if not saved or saved.status != "active" or not frontmatter:
         return
-    if (entry := frontmatter.get("description")) and (cut := subject.catalog_cut(saved.name)):
-        budget = subject.snapshot.plan.settings.catalog_budget
+    if (entry := frontmatter.get("description")) and (
+        cut := subject.lookups.catalog_cut(saved.name)
+    ):
+        budget = subject.lookups.settings(None).catalog_budget
         message = f"To fit its budget of {budget:,} characters, the catalog {_CUTS[cut]}"
         yield Finding(entry.key.span, message)
 

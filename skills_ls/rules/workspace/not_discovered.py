@@ -2,17 +2,17 @@ from collections.abc import Iterator
 
 from skills_ls.assistants import overlooks
 from skills_ls.index.subject import Subject
-from skills_ls.rules.entries import heading_span, is_command
+from skills_ls.rules.entries import heading_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import sentence, title
+from skills_ls.rules.targets import sentence
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for profile in () if is_command(subject) else subject.explicit_targets:
+    for profile in subject.explicit_targets:
         reasons = [overlooks(profile, place) for place in subject.places]
         if reasons[0] and all(reason and reason.certain for reason in reasons):
-            message = f"{title(profile)} does not find this skill: {reasons[0].message}"
+            message = f"{profile.in_sentence} does not find this skill: {reasons[0].message}"
             yield Finding(heading_span(subject), sentence(message))
 
 

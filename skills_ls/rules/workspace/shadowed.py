@@ -1,19 +1,17 @@
 from collections.abc import Iterable, Iterator
 
 from skills_ls.assistants import Place, Profile, clash_key, overlooks, winners
-from skills_ls.index.rivals import absence
+from skills_ls.index.reach import absence
 from skills_ls.index.snapshot import Skill, precedence
 from skills_ls.index.subject import Subject
 from skills_ls.index.summary import fingerprint
 from skills_ls.rules.entries import heading_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
-from skills_ls.rules.targets import title, who
+from skills_ls.rules.targets import who
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import LINE_END
 from skills_ls.text.paths import is_within, relative
-
-_MOST_TRIED = 50
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -34,13 +32,13 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 def _winner(subject: Subject) -> Skill | None:
     """An untrusted skill shadows no trusted one, but is told how it will fare once trusted."""
-    saved = subject.snapshot.at(subject.identity)
+    saved = subject.lookups.skill_at(subject.identity)
     if not saved or saved.status not in ("active", "shadowed", "untrusted"):
         return None
-    for rival in subject.snapshot.named(subject.name)[:_MOST_TRIED]:
+    for rival in subject.lookups.named(subject.name):
         is_contender = rival.status in ("active", "shadowed", saved.status)
         if is_contender and rival is not saved:
-            key = precedence(subject.snapshot.plan)
+            key = precedence(subject.lookups.roots())
             wins = key(rival.placement, rival.summary) < key(saved.placement, subject.summary)
             return rival if wins else None
     return None
@@ -59,7 +57,7 @@ def _dissent(subject: Subject, winner: Skill) -> Iterator[str]:
         if theirs:
             keys = {clash_key(profile, subject.name, place) for place in (ours, theirs)}
             kept = winners(profile, (ours, theirs)) if len(keys) == 1 else (0, 1)
-        choices.setdefault(kept, []).append(title(profile))
+        choices.setdefault(kept, []).append(profile.in_sentence)
     if names := choices.get((0,)):
         yield f"{who(names, 'uses', 'use')} this one"
     if names := choices.get((0, 1)):

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from skills_ls.assistants import reasons
+from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.tree import repeated
 from skills_ls.spec.fields import BOOLEANS
@@ -35,7 +36,9 @@ class Slip(NamedTuple):
     cure: tuple[Edit, ...]
 
 
-class Intent(NamedTuple):
+class Meaning(NamedTuple):
+    """What the author meant the frontmatter to say."""
+
     texts: dict[str, tuple[str, ...]]
     """For `name` and `description`, the readings that are true to what was written."""
     switches: tuple[str, ...]
@@ -43,10 +46,10 @@ class Intent(NamedTuple):
     """The top-level entries, the keys that loaders read being spelt correctly."""
 
 
-def intent_of(document: Document) -> Intent:
+def meaning_of(document: Document) -> Meaning:
     frontmatter = document.frontmatter
     if frontmatter is None:
-        return Intent({}, (), {})
+        return Meaning({}, (), {})
     entries = {_spelling(entry.name): entry for entry in frontmatter.entries}
     entries |= {entry.name: entry for entry in frontmatter.entries if entry.name in _SPELLINGS}
     texts = {}
@@ -62,7 +65,7 @@ def intent_of(document: Document) -> Intent:
         if key in entries
         and BOOLEANS.get((frontmatter.text(entries[key].name) or "").lower()) is unusual
     )
-    return Intent(texts, switches, entries)
+    return Meaning(texts, switches, entries)
 
 
 def slips_of(document: Document) -> list[Slip]:
@@ -72,7 +75,7 @@ def slips_of(document: Document) -> list[Slip]:
         message = "the file starts with a byte-order mark"
         remedy = "Save it as UTF-8 without the mark."
         marks = Span(0, len(document.text) - len(document.text.lstrip(BOM)))
-        slips.append(_slip("byte-order-mark", message, remedy, Edit(marks, "")))
+        slips.append(_slip(Cause.BYTE_ORDER_MARK, message, remedy, Edit(marks, "")))
     if frontmatter := document.frontmatter:
         slips += _fence_slips(frontmatter)
         slips += _entry_slips(frontmatter)
@@ -85,8 +88,8 @@ def _spelling(key: str) -> str:
     return _SPELLINGS.get(key.lower().replace("_", "-"), key)
 
 
-def _slip(rule: str, message: str, remedy: str, cure: Edit, key: str | None = None) -> Slip:
-    return Slip(Reason(rule, "dropped", message, remedy, key, cure.span), (cure,))
+def _slip(cause: Cause, message: str, remedy: str, cure: Edit, key: str | None = None) -> Slip:
+    return Slip(Reason(cause, "dropped", message, remedy, key, cure.span), (cure,))
 
 
 def _partly_lost(frontmatter: Frontmatter, entry: Entry) -> Span | None:
@@ -110,14 +113,14 @@ def _fence_slips(frontmatter: Frontmatter) -> Iterator[Slip]:
     if preamble.start < preamble.end:
         what = "text" if preamble.of(frontmatter.source).strip() else "blank space"
         message, remedy = f"{what} comes before the opening `---`", "Start the file with `---`."
-        yield _slip("frontmatter-not-first", message, remedy, Edit(preamble, ""))
+        yield _slip(Cause.TEXT_BEFORE_FRONTMATTER, message, remedy, Edit(preamble, ""))
     if closing is None:
         reason = reasons.UNCLOSED._replace(span=opening)
         yield Slip(reason, (insert(content.end, "\n---\n"),))
     for which, fence in ("opening", opening), ("closing", closing):
         if fence and (blanks := _BLANKS.match(frontmatter.source, fence.end)) and blanks[0]:
             message, cure = f"a blank follows the {which} `---`", Edit(Span(*blanks.span()), "")
-            yield _slip("assistant-differs", message, "Remove the blank.", cure)
+            yield _slip(Cause.QUIRK, message, "Remove the blank.", cure)
 
 
 def _entry_slips(frontmatter: Frontmatter) -> Iterator[Slip]:
@@ -134,7 +137,7 @@ def _entry_slips(frontmatter: Frontmatter) -> Iterator[Slip]:
             continue
         if spelling not in last:
             message, remedy = f"`{key}` is not spelt `{spelling}`", f"Write `{spelling}`."
-            yield _slip("field-misspelt", message, remedy, Edit(entry.key.span, spelling), key)
+            yield _slip(Cause.MISSPELT_KEY, message, remedy, Edit(entry.key.span, spelling), key)
         yield from (_unquoted(text, r, key) for r in within if r.span.start >= entry.span.start)
         if spelling in _PROSE and (span := _partly_lost(frontmatter, entry)):
             yield _cut(text, span, entry)
@@ -150,7 +153,7 @@ def _unquoted(text: str, repair: Repair, key: str) -> Slip:
         message = (
             f"an unquoted value cannot start with {'a backtick' if sign == '`' else f'`{sign}`'}"
         )
-    reason = Reason("unquoted-value", "dropped", message, _QUOTE, key, repair.span)
+    reason = Reason(Cause.UNQUOTED_VALUE, "dropped", message, _QUOTE, key, repair.span)
     return Slip(reason, (Edit(repair.span, quoted(repair.value)),))
 
 
@@ -159,10 +162,10 @@ def _cut(text: str, span: Span, entry: Entry) -> Slip:
     if span == entry.value.span:
         word = shorten(span.of(text).split()[0], 30)
         message = f"YAML takes the `{word}` that starts `{entry.name}` for markup"
-        return _slip("assistant-differs", message, _QUOTE, cure, entry.name)
+        return _slip(Cause.QUIRK, message, _QUOTE, cure, entry.name)
     word = shorten(text[entry.value.span.end : span.end].split()[0], 30)
     message = f"`{word}` starts a comment, which cuts `{entry.name}` short"
-    return _slip("value-cut-by-comment", message, _QUOTE, cure, entry.name)
+    return _slip(Cause.CUT_BY_COMMENT, message, _QUOTE, cure, entry.name)
 
 
 def _unreadable_lines(frontmatter: Frontmatter) -> Iterator[Slip]:
@@ -179,7 +182,7 @@ def _unreadable_lines(frontmatter: Frontmatter) -> Iterator[Slip]:
                 cure.append(Edit(gap, "\n"))
         message = f"the frontmatter is not valid YAML ({error.problem})"
         at = Span(error.offset, error.offset)
-        reason = Reason("invalid-yaml", "dropped", message, "Correct the YAML.", span=at)
+        reason = Reason(Cause.INVALID_YAML, "dropped", message, "Correct the YAML.", span=at)
         yield Slip(reason, tuple(cure))
 
 
@@ -194,4 +197,4 @@ def _lone_returns(frontmatter: Frontmatter, others: list[Slip]) -> list[Slip]:
         return []
     message, remedy = "lines end in a carriage return alone", "Save the file with LF or CRLF."
     cure = tuple(Edit(Span(offset, offset + 1), "\n") for offset in sorted(offsets))
-    return [Slip(Reason("assistant-differs", "dropped", message, remedy, span=opening), cure)]
+    return [Slip(Reason(Cause.QUIRK, "dropped", message, remedy, span=opening), cure)]

@@ -1,10 +1,11 @@
 """Whether an assistant gets to a skill: whether it looks there, and no other copy wins."""
 
 from skills_ls.assistants import Place, Profile, Reason, clash_key, overlooks, winners
+from skills_ls.assistants.causes import Cause
 from skills_ls.index.snapshot import Skill
 from skills_ls.index.subject import Subject
 
-_MOST_RIVALS = 20
+_MOST_NAMESAKES = 20
 
 
 def absence(subject: Subject, profile: Profile) -> Reason | None:
@@ -12,21 +13,21 @@ def absence(subject: Subject, profile: Profile) -> Reason | None:
     own = next((place for place in subject.places if not overlooks(profile, place)), None)
     if own is None:
         return overlooks(profile, subject.places[0])
-    rivals = [] if profile.search.anywhere else _rivals(subject, profile, own)
-    kept = winners(profile, [own, *(place for _, place in rivals)])
+    copies = [] if profile.search.anywhere else _other_copies(subject, profile, own)
+    kept = winners(profile, [own, *(place for _, place in copies)])
     if kept is None or 0 in kept:
         return None
-    winner = rivals[kept[0] - 1][0].placement.location
+    winner = copies[kept[0] - 1][0].placement.location
     remedy = "Rename or remove one of the two."
-    return Reason("shadowed", "dropped", f"it uses {winner} instead", remedy)
+    return Reason(Cause.SHADOWED, "dropped", f"it uses {winner} instead", remedy)
 
 
-def _rivals(subject: Subject, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:
+def _other_copies(subject: Subject, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:
     key, folder = clash_key(profile, subject.name, own), subject.placement.root.folder
-    snapshot = subject.snapshot
-    namesakes = snapshot.in_folder_named if profile.search.clash_by_folder else snapshot.named
-    rivals = []
-    for skill in namesakes(key)[:_MOST_RIVALS]:
+    lookups = subject.lookups
+    namesakes = lookups.in_folder_named if profile.search.clash_by_folder else lookups.named
+    copies = []
+    for skill in namesakes(key)[:_MOST_NAMESAKES]:
         root = skill.placement.root
         if skill.identity == subject.identity or skill.status == "invalid" or root.kind != "skill":
             continue
@@ -34,5 +35,5 @@ def _rivals(subject: Subject, profile: Profile, own: Place) -> list[tuple[Skill,
         near = (p for p in skill.placements if not folder or p.root.folder in (None, folder))
         places = (placement.place() for placement in near)
         if place := next((place for place in places if not overlooks(profile, place)), None):
-            rivals.append((skill, place))
-    return rivals
+            copies.append((skill, place))
+    return copies

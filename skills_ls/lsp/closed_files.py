@@ -1,0 +1,181 @@
+"""Keeps the diagnostics of closed files current, at a pace that leaves typing alone.
+
+Reported are the files that belong to an open skill and, if the user asks, the whole workspace.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from skills_ls.index.lookups import Record
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.lsp.convert import to_diagnostic
+from skills_ls.lsp.session import Session
+from skills_ls.rules.runner import check
+from skills_ls.service.buffers import editor_reader
+from skills_ls.service.disk_reader import DiskReader
+from skills_ls.service.subjects import companions, new_lookups, open_file
+
+PathTest = Callable[[str], bool]
+
+_TYPING_PAUSE = 0.3
+_BATCH_SECONDS = 0.02
+_BATCH_FILES = 200
+_WORKSPACE = ""
+"""Stands for the whole workspace, as the reason why a file is reported."""
+
+
+class _Checked(NamedTuple):
+    diagnostics: list[types.Diagnostic]
+    record: Record
+    companions: list[str]
+
+
+class ClosedFiles:
+    def __init__(self, session: Session, send: Callable[[str, list[types.Diagnostic]], None]):
+        self._session = session
+        self._send = send
+        self._is_everywhere = False
+        self._brought: dict[str, set[str]] = {}
+        """The paths that each open file, each reported skill and `_WORKSPACE` bring along."""
+        self._bringers = defaultdict[str, set[str]](set)
+        """The same the other way round. Its keys are the files that are reported."""
+        self._records: dict[str, Record] = {}
+        self._stale: dict[str, None] = {}
+        self._disk_changes: list[PathTest] = []
+        self._compared_with: Snapshot | None = None
+        self._last_edit = 0.0
+        self._task: asyncio.Task[None] | None = None
+
+    def report_everywhere(self) -> None:
+        self._is_everywhere, self._compared_with = True, None
+        self.resume()
+
+    def bring(self, bringer: str, paths: Iterable[str]) -> None:
+        """Report these files for as long as `bringer` names them."""
+        before, after = self._brought.pop(bringer, set()), set(paths)
+        if after:
+            self._brought[bringer] = after
+        for path in sorted(after - before):
+            self._bringers[path].add(bringer)
+            if path not in self._records:
+                self._stale[path] = None
+        for path in before - after:
+            self._bringers[path].discard(bringer)
+            if not self._bringers[path]:
+                self._forget(path)
+        if after != before:
+            self.resume()
+
+    def recheck(self, path: str) -> bool:
+        """Say whether the file is reported at all."""
+        if path in self._bringers:
+            self._stale[path] = None
+            self.resume()
+        return path in self._bringers
+
+    def typed(self) -> None:
+        self._last_edit = time.monotonic()
+
+    def disk_changed(self, touched: PathTest) -> None:
+        if self._bringers:
+            self._disk_changes.append(touched)
+            self.resume()
+
+    def resume(self) -> None:
+        if self._task is None or self._task.done():
+            self._task = self._session.spawn(self._work())
+
+    def _forget(self, path: str) -> None:
+        del self._bringers[path]
+        self._records.pop(path, None)
+        self._stale.pop(path, None)
+        self._send(path, [])
+        self.bring(path, ())
+
+    async def _work(self) -> None:
+        session = self._session
+        while snapshot := session.snapshot:
+            is_compared = snapshot is self._compared_with and not self._disk_changes
+            if is_compared and not self._stale:
+                return
+            if (wait := self._last_edit + _TYPING_PAUSE - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+            elif is_compared:
+                await self._check_some(snapshot)
+            else:
+                await self._find_stale(snapshot)
+
+    async def _find_stale(self, snapshot: Snapshot) -> None:
+        is_new_snapshot, self._compared_with = snapshot is not self._compared_with, snapshot
+        changes, self._disk_changes = self._disk_changes, []
+        records, reader = dict(self._records), editor_reader(self._session.buffers)
+
+        def touched(path: str) -> bool:
+            return any(change(path) for change in changes)
+
+        def differing() -> list[str]:
+            return [
+                path
+                for path, record in records.items()
+                if (is_new_snapshot and record.differs_in(snapshot))
+                or (changes and record.differs_on(reader, touched))
+            ]
+
+        for path in await self._session.off_loop(differing, slow=True):
+            self.recheck(path)
+        if is_new_snapshot:
+            job = partial(_workspace_files, snapshot, self._is_everywhere)
+            self.bring(_WORKSPACE, await self._session.off_loop(job, slow=True))
+
+    async def _check_some(self, snapshot: Snapshot) -> None:
+        paths = list(islice(self._stale, _BATCH_FILES))
+        for path in paths:
+            del self._stale[path]
+        job = partial(self._check_batch, snapshot, editor_reader(self._session.buffers), paths)
+        done = await self._session.off_loop(job, slow=True)
+        for path in paths[len(done) :]:
+            self.recheck(path)
+        for path, checked in zip(paths, done, strict=False):
+            if path in self._bringers:
+                self._records[path] = checked.record
+                self._send(path, checked.diagnostics)
+                self.bring(path, checked.companions)
+
+    def _check_batch(
+        self, snapshot: Snapshot, reader: DiskReader, paths: list[str]
+    ) -> list[_Checked]:
+        """Results for as many of the paths as fit in one short batch."""
+        client, deadline = self._session.client, time.monotonic() + _BATCH_SECONDS
+        done = []
+        for path in paths:
+            lookups = new_lookups(snapshot, reader)
+            if file := open_file(path, lookups):
+                uri, lines = client.uri(path), file.document.lines
+                diagnostics = [to_diagnostic(client, uri, lines, found) for found in check(file)]
+                done.append(_Checked(diagnostics, lookups.record, companions(file)))
+            else:
+                done.append(_Checked([], lookups.record, []))
+            if time.monotonic() > deadline:
+                break
+        return done
+
+
+def _workspace_files(snapshot: Snapshot, everywhere: bool) -> list[str]:
+    plan = snapshot.plan
+    folders = [
+        folder
+        for folder, settings in plan.folders.items()
+        if everywhere or settings.workspace_diagnostics
+    ]
+    return [
+        skill.placement.location
+        for skill in (snapshot.skills if folders else ())
+        if skill.placement.root.kind == "skill" and plan.folder_of(skill.identity) in folders
+    ]

@@ -1,0 +1,66 @@
+"""The disk as checks see it: each read is made once, and none leaves the boundary."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from skills_ls.disk.boundary import leaves
+from skills_ls.disk.bundles import list_bundle
+from skills_ls.disk.files import read_saved, unreadable
+from skills_ls.index.boundary import UNBOUNDED, Boundary
+from skills_ls.index.bundle import Bundle
+from skills_ls.syntax.document import Document
+
+Answer = TypeVar("Answer")
+OpenDocuments = Callable[[str], Document | None]
+
+
+class DiskReader:
+    """Implements `index.lookups.Disk`. Take a new one to see what has changed since."""
+
+    def __init__(
+        self, boundary: Boundary = UNBOUNDED, open_documents: OpenDocuments | None = None
+    ) -> None:
+        self._boundary = boundary
+        self._open_documents = open_documents
+        self._kept: dict[tuple[Callable[[str], Any], str], object] = {}
+
+    def exists(self, path: str) -> bool:
+        return self._once(os.path.lexists, path)
+
+    def real_path(self, path: str) -> str:
+        return self._once(os.path.realpath, path)
+
+    def document(self, path: str) -> Document:
+        opened = self._open_documents(path) if self._open_documents else None
+        return opened or self._once(self._read_document, path)
+
+    def bundle(self, skill_file: str) -> Bundle:
+        return self._once(_list_bundle, skill_file)
+
+    def keep(self, path: str, document: Document) -> None:
+        """Spare the read of a file that the caller has parsed already."""
+        self._kept[self._read_document, path] = document
+
+    def is_outdated(self, may_have_changed: Callable[[str], bool]) -> bool:
+        """Whether any answer that it has kept would be another now."""
+        for (read, path), answer in list(self._kept.items()):
+            watched = os.path.dirname(path) if read is _list_bundle else path
+            if may_have_changed(watched) and read(path) != answer:
+                return True
+        return False
+
+    def _once(self, read: Callable[[str], Answer], path: str) -> Answer:
+        if (read, path) in self._kept:
+            return cast("Answer", self._kept[read, path])
+        answer = self._kept[read, path] = read(path)
+        return answer
+
+    def _read_document(self, path: str) -> Document:
+        if leaves(self._boundary, path):
+            return unreadable("it is a link that leaves the paths given")
+        return read_saved(path).document
+
+
+def _list_bundle(skill_file: str) -> Bundle:
+    return list_bundle(*os.path.split(skill_file))
