@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Concatenate, ParamSpec
 
 from skills_ls.disk.plan import Inputs
-from skills_ls.service import activation, compat, context, listing
+from skills_ls.service import activation, audit, compat, context, listing
 from skills_ls.service.request import InvalidParams, Path, Request, Result_co
 from skills_ls.service.results import (
     ActivateResult,
@@ -75,3 +75,4 @@ class Skills:
     read_resource = _method(activation.ReadResource)
     inspect_context = _method(context.InspectContext)
     compat = _method(compat.Compat)
+    audit = _method(audit.Audit)

@@ -135,6 +135,15 @@ def _compat_flags(compat: ArgumentParser) -> None:
     compat.add_argument("--location", dest="locations", action="append", default=[], help=SUPPRESS)
 
 
+def _audit_flags(audit: ArgumentParser) -> None:
+    audit.add_argument(
+        "paths", nargs="*", metavar="PATH", help="a folder or an archive (default: the workspace)"
+    )
+    audit.add_argument("--location", dest="locations", action="append", default=[], help=SUPPRESS)
+    audit.add_argument("--since", metavar="REF", help="only what was gained since a git revision")
+    audit.add_argument("--format", choices=("text", "json", "markdown"), default="text")
+
+
 def _activate_flags(activate: ArgumentParser) -> None:
     activate.add_argument("words", nargs="*", metavar="ARG", help="its arguments, word by word")
 
@@ -149,6 +158,7 @@ class _Form(NamedTuple):
 
 _FORMS: Mapping[str, _Form] = {
     "compat": _Form("compat.compat", _compat_flags),
+    "audit": _Form("audit.audit", _audit_flags),
     "list": _Form("listing.list_skills"),
     "catalog": _Form("listing.catalog"),
     "tool": _Form("listing.tool"),

@@ -22,6 +22,7 @@ class Operation(NamedTuple):
 OPERATIONS: Mapping[str, Operation] = {
     "check": Operation("check.Check", "find, and fix, problems in skills"),
     "compat": Operation("compat.Compat", "show which assistants load each skill"),
+    "audit": Operation("audit.Audit", "list what each skill can do"),
     "list": Operation("listing.List", "list every skill, with its status"),
     "catalog": Operation("listing.Catalog", "print the catalog for a prompt"),
     "tool": Operation("listing.Tool", "print the activation tool's definition"),

@@ -1,15 +1,19 @@
 """`skills-ls sync`."""
 
+import os
 from argparse import Namespace
 from typing import Literal, TypedDict
 
-from skills_ls.cli.opening import inputs_of
+from skills_ls.cli.opening import inputs_of, scanned
+from skills_ls.cli.reports import powers
 from skills_ls.cli.terminal import Progress, clip, complain, print_json
 from skills_ls.config.settings import GitSource, Source
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.fetching.store import sync_source
-from skills_ls.disk.plan import make_plan
+from skills_ls.disk.fetching.store import Synced, sync_source
+from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.disk.sources import SourceError, address, describe, source_roots
+from skills_ls.index.boundary import Boundary
+from skills_ls.service.audit import Auditor, SkillAudit, audited_under, gained
 from skills_ls.text.escape import printable, well_formed
 
 _SHOWN_WARNINGS = 10
@@ -24,6 +28,7 @@ class Outcome(TypedDict):
     location: str | None
     error: str | None
     warnings: list[str]
+    gained: list[SkillAudit]
 
 
 def sync(args: Namespace) -> int:
@@ -61,6 +66,7 @@ def _sync_one(source: Source, environment: Environment) -> Outcome:
         "location": None,
         "error": None,
         "warnings": [],
+        "gained": [],
     }
     name = clip(printable(describe(source)), 48)
     try:
@@ -74,7 +80,15 @@ def _sync_one(source: Source, environment: Environment) -> Outcome:
         "revision": synced.revision,
         "location": well_formed(synced.location),
         "warnings": synced.warnings,
+        "gained": _gained(synced) if synced.changed else [],
     }
+
+
+def _gained(synced: Synced) -> list[SkillAudit]:
+    copy = os.path.realpath(synced.location)
+    snapshot = scanned(Inputs((copy,), boundary=Boundary((copy,)))).snapshot
+    skills = map(Auditor(snapshot).audit, audited_under(snapshot, [copy]))
+    return gained(skills, now=copy, before=synced.replaced and os.path.realpath(synced.replaced))
 
 
 def _show(source: Source, outcome: Outcome) -> None:
@@ -84,6 +98,8 @@ def _show(source: Source, outcome: Outcome) -> None:
         return
     revision = outcome["revision"].removeprefix("sha256:")[:12]
     print(printable(f"{outcome['status'].capitalize()}: {name} at {revision}"), flush=True)
+    if outcome["gained"]:
+        print(f"\n{powers.text(outcome['gained'], since='the last sync')}\n", flush=True)
     for warning in warnings[:_SHOWN_WARNINGS]:
         complain(f"{name}: {warning}", "warning")
     if len(warnings) > _SHOWN_WARNINGS:

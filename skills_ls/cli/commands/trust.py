@@ -4,9 +4,13 @@ import os
 from argparse import Namespace
 
 from skills_ls.cli.arguments import UsageError
+from skills_ls.cli.opening import scanned
+from skills_ls.cli.reports import powers
 from skills_ls.cli.terminal import complain, print_json
 from skills_ls.disk.environment import Environment
+from skills_ls.disk.plan import Inputs
 from skills_ls.disk.trust import TrustListError, read_trusted, set_trusted
+from skills_ls.service.audit import Auditor, SkillAudit
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.paths import is_within
 
@@ -23,13 +27,23 @@ def trust(args: Namespace) -> int:
     except TrustListError as error:
         complain(f"{error}; it was left as it is")
         return 1
+    skills = [] if args.revoke else _skills_served_from(folder)
     if args.json:
-        print_json({"folder": well_formed(folder), "trusted": bool(holders), "changed": changed})
+        result = {"folder": well_formed(folder), "trusted": bool(holders), "changed": changed}
+        print_json({**result, "skills": skills})
     elif not args.revoke:
         print(f"{'Trusted' if changed else 'Already trusted'}: {printable(folder)}")
+        if skills:
+            print(f"\n{powers.text(skills)}\nTo take the trust back, run this again with --revoke.")
     elif not holders:
         print(f"{'No longer trusted' if changed else 'Was not trusted'}: {printable(folder)}")
     if args.revoke and holders:
         complain(f"{folder} stays trusted, as it lies in {holders[0]}; revoke that too")
         return 1
     return 0
+
+
+def _skills_served_from(folder: str) -> list[SkillAudit]:
+    snapshot = scanned(Inputs((folder,), library=())).snapshot
+    own = (skill.placement for skill in snapshot.skills if skill.placement.root.folder == folder)
+    return list(map(Auditor(snapshot).audit, sorted(placement.path for placement in own)))

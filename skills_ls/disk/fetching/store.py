@@ -42,6 +42,8 @@ class Synced(NamedTuple):
     location: str
     changed: bool
     warnings: list[str]
+    replaced: str | None = None
+    """Where the copy before this one lies."""
 
 
 def sync_source(source: Source, environment: Environment, report: Report) -> Synced:
@@ -88,7 +90,8 @@ def _replace(
     if before:
         write_atomically(os.path.join(folder, _id_of(before), _REPLACED_MARK), b"")
     _swap(os.path.join(folder, RECORD_FILE), f"{json.dumps(stored, indent=2)}\n".encode())
-    return Synced(revision, path_of(record, folder), True, warnings)
+    replaced = path_of(before, folder) if before else None
+    return Synced(revision, path_of(record, folder), True, warnings, replaced)
 
 
 def _folder_name(source: Source) -> str:

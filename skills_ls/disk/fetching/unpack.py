@@ -15,7 +15,7 @@ from skills_ls.text.words import composed, shorten
 _DEEPEST = 64
 _LONGEST_LINK = 4096
 _ROOTED = re.compile(r"[/\\]|[A-Za-z]:")
-_STRAY_LINK = "it is a link that leads to nothing within the source"
+STRAY_LINK = "it is a link that leads to nothing within the source"
 # A `.git` folder would give its settings to any git command that is later run in the skill.
 _SKIPPED = (".git", "__macosx")
 _NOT_ON_WINDOWS = re.compile(
@@ -80,7 +80,7 @@ class _Copy:
         made = []
         for path, target in self._links.items():
             if not target or _ROOTED.match(target):
-                self._leave_out(path, _STRAY_LINK)
+                self._leave_out(path, STRAY_LINK)
                 continue
             try:
                 os.symlink(os.path.normpath(target), path)
@@ -90,7 +90,7 @@ class _Copy:
         # Only now, as one link can change where another leads.
         for path in [path for path in made if not self._leads_inside(path)]:
             os.unlink(path)
-            self._leave_out(path, _STRAY_LINK)
+            self._leave_out(path, STRAY_LINK)
 
     def _write(self, entry: Entry, parts: list[str], path: str) -> None:
         # The folders that a name implies count too.

@@ -6,6 +6,7 @@ from itertools import groupby
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count
@@ -26,7 +27,11 @@ _ASCII = bytes(range(128))  # most of most files, and far quicker dropped than s
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    document, text = subject.document, subject.document.text
+    return find_hidden_characters(subject.document)
+
+
+def find_hidden_characters(document: Document) -> Iterator[Finding]:
+    text = document.text
     if text.isascii() or not _RUN.search(text.encode().translate(None, _ASCII).decode()):
         return
     runs = (run for run in _RUN.finditer(text, document.has_bom) if not _has_a_use(run))

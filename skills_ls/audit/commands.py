@@ -1,0 +1,179 @@
+"""What one line of shell does."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from skills_ls.audit.packages import packages_of
+from skills_ls.audit.powers import UNKNOWN_HOST, Fact
+from skills_ls.audit.signs import (
+    OUTSIDE,
+    RUNS_DATA,
+    URL,
+    credential_files_in,
+    hosts_in,
+    is_secret_name,
+)
+from skills_ls.syntax.shell import Command, parse_shell
+from skills_ls.text.words import collapse
+
+FETCHER = r"(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)"
+
+_SOURCE = rf"(?:{FETCHER} +[^\s|]|base64 +(?:-d|-D|--decode)|xxd +-r)"
+_SHELL = r"(?:\S*/)?(?:(?:ba|z|da)?sh|python[\d.]*|node|perl|ruby|php|iex|Invoke-Expression)"
+_RUNS_DOWNLOAD = (
+    # Given a program of its own, an interpreter takes the pipe for data.
+    rf"\b{_SOURCE}[^;]*?\|\s*(?:sudo +(?:-\w+ +)*)?(?:\w+=\S+ +)*{_SHELL}"
+    r"(?= *(?:$|[\"';&|)#`]| -s| -(?: |$)))"
+    rf"|(?:\b{_SHELL}(?: +-\w+)*|\beval|\bsource|^ *\.) +\"?[$<]\([^)]*?\b{_SOURCE}"
+    rf"|\b(?:iex|Invoke-Expression)\b.*(?:{FETCHER}|DownloadString)"
+)
+_WRAPPERS = frozenset({"sudo", "doas", "env", "nohup", "exec", "time", "timeout", "xargs"})
+# These handle a URL or a file's name as mere text.
+_TEXT_ONLY = (
+    r"echo|printf|e?grep|rg|sed|awk|jq|test|\[+|Write-\w+|(?:log|print)\w*|info|warn|error|die"
+    r"|export|local|readonly|declare|set|[-*|]|.*[:=(].*"
+)
+_READERS = frozenset({"cat", "source", ".", "grep", "jq", "head", "base64", "curl", "tar", "scp"})
+_REMOTE_SHELLS = frozenset({"ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "git"})
+_WRITES_LAST = frozenset({"cp", "mv", "ln", "install", "rsync", "Copy-Item"})
+_WRITES_ALL = frozenset({"tee", "touch", "mkdir", "rm", "chmod", "chown", "nano", "vi", "vim"})
+_CHANGES_SETTINGS = (
+    r"git config --global(?= \S+ \S)|crontab(?! -l)|launchctl (?:load|bootstrap)|defaults write"
+    r"|systemctl (?:--user )?enable|(?:claude|codex|gemini) (?:mcp add|config set)|setx|reg add"
+    r"|(?:npm|pip|openclaw) config set|schtasks /[Cc]reate"
+)
+_ASKS_KEY_STORE = (
+    r"gh auth token|security find-\w+-password|op (?:read|item get)|pass show|vault kv get"
+    r"|gcloud auth (?:application-default )?print-\w+-token|az account get-access-token"
+    r"|aws secretsmanager get-secret-value|secret-tool lookup"
+)
+_HOSTS_BY_COMMAND = {
+    r"gh (?:api|pr|issue|repo|run|release|search|workflow|gist|label|project|auth login)": (
+        "github.com"
+    ),
+    r"aws (?!configure)\w+ [\w-]+": "amazonaws.com",
+    r"az \w+": "azure.com",
+    r"gcloud (?!config)\w+": "googleapis.com",
+    r"git (?:push|pull|fetch)(?!.*://)": "(the project's git remote)",
+}
+_OUTPUT_OPTIONS = ("-o", "-O", "--output", "-OutFile", "-C")
+
+Expand = Callable[[str], str]
+"""Puts the value in place of a variable that starts a word, where the file gives one."""
+
+
+def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator[Fact]:
+    """`later` is the text that follows, which may run what this line saves."""
+    # A `<stand-in>` would read as two redirections.
+    script = parse_shell(re.sub(r"(?<!<)<\w[^<>\n]{0,80}(?<! )>", "_", line))
+    for command in script.commands:
+        words = [word.text for word in command.words]
+        yield from _facts_of_command(command, words, expand)
+        if _gets_data(_unwrapped(words)) and (
+            re.search(_RUNS_DOWNLOAD, _shown(line)) or _saves_what_runs(words, f"{line}\n{later}")
+        ):
+            yield "download-and-run", _shown(line)
+    if script.commands:
+        names = re.findall(r"(?:\$\{?(?:env:)?|\bexport |secrets\.)([A-Z][A-Z0-9_]+)", line)
+        yield from (("credentials", name) for name in names if is_secret_name(name))
+
+
+def _facts_of_command(command: Command, words: list[str], expand: Expand) -> Iterator[Fact]:
+    for each in command.redirections:
+        target = expand(each.target.text) if each.target else ""
+        if each.writes_file and re.match(OUTSIDE, target):
+            yield "outside-write", target
+        elif each.operator == "<":
+            yield from (("credentials", file) for file in credential_files_in(target))
+        if target.startswith(("/dev/tcp/", "/dev/udp/")):
+            yield "network", target.split("/")[3]
+    is_elevated = words[:1] in (["sudo"], ["doas"])
+    if not (words := _unwrapped(words)):
+        return
+    words = [posixpath.basename(words[0]).removesuffix(".exe"), *map(expand, words[1:])]
+    program, written = words[0], " ".join(words)
+    if is_elevated:
+        yield "outside-write", f"sudo {program}"
+    if re.fullmatch(r"(?:ba|z)?sh|pwsh|powershell|su|ssh|docker|eval", program):
+        for span, text, _ in command.words[1:]:
+            if " " in text and len(text) < span.end - span.start:  # a quoted command
+                yield from facts_of_shell(text, expand)
+    if re.fullmatch(r"python[\d.]*|node", program) and re.search(RUNS_DATA, written):
+        yield "download-and-run", collapse(written)
+    yield from (("install", package) for package in packages_of(words))
+    yield from (("network", host) for host in _hosts(words))
+    yield from (("outside-write", path) for path in _written(words) if re.match(OUTSIDE, path))
+    if setting := re.match(_CHANGES_SETTINGS, written):
+        yield "outside-write", setting[0]
+    if store := re.match(_ASKS_KEY_STORE, written):
+        yield "credentials", store[0]
+    read = words[1:] if program in _READERS else words[1:-1] if program in _WRITES_LAST else []
+    for word in read:
+        if " " not in word and not word.startswith(("\\", "^")):
+            yield from (("credentials", file) for file in credential_files_in(word))
+
+
+def _unwrapped(words: list[str]) -> list[str]:
+    while words and words[0] in _WRAPPERS:
+        words = words[1:]
+        while words and re.match(r"-|\w+=|\d", words[0]):
+            words = words[2:] if words[0] == "-u" else words[1:]
+    return words
+
+
+def _hosts(words: Sequence[str]) -> Iterator[str]:
+    program = words[0]
+    if re.fullmatch(_TEXT_ONLY, program):
+        return
+    urls = (word for word in words[1:] if re.match(rf"(?:--?[\w-]+=|git\+)?{URL}", word))
+    hosts = [hosts_in(url)[0] for url in urls]
+    line = " ".join(words)
+    hosts += (host for start, host in _HOSTS_BY_COMMAND.items() if re.match(rf"{start}\b", line))
+    if program in _REMOTE_SHELLS and words[1:2] != ["config"]:
+        remote = r"[\w.-]+@([\w-]+(?:\.[\w-]+)+)(?::|$)"
+        if program in ("nc", "ncat", "telnet"):
+            remote = r"([\w-]+(?:\.[\w-]+)+)$"
+        hosts += (found[1] for word in words[1:] if (found := re.match(remote, word)))
+    if re.fullmatch(FETCHER, program) and not hosts:
+        bare = r"((?:[\w-]+\.)+[a-z]{2,}(?=[/:])|[\d.]{7,}|localhost|[\w.-]+\.(?:com|org|net|io)$)"
+        hosts = [found[1] for word in words[1:] if (found := re.match(bare, word))]
+        if not hosts and any(word.startswith(("$", "http")) or word == "_" for word in words[1:]):
+            hosts = [UNKNOWN_HOST]
+    yield from hosts
+
+
+def _written(words: Sequence[str]) -> list[str]:
+    program, operands = words[0], [word for word in words[1:] if not word.startswith("-")]
+    if program in _WRITES_ALL:
+        return operands
+    is_in_place = program == "sed" and any(word.startswith("-i") for word in words)
+    if program in _WRITES_LAST or is_in_place or list(words[:2]) == ["git", "clone"]:
+        return operands[1:][-1:]
+    options = _OUTPUT_OPTIONS if program != "git" else ()
+    return [word for before, word in pairwise(words) if before in options]
+
+
+def _gets_data(words: list[str]) -> bool:
+    """A real fetch or decoding: not one in a string, nor a bare `curl` that a text speaks of."""
+    program = posixpath.basename(words[0]) if words else ""
+    if re.fullmatch(FETCHER, program):
+        return any(re.search(r"\w\.\w|\$|://|^_$", word) for word in words[1:])
+    return program in ("base64", "xxd", "iex", "Invoke-Expression")
+
+
+def _saves_what_runs(words: list[str], text: str) -> bool:
+    """As in `curl -o a.sh URL`, and then `sh a.sh`."""
+    words = _unwrapped(words)
+    if not words or not re.fullmatch(FETCHER, words[0]):
+        return False
+    names = {posixpath.basename(word) for word in words[1:] if not word.startswith("-")}
+    names.update(map(posixpath.basename, re.findall(r"> *\"?([^\s\"]+)", text.partition("\n")[0])))
+    runs = rf"(?:\b{_SHELL} +|chmod +(?:\S*\+x|7\d\d) +|dpkg -i +|(?:^|[;&] *|sudo )\./)\"?(\S+)"
+    started = (posixpath.basename(path.strip('";')) for path in re.findall(runs, text, re.M))
+    return any(name and name in names for name in started)
+
+
+def _shown(line: str) -> str:
+    return collapse(line.replace("\\\n", " "))

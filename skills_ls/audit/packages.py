@@ -1,0 +1,71 @@
+"""The packages that a command installs or runs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+_INSTALL = (
+    r"(?:pip[\d.]*|pipx|pipenv|uv pip|uv tool|conda|mamba|micromamba|npm|pnpm|bun|brew|port|cargo"
+    r"|apt|apt-get|dnf|yum|zypper|snap|gem|go|winget|choco|scoop|clawhub|clawdhub|dotnet tool"
+    r"|gh extension|claude plugin|helm plugin) install"
+    r"|(?:npm|pnpm|bun) i|(?:npm|pnpm|bun|yarn|yarn global|uv|poetry|pixi|apk|cargo) add|go get"
+    r"|pacman -Syu?|pacman -S|composer require|dotnet add package|Install-Module"
+)
+_RUN = (
+    r"npx|bunx|uvx|pipx run|uv tool run|(?:pnpm|yarn) dlx|npm (?:exec|create)|docker (?:run|pull)"
+)
+_FROM_MANIFEST = {
+    r"(?:npm|pnpm|yarn|bun) (?:install|i|ci)": "package.json",
+    r"uv sync|poetry install": "pyproject.toml",
+    r"bundle install": "Gemfile",
+}
+# Options whose value is no package.
+_WITH_VALUE = frozenset(
+    {"-c", "--channel", "-i", "--index-url", "--extra-index-url", "--index", "-f", "--find-links"}
+    | {"-n", "--name", "--python", "--target", "-t", "--prefix", "--registry", "--features"}
+    | {"--version", "--source", "--group", "--filter", "--tag", "--branch", "--only-binary"}
+)
+_WITH_VALUE_IN_DOCKER = frozenset(
+    {"-e", "--env", "-v", "--volume", "-p", "-w", "-u", "--user", "--name", "--gpus", "--network"}
+    | {"--env-file", "--platform", "--entrypoint", "--mount", "--shm-size", "--runtime", "-m"}
+)
+_NAME = r"(?:git\+|https?://)\S+|@?[A-Za-z0-9][\w./+-]*"
+_NO_NAME = r"[\d.]+|package(?:[-_]?name)?|pkg|and|or|the|to|in|for|with|is|if|it|a"
+
+COMMAND_START = rf"(?:{_INSTALL}|{_RUN})(?= )"
+
+
+def packages_of(words: Sequence[str]) -> Iterator[str]:
+    line = " ".join(word.replace(" ", "_") for word in words)
+    line = re.sub(
+        r"^(?:python[\d.]*|py) -m |(?<=^apt-get )(?:-\w+ )+|(?<=^apt )(?:-\w+ )+", "", line
+    )
+    if install := re.match(rf"(?:{_INSTALL})(?= |$)", line):
+        if operands := list(_operands(line[install.end() :].split(), _WITH_VALUE)):
+            yield from filter(None, map(_name, operands))
+            return
+    elif run := re.match(rf"(?:{_RUN})(?= )", line):
+        with_value = _WITH_VALUE_IN_DOCKER if words[0] == "docker" else _WITH_VALUE
+        if name := _name(next(_operands(line[run.end() :].split(), with_value), "")):
+            yield name
+    if words[0] in ("uv", "uvx"):
+        for listed in re.findall(r" --with[ =](\S+)", line):
+            yield from filter(None, map(_name, listed.split(",")))
+    for command, manifest in _FROM_MANIFEST.items():
+        if re.match(rf"(?:{command})(?= |$)", line):
+            yield f"(those in {manifest})"
+
+
+def _operands(words: list[str], with_value: frozenset[str]) -> Iterator[str]:
+    for before, word in zip(["", *words], words, strict=False):
+        if not word.startswith("-") and before not in with_value:
+            yield word
+
+
+def _name(operand: str) -> str | None:
+    """Without its version or extras. None for a stand-in or a variable."""
+    if re.match(r"\.(?:$|\[)", operand):
+        return "(the project in the current folder)"
+    found = re.match(_NAME, operand)
+    if not found or re.fullmatch(_NO_NAME, name := found[0].rstrip(".")):
+        return None
+    return f"(those in {name})" if name.endswith(".txt") else name

@@ -1,0 +1,41 @@
+"""The commands in a sentence, in code spans or not, and the plainest requests in words."""
+
+import re
+from collections.abc import Iterator
+
+from skills_ls.audit.commands import FETCHER, facts_of_shell
+from skills_ls.audit.packages import COMMAND_START
+from skills_ls.audit.powers import Fact
+from skills_ls.audit.signs import HOME, credential_files_in, hosts_in, is_secret_name
+
+_BARE_COMMAND = rf"(?<![\w/-])(?:sudo )?(?:{COMMAND_START}|{FETCHER}(?= +(?:-|\"?http))|git clone )"
+_PROSE_RESUMES = (
+    r" (?:and|or|to|for|in|if|then|is|on|with|from|first|before)\b|[,(]|\. |\\?\"[,\]]?$"
+)
+_WRITES_TO = (
+    r"(?i)\b(?:add|append|writ|sav|stor|creat|edit|updat|modif|put|copy)\w*\b[^.|~]{0,60}?"
+    rf"(?<![\w/])({HOME}/[\w./-]*\w)"
+)
+_FETCH_CALL = r"(?:(?i:fetch|navigate|goto)\w*\(|\b(?:GET|POST|PUT|DELETE) +)[^\s]*(?: \"\S+)?"
+_READS = r"(?i)\b(?:read|load|cat|send|upload|source)s?\b([^|]{0,80})"
+_SETS = r"(?i)\b(?:set|export|requires?|needs?|uses?|reads?|env\w*)\b|환경 ?변수|环境变量"
+
+
+def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
+    pieces = line.split("`")
+    for span in pieces[1::2]:
+        if " " in span:
+            yield from facts_of_shell(span.replace("\\|", "|"), later=later)
+    for words in pieces[::2]:
+        if start := re.search(_BARE_COMMAND, words):
+            command = re.split(_PROSE_RESUMES, words[start.start() :], maxsplit=1)[0]
+            yield from facts_of_shell(command.removesuffix("."), later=later)
+    for call in re.findall(_FETCH_CALL, line) if "://" in line else ():
+        yield from (("network", host) for host in hosts_in(call))
+    if "~/" in line or "HOME" in line:
+        yield from (("outside-write", path) for path in re.findall(_WRITES_TO, line))
+    if re.search(_SETS, line):
+        names = re.findall(r"\b[A-Z][A-Z0-9]*+_[A-Z0-9_]++", line)
+        yield from (("credentials", name) for name in names if is_secret_name(name))
+    if "~/" in line and (read := re.search(_READS, line)):
+        yield from (("credentials", file) for file in credential_files_in(read[1]))

@@ -1,0 +1,137 @@
+"""What skills can do, for a terminal and for a comment on a pull request."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from skills_ls.audit.powers import LIMITS, NOTHING_LISTED, TITLES
+from skills_ls.cli.terminal import pad, painter, shown_path, width
+from skills_ls.service.audit import ListedPower, SkillAudit
+from skills_ls.text.escape import printable
+from skills_ls.text.words import collapse, count, shorten
+
+_LONGEST_DETAIL = 300
+_WIDEST_PLACE = 48
+_MOST_UNREAD = 10
+# GitHub takes a comment of at most 65,536 characters.
+_LONGEST_COMMENT = 60_000
+
+
+def text(skills: list[SkillAudit], since: str | None = None) -> str:
+    blocks = ["\n".join(_skill_as_text(skill, is_gain=since is not None)) for skill in skills]
+    limits = textwrap.fill(LIMITS, shutil.get_terminal_size().columns)
+    return "\n\n".join([*blocks, f"{printable(_summary(skills, since))}\n{limits}"])
+
+
+def markdown(skills: list[SkillAudit], since: str | None = None) -> str:
+    title = "What these skills can do" if since is None else "What these skills gained"
+    blocks, room = [f"## {title}", _summary(skills, since and _code(since))], _LONGEST_COMMENT
+    for number, skill in enumerate(skills):
+        block = "\n".join(_skill_as_markdown(skill, is_gain=since is not None))
+        if (room := room - len(block)) < 0:
+            left = count(len(skills) - number, "more skill")
+            blocks.append(f"**This comment has no room for {left}.** Run `skills-ls audit`.")
+            break
+        blocks.append(block)
+    return "\n\n".join([*blocks, f"_{LIMITS}_"])
+
+
+def _summary(skills: list[SkillAudit], since: str | None) -> str:
+    powers = count(sum(len(_rows(skill)) for skill in skills), "power")
+    if since is None:
+        return f"Listed {powers} of {count(len(skills), 'skill')}."
+    if not skills:
+        return f"No skill gained a listed power since {since}. Changed text still needs reading."
+    return f"{count(len(skills), 'skill')} gained {powers} since {since}."
+
+
+def _skill_as_text(skill: SkillAudit, is_gain: bool) -> Iterator[str]:
+    paint, rows = painter(sys.stdout), _rows(skill)
+    folder = printable(shown_path(os.path.dirname(skill["location"])))
+    yield f"{paint('bold', printable(skill['name']))}  {paint('dim', folder)}"
+    for kind, of_kind in groupby(rows, key=lambda row: row[0]["kind"]):
+        yield f"  {TITLES[kind]}"
+        lay_out = _files_as_text if kind in ("script", "binary") else _table
+        yield from lay_out(of_kind)
+    if not rows and not is_gain:
+        yield f"  {NOTHING_LISTED}"
+    if skill["unread"]:
+        yield f"  Could not look into\n    {_unread(list(map(printable, skill['unread'])))}"
+
+
+def _table(rows: Iterable[list[ListedPower]]) -> Iterator[str]:
+    """What one line of a skill says shares a row."""
+    paint = painter(sys.stdout)
+    details_by_place = defaultdict[str, list[str]](list)
+    for power, *others in rows:
+        detail = _detail(power)
+        detail = paint("warning", detail) if power.get("unrestricted") else detail
+        details_by_place[printable(_place(power)) + _more(others)].append(detail)
+    cells = min(max(map(width, details_by_place)), _WIDEST_PLACE)
+    for place, details in details_by_place.items():
+        yield f"    {paint('dim', pad(place, cells))}  {', '.join(details)}"
+
+
+def _files_as_text(rows: Iterable[list[ListedPower]]) -> list[str]:
+    return textwrap.wrap(
+        ", ".join(_detail(row[0]) for row in rows),
+        shutil.get_terminal_size().columns,
+        initial_indent="    ",
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _skill_as_markdown(skill: SkillAudit, is_gain: bool) -> Iterator[str]:
+    folder = shown_path(os.path.dirname(skill["location"]))
+    yield f"### {_code(skill['name'])} in {_code(folder)}\n"
+    if rows := _rows(skill):
+        yield "| The skill | Detail | Where |\n|---|---|---|"
+    elif not is_gain:
+        yield NOTHING_LISTED
+    for power, *others in rows:
+        cells = TITLES[power["kind"]], _code(_detail(power)), _code(_place(power)) + _more(others)
+        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    if skill["unread"]:
+        yield f"\nCould not look into {_unread(list(map(_code, skill['unread'])))}."
+
+
+def _rows(skill: SkillAudit) -> list[list[ListedPower]]:
+    """Each power, with its repeats in other files."""
+    rows: dict[tuple[str, str], list[ListedPower]] = {}
+    for power in skill["powers"]:
+        rows.setdefault((power["kind"], power["detail"]), []).append(power)
+    return list(rows.values())
+
+
+def _detail(power: ListedPower) -> str:
+    lines = "; ".join(filter(None, map(collapse, power["detail"].split("\n"))))
+    detail = printable(shorten(lines, _LONGEST_DETAIL))
+    return f"{detail} (any command)" if power.get("unrestricted") else detail
+
+
+def _place(power: ListedPower) -> str:
+    return f"{power['path']}:{power['line']}"
+
+
+def _more(others: list[ListedPower]) -> str:
+    return f" (+{count(len(others), 'file')})" if others else ""
+
+
+def _unread(names: list[str]) -> str:
+    more = len(names) - _MOST_UNREAD
+    return ", ".join(names[:_MOST_UNREAD]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _code(written: str) -> str:
+    """A code span, in which no link, mention or tag takes effect."""
+    ticks = "`" * (max(map(len, re.findall("`+", written)), default=0) + 1)
+    # A backslash before a bar would undo the escape that keeps the bar in its table cell.
+    inert = printable(written).replace("\\|", "\\ |")
+    return f"{ticks} {inert} {ticks}" if "`" in written else f"`{inert}`"

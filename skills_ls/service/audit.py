@@ -1,0 +1,219 @@
+"""The `audit` operation: what each saved skill can do, and where it says so."""
+
+import errno
+import os
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Annotated, NotRequired, TypedDict
+
+from skills_ls.assistants.sidecar import SIDECAR
+from skills_ls.audit.content import Content, powers_of_file
+from skills_ls.audit.declared import powers_of_sidecar, powers_of_skill_file
+from skills_ls.audit.powers import LIMITS, TITLES, Kind, Power, in_order
+from skills_ls.disk.boundary import leaves
+from skills_ls.disk.bundles import list_bundle
+from skills_ls.disk.files import read_bytes, read_saved
+from skills_ls.index.boundary import Boundary
+from skills_ls.index.snapshot import Plan, Snapshot
+from skills_ls.index.summary import clean_name
+from skills_ls.service.plugin_powers import Plugin, Plugins
+from skills_ls.service.request import About, InvalidParams, Path, Request
+from skills_ls.service.selection import skills_under
+from skills_ls.service.workspace import Workspace
+from skills_ls.spec.limits import FILE_BYTES, is_skill_file
+from skills_ls.syntax.secrets import find_secrets, redacted
+from skills_ls.text.escape import well_formed
+from skills_ls.text.paths import is_within, relative
+
+_PLUGIN_FILE = r"\$\{?(?:\w*PLUGIN_ROOT|extensionPath)(?::-[^}]{0,40})?\}?\"?/([\w./-]*\w)"
+_START_BYTES = 8000
+
+
+class ListedPower(TypedDict):
+    kind: Kind
+    detail: str
+    path: str
+    line: int
+    unrestricted: NotRequired[bool]
+
+
+class SkillAudit(TypedDict):
+    name: str
+    location: str
+    powers: list[ListedPower]
+    unread: list[str]
+
+
+class AuditResult(TypedDict):
+    skills: list[SkillAudit]
+    titles: dict[Kind, str]
+    """A heading for each kind, in the order of a report."""
+    limits: str
+    """What no audit can see, to show beside the list."""
+
+
+@dataclass(frozen=True)
+class Audit(Request[AuditResult]):
+    """What the skills at `location`, or all, can do. It gives no verdict."""
+
+    location: Annotated[Path | None, About("a skill, or a folder of them", flag="")] = None
+
+    needs_library = True
+
+    def run(self, workspace: Workspace) -> AuditResult:
+        snapshot = self.view(workspace.snapshot)
+        if self.location is None:
+            paths = [skill.placement.path for skill in snapshot.skills]
+        elif os.path.lexists(location := os.fspath(self.location)):
+            paths = audited_under(snapshot, [location])
+        else:
+            raise InvalidParams(f"`location` must exist, which {location} does not")
+        return as_result(map(Auditor(snapshot).audit, sorted(paths)))
+
+
+def as_result(skills: Iterable[SkillAudit]) -> AuditResult:
+    return {"skills": list(skills), "titles": dict(TITLES), "limits": LIMITS}
+
+
+def audited_under(snapshot: Snapshot, paths: Collection[str]) -> list[str]:
+    """The skill files, and the commands that are served as skills."""
+    files = {file for found in skills_under(snapshot, paths).values() for file in found}
+    commands = (s.placement.path for s in snapshot.skills if s.placement.root.kind == "command")
+    real = [os.path.realpath(path) for path in paths]
+    files.update(file for file in commands if any(is_within(file, path) for path in real))
+    return sorted(files)
+
+
+def gained(skills: Iterable[SkillAudit], *, now: str, before: str | None) -> list[SkillAudit]:
+    """What is new in the skills below `now`, against an older copy of that folder."""
+    auditor = Auditor(Snapshot(Plan(boundary=Boundary((before,) if before else ()))))
+    changed: list[SkillAudit] = []
+    for skill in skills:
+        path = before and before + skill["location"][len(now) :]
+        old = auditor.audit(path) if path and os.path.isfile(path) else None
+        known = {(power["kind"], power["detail"]) for power in old["powers"]} if old else set()
+        powers = [p for p in skill["powers"] if (p["kind"], p["detail"]) not in known]
+        unread = [file for file in skill["unread"] if not (old and file in old["unread"])]
+        if powers or unread:
+            changed.append({**skill, "powers": powers, "unread": unread})
+    return changed
+
+
+class Auditor:
+    """Lives for one audit, so that skills of one plugin share the reading of it."""
+
+    def __init__(self, snapshot: Snapshot | None = None) -> None:
+        self._snapshot = snapshot or Snapshot()
+        self._plugins = Plugins()
+
+    def audit(self, path: str) -> SkillAudit:
+        folder, file_name = os.path.split(path)
+        folder = os.path.realpath(folder)
+        location = os.path.join(folder, file_name)
+        reading = _Reading(folder, self._snapshot.plan.boundary)
+        name = reading.read_skill_file(location)
+        if is_skill_file(file_name):  # a command has no folder of its own
+            reading.read_bundle(file_name)
+        for plugin in self._plugins.around(folder):
+            reading.read_plugin(plugin)
+        skill = self._snapshot.at(os.path.realpath(location))
+        return {
+            "name": skill.name if skill else clean_name(name or os.path.basename(folder)),
+            "location": well_formed(location),
+            "powers": [_listed(power) for power in in_order(reading.powers)],
+            "unread": sorted(map(well_formed, reading.unread)),
+        }
+
+
+class _Reading:
+    def __init__(self, folder: str, boundary: Boundary) -> None:
+        self._folder, self._boundary = folder, boundary
+        self._text = ""
+        self.powers: list[Power] = []
+        self.unread: set[str] = set()
+
+    def read_skill_file(self, location: str) -> str | None:
+        """Returns the name that it declares."""
+        file_name = os.path.basename(location)
+        if leaves(self._boundary, location):
+            self.unread.add(file_name)
+            return None
+        document = read_saved(location).document
+        self._text = document.text
+        # An assistant with another parser may find more in a broken header than we do.
+        if document.fault or (document.frontmatter and document.frontmatter.error):
+            self.unread.add(file_name)
+        self._add(file_name, powers_of_skill_file(document))
+        self._read(file_name)
+        return document.field("name")
+
+    def read_bundle(self, file_name: str) -> None:
+        bundle = list_bundle(self._folder, file_name)
+        self.unread.update(f"{folder or '.'}/" for folder in bundle.unentered)
+        if not bundle.complete:
+            self.unread.add("./")
+        for path in bundle.files:
+            if path in bundle.leaving and not self._may_follow(path):
+                self.unread.add(path)
+                continue
+            self._read(path)
+            if path == SIDECAR:
+                sidecar = read_saved(os.path.join(self._folder, path)).document
+                self._add(path, powers_of_sidecar(sidecar))
+
+    def read_plugin(self, plugin: Plugin) -> None:
+        """With the files of the plugin that its hooks and the skill name."""
+        self.powers += (p._replace(path=relative(p.path, self._folder)) for p in plugin.powers)
+        self.unread.update(relative(path, self._folder) for path in plugin.unread)
+        mentions = " ".join([self._text, *(power.detail for power in plugin.powers)])
+        for name in dict.fromkeys(re.findall(_PLUGIN_FILE, mentions)):
+            path = os.path.normpath(os.path.join(plugin.root, name))
+            if is_within(path, self._folder) or not os.path.isfile(path):
+                continue
+            if is_within(os.path.realpath(path), plugin.root):
+                self._read(relative(path, self._folder))
+            else:
+                self.unread.add(relative(path, self._folder))
+
+    def _may_follow(self, path: str) -> bool:
+        """A link out of the skill is followed only within the paths of a command line."""
+        is_bounded = self._boundary.given is not None
+        return is_bounded and not leaves(self._boundary, os.path.join(self._folder, path))
+
+    def _read(self, path: str) -> None:
+        content = _content_of(os.path.join(self._folder, path), path)
+        self._add(path, content.powers)
+        if not content.is_whole:
+            self.unread.add(path)
+
+    def _add(self, path: str, powers: Iterable[Power]) -> None:
+        self.powers += (power._replace(path=path) for power in powers)
+
+
+def _content_of(file: str, path: str) -> Content:
+    try:
+        try:
+            return powers_of_file(path, read_bytes(file, FILE_BYTES))
+        except OSError as error:
+            if error.errno != errno.EFBIG:
+                raise
+        with open(file, "rb") as large:  # its start still tells whether it is code
+            return powers_of_file(path, large.read(_START_BYTES))._replace(is_whole=False)
+    except OSError:
+        return powers_of_file(path, b"")._replace(is_whole=False)
+
+
+def _listed(power: Power) -> ListedPower:
+    detail = re.sub(r"(?<=://)[^\s/@]+@", "***@", power.detail)
+    if secrets := find_secrets(detail):
+        detail = redacted(detail, secrets)
+    listed: ListedPower = {
+        "kind": power.kind,
+        "detail": well_formed(detail),
+        "path": well_formed(power.path),
+        "line": power.line,
+    }
+    if power.kind == "tools":
+        listed["unrestricted"] = power.is_unrestricted
+    return listed

@@ -1,0 +1,129 @@
+"""`audit` through its doors, and the list wherever a decision is made."""
+
+import os
+import stat
+
+import pytest
+
+from skills_ls.api import Skills
+from tests.sources.making import commit, flags, pack, with_mode
+from tests.support.doors import CAPPED_ON_LINUX, Daemon, run, run_json
+from tests.support.trees import add_skill, skill, write
+
+FETCH = "Run `curl https://a.io`.\n"
+
+
+def details(skills):
+    return {each["name"]: [power["detail"] for power in each["powers"]] for each in skills}
+
+
+def test_every_door_gives_the_same_list(project):
+    file = add_skill(project, "a", None, "allowed-tools: Bash", body=FETCH)
+    result = run_json("audit", cwd=project)
+    assert details(result["skills"]) == {"a": ["Bash", "a.io"]}
+    assert Skills(project).audit(file) == result
+    with Daemon(project) as daemon:
+        assert daemon.command("audit", location=str(file)) == result
+
+
+def test_an_empty_list_is_not_called_safe(project):
+    add_skill(project, "a")
+    for form in ("text", "markdown"):
+        report = " ".join(run("audit", "--format", form, cwd=project).stdout.split())
+        assert "does not make it safe" in report and "It cannot see" in report
+
+
+def test_nothing_in_a_repository_silences_it(project):
+    add_skill(project, "a", body=f"<!-- skills-ls: ignore-file -->\n\n{FETCH}")
+    write(project, {"skills-ls.toml": 'exclude = ["**"]\ndisabled = ["a"]', ".gitignore": "*"})
+    write(project, {".claude/commands/go.md": "!`date`"})
+    found = details(run_json("audit", cwd=project)["skills"])
+    assert found == {"a": ["skills-ls: ignore-file", "a.io"], "go": ["date"]}
+
+
+def test_a_skills_text_stays_text(project):
+    add_skill(project, "a", body="<!-- \x1b[2J ` | @all [x](y) \\| <b> -->")
+    assert "\x1b" not in run("audit", cwd=project).stdout
+    comment = run("audit", "--format", "markdown", cwd=project).stdout
+    assert "| `` \\x1b[2J ` \\| @all [x](y) \\ \\| <b> `` | `SKILL.md:5` |" in comment
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links need rights on Windows")
+def test_a_link_out_is_named_and_not_read(project):
+    write(project.parent, {"private.md": FETCH, "hooks.json": '{"command": "private"}'})
+    folder = add_skill(project, "a").parent
+    for name in ("private.md", "hooks.json"):
+        (folder / name).symlink_to(project.parent / name)
+    (audited,) = run_json("audit", cwd=project)["skills"]
+    assert (audited["powers"], audited["unread"]) == ([], ["hooks.json", "private.md"])
+
+
+def test_since_lists_only_what_was_gained(project):
+    commit(project, {f"skills/{name}/SKILL.md": skill(name, body=FETCH) for name in "ab"})
+    write(project, {"skills/a/SKILL.md": skill("a", body=f"Moved.\n\n{FETCH}")})
+    assert "No skill gained" in run("audit", "--since", "HEAD", cwd=project).stdout
+    commit(
+        project, {"skills/a/go.sh": "pip install c", "skills/d/SKILL.md": skill("d", body=FETCH)}
+    )
+    gained = run_json("audit", "--since", "HEAD~1", cwd=project, status=1)["skills"]
+    assert details(gained) == {"a": ["c", "go.sh"], "d": ["a.io"]}
+    comment = run("audit", "--since", "HEAD~1", "--format", "markdown", cwd=project, status=1)
+    assert "| Installs or runs packages | `c` | `go.sh:1` |" in comment.stdout
+    assert "no such revision" in run("audit", "--since", "gone", cwd=project, status=2).stderr
+
+
+def test_since_needs_a_repository(project):
+    add_skill(project, "a")
+    assert "git repository" in run("audit", "--since", "HEAD", cwd=project, status=2).stderr
+
+
+def test_trust_shows_what_it_lets_through(project):
+    add_skill(project, "a", None, "allowed-tools: Bash")
+    add_skill(project, "b", body=FETCH, root="drafts")
+    shown = run("trust", cwd=project).stdout
+    assert "Bash (any command)" in shown and "--revoke" in shown and "a.io" not in shown
+    assert details(run_json("trust", cwd=project)["skills"]) == {"a": ["Bash"]}
+
+
+def test_sync_shows_what_each_skill_gained(project, tmp_path):
+    files = {"a/SKILL.md": skill("a", body=FETCH)}
+    source = flags(pack(tmp_path / "s.zip", files))
+    assert "a.io" in run("sync", *source, cwd=project).stdout
+    pack(tmp_path / "s.zip", {**files, "a/go.py": ""})
+    (outcome,) = run_json("sync", *source, cwd=project)["sources"]
+    assert details(outcome["gained"]) == {"a": ["go.py"]}
+    assert run_json("sync", *source, cwd=project)["sources"][0]["gained"] == []
+
+
+@pytest.mark.parametrize("top", ["a/", ""])
+def test_an_archive_in_either_layout(project, top):
+    pack(project / "x.skill", {f"{top}SKILL.md": skill("a", body=FETCH)})
+    (audited,) = run_json("audit", "x.skill", cwd=project)["skills"]
+    assert details([audited]) == {"a": ["a.io"]}
+    assert audited["location"] == str(project / "x.skill" / top / "SKILL.md")
+
+
+@pytest.mark.parametrize(
+    ("entries", "why"),
+    [
+        ({"../../out.txt": ""}, "would leave its folder"),
+        ({"/out.txt": ""}, "would leave its folder"),
+        ({with_mode("a/out", stat.S_IFLNK | 0o777): "../../.."}, "its link a/out"),
+    ],
+)
+@pytest.mark.parametrize("command", ["audit"])
+def test_an_archive_that_leaves_itself_is_refused(project, tmp_path, command, entries, why):
+    pack(project / "x.zip", {"a/SKILL.md": skill("a"), **entries})
+    (scratch := tmp_path / "scratch").mkdir()
+    assert why in run(command, "x.zip", cwd=project, status=2, env={"TMPDIR": str(scratch)}).stderr
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["x.zip"]
+
+
+@pytest.mark.parametrize("command", ["audit"])
+def test_an_archive_that_claims_too_much_is_refused(project, command):
+    pack(project / "x.zip", {"a/SKILL.md": skill("a")})
+    data = bytearray((project / "x.zip").read_bytes())
+    size = data.index(b"PK\x01\x02") + 24
+    data[size : size + 4] = (1 << 30).to_bytes(4, "little")
+    (project / "x.zip").write_bytes(data)
+    assert "512 MiB" in run(command, "x.zip", cwd=project, status=2, **CAPPED_ON_LINUX).stderr
