@@ -1,6 +1,7 @@
 """Hover text. A skill's own words appear only in code blocks or escaped."""
 
 import os
+import re
 from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES
@@ -12,7 +13,7 @@ from skills_ls.index.subject import Subject
 from skills_ls.spec.fields import FIELDS, Field
 from skills_ls.syntax.placeholders import VARIABLES
 from skills_ls.text.edits import Span
-from skills_ls.text.escape import markdown_block, markdown_text, printable
+from skills_ls.text.escape import markdown_block, markdown_code, markdown_text, printable
 from skills_ls.text.paths import is_within, relative
 from skills_ls.text.tokens import estimate_tokens
 from skills_ls.text.words import collapse, count, series, shorten
@@ -34,13 +35,14 @@ class _Page:
         self._is_markdown = is_markdown
 
     def title(self, text: str) -> None:
-        self.parts.append(f"**{self._theirs(text)}**" if self._is_markdown else printable(text))
+        self.parts.append(f"**{markdown_code(text)}**" if self._is_markdown else printable(text))
 
     def ours(self, text: str) -> None:
-        self.parts += filter(None, [text])
+        self.parts += filter(None, [text if self._is_markdown else without_markup(text)])
 
-    def theirs(self, text: str) -> None:
-        self.parts.append(self._theirs(text))
+    def labelled(self, label: str, theirs: str) -> None:
+        shown = markdown_code(theirs) if self._is_markdown else printable(theirs)
+        self.parts.append(f"{label}: {shown}")
 
     def excerpt(self, text: str, language: str = "text") -> None:
         plain = "\n".join(map(printable, text.splitlines()))
@@ -48,15 +50,23 @@ class _Page:
 
     def table(self, rows: list[tuple[str, ...]]) -> None:
         if self._is_markdown:
-            cells = ([self._theirs(cell.replace("`", "")) for cell in row] for row in rows)
+            cells = (map(_cell, row) for row in rows)
             lines = [f"| {' | '.join(row)} |" for row in cells]
             lines.insert(1, "|---" * len(rows[0]) + "|")
         else:
-            lines = [printable(": ".join(filter(None, row))) for row in rows[1:]]
+            lines = [without_markup(printable(": ".join(filter(None, row)))) for row in rows[1:]]
         self.parts.append("\n".join(lines))
 
-    def _theirs(self, text: str) -> str:
-        return markdown_text(text) if self._is_markdown else printable(text)
+
+def _cell(message: str) -> str:
+    """A message quotes a skill's words in backticks, and those words may hold more."""
+    parts = re.split(r"(?<![^\s(])`([^`|]++)`(?![^\s).,;:])", message)
+    return "".join(markdown_code(p) if i % 2 else markdown_text(p) for i, p in enumerate(parts))
+
+
+def without_markup(ours: str) -> str:
+    """Our own Markdown, which has nothing but code spans, as plain text."""
+    return ours.replace("`", "")
 
 
 def hover(subject: Subject, offset: int, files: Files, is_markdown: bool) -> Hover | None:
@@ -73,7 +83,7 @@ def hover(subject: Subject, offset: int, files: Files, is_markdown: bool) -> Hov
         case SkillName(_, skill):
             page.title(skill.name)
             page.excerpt(shorten(skill.summary.pitch, _PREVIEW_LENGTH))
-            page.theirs(f"{skill.placement.root.scope}, {skill.status}: {skill.placement.location}")
+            page.labelled(f"{skill.placement.root.scope}, {skill.status}", skill.placement.location)
         case None:
             return None
     return Hover(symbol.span, "\n\n".join(page.parts))

@@ -9,7 +9,12 @@ _UNPRINTABLE = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_MARKDOWN_SIGN = re.compile(r"[!#$&()*+\-.:<=>@\[\\\]_`|~]")
+# Only where a sign would be markup, since some editors show Markdown's source.
+_MARKDOWN_SIGN = re.compile(
+    r"[*<\[\\\]`|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=\()"
+    r"|:(?=//)|(?<=[Ww]{3})\.|(?<=\S)@"  # what would become a link by itself
+    r"|^[#>+=-]"
+)
 
 
 def printable(text: str) -> str:
@@ -34,6 +39,12 @@ def xml_attribute(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     return _MARKDOWN_SIGN.sub(r"\\\g<0>", printable(text))
+
+
+def markdown_code(text: str) -> str:
+    """A code span, in which nothing needs an escape, unless `text` could end one or its table."""
+    is_safe = text.strip() and "`" not in text and "|" not in text
+    return f"`{printable(text)}`" if is_safe else markdown_text(text)
 
 
 def markdown_block(text: str, language: str = "text") -> str:

@@ -165,3 +165,18 @@ def test_a_skill_outside_any_project_is_checked(start, tmp_path, home):
     nvim = start(home, file)
     nvim.until(lambda: "name-mismatch" in nvim.diagnostics())
     assert nvim.roots() == [False]
+
+
+def test_a_hover_shows_no_escapes(start, project):
+    file = add_skill(project, "notes", None, "allowed-tools: Read", body="See my_notes.md.\n")
+    write(file.parent, {"my_notes.md": "Notes."})
+    nvim = start(project)
+    floating = (
+        "local window = vim.b.lsp_floating_preview;"
+        " return window and vim.api.nvim_win_is_valid(window)"
+        " and vim.fn.getbufline(vim.api.nvim_win_get_buf(window), 1)[1] or nil"
+    )
+    for line, title in ((4, "**`allowed-tools`**"), (6, "**`my_notes.md`**")):
+        nvim.edit(file, line, 6)
+        nvim.type("K")
+        nvim.until(lambda title=title: nvim.lua(floating) == title)
