@@ -21,7 +21,7 @@ from skills_ls.syntax.document import Document, parse
 from skills_ls.syntax.placeholders import VARIABLES
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
-from skills_ls.text.edits import Span
+from skills_ls.text.edits import Edit, Span, insert
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import next_line_start
 from skills_ls.text.words import composed, shorten
@@ -33,6 +33,7 @@ _LINE_TAIL = 500
 _KEY = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)(?P<key>[\w-]++):(?P<value>[ \t].*|$)")
 _LONE_WORD = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)[\w-]*+")
 _LINK_TARGET = re.compile(r"(?:\]\(|^\[[^\]^]++\]: ++)<?([^\s()<>]*+)$")
+_INLINE_TARGET = re.compile(r"\]\((?P<folder>[^\s()<>{}]*+)\Z")
 _REST_OF_WORD = re.compile(r"(?:[\w%@+-]|[./](?=\w))*+", re.ASCII)
 _BASED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})([\w./@+-]*+)$")
 _PATH = re.compile(r"(?<![^\s`\"'=])[\w./@+-]*+$")
@@ -52,6 +53,8 @@ class Completion(NamedTuple):
     documentation: str = ""
     """Markdown of our own."""
     snippet: str | None = None
+    also: tuple[Edit, ...] = ()
+    """Edits elsewhere in the file."""
 
 
 def complete(subject: Subject, offset: int, files: Files) -> list[Completion]:
@@ -73,6 +76,31 @@ def complete(subject: Subject, offset: int, files: Files) -> list[Completion]:
     else:
         return []
     return list(islice(found, MOST_ITEMS))
+
+
+def as_reference_link(document: Document, item: Completion) -> Completion:
+    """`[text][path]` and its definition, in place of an inline link that would need escapes.
+
+    Markdown allows no bare space in a target, and VS Code's checker decodes neither `%20` nor `<>`.
+    """
+    text, (start, end) = document.text, item.span
+    opening = _INLINE_TARGET.search(text, max(start - _LINE_TAIL, 0), start)
+    if item.kind != "file" or not opening:
+        return item
+    target = opening["folder"] + item.text
+    path, rest = unquote(target), text[end : document.lines.span_at(end).end]
+    if path == target or re.search(r"[\[\]\\]", path) or rest.startswith(("#", ' "')):
+        return item
+    also = [Edit(Span(opening.start() + 1, start), f"[{unquote(opening['folder'])}")]
+    closing, definition = "]", f"[{path}]: {target}"
+    end += rest.startswith(")")
+    if definition not in text:
+        last = len(text.rstrip())
+        if last > end:
+            also.append(insert(last, document.newline * 2 + definition))
+        else:  # edits must not touch
+            closing += document.newline * 2 + definition
+    return item._replace(span=Span(start, end), text=item.label + closing, also=tuple(also))
 
 
 def _in_frontmatter(document: Document, line: Span) -> bool:

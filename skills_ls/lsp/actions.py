@@ -7,23 +7,26 @@ from itertools import takewhile
 from lsprotocol import types
 
 from skills_ls.index.subject import Subject
+from skills_ls.lsp import moving
 from skills_ls.lsp.convert import to_diagnostic, to_offset, to_workspace_edit
 from skills_ls.lsp.session import Session
 from skills_ls.rules.fix_all import fix_all
+from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
 from skills_ls.rules.suppression import suppression_fixes
 from skills_ls.service.buffers import Buffer
-from skills_ls.text.edits import Edit, Fix, Span
+from skills_ls.text.edits import Edit, Fix, MakeExecutable, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import BOM
 
-QUICK_FIX, FIX_ALL = "quickfix", "source.fixAll.skills-ls"
+QUICK_FIX, FIX_ALL, EXTRACT = "quickfix", "source.fixAll.skills-ls", "refactor.extract"
 REMOVE_BOM = "skillsLs.removeByteOrderMark"
+MAKE_EXECUTABLE = "skillsLs.makeExecutable"
 
 _MOST_FINDINGS = 20
 
 
-def on_code_action(
+async def on_code_action(
     ls: Session, buffer: Buffer, params: types.CodeActionParams
 ) -> list[types.CodeAction]:
     if not ls.client.can("text_document.code_action.code_action_literal_support"):
@@ -31,10 +34,21 @@ def on_code_action(
     only = params.context.only
     subject = ls.subject(buffer)
     actions: list[types.CodeAction] = []
+    diagnostics, lines = check(subject), _whole_lines(ls, buffer, params.range)
     if _is_wanted(QUICK_FIX, only):
-        actions += _quick_fixes(ls, buffer, subject, params.range)
+        actions += _quick_fixes(ls, buffer, subject, diagnostics, lines)
     if _is_wanted(FIX_ALL, only) and (fix := _fix_all(buffer, subject)):
         actions += filter(None, [_action(ls, buffer, fix, FIX_ALL)])
+    too_long = next((found for found in diagnostics if found.rule == "body-too-long"), None)
+    if too_long and _meets(too_long.finding.span, lines) and _is_wanted(QUICK_FIX, only):
+        for action in await moving.move_largest(ls, buffer, QUICK_FIX):
+            action.diagnostics = [to_diagnostic(ls.client, buffer.uri, buffer.lines, too_long)]
+            actions.append(action)
+    elif _is_wanted(EXTRACT, only):
+        # Unasked, it would light a bulb on every heading of every skill.
+        is_asked = bool(only) or params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
+        if is_asked or too_long:
+            actions += await moving.move_at(ls, buffer, lines, is_asked, EXTRACT)
     return actions
 
 
@@ -42,24 +56,36 @@ def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
     return not only or any(f"{kind}.".startswith(f"{wanted}.") for wanted in only)
 
 
-def _quick_fixes(
-    ls: Session, buffer: Buffer, subject: Subject, asked: types.Range
-) -> Iterator[types.CodeAction]:
-    """For the findings on the lines asked about: a cursor seldom stands on a lone colon."""
+def _whole_lines(ls: Session, buffer: Buffer, asked: types.Range) -> Span:
+    """A cursor seldom stands on a lone colon, so a finding anywhere on its line counts."""
     lines = buffer.lines
     start = lines.span_at(to_offset(ls.client, lines, asked.start)).start - buffer.hides_bom
     end = lines.span_at(to_offset(ls.client, lines, asked.end)).end
-    here = [
-        d for d in check(subject) if d.finding.span.start <= end and start <= d.finding.span.end
+    return Span(start, end)
+
+
+def _meets(span: Span | None, lines: Span) -> bool:
+    return span is not None and span.start <= lines.end and lines.start <= span.end
+
+
+def _quick_fixes(
+    ls: Session, buffer: Buffer, subject: Subject, diagnostics: list[Diagnostic], lines: Span
+) -> Iterator[types.CodeAction]:
+    here = [found for found in diagnostics if _meets(found.finding.span, lines)]
+    also_here = [
+        found
+        for found in diagnostics
+        if any(not place.path and _meets(place.span, lines) for place in found.finding.related)
     ]
-    offers = [(found, fix) for found in here[:_MOST_FINDINGS] for fix in found.finding.fixes]
+    fixable = [*here, *also_here][:_MOST_FINDINGS]
+    offers = [(found, fix) for found in fixable for fix in found.finding.fixes]
     offers += [(found, fix) for found in here[:3] for fix in suppression_fixes(subject, found)]
     can_prefer = ls.client.can("text_document.code_action.is_preferred_support")
     seen = set[Fix]()
     for found, fix in offers:
         if fix not in seen and (action := _action(ls, buffer, fix, QUICK_FIX)):
             seen.add(fix)
-            action.diagnostics = [to_diagnostic(ls.client, buffer.uri, lines, found)]
+            action.diagnostics = [to_diagnostic(ls.client, buffer.uri, buffer.lines, found)]
             action.is_preferred = True if can_prefer and fix.safe else None
             yield action
 
@@ -90,5 +116,14 @@ def _action(ls: Session, buffer: Buffer, fix: Fix, kind: str) -> types.CodeActio
         arguments = [{"location": buffer.path}]
         command = types.Command(title=title, command=REMOVE_BOM, arguments=arguments)
         return types.CodeAction(title=title, kind=kind, command=command)
-    edit = to_workspace_edit(ls.client, ls.files(), {buffer.path: fix.edits}, fix.files)
-    return types.CodeAction(title=title, kind=kind, edit=edit) if edit else None
+    action = types.CodeAction(title=title, kind=kind)
+    operations = [each for each in fix.files if not isinstance(each, MakeExecutable)]
+    if fix.edits or operations:
+        action.edit = to_workspace_edit(ls.client, ls.files(), {buffer.path: fix.edits}, operations)
+        if action.edit is None:
+            return None
+    # No edit can set a file's mode. An editor runs the command after the edit.
+    for program in (each for each in fix.files if isinstance(each, MakeExecutable)):
+        arguments = [{"location": program.path}]
+        action.command = types.Command(title=title, command=MAKE_EXECUTABLE, arguments=arguments)
+    return action

@@ -20,6 +20,7 @@ from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
 from skills_ls.service.buffers import editor_reader
 from skills_ls.service.disk_reader import DiskReader
+from skills_ls.service.selection import own_skills
 from skills_ls.service.subjects import companions, new_lookups, open_file
 
 PathTest = Callable[[str], bool]
@@ -41,7 +42,7 @@ class ClosedFiles:
     def __init__(self, session: Session, send: Callable[[str, list[types.Diagnostic]], None]):
         self._session = session
         self._send = send
-        self._is_everywhere = False
+        self._is_everywhere = self._includes_own = False
         self._brought: dict[str, set[str]] = {}
         """The paths that each open file, each reported skill and `_WORKSPACE` bring along."""
         self._bringers = defaultdict[str, set[str]](set)
@@ -53,7 +54,9 @@ class ClosedFiles:
         self._last_edit = 0.0
         self._task: asyncio.Task[None] | None = None
 
-    def report_everywhere(self) -> None:
+    def report_everywhere(self, own: bool) -> None:
+        """From now on. `own` adds the user's skills outside the workspace."""
+        self._includes_own |= own
         self._is_everywhere, self._compared_with = True, None
         self.resume()
 
@@ -132,7 +135,8 @@ class ClosedFiles:
             self.recheck(path)
         if is_new_snapshot:
             job = partial(_workspace_files, snapshot, self._is_everywhere)
-            self.bring(_WORKSPACE, await self._session.off_loop(job, slow=True))
+            paths = await self._session.off_loop(job, slow=True)
+            self.bring(_WORKSPACE, paths + (own_skills(snapshot) if self._includes_own else []))
 
     async def _check_some(self, snapshot: Snapshot) -> None:
         paths = list(islice(self._stale, _BATCH_FILES))

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import stat
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -15,30 +16,36 @@ from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
 from skills_ls.service.compat import Compat
+from skills_ls.service.new_skill import CheckNewSkill
 from skills_ls.service.operations import OPERATIONS
 from skills_ls.service.request import InvalidParams
 from skills_ls.service.subjects import cost_of
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.escape import printable
+from skills_ls.text.paths import is_within
 
 
 async def execute(ls: Session, publisher: Publisher, params: types.ExecuteCommandParams) -> object:
     name = params.command.removeprefix("skillsLs.")
     given, *surplus = params.arguments or [None]
     try:
-        if name == params.command or not (name in OPERATIONS or name in _ON_OPEN_FILE):
+        if params.command not in COMMANDS:
             raise InvalidParams(f"there is no `command` {params.command}")
         if surplus:
             raise InvalidParams("`arguments` must hold at most one JSON object")
         if name in _ON_OPEN_FILE:
             return _ON_OPEN_FILE[name](ls, _open_file(ls, given))
-        request = OPERATIONS[name].load().from_json(given)
+        if name == "makeExecutable":
+            _make_executable(ls, given)
+            return None
+        kind = CheckNewSkill if name == "checkNewSkill" else OPERATIONS[name].load()
+        request = kind.from_json(given)
         await ls.settled()
         result = await ls.off_loop(partial(request.run, ls.skills), slow=request.needs_library)
     except InvalidParams as error:
         raise JsonRpcInvalidParams(printable(str(error))) from None
     if getattr(request, "publish", False):
-        publisher.check_workspace()
+        publisher.closed_files.report_everywhere(getattr(request, "own", False))
     return result
 
 
@@ -68,10 +75,24 @@ def _remove_byte_order_mark(_: Session, buffer: Buffer) -> None:
         raise RequestFailed(f"The file cannot be rewritten: {explain(error)}.") from None
 
 
+def _make_executable(ls: Session, given: object) -> None:
+    """For whoever may read it, as `chmod +x` does."""
+    path = os.path.realpath(Compat.from_json(given).location or os.sep)
+    folders = (ls.subject(each).bundle.directory for each in ls.buffers.values() if each.is_skill)
+    if not (os.path.isfile(path) and any(is_within(path, folder) for folder in folders)):
+        raise RequestFailed("Only a file inside an open skill's folder is made executable.")
+    try:
+        mode = stat.S_IMODE(os.stat(path).st_mode)
+        os.chmod(path, mode | (mode & 0o444) >> 2)
+    except OSError as error:
+        raise RequestFailed(f"The file cannot be made executable: {explain(error)}.") from None
+
+
 _ON_OPEN_FILE: Mapping[str, Callable[[Session, Buffer], None]] = {
     "showCompat": _show_compat,
     "showCost": _show_cost,
     "removeByteOrderMark": _remove_byte_order_mark,
 }
 
-COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_ON_OPEN_FILE))
+_FOR_EDITORS = (*_ON_OPEN_FILE, "makeExecutable", "checkNewSkill")
+COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_FOR_EDITORS))

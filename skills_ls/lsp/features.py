@@ -5,7 +5,7 @@ from lsprotocol import types
 from skills_ls.ide import completion, cost, navigation, outline
 from skills_ls.ide.compatibility import headline
 from skills_ls.ide.files import Location
-from skills_ls.ide.hover import hover
+from skills_ls.ide.hover import hover, without_markup
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
@@ -32,24 +32,28 @@ def on_completion(
 ) -> types.CompletionList:
     offset = to_offset(ls.client, buffer.lines, params.position)
     found = completion.complete(ls.subject(buffer), offset, ls.files())
+    if ls.client.offers("literalLinks"):
+        found = [completion.as_reference_link(buffer.document, item) for item in found]
     can_snippet = ls.client.can("text_document.completion.completion_item.snippet_support")
     markup = _markup(ls, "text_document.completion.completion_item.documentation_format")
     can_kinds = ls.client.can("text_document.completion.completion_item_kind.value_set")
     items = []
     for rank, item in enumerate(found):
         snippet, kind = item.snippet if can_snippet else None, _COMPLETION_KINDS[item.kind]
+        is_plain = markup == types.MarkupKind.PlainText
+        documentation = without_markup(item.documentation) if is_plain else item.documentation
+        also = [types.TextEdit(to_range(ls.client, buffer.lines, s), text) for s, text in item.also]
         items.append(
             types.CompletionItem(
                 label=item.label,
                 kind=kind if can_kinds or kind <= _Kind.Reference else _Kind.File,
                 detail=item.detail or None,
-                documentation=types.MarkupContent(markup, item.documentation)
-                if item.documentation
-                else None,
+                documentation=types.MarkupContent(markup, documentation) if documentation else None,
                 sort_text=f"{rank:03}",
                 text_edit=types.TextEdit(
                     to_range(ls.client, buffer.lines, item.span), snippet or item.text
                 ),
+                additional_text_edits=also or None,
                 insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
             )
         )

@@ -76,6 +76,9 @@ class Indexing:
         if ended.holders:
             changed = self._publisher.closed_files.disk_changed
             self._loop.call_soon_threadsafe(changed, ended.touched)
+        if any(map(self._session.skills.snapshot.skill_in, ended.holders)):
+            notify = self._session.protocol.notify
+            self._loop.call_soon_threadsafe(notify, "skillsLs/didChangeFiles", {})
 
     async def _configure(self, ask: bool, pushed: object) -> None:
         session = self._session

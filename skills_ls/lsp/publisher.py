@@ -66,10 +66,6 @@ class Publisher:
             self._recheck(uri)
             self._refresh_lenses()
 
-    def check_workspace(self) -> None:
-        """Publish for every closed file too, from now on."""
-        self.closed_files.report_everywhere()
-
     def _text_changed(self, buffer: Buffer) -> None:
         """Other files' rules read an open file as the editor holds it."""
         is_this_file = {buffer.path, buffer.disk.identity}.__contains__

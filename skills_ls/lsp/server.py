@@ -22,7 +22,9 @@ Handler = Callable[..., Any]
 _ANY_FILE = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
 _OPTIONS = {
     types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=TRIGGERS),
-    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([actions.QUICK_FIX, "source.fixAll"]),
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
+        [actions.QUICK_FIX, actions.EXTRACT, "source.fixAll"]
+    ),
     types.WORKSPACE_WILL_RENAME_FILES: types.FileOperationRegistrationOptions([_ANY_FILE]),
 }
 _ON_SKILL_FILE: dict[str, Handler] = {

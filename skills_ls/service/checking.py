@@ -14,7 +14,6 @@ from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
 from skills_ls.service.results import CheckResult
-from skills_ls.service.selection import workspace_skills
 from skills_ls.service.subjects import companions, new_lookups, open_file
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
@@ -70,11 +69,6 @@ class Report(NamedTuple):
     fixes: int = 0
     change: tuple[str, str] | None = None
     """The text before and after the fixes. The problems are those of the text after."""
-
-
-def check_workspace(snapshot: Snapshot) -> CheckResult:
-    paths = without_excluded(snapshot, workspace_skills(snapshot))
-    return as_json([report for path in paths for report in check_path(snapshot, path, Checking())])
 
 
 def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:

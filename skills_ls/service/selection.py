@@ -50,3 +50,13 @@ def _is_unscanned_skill(snapshot: Snapshot, path: str) -> bool:
 def workspace_skills(snapshot: Snapshot) -> list[str]:
     selected = skills_under(snapshot, snapshot.plan.folders)
     return sorted({path for paths in selected.values() for path in paths})
+
+
+def own_skills(snapshot: Snapshot) -> list[str]:
+    """The user's, and the project's above the workspace. Installed ones are their authors' work."""
+    return [
+        identity
+        for identity, _, placements in snapshot.found
+        if not snapshot.plan.folder_of(identity)
+        and any(p.root.kind == "skill" and p.root.scope in ("project", "user") for p in placements)
+    ]

@@ -37,13 +37,19 @@ class NewFile(NamedTuple):
     text: str
 
 
+class MakeExecutable(NamedTuple):
+    """Give a file the execute bit. The path is absolute."""
+
+    path: str
+
+
 class Fix(NamedTuple):
     """One way to remove a finding. Only a fix that keeps the author's meaning is `safe`."""
 
     title: str
     edits: tuple[Edit, ...] = ()
     safe: bool = False
-    files: tuple[Move | NewFile, ...] = ()
+    files: tuple[Move | NewFile | MakeExecutable, ...] = ()
 
 
 def insert(offset: int, text: str) -> Edit:

@@ -1,7 +1,10 @@
 """Diagnostics, fixes, completion and hover, with VS Code's and Neovim's capabilities."""
 
+import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
+from tests.support.doors import Daemon
 from tests.support.trees import add_skill, skill, write
 
 FOLDER = ".agents/skills/pdf"
@@ -82,6 +85,22 @@ async def test_a_quick_fix_can_create_a_file(editor):
     [create] = [action for title, action in (await actions(editor)).items() if "Create" in title]
     editor.apply(create.edit)
     assert (editor.file.parent / "docs/new.md").is_file()
+
+
+async def test_a_script_is_made_executable_from_any_line_that_runs_it(editor, home):
+    script = write(editor.project / FOLDER, {"scripts/a.sh": ""}) / "scripts/a.sh"
+    script.chmod(0o640)
+    await editor.open(skill("pdf", body="Run `scripts/a.sh`.\n\n‸Run `scripts/a.sh -v`."))
+    assert list(await actions(editor)) == ["Make `scripts/a.sh` executable"]
+    await editor.command("makeExecutable", location=str(script))
+    assert script.stat().st_mode & 0o777 == 0o750
+    await editor.diagnostics(lambda rules: not rules)
+
+    script.with_name("b.sh").symlink_to(outside := write(home, {"b.sh": ""}) / "b.sh")
+    for file in (outside, script.with_name("b.sh")):
+        with pytest.raises(JsonRpcException, match="inside an open skill"):
+            await editor.command("makeExecutable", location=str(file))
+    assert not outside.stat().st_mode & 0o111
 
 
 async def test_frontmatter_completion(editor):
@@ -179,6 +198,19 @@ async def test_a_skills_text_stays_text_in_a_hover(editor, home):
     write(home, {"private.md": "Private words"})
     (editor.file.parent / "link.md").symlink_to(home / "private.md")
     assert "Private" not in await hovered(editor, skill("pdf", body="[x](li‸nk.md)"))
+
+
+async def test_a_hover_escapes_only_what_would_be_markup(editor):
+    assert "\\" not in await hovered(editor, skill("my‸-pdf_2", "`a` b"))
+
+
+def test_a_plain_hover_has_no_markup(project):
+    file = add_skill(project, "pdf", None, "allowed-tools: Read")
+    with Daemon(project) as daemon:
+        daemon.open(file)
+        at = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 3, "character": 2}}
+        shown = daemon.reply(daemon.ask("textDocument/hover", at))["contents"]["value"]
+    assert shown.startswith("allowed-tools\n") and "`" not in shown
 
 
 async def test_lenses_and_the_length_hint(editor):

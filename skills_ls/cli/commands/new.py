@@ -10,21 +10,17 @@ from skills_ls.cli.terminal import complain, print_json, shown_path
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import write_atomically
 from skills_ls.disk.plan import Inputs, make_plan
+from skills_ls.ide.new_skills import refusal
 from skills_ls.ide.template import new_skill
-from skills_ls.spec.limits import DESCRIPTION_LENGTH, NEVER_ENTERED, SKILL_FILE
-from skills_ls.spec.names import NAME_RULE, is_valid_name
+from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.words import collapse, composed, series
 
 
 def new(args: Namespace) -> int:
     name, description = composed(args.name), well_formed(collapse(args.description or ""))
-    if not is_valid_name(name):
-        raise UsageError(f"`{name}` cannot be a skill's name: {NAME_RULE}")
-    if name in NEVER_ENTERED:
-        raise UsageError(f"`{name}` cannot be a skill's name: such folders hold dependencies")
-    if len(description) > DESCRIPTION_LENGTH:
-        raise UsageError(f"the description is longer than {DESCRIPTION_LENGTH:,} characters")
+    if reason := refusal(name, description):
+        raise UsageError(reason)
     root = args.root or _root_for_targets(inputs_of(args))
     path = os.path.join(os.path.realpath(root), name, SKILL_FILE)
     if os.path.lexists(path):

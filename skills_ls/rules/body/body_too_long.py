@@ -39,4 +39,5 @@ links to. Tokens are estimated, with Korean weighed at its own rate.
     check=check,
     bad=None,
     good=None,
+    fix="Moves a section to `references/`, in an editor",
 )

@@ -8,14 +8,16 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.expected import USUAL_FOLDERS, ExpectedFiles
 from skills_ls.rules.bundle.near_files import file_meant
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, redirect, unresolved
+from skills_ls.rules.bundle.script_not_executable import runs_directly
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, PathReference
-from skills_ls.text.edits import Fix, NewFile
+from skills_ls.text.edits import Fix, MakeExecutable, NewFile
 from skills_ls.text.words import composed
 
 _FOLDER_SIGNS = (f"{folder}/" for folder in (*STANDARD_FOLDERS, *USUAL_FOLDERS))
 _SIGNS = ("](", "]:", *_FOLDER_SIGNS, *SKILL_FOLDER_PREFIXES)
-_TEXT_FILES = (".md", ".txt", ".py", ".sh", ".js", ".mjs", ".ts", ".json", ".yaml", ".yml", ".html")
+_SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts")
+_TEXT_FILES = (*_SCRIPTS, ".md", ".txt", ".json", ".yaml", ".yml", ".html")
 _MOST_SEARCHES = 10
 
 
@@ -43,7 +45,9 @@ def _fixes(subject: Subject, references: list[PathReference], near: str | None) 
     fixes = []
     if path.endswith(_TEXT_FILES) and path.isprintable() and ":" not in path:
         file = NewFile(os.path.join(subject.bundle.directory, *path.split("/")), "")
-        fixes.append(Fix(f"Create {quoted(path)}", files=(file,)))
+        is_program = path.endswith(_SCRIPTS) and runs_directly(subject, path)
+        files = (file, MakeExecutable(file.path)) if is_program else (file,)
+        fixes.append(Fix(f"Create {quoted(path)}", files=files))
     if near and (edits := redirect(subject.document, references, near)):
         # A file that the body names too, as `form.md` beside `forms.md`, is a poorer guess.
         is_taken = any(found.path == composed(near) for found in subject.references)

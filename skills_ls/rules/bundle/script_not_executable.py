@@ -1,3 +1,4 @@
+import os
 import posixpath
 import re
 from collections import defaultdict
@@ -13,7 +14,7 @@ from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
-from skills_ls.text.edits import Span
+from skills_ls.text.edits import Fix, MakeExecutable, Span
 from skills_ls.text.words import composed
 
 _LEADS = ("", "./", *SKILL_FOLDER_PREFIXES)
@@ -33,7 +34,14 @@ def check(subject: Subject) -> Iterator[Finding]:
     if runs and not re.search(r"chmod +(?:-R +)?(?:\w*\+x|[57]\d\d)", document.text):
         for path, spans in runs.items():
             message = f"{quoted(path)} is run directly, but lacks the execute bit"
-            yield Finding(spans[0], message, related=also_at(document, spans))
+            file = os.path.join(bundle.directory, *(bundle.find(path) or path).split("/"))
+            fix = Fix(f"Make {quoted(path)} executable", files=(MakeExecutable(file),))
+            yield Finding(spans[0], message, (fix,), related=also_at(document, spans))
+
+
+def runs_directly(subject: Subject, path: str) -> bool:
+    spans = (span for mentioned, span in _mentions(subject) if mentioned == path)
+    return any(_is_run(subject.document, path, span) for span in spans)
 
 
 def _mentions(subject: Subject) -> Iterator[tuple[str, Span]]:
@@ -87,4 +95,5 @@ Nothing is reported on Windows, which has no such bit, or if the body itself say
     check=check,
     bad=None,
     good=None,
+    fix="Sets the bit, in an editor",
 )
