@@ -111,6 +111,21 @@ def test_new_creates_and_opens_a_skill(start, project):
     nvim.notice("cannot be a skill's name")
 
 
+def test_new_refuses_a_name_before_it_asks_for_the_description(start, project):
+    add_skill(project, "taken", root=".claude/skills")
+    nvim = start(project)
+    nvim.command("Skills new")
+    refusals = {"Meeting Notes": "`meeting-notes`", "": "needs a name", "taken": "already exists"}
+    for name, reason in refusals.items():
+        nvim.answer(name)
+        assert reason in nvim.question()["prompt"]
+    nvim.answer("notes")
+    nvim.answer("x" * 1025)
+    assert "longer than" in nvim.question()["prompt"]
+    nvim.answer("Takes notes.")
+    nvim.until(lambda: nvim.name() == str(project / ".agents/skills/notes/SKILL.md"))
+
+
 def test_completion(start, trusted):
     add_skill(trusted, "notes")
     add_skill(trusted, "memo")

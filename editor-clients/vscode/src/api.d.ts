@@ -16,7 +16,7 @@ export interface SkillsApi {
   inspectContext(request: InFolder & { messages: Message[] }): Promise<ContextReport>;
   compat(request?: InFolder & { location?: string }): Promise<Compatibility>;
   /** Checks every skill. With `publish`, the findings also go to the Problems panel. */
-  check(request?: InFolder & { publish?: boolean }): Promise<CheckReport>;
+  check(request?: InFolder & { publish?: boolean; own?: boolean }): Promise<CheckReport>;
   /** The catalog's content changed. */
   readonly onDidChangeCatalog: Event<{ revision: string }>;
   /** Anything in `list` may have changed, skills outside the catalog included. */
@@ -167,6 +167,8 @@ export interface Prediction {
 export interface CheckReport {
   files: number;
   diagnostics: Finding[];
+  /** With `own`, which adds the user's skills: each one checked, and the findings in its files. */
+  skills?: { location: string; errors: number; warnings: number }[];
 }
 
 /** Lines and columns count from 1, in code points. */

@@ -35,7 +35,7 @@ export function registerCommands(server: Server): vscode.Disposable {
     showLog: () => server.log.show(),
   };
   return vscode.Disposable.from(
-    registerPreviews(api),
+    registerPreviews(server),
     ...Object.entries(commands).map(([name, command]) =>
       vscode.commands.registerCommand(`skillsLs.${name}`, async (target: Target) => {
         try {
@@ -55,17 +55,25 @@ async function newSkill(server: Server): Promise<void> {
     folders.length > 1
       ? answered(await vscode.window.showWorkspaceFolderPick()).uri.fsPath
       : folders[0];
+  const problemWith = async (name: string, description?: string) => {
+    const { problem } = await server.checkNewSkill({ name: name.trim(), description, folder });
+    return problem && withoutLinks(problem).replaceAll("`", '"');
+  };
   const name = answered(
     await vscode.window.showInputBox({
       title: folder ? "New Skill" : "New Skill in Your Home Folder",
-      prompt: "The skill's name, which is also its folder's",
+      prompt: "The skill's name, and its folder's: lower-case letters, digits and hyphens",
       placeHolder: "release-notes",
+      ignoreFocusOut: true,
+      validateInput: (name) => problemWith(name),
     }),
   );
   const description = answered(
     await vscode.window.showInputBox({
       title: `New Skill: ${name}`,
       prompt: "What it does and when to use it. A model chooses skills by this text.",
+      ignoreFocusOut: true,
+      validateInput: (description) => problemWith(name, description),
     }),
   ).trim();
   const [program, args] = await server.commandLine("new", [folder ?? homedir()]);
@@ -77,7 +85,7 @@ async function newSkill(server: Server): Promise<void> {
 async function checkAll(api: SkillsApi): Promise<void> {
   const { files, diagnostics } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: "Checking skills" },
-    () => api.check({ publish: true }),
+    () => api.check({ publish: true, own: true }),
   );
   if (diagnostics.some(({ severity }) => severity !== "hint")) {
     await vscode.commands.executeCommand("workbench.panel.markers.view.focus");

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
-const { Error: ERROR, Warning: WARNING } = vscode.DiagnosticSeverity;
+const { Error: ERROR, Warning: WARNING, Hint: HINT } = vscode.DiagnosticSeverity;
 
 /** VS Code's diagnostics have no code and are translated, so only place and severity identify them. */
 type Twin = (ours: vscode.Diagnostic, theirs: vscode.Diagnostic) => boolean;
@@ -73,6 +73,20 @@ export class Duplicates implements vscode.Disposable {
     this.files.clear();
   }
 
+  /** Whether VS Code flags a line on which we see no fault. */
+  isAloneIn(uri: vscode.Uri): boolean {
+    const file = this.files.get(uri.toString());
+    const faults = file?.diagnostics.filter(({ severity }) => severity <= WARNING) ?? [];
+    return this.builtIn(uri).some(
+      (theirs) =>
+        !faults.some(
+          (ours) =>
+            ours.range.start.line === theirs.range.start.line ||
+            TWINS.get(ruleOf(ours))?.(ours, theirs),
+        ),
+    );
+  }
+
   dispose(): void {
     this.forget();
     this.listeners.dispose();
@@ -90,8 +104,10 @@ export class Duplicates implements vscode.Disposable {
   private findTwins(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Set<vscode.Diagnostic> {
     const hidden = new Set<vscode.Diagnostic>();
     const unclaimed = new Set(this.builtIn(uri));
+    // A hint underlines nothing, and says why VS Code flags what the specification allows.
+    const marked = diagnostics.filter(({ severity }) => severity !== HINT);
     for (const [rule, isTwin] of TWINS) {
-      for (const ours of diagnostics.filter((diagnostic) => ruleOf(diagnostic) === rule)) {
+      for (const ours of marked.filter((diagnostic) => ruleOf(diagnostic) === rule)) {
         const theirs = [...unclaimed].find((candidate) => isTwin(ours, candidate));
         if (!theirs) continue;
         unclaimed.delete(theirs);

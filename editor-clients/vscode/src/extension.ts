@@ -3,6 +3,7 @@ import type { SkillsApi } from "./api";
 import { registerMcpServer } from "./assistants/mcp";
 import { registerParticipant } from "./assistants/participant";
 import { registerTool } from "./assistants/tool";
+import { offerMarkdownMode } from "./checker";
 import { registerCommands } from "./commands";
 import { Duplicates } from "./duplicates";
 import { isSkillFile } from "./server/client";
@@ -25,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): SkillsApi {
   context.subscriptions.push(
     duplicates,
     server.onDidChangeState(() => duplicates.forget()),
+    offerMarkdownMode(context, duplicates, () => server.state === "running"),
     new SkillsTree(server),
     registerStatusItem(server),
     registerCommands(server),

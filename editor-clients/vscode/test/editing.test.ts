@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { skill, useEditor } from "./rig/editor";
 import { eventually } from "./rig/wait";
 
@@ -18,14 +18,10 @@ const editor = useEditor({
     ),
     [at("deploy")]: skill("deploy"),
     [at("release")]: skill("release", "", "When the tests pass, run /deploy to finish.\n"),
+    [at("scan")]: skill("scan", "", "Run `scripts/scan.sh`.\n\nThen run `scripts/scan.sh -v`.\n"),
     "notes/about.md": UNQUOTED,
   },
 });
-
-async function quickFix(title: RegExp): Promise<void> {
-  await editor.summon("Control+.", ".action-widget .monaco-list-row", title);
-  await editor.find(".action-widget .monaco-list-row", title).dispatchEvent("click");
-}
 
 /** The Problems panel, which unlike the extension API always knows VS Code's own diagnostics. */
 async function listedProblems(): Promise<string[]> {
@@ -41,7 +37,7 @@ editor.test("a diagnostic appears, and a quick fix clears it", async () => {
     assert.deepEqual(await editor.problems(at("unquoted")), ["unquoted-value"]),
   );
   await editor.see(".squiggly-error, .squiggly-warning");
-  await quickFix(/quote/i);
+  await editor.quickFix(/quote/i);
   await eventually(async () => assert.deepEqual(await editor.problems(at("unquoted")), []));
   assert.match(
     await editor.text(),
@@ -74,7 +70,7 @@ editor.test("a fault that VS Code flags too shows once, with our fix", async () 
     assert.ok(diagnostics.some(({ rule }) => rule === "name-mismatch"));
   });
   await editor.open(at("folder"), "name: ot");
-  await quickFix(/`folder`/);
+  await editor.quickFix(/`folder`/);
   await eventually(async () => assert.match(await editor.text(), /^name: folder$/m));
   await eventually(async () => assert.deepEqual(await listedProblems(), []));
 });
@@ -150,4 +146,13 @@ editor.test("renaming a folder in the editor updates the name", async () => {
   await renamed;
   await editor.open(at("tidy"));
   await eventually(async () => assert.match(await editor.text(), /^name: tidy$/m));
+});
+
+editor.test("a script that is created from a later mention can be run", async () => {
+  await editor.open(at("scan"), "Then");
+  await editor.quickFix(/Create `scripts\/scan.sh`/);
+  await eventually(async () => {
+    assert.ok(statSync(editor.path(".agents/skills/scan/scripts/scan.sh")).mode & 0o100);
+    assert.deepEqual(await editor.problems(at("scan")), []);
+  });
 });

@@ -6,8 +6,29 @@ import { eventually } from "./rig/wait";
 const inSkill = (name: string, file = "SKILL.md") => `.agents/skills/${name}/${file}`;
 const PARAGRAPH = "A paragraph that is long enough to be written into, and not saved.\n\n";
 
+const STEPS = "Fill in each field of [the form](form.txt) in order, and check the total of it.";
+const LONG = skill("long", "", `See [it](#total).\n\n## Forms\n\n### Total\n\n${STEPS}\n`);
+
+function plugin(name: string): Record<string, string> {
+  const root = "${CLAUDE_PLUGIN_ROOT}";
+  return {
+    "kit/.claude-plugin/plugin.json": JSON.stringify({ name: "kit", skills: [`./skills/${name}`] }),
+    "kit/hooks/hooks.json": JSON.stringify({ command: `sh ${root}/skills/${name}/go.sh` }),
+    "kit/agents/helper.md": `---\nname: helper\nskills: [${name}]\n---\nUse /kit:${name}.\n`,
+    [`kit/skills/${name}/SKILL.md`]: skill(name)
+      .replace(/Handles.*/, "Tidies.")
+      .replace(/Follow.*/, "Go."),
+    [`kit/skills/${name}/go.sh`]: "",
+  };
+}
+
 const editor = useEditor({
   files: {
+    ...plugin("lint"),
+    [inSkill("long")]: LONG,
+    [inSkill("long", "form.txt")]: "",
+    [inSkill("draft")]: skill("draft"),
+    [inSkill("writer")]: skill("writer", "allowed-tools: Skill(draft)\n", "/draft or $draft\n"),
     [inSkill("deploy")]: skill("deploy"),
     "README.md": `See [the skill](${inSkill("deploy")}).\n`,
     [inSkill("guide")]: skill("guide", "", "Read [the FAQ](references/faq.md).\n"),
@@ -56,6 +77,13 @@ async function renameSkill(from: string, to: string): Promise<void> {
   await editor.open(inSkill(from), `name: ${from[0]}`);
   await rename(to);
   await standsIn(inSkill(to), new RegExp(`^name: ${to}$`, "m"));
+  await eventually(() => assert.match(editor.read(inSkill(to)), new RegExp(`name: ${to}`)));
+  await saved();
+}
+
+/** VS Code saves what a refactoring has edited. An undo before that ends is overwritten. */
+async function saved(): Promise<void> {
+  await editor.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
 }
 
 editor.test("a rename edits an unsaved file as it stands", async () => {
@@ -90,8 +118,58 @@ editor.test("undo restores the folder, the name and the mentions", async () => {
   await renameSkill("build", "make");
   await eventually(() => assert.equal(editor.read("AGENTS.md"), "Run /make first.\n"));
   await editor.page.keyboard.press("Control+Z");
-  await editor.press("Undo in 2 Files");
   await standsIn(inSkill("build"), /^name: build$/m);
   assert.equal(await held("AGENTS.md"), "Run /build first.\n");
   assert.ok(!existsSync(editor.path(inSkill("make", ""))));
+});
+
+editor.test(
+  "a second rename before any save finds the mentions, from a tool rule too",
+  async () => {
+    await editor.configure("files.refactoring.autoSave", false);
+    await editor.open(inSkill("draft"), "name: d");
+    await rename("shipit");
+    await standsIn(inSkill("shipit"), /^name: shipit$/m);
+    // VS Code takes the focus from an editor whose file moves.
+    await editor.open(inSkill("shipit"), "name: s");
+    await rename("launch");
+    await standsIn(inSkill("launch"), /^name: launch$/m);
+    await editor.open(inSkill("writer"), "Skill(la");
+    await standsIn(inSkill("writer"), /Skill\(launch\).*\/launch or \$launch/s);
+    await rename("fly");
+    await standsIn(inSkill("writer"), /Skill\(fly\).*\/fly or \$fly/s);
+    await editor.configure("files.refactoring.autoSave", undefined);
+  },
+);
+
+editor.test("a rename reaches across a plugin, and one undo takes it back", async () => {
+  await editor.open("kit/skills/lint/SKILL.md", "name: l");
+  await rename("tidy");
+  await eventually(() => {
+    for (const [file, text] of Object.entries(plugin("tidy")))
+      assert.equal(editor.read(file), text);
+  });
+  await saved();
+  await editor.page.keyboard.press("Control+Z");
+  await standsIn("kit/skills/lint/SKILL.md", /^name: lint$/m);
+  for (const [file, text] of Object.entries(plugin("lint"))) assert.equal(await held(file), text);
+});
+
+editor.test("a section moves to references, and one undo brings it back", async () => {
+  const moved = inSkill("long", "references/forms.md");
+  await editor.open(inSkill("long"), "## Fo");
+  await editor.quickFix(/Move "Forms"/);
+  await eventually(() => {
+    assert.equal(editor.read(moved), `# Forms\n\n## Total\n\n${STEPS.replace("(", "(../")}\n`);
+    assert.match(
+      editor.read(inSkill("long")),
+      /\(references\/forms.md#total\).*## Forms\n\nRead /s,
+    );
+  });
+  await saved();
+  await editor.page.keyboard.press("Control+Z");
+  await eventually(async () => {
+    assert.equal(await held(inSkill("long")), LONG);
+    assert.ok(!existsSync(editor.path(moved)));
+  });
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { skill, useEditor } from "./rig/editor";
 import { eventually } from "./rig/wait";
 
@@ -118,21 +119,57 @@ editor.test("Check All Skills reports on closed files", async () => {
   );
 });
 
-editor.test("New Skill creates and opens a skill, and explains a refusal", async () => {
-  await editor.palette("Skills: New Skill...");
-  await editor.answer("The skill's name", "fresh");
-  await editor.answer("What it does", "--Summarises logs: use when a build fails.");
+editor.test("the user's own skills are checked and counted", async () => {
+  const mine = `~/${at("mine")}`;
+  editor.write(mine, skill("mine", "", "See [a](a.md) and [b](b.md).\n"));
+  await editor.showSkillsView();
+  await editor.row(/^mine2 warnings$/).waitFor();
+  await editor.palette("Skills: Check All Skills");
   await eventually(async () =>
-    assert.match(await editor.text(), /^name: fresh\ndescription: .*Summarises logs/m),
+    assert.deepEqual(await editor.problems(mine), ["file-not-found", "file-not-found"]),
   );
-  const created = editor.read(at("fresh"));
-
-  await editor.palette("Skills: New Skill...");
-  await editor.answer("The skill's name", "fresh");
-  await editor.answer("What it does", "Another.");
-  await editor.notification(/exists/);
-  assert.equal(editor.read(at("fresh")), created);
+  editor.write(mine, skill("mine"));
+  await editor
+    .row(/^mine$/)
+    .locator(".codicon-pass")
+    .waitFor();
+  editor.write(".claude/commands/unchecked.md", "Do it.\n");
+  await editor
+    .row(/^unchecked/)
+    .locator(".codicon-circle-large")
+    .waitFor();
 });
+
+editor.test("the lens, a closed skill's row and a payload follow the disk", async () => {
+  await editor.open(at("added"));
+  await editor.see(".codelens-decoration", "Claude Code");
+  mkdirSync(editor.path(".claude/skills"), { recursive: true });
+  symlinkSync(editor.path(".agents/skills/added"), editor.path(".claude/skills/added"));
+  await editor.see(".codelens-decoration a", /^Loads in all \d+$/);
+
+  rmSync(editor.path(".agents/skills/linked/references"), { recursive: true });
+  await editor.row(/^linked1 warning$/).waitFor();
+
+  await editor.palette("Skills: Preview Activation Payload");
+  await eventually(async () => assert.match(await editor.text(), /<skill_content/));
+  editor.write(".agents/skills/added/later.md", "Later.\n");
+  await eventually(async () => assert.match(await editor.text(), /later\.md/));
+});
+
+editor.test(
+  "New Skill refuses a name as it is typed, then creates and opens the skill",
+  async () => {
+    await editor.palette("Skills: New Skill...");
+    await editor.answer("lower-case letters", "");
+    await editor.answer("needs a name", "Meeting Notes");
+    await editor.answer('as in "meeting-notes"', "review");
+    await editor.answer("already exists", "fresh");
+    await editor.answer("What it does", "--Summarises logs: use when a build fails.");
+    await eventually(async () =>
+      assert.match(await editor.text(), /^name: fresh\ndescription: .*Summarises logs/m),
+    );
+  },
+);
 
 editor.test("Sync Sources brings a repository's skills in", async () => {
   const repository = `${editor.root}/team`;

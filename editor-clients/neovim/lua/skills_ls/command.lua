@@ -156,6 +156,27 @@ subcommands.compat = {
   end,
 }
 
+---Asks until the server has nothing against the answer, which is kept for correction.
+local function ask_for_new(request, key, prompt, use)
+  vim.ui.input({ prompt = prompt, default = request[key] }, function(answer)
+    if not answer then
+      return
+    end
+    request[key] = vim.trim(answer)
+    server.request(
+      "checkNewSkill",
+      request,
+      ui.or_complain(function(result)
+        if result.problem then
+          ask_for_new(request, key, ("%s Try again: "):format(result.problem), use)
+        else
+          use()
+        end
+      end)
+    )
+  end)
+end
+
 subcommands.new = {
   run = function(folder, rest)
     local function create(name, description)
@@ -171,14 +192,11 @@ subcommands.new = {
     if rest ~= "" then
       return create(first_word(rest))
     end
-    vim.ui.input({ prompt = "Name of the skill: " }, function(name)
-      if name and vim.trim(name) ~= "" then
-        vim.ui.input({ prompt = "What it does, and when to use it: " }, function(description)
-          if description then
-            create(vim.trim(name), description)
-          end
-        end)
-      end
+    local request = { folder = folder }
+    ask_for_new(request, "name", "Name (lower-case letters, digits and hyphens): ", function()
+      ask_for_new(request, "description", "What it does, and when to use it: ", function()
+        create(request.name, request.description)
+      end)
     end)
   end,
 }

@@ -124,6 +124,12 @@ function M.apply(edit, context)
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
   vim.lsp.util.apply_workspace_edit(edit, client.offset_encoding)
 
+  -- An empty buffer already has one line end, so the new text's last one makes a blank line.
+  for _, buffer in ipairs(record.created) do
+    if vim.fn.getbufoneline(buffer, "$") == "" then
+      vim.fn.deletebufline(buffer, "$")
+    end
+  end
   for buffer, states in pairs(record.buffers) do
     states.after = close_undo_step(buffer)
   end

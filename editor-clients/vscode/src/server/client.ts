@@ -71,7 +71,7 @@ export class Client extends LanguageClient {
     );
     this.registerFeature({
       fillClientCapabilities(capabilities: ClientCapabilities) {
-        const skillsLs = { heldFiles: true, movesFirst: true };
+        const skillsLs = { heldFiles: true, movesFirst: true, literalLinks: true };
         capabilities.experimental = { ...capabilities.experimental, skillsLs };
       },
       initialize() {},

@@ -25,6 +25,9 @@ export class Server {
   private readonly stateChanged = new vscode.EventEmitter<void>();
   private readonly skillsChanged = new vscode.EventEmitter<void>();
   private readonly catalogChanged = new vscode.EventEmitter<{ revision: string }>();
+  private readonly filesChanged = new vscode.EventEmitter<void>();
+  /** A file in some skill's folder changed on disk. */
+  readonly onDidChangeFiles = this.filesChanged.event;
   readonly onDidChangeState = this.stateChanged.event;
 
   private client?: Client;
@@ -47,6 +50,13 @@ export class Server {
     onDidChangeCatalog: this.catalogChanged.event,
     onDidChangeSkills: this.skillsChanged.event,
   } satisfies SkillsApi);
+
+  /** Why a skill could not be created with this name and description. */
+  readonly checkNewSkill: (request: {
+    name: string;
+    description?: string;
+    folder?: string;
+  }) => Promise<{ problem: string | null }> = this.operation("checkNewSkill");
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -152,6 +162,7 @@ export class Server {
         this.catalogChanged.fire(change),
       );
       client.onNotification("skillsLs/didChangeSkills", () => this.skillsChanged.fire());
+      client.onNotification("skillsLs/didChangeFiles", () => this.filesChanged.fire());
       client.start().then(
         () => resolve(client),
         // A server that is gone before the first message shows only as a broken pipe.

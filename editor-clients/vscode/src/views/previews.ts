@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import type { SkillsApi } from "../api";
+import type { Server } from "../server/server";
 import { explain, messageOf } from "../text";
 
 const SCHEME = "skills-ls";
 
-/** Read-only documents with the very text that a model gets. They follow each save. */
-export function registerPreviews(api: SkillsApi): vscode.Disposable {
+/** Read-only documents with the very text that a model gets. They follow the disk. */
+export function registerPreviews({ api, onDidChangeFiles }: Server): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   const refresh = () => {
     for (const { uri } of vscode.workspace.textDocuments) {
@@ -16,6 +17,7 @@ export function registerPreviews(api: SkillsApi): vscode.Disposable {
     changed,
     api.onDidChangeSkills(refresh),
     api.onDidChangeCatalog(refresh),
+    onDidChangeFiles(refresh),
     vscode.workspace.onDidSaveTextDocument(refresh),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: changed.event,

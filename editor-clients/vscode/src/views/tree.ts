@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { Finding, Scope, Skill, SkillList, Status } from "../api";
+import type { Scope, Skill, SkillList, Status } from "../api";
 import type { Server } from "../server/server";
 import { count, messageOf } from "../text";
 
@@ -23,12 +23,12 @@ const ICONS: Record<Status, string> = {
   library: "library",
 };
 
-const CHECK_DELAY_MS = 500;
+const CHECK_DELAY_MS = 200;
 /** In a large workspace, checks wait this many times as long as they take. */
 const REST_FACTOR = 4;
 
 type Node = Scope | Skill;
-type Problems = { error: number; warning: number };
+type Problems = { errors: number; warnings: number };
 
 /** The Skills view. It asks the server for nothing while it is out of sight. */
 export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
@@ -55,7 +55,8 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
         this.changed.fire();
         outdate();
       }),
-      // A save, a bundled file or a setting can change the findings and leave the list as it was.
+      server.onDidChangeFiles(outdate),
+      // A save, a file of the project or a setting can change the findings and leave the list as it was.
       vscode.languages.onDidChangeDiagnostics(
         ({ uris }) => uris.some((uri) => this.isSavedSkill(uri)) && outdate(),
       ),
@@ -80,8 +81,7 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    if (typeof node !== "string")
-      return skillItem(node, this.problems.get(vscode.Uri.file(node.location).fsPath));
+    if (typeof node !== "string") return skillItem(node, this.problems.get(node.location));
     return {
       id: node,
       label: SCOPES[node],
@@ -112,7 +112,8 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
       const started = Date.now();
       try {
         const before = this.problems;
-        this.problems = tally((await this.server.api.check()).diagnostics);
+        const { skills = [] } = await this.server.api.check({ own: true });
+        this.problems = new Map(skills.map((skill) => [skill.location, skill]));
         if (!isDeepStrictEqual(before, this.problems)) this.changed.fire();
       } catch (error) {
         this.server.log.warn(messageOf(error));
@@ -124,31 +125,22 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   }
 }
 
-function tally(findings: Finding[]): Map<string, Problems> {
-  const problems = new Map<string, Problems>();
-  for (const { path, severity } of findings) {
-    if (severity !== "error" && severity !== "warning") continue;
-    const file = vscode.Uri.file(path).fsPath;
-    const counts = problems.get(file) ?? { error: 0, warning: 0 };
-    counts[severity]++;
-    problems.set(file, counts);
-  }
-  return problems;
-}
-
 function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
   const uri = vscode.Uri.file(skill.location);
-  const worst = problems && (problems.error > 0 ? "error" : "warning");
+  const worst = problems?.errors ? "error" : problems?.warnings ? "warning" : undefined;
+  // A tick says that the skill was checked.
+  const icon = skill.status === "active" && !problems ? "circle-large" : ICONS[skill.status];
   const usable = skill.status === "active" || skill.status === "library";
   const summary = [
     !usable && skill.status,
-    problems?.error && count(problems.error, "error"),
-    problems?.warning && count(problems.warning, "warning"),
+    problems?.errors && count(problems.errors, "error"),
+    problems?.warnings && count(problems.warnings, "warning"),
     !usable && skill.reason,
   ];
   const tooltip = [
     skill.description,
     skill.reason,
+    !problems && "Not checked.",
     `About ${count(skill.tokens.catalog, "token")} in the catalog, ${skill.tokens.body.toLocaleString("en")} when activated.`,
     vscode.workspace.asRelativePath(uri),
   ];
@@ -157,7 +149,7 @@ function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
     description: summary.filter(Boolean).join(" · "),
     tooltip: tooltip.filter(Boolean).join("\n\n"),
     iconPath: new vscode.ThemeIcon(
-      usable && worst ? worst : ICONS[skill.status],
+      usable && worst ? worst : icon,
       worst && new vscode.ThemeColor(`list.${worst}Foreground`),
     ),
     contextValue: `${skill.kind}.${skill.status}`,

@@ -311,6 +311,11 @@ export class Editor {
     });
   }
 
+  async quickFix(title: RegExp): Promise<void> {
+    await this.summon("Control+.", ".action-widget .monaco-list-row", title);
+    await this.find(".action-widget .monaco-list-row", title).dispatchEvent("click");
+  }
+
   async press(dialogButton: string): Promise<void> {
     await this.find(".monaco-dialog-box .monaco-button", dialogButton).click();
   }
