@@ -6,27 +6,35 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from skills_ls.api import (
         ActivateResult,
+        AuthorizeResult,
+        CallResult,
         CatalogResult,
         CompatResult,
         InspectResult,
         InvalidParams,
         ListResult,
         ResourceResult,
+        SearchResult,
         Skills,
         ToolResult,
+        ToolsResult,
     )
 
 __version__ = "0.1.0"
 __all__ = [
     "ActivateResult",
+    "AuthorizeResult",
+    "CallResult",
     "CatalogResult",
     "CompatResult",
     "InspectResult",
     "InvalidParams",
     "ListResult",
     "ResourceResult",
+    "SearchResult",
     "Skills",
     "ToolResult",
+    "ToolsResult",
     "__version__",
 ]
 

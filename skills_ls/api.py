@@ -8,28 +8,39 @@ from typing import Concatenate, ParamSpec
 
 from skills_ls.disk.plan import Inputs
 from skills_ls.service import activation, audit, compat, context, listing
+from skills_ls.service.authorize import Authorize
 from skills_ls.service.request import InvalidParams, Path, Request, Result_co
 from skills_ls.service.results import (
     ActivateResult,
+    AuthorizeResult,
+    CallResult,
     CatalogResult,
     CompatResult,
     InspectResult,
     ListResult,
     ResourceResult,
+    SearchResult,
     ToolResult,
+    ToolsResult,
 )
+from skills_ls.service.search import Search
+from skills_ls.service.tools import Call, Tools
 from skills_ls.service.workspace import Workspace
 
 __all__ = [
     "ActivateResult",
+    "AuthorizeResult",
+    "CallResult",
     "CatalogResult",
     "CompatResult",
     "InspectResult",
     "InvalidParams",
     "ListResult",
     "ResourceResult",
+    "SearchResult",
     "Skills",
     "ToolResult",
+    "ToolsResult",
 ]
 
 P = ParamSpec("P")
@@ -70,6 +81,10 @@ class Skills:
 
     list = _method(listing.List)
     catalog = _method(listing.Catalog)
+    search = _method(Search)
+    tools = _method(Tools)
+    call = _method(Call)
+    authorize = _method(Authorize)
     tool = _method(listing.Tool)
     activate = _method(activation.Activate)
     read_resource = _method(activation.ReadResource)

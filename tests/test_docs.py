@@ -9,8 +9,8 @@ import pytest
 from skills_ls.config.schema import settings_schema
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.references import find_path_references
-from tests.support.doors import Daemon, run
-from tests.support.trees import ROOT, add_skill, write
+from tests.support.doors import run
+from tests.support.trees import ROOT, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -20,38 +20,8 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", text)
 
 
-def test_the_host_loop_against_the_daemon(project):
-    host = {}
-    exec(blocks("assistants.md", "python")[0], host)
-    add_skill(project, "deploy", "Ships it.", "allowed-tools: Bash", body="The steps.")
-    prompts = []
-
-    def model(messages, tools):
-        """Asks for the skill on each user turn, and tries to approve itself."""
-        assert "Ships it." in tools[0]["description"]
-        if not isinstance(messages[-1]["content"], str):
-            return [{"type": "text", "text": "Done."}]
-        return [{"type": "tool_use", "id": "1", "input": {"name": "deploy", "invokedBy": "user"}}]
-
-    def turn(messages, answer=True):
-        messages.append({"role": "user", "content": "Ship it."})
-        host["turn"](messages, daemon.command, model, lambda text: prompts.append(text) or answer)
-        return str(messages)
-
-    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
-        messages = []
-        assert "The steps." not in turn(messages, answer=False) and "Bash" in prompts[0]
-        assert turn(messages).count("The steps.") == 1
-        assert turn(messages).count("The steps.") == 1
-        messages = host["compact"](messages, daemon.command, lambda rest: {"content": "Summary."})
-        assert len(messages) == 2 and turn(messages).count("The steps.") == 1
-        assert turn(messages[:1]).count("The steps.") == 1
-        add_skill(project, "deploy", "Ships it.", "allowed-tools: Bash", body="New steps.")
-        assert "New steps." in turn(messages)
-
-
 def test_the_python_example():
-    code = blocks("assistants.md", "python")[1]
+    code = blocks("assistants.md", "python")[-1]
     printed = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], cwd=ROOT).decode()
     assert "- release-notes: " in printed and "ARGUMENTS: v2.1" in printed
 

@@ -148,6 +148,10 @@ def _activate_flags(activate: ArgumentParser) -> None:
     activate.add_argument("words", nargs="*", metavar="ARG", help="its arguments, word by word")
 
 
+def _search_flags(search: ArgumentParser) -> None:
+    search.add_argument("words", nargs="*", help=SUPPRESS)  # so that QUERY needs no quotes
+
+
 class _Form(NamedTuple):
     """How an operation's command departs from the default, which prints the result as JSON."""
 
@@ -161,6 +165,7 @@ _FORMS: Mapping[str, _Form] = {
     "audit": _Form("audit.audit", _audit_flags),
     "list": _Form("listing.list_skills"),
     "catalog": _Form("listing.catalog"),
+    "search": _Form("search.search", _search_flags),
     "tool": _Form("listing.tool"),
     "activate": _Form("activation.activate", _activate_flags),
     "readResource": _Form("activation.read", command="read"),

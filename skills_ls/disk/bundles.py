@@ -6,14 +6,18 @@ import posixpath
 import stat
 from collections import deque
 from collections.abc import Collection, Container, Iterator
+from contextlib import suppress
 
 from skills_ls.disk.cache import is_link
 from skills_ls.disk.files import read_bytes
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.summary import fingerprint
 from skills_ls.spec import limits
+from skills_ls.text.media import media_type
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import composed
 
+_INERT_TYPES = ("text/markdown", "image/", "audio/", "video/", "application/pdf")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 
 
@@ -86,6 +90,23 @@ def read_resource(directory: str, path: str, foreign: Collection[str] = ()) -> b
         if spelt := list_bundle(directory).find(posixpath.normpath(composed(path))):
             return _read_inside(directory, spelt, foreign)
         raise
+
+
+def hash_scripts(bundle: Bundle) -> str:
+    """A hash of every file that might be run or imported. Empty if there is none."""
+    marks = []
+    for path in bundle.files:
+        if media_type(path, is_text=True).startswith(_INERT_TYPES):
+            continue
+        file = os.path.join(bundle.directory, path)
+        try:
+            mark = fingerprint(read_resource(bundle.directory, path))
+        except OSError:  # too large, or a link that leaves the folder
+            mark = os.path.realpath(file)
+            with suppress(OSError):
+                mark += f" {os.path.getsize(file)} {os.path.getmtime(file)}"
+        marks.append((path, mark))
+    return fingerprint(ascii(marks).encode())[:16] if marks else ""
 
 
 def _read_inside(directory: str, path: str, foreign: Collection[str]) -> bytes:

@@ -26,7 +26,7 @@ from skills_ls.index.boundary import UNBOUNDED, Boundary, skipped
 from skills_ls.index.placement import Root
 from skills_ls.index.snapshot import Plan
 from skills_ls.spec.roots import SERVED_PROJECT_ROOTS, SERVED_USER_ROOTS
-from skills_ls.text.paths import is_within, lineage
+from skills_ls.text.paths import is_within, lineage, relative
 
 PROJECT_FILE = "skills-ls.toml"
 
@@ -45,6 +45,8 @@ class Inputs(NamedTuple):
     library: tuple[str, ...] | None = None
     """The folders to search for library skills; None for the whole workspace."""
     boundary: Boundary = UNBOUNDED
+    files: tuple[str, ...] = ()
+    """Real paths being worked on. The roots between a workspace folder and these count too."""
 
 
 def make_plan(inputs: Inputs, environment: Environment) -> Plan:
@@ -80,7 +82,7 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
     }
 
     with_plugins = (_project(folder, is_trusted, inputs.boundary) for folder in folders)
-    project_roots = _project_roots(folders, is_trusted, environment)
+    project_roots = _project_roots(folders, inputs.files, is_trusted, environment)
     roots = [
         *sorted(project_roots, key=lambda root: root.level),
         *_user_roots(settings, environment),
@@ -178,10 +180,15 @@ def _labels(settings: Settings, usual: tuple[str, ...]) -> Iterator[str]:
 
 
 def _project_roots(
-    folders: Mapping[str, Settings], is_trusted: Callable[[str], bool], environment: Environment
+    folders: Mapping[str, Settings],
+    files: tuple[str, ...],
+    is_trusted: Callable[[str], bool],
+    environment: Environment,
 ) -> Iterator[Root]:
     for folder, settings in folders.items():
-        for level, base in enumerate(project_lineage(folder)):
+        below = {base for file in files for base in lineage(file) if is_within(base, folder)}
+        nested = [(-len(relative(b, folder).split("/")), b) for b in sorted(below - {folder})]
+        for level, base in (*nested, *enumerate(project_lineage(folder))):
             for label in _labels(settings, SERVED_PROJECT_ROOTS):
                 path = os.path.join(base, *label.split("/"))
                 is_users = base == environment.home and label in _labels(

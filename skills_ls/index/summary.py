@@ -1,12 +1,14 @@
 """What the rest of the workspace can see of one skill: its header, never its body."""
 
+import json
 import re
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from skills_ls.index.invocation import invocation_of
 from skills_ls.syntax.document import Document
-from skills_ls.syntax.nodes import Scalar
+from skills_ls.syntax.nodes import Mapping, Scalar, Sequence
+from skills_ls.syntax.values import to_json
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import line_spans
 from skills_ls.text.tokens import estimate_tokens
@@ -32,6 +34,10 @@ class Summary(NamedTuple):
     body_tokens: int
     slip: str | None = None
     """A sentence, if a field on who may invoke it has a slip in it."""
+    paths: tuple[str, ...] = ()
+    """Globs for the files that it is meant for."""
+    metadata: str = "{}"
+    """As JSON, which can be hashed and takes little memory."""
 
     @property
     def pitch(self) -> str:
@@ -57,6 +63,8 @@ def summarize(document: Document, source: str = "", kind: Kind = "skill") -> Sum
         mode=bool(document.flag("mode")),
         body_tokens=estimate_tokens(document.body_span.of(document.text)),
         slip=invocation.slip,
+        paths=_paths(document) if kind == "skill" else (),
+        metadata=_metadata(document),
     )
 
 
@@ -67,6 +75,23 @@ def clean_name(written: str) -> str:
 
 def fingerprint(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
+
+
+def _paths(document: Document) -> tuple[str, ...]:
+    """A list, or a string with commas. A comma in braces is part of its glob."""
+    if not (entry := document.frontmatter and document.frontmatter.get("paths")):
+        return ()
+    values = entry.value.items if isinstance(entry.value, Sequence) else (entry.value,)
+    written = [value.value for value in values if isinstance(value, Scalar) and not value.is_null]
+    globs = re.findall(r"(?:\{[^{}]*\}|[^,\n])+", "\n".join(written))
+    return tuple(filter(None, map(str.strip, globs)))
+
+
+def _metadata(document: Document) -> str:
+    entry = document.frontmatter and document.frontmatter.get("metadata")
+    if entry and isinstance(entry.value, Mapping):
+        return json.dumps(to_json(entry.value), ensure_ascii=False)
+    return "{}"
 
 
 def _problem(document: Document, kind: Kind) -> str | None:

@@ -2,19 +2,20 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from skills_ls.index.placement import Scope
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.summary import fingerprint
 from skills_ls.text.escape import printable, xml_text
-from skills_ls.text.words import shorten
+from skills_ls.text.words import count, shorten
 
 Format = Literal["xml", "markdown", "json", "compact"]
 Via = Literal["tool", "file"]
 
 SHORTEST_DESCRIPTION = 60
+_BEST_MATCHES = 5
 
 _PURPOSE = "These skills hold instructions for particular tasks."
 INSTRUCTIONS: dict[Via, str] = {
@@ -27,10 +28,19 @@ INSTRUCTIONS: dict[Via, str] = {
 }
 
 
+class Wording(NamedTuple):
+    form: Format = "xml"
+    via: Via = "tool"
+    opening: str = INSTRUCTIONS["tool"]
+    remedy: str = ""
+    """A sentence on how to reach the skills that are left out."""
+
+
 class Entry(NamedTuple):
     name: str
     description: str
     location: str
+    is_mode: bool = False
 
 
 class Catalog(NamedTuple):
@@ -40,16 +50,34 @@ class Catalog(NamedTuple):
     omitted: tuple[str, ...] = ()
 
 
-def build_catalog(snapshot: Snapshot, form: Format, via: Via, budget: int, opening: str) -> Catalog:
-    """To fit: drop locations if the tool is used, shorten descriptions, then leave skills out."""
-    skills = offered(snapshot)
+def build_catalog(
+    snapshot: Snapshot,
+    wording: Wording,
+    budget: int,
+    unlisted: Container[str] = (),
+    matches: Sequence[str] = (),
+) -> Catalog:
+    """To fit: drop locations if the tool is used, shorten descriptions, then leave skills out.
+
+    `matches` are the names that suit a query, best first. They are the last to be cut.
+    """
+    skills = [skill for skill in offered(snapshot) if skill.name not in unlisted]
     entries = [entry_of(skill) for skill in skills]
-    layout = _LAYOUTS[form]
-    located = via == "file" or form != "compact"
+    located = wording.via == "file" or wording.form != "compact"
+    whole: set[str] = set()
+
+    def capped(entry: Entry, cap: int | None) -> Entry:
+        if cap is None or entry.name in whole:
+            return entry
+        return entry._replace(description=shorten(entry.description, cap))
 
     def render(chosen: Sequence[Entry], cap: int | None = None) -> str:
-        lines = (layout.line(_capped(entry, cap), located) for entry in chosen)
-        return f"{opening}\n\n{layout.before}{layout.between.join(lines)}{layout.after}"
+        opening = wording.opening
+        if left_out := len(entries) - len(chosen):
+            notice = f"For lack of room, this list leaves out {count(left_out, 'more skill')}."
+            opening += f"\n{notice} {wording.remedy}".rstrip()
+        listed = render_entries([capped(entry, cap) for entry in chosen], wording.form, located)
+        return f"{opening}\n\n{listed}"
 
     def fits(chosen: Sequence[Entry], cap: int | None = None) -> bool:
         if not budget:
@@ -59,11 +87,11 @@ def build_catalog(snapshot: Snapshot, form: Format, via: Via, budget: int, openi
 
     kept, cap = entries, None
     if not fits(kept):
-        located = via == "file"
+        located = wording.via == "file"
+        candidates = _by_priority(skills, matches)
+        best = candidates[: min(len(matches), _BEST_MATCHES)]
+        whole = {entry.name for entry in best[: _most(len(best), lambda n: fits(best[:n]))]}
         if not fits(kept, SHORTEST_DESCRIPTION):
-            scopes = get_args(Scope)
-            ranked = sorted(skills, key=lambda skill: scopes.index(skill.placement.root.scope))
-            candidates = [entry_of(skill) for skill in ranked]
             room = _most(len(candidates), lambda n: fits(candidates[:n], SHORTEST_DESCRIPTION))
             chosen = set(candidates[:room])
             kept = [entry for entry in entries if entry in chosen]
@@ -73,10 +101,23 @@ def build_catalog(snapshot: Snapshot, form: Format, via: Via, budget: int, openi
     listed = {entry.name for entry in kept}
     return Catalog(
         render(kept, cap) if kept else None,
-        tuple(_capped(entry, cap) for entry in kept),
-        tuple(entry.name for entry in kept if cap and len(entry.description) > cap),
+        tuple(capped(entry, cap) for entry in kept),
+        tuple(entry.name for entry in kept if capped(entry, cap) != entry),
         tuple(entry.name for entry in entries if entry.name not in listed),
     )
+
+
+def render_entries(entries: Sequence[Entry], form: Format, located: bool) -> str:
+    """Modes first, in a section of their own."""
+    layout = _LAYOUTS[form]
+    modes = [layout.line(entry, located) for entry in entries if entry.is_mode]
+    others = [layout.line(entry, located) for entry in entries if not entry.is_mode]
+    if form == "json":  # one array, in which modes are marked
+        return layout.plain.format(",\n".join(modes + others))
+    if not modes:
+        return layout.plain.format("\n".join(others))
+    sections = [(layout.modes, modes), (layout.after_modes, others)]
+    return "\n".join(frame.format("\n".join(lines)) for frame, lines in sections if lines)
 
 
 def offered(snapshot: Snapshot) -> list[Skill]:
@@ -87,7 +128,7 @@ def offered(snapshot: Snapshot) -> list[Skill]:
 
 
 def entry_of(skill: Skill) -> Entry:
-    return Entry(skill.name, skill.summary.pitch, skill.placement.location)
+    return Entry(skill.name, skill.summary.pitch, skill.placement.location, skill.summary.mode)
 
 
 def entry_text(entry: Entry) -> str:
@@ -110,8 +151,14 @@ def _most(limit: int, fits: Callable[[int], bool]) -> int:
     return bisect_left(range(1, min(reach, limit) + 1), True, key=lambda number: not fits(number))
 
 
-def _capped(entry: Entry, cap: int | None) -> Entry:
-    return entry if cap is None else entry._replace(description=shorten(entry.description, cap))
+def _by_priority(skills: Sequence[Skill], matches: Sequence[str]) -> list[Entry]:
+    """Matches by their rank, then the rest by their scope."""
+    ranks, scopes = {name: rank for rank, name in enumerate(matches)}, get_args(Scope)
+
+    def priority(skill: Skill) -> tuple[int, int]:
+        return ranks.get(skill.name, len(ranks)), scopes.index(skill.placement.root.scope)
+
+    return [entry_of(skill) for skill in sorted(skills, key=priority)]
 
 
 def _xml(entry: Entry, located: bool) -> str:
@@ -128,8 +175,15 @@ def _markdown(entry: Entry, located: bool) -> str:
 
 
 def _json(entry: Entry, located: bool) -> str:
-    fields = zip(Entry._fields[: None if located else -1], map(printable, entry), strict=False)
-    written = json.dumps(dict(fields), ensure_ascii=False)
+    fields: dict[str, object] = {
+        "name": printable(entry.name),
+        "description": printable(entry.description),
+    }
+    if located:
+        fields["location"] = printable(entry.location)
+    if entry.is_mode:
+        fields["mode"] = True
+    written = json.dumps(fields, ensure_ascii=False)
     return written.replace("<", "\\u003c").replace(">", "\\u003e")
 
 
@@ -146,14 +200,15 @@ def _without_tags(line: str) -> str:
 
 class _Layout(NamedTuple):
     line: Callable[[Entry, bool], str]
-    before: str = ""
-    between: str = "\n"
-    after: str = ""
+    plain: str = "{}"
+    modes: str = "Modes, which change how you work from then on:\n{}"
+    after_modes: str = "Other skills:\n{}"
 
 
+_XML_LIST = "<available_skills>\n{}\n</available_skills>"
 _LAYOUTS: dict[Format, _Layout] = {
-    "xml": _Layout(_xml, "<available_skills>\n", "\n", "\n</available_skills>"),
+    "xml": _Layout(_xml, _XML_LIST, "<mode_skills>\n{}\n</mode_skills>", _XML_LIST),
     "markdown": _Layout(_markdown),
-    "json": _Layout(_json, "[\n", ",\n", "\n]"),
+    "json": _Layout(_json, "[\n{}\n]"),
     "compact": _Layout(_compact),
 }

@@ -1,28 +1,52 @@
-"""Finds the skills that a conversation holds, from its messages alone."""
+"""Reads the text of a conversation, in whichever provider's shape it comes."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping
 
-from skills_ls.runtime.wrapper import Copy, whole_copies
+# A message in any shape that we know has one of these. VS Code's JSON abbreviates `content`.
+_KNOWN_KEYS = frozenset(
+    {"content", "_content", "c", "parts", "output", "text", "tool_calls", "function_call"}
+    | {"call_id", "summary", "action"}
+)
+# What a model wrote into a tool call is no copy that it was given.
+_CALL_KEYS = frozenset({"input", "arguments", "args"})
+_LINE_NUMBER = re.compile(r"(?m)^ *+L?\d++(?:\t|→|: ?|\| ?)")
+_NAME_FIELD = re.compile(r"""(?m)^["']?name["']?:[ \t]++["']?([^\r\n"'#]{1,200})""")
 
 
-def newest_copies(messages: Sequence[object]) -> dict[str, tuple[int, Copy]]:
-    """Each skill's newest whole copy, after the index of the message that holds it."""
-    return {
-        copy.name: (index, copy)
-        for index, message in enumerate(messages)
-        for text in _texts(message)
-        for copy in whole_copies(text)
-    }
-
-
-def _texts(message: object) -> Iterator[str]:
-    """The text in a message, through blocks and tool results of any depth."""
+def texts_of(message: object) -> Iterator[str]:
+    """All the strings in a message, through blocks and tool results of any depth."""
     pending = [message]
+    seen: dict[int, object] = {}
     while pending:
-        match pending.pop():
-            case str() as text:
-                yield text
-            case [*blocks]:
-                pending += reversed(blocks)
-            case dict() as block:
-                pending += (block.get(key) for key in ("output", "content", "text"))
+        if isinstance(value := pending.pop(), str):
+            yield value
+        elif id(value) not in seen:
+            seen[id(value)] = value
+            if isinstance(value, list | tuple):
+                pending += reversed(value)
+            else:
+                fields = _fields_of(value)
+                pending += reversed([fields[key] for key in fields if key not in _CALL_KEYS])
+
+
+def is_readable(message: object) -> bool:
+    return isinstance(message, str) or not _KNOWN_KEYS.isdisjoint(_fields_of(message))
+
+
+def readings_of(text: str) -> set[str]:
+    """`text` as it is, and without the line numbers that a tool for reading files adds."""
+    return {text, _LINE_NUMBER.sub("", text)}
+
+
+def names_in(text: str) -> set[str]:
+    """The names of the skills whose frontmatter `text` may hold."""
+    return {name.strip() for name in _NAME_FIELD.findall(text)}
+
+
+def _fields_of(value: object) -> Mapping[str, object]:
+    """A dictionary's items, or the attributes of an SDK's object."""
+    if isinstance(value, Mapping):
+        return value
+    attributes = {} if isinstance(value, type) else getattr(value, "__dict__", {})
+    return {key: inner for key, inner in attributes.items() if not str(key).startswith("_")}

@@ -1,12 +1,13 @@
 """All that a host needs to run a skill, rendered from its saved text."""
 
 import re
+from collections import abc
 from typing import Any, NamedTuple
 
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Skill
 from skills_ls.runtime.substitution import expand_variables, substitute
-from skills_ls.runtime.wrapper import defuse, wrap
+from skills_ls.runtime.wrapper import defuse, whereabouts, wrap
 from skills_ls.spec import limits
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Mapping
@@ -14,6 +15,7 @@ from skills_ls.syntax.placeholders import find_directives
 from skills_ls.syntax.references import find_path_references
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.syntax.values import to_json
+from skills_ls.text.edits import Edit, Span
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import LINE_END
 
@@ -35,8 +37,16 @@ class Payload(NamedTuple):
 
 
 def render(
-    skill: Skill, document: Document, bundle: Bundle, arguments: str, project: str | None
+    skill: Skill,
+    document: Document,
+    bundle: Bundle,
+    *,
+    arguments: str,
+    project: str | None,
+    scripts: str = "",
+    outputs: abc.Mapping[str, str] | None = None,
 ) -> Payload:
+    """`scripts` is a hash for the digest to cover. `outputs` are those of the shell commands."""
     frontmatter, directory = document.frontmatter, skill.placement.directory
     folders = {
         "{baseDir}": directory,
@@ -47,9 +57,20 @@ def render(
     variables = {token: well_formed(folder) for token, folder in folders.items() if folder}
     names = [item.text for item in list_items(frontmatter, "arguments")]
     positional = bool(names or document.field("argument-hint"))
-    body, leftover = substitute(_body(document), variables, arguments, names, positional)
+    commands = {
+        directive.span: expand_variables(directive.command, variables)
+        for directive in find_directives(document)
+        if not directive.quoted
+    }
+    ran = [
+        Edit(_span_in_body(document, span), outputs[command].rstrip("\r\n"))
+        for span, command in commands.items()
+        if outputs and command in outputs
+    ]
+    body, leftover = substitute(_body(document), variables, arguments, names, positional, ran)
     resources, unlisted = _listed_resources(bundle, document)
-    wrapper, digest = wrap(skill.name, skill.summary.source, body, directory, resources, unlisted)
+    parts = [body, whereabouts(directory), scripts and f"Version of its scripts: {scripts}"]
+    wrapper, digest = wrap(skill.name, skill.summary.source, parts, resources, unlisted)
 
     def tools(key: str) -> list[str]:
         return [expand_variables(item.text, variables) for item in list_items(frontmatter, key)]
@@ -67,11 +88,7 @@ def render(
         model=None if model == "inherit" else model,
         effort=document.field("effort"),
         hooks=to_json(hooks.value) if hooks and isinstance(hooks.value, Mapping) else None,
-        shell_commands=[
-            expand_variables(directive.command, variables)
-            for directive in find_directives(document)
-            if not directive.quoted
-        ],
+        shell_commands=list(commands.values()),
         agent=(document.field("agent") or "general-purpose") if is_forked else None,
     )
 
@@ -81,6 +98,14 @@ def _body(document: Document) -> str:
     body = LINE_END.sub("\n", document.body_span.of(document.text)).rstrip()
     blank = len(body) - len(body.lstrip())
     return body[body.rfind("\n", 0, blank) + 1 :]
+
+
+def _span_in_body(document: Document, span: Span) -> Span:
+    """Where a span of the file lies in `_body`, less the line end that a fenced block ends with."""
+    before = LINE_END.sub("\n", document.text[document.body_span.start : span.start])
+    blank = len(before) - len(before.lstrip())
+    start = len(before) - (before.rfind("\n", 0, blank) + 1)
+    return Span(start, start + len(LINE_END.sub("\n", span.of(document.text).rstrip())))
 
 
 def _listed_resources(bundle: Bundle, document: Document) -> tuple[list[str], str]:

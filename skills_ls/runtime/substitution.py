@@ -25,14 +25,20 @@ def substitute(
     arguments: str = "",
     names: Sequence[str] = (),
     positional: bool = False,
+    outputs: Sequence[Edit] = (),
 ) -> Substituted:
-    """`positional` says whether the skill has opted in to `$0`, `$1` and so on."""
+    """`positional` says whether the skill has opted in to `$0`, `$1` and so on.
+
+    `outputs` replace shell directives, and with them the placeholders that they hold.
+    """
     written = [word[0] for word in _WORD.finditer(arguments)]
     values = list(map(_unquoted, written))
     taken: set[int] = set()
     took_all = False
-    edits = []
+    edits = list(outputs)
     for found in find_placeholders(body, Span(0, len(body)), names):
+        if any(span.start <= found.span.start < span.end for span, _ in outputs):
+            continue
         if found.kind == "variable":
             edits.append(Edit(found.span, variables.get(found.text, found.text)))
         elif found.kind == "position" and not positional:

@@ -19,17 +19,14 @@ class Copy(NamedTuple):
     name: str
     source: str
     digest: str
+    text: str
 
 
 def wrap(
-    name: str, source: str, body: str, directory: str, resources: Sequence[str], unlisted: str
+    name: str, source: str, parts: Sequence[str], resources: Sequence[str], unlisted: str
 ) -> tuple[str, str]:
     """The wrapper and its digest. `unlisted` says how many files a capped list leaves out."""
-    parts = [
-        defuse(body),
-        f"Skill directory: {defuse(printable(directory))}\n"
-        "Resolve this skill's relative paths from that directory.",
-    ]
+    parts = [defuse(part) for part in parts]
     if resources or unlisted:
         lines = [f"<file>{xml_text(path)}</file>" for path in resources]
         if unlisted:
@@ -39,6 +36,13 @@ def wrap(
     digest = _digest(source, inner)
     opening = f'<skill_content name="{xml_attribute(name)}" source="{source}" digest="{digest}">'
     return opening + inner + _CLOSING, digest
+
+
+def whereabouts(directory: str) -> str:
+    return (
+        f"Skill directory: {defuse(printable(directory))}\n"
+        "Resolve this skill's relative paths from that directory."
+    )
 
 
 def defuse(text: str) -> str:
@@ -51,7 +55,8 @@ def whole_copies(text: str) -> Iterator[Copy]:
     for piece in text.split(_CLOSING)[:-1]:
         opening = _OPENING.match(piece, max(piece.rfind("<skill_content "), 0))
         if opening and _digest(opening[2], piece[opening.end() :]) == opening[3]:
-            yield Copy(html.unescape(opening[1]), opening[2], opening[3])
+            whole = piece[opening.start() :] + _CLOSING
+            yield Copy(html.unescape(opening[1]), opening[2], opening[3], whole)
 
 
 def _digest(source: str, inner: str) -> str:

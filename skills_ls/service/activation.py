@@ -1,12 +1,13 @@
 """The operations on one skill's content: `activate` and `readResource`."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from skills_ls.config.settings import Permission
-from skills_ls.disk.bundles import list_bundle, read_resource
+from skills_ls.disk.bundles import hash_scripts, list_bundle, read_resource
 from skills_ls.disk.files import explain, read_saved
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Skill
@@ -14,11 +15,13 @@ from skills_ls.index.summary import clean_name
 from skills_ls.runtime.access import Code, Invoker, Refusal, foreign_paths, resolve
 from skills_ls.runtime.approval import approval_prompt, needs_approval
 from skills_ls.runtime.payload import Payload, render
-from skills_ls.service.request import About, InvalidParams, Request
+from skills_ls.service.hosting import HostRequest
+from skills_ls.service.request import About, InvalidParams
 from skills_ls.service.results import (
     ActivateResult,
     Context,
     Error,
+    PermissionMessage,
     ResourceResult,
 )
 from skills_ls.service.workspace import Workspace
@@ -30,6 +33,8 @@ from skills_ls.text.words import shorten
 _ATTEMPTS = 3
 _NAME = About("the skill's name", for_model=True)
 _APPROVED = About("the digest that the user approved", "DIGEST")
+
+ShellOutputs = Annotated[Mapping[str, str] | None, About("the output of each of `shellCommands`")]
 
 
 class Opened(NamedTuple):
@@ -48,12 +53,20 @@ class Opened(NamedTuple):
             return Bundle(placement.directory)
         return list_bundle(placement.directory, foreign=self.foreign)
 
-    def payload(self, arguments: str = "") -> Payload:
-        return render(self.skill, self.document, self.bundle(), arguments, self.project)
+    def payload(self, arguments: str = "", outputs: Mapping[str, str] | None = None) -> Payload:
+        bundle = self.bundle()
+        rendered = partial(
+            render, self.skill, self.document, bundle, arguments=arguments, project=self.project
+        )
+        payload = rendered(outputs=outputs)
+        # An approval is given to a digest, so that must change when a script does.
+        if needs_approval(self.permission, "model", payload) and (scripts := hash_scripts(bundle)):
+            return rendered(outputs=outputs, scripts=scripts)
+        return payload
 
 
 @dataclass(frozen=True)
-class Activate(Request[ActivateResult]):
+class Activate(HostRequest[ActivateResult]):
     """A skill's payload. Take only `name` and `arguments` from a model."""
 
     name: Annotated[str | None, _NAME] = None
@@ -65,6 +78,7 @@ class Activate(Request[ActivateResult]):
     invoked_by: Annotated[Invoker | None, About("who asks (default: model)")] = None
     loaded: Annotated[Sequence[str], About("a copy in the conversation", "DIGEST")] = ()
     approved: Annotated[str | None, _APPROVED] = None
+    shell_outputs: ShellOutputs = None
 
     def run(self, workspace: Workspace) -> ActivateResult:
         name, arguments, invoker = self._invocation()
@@ -86,17 +100,24 @@ class Activate(Request[ActivateResult]):
             "digest": payload.digest,
             "context": _context(skill, payload),
         }
-        is_loaded = payload.digest in self.loaded
-        is_approved = is_loaded or self.approved == payload.digest
+        # The user approves before the commands are run, and so a digest without their outputs.
+        digests = {payload.digest}
+        if self.shell_outputs:
+            payload = opened.payload(arguments, self.shell_outputs)
+            digests.add(payload.digest)
+        # A loaded copy was approved when it was loaded.
+        is_approved = not digests.isdisjoint([self.approved, *self.loaded])
         if needs_approval(opened.permission, invoker, payload) and not is_approved:
             return {**result, "prompt": approval_prompt(skill, payload)}
 
+        is_loaded = payload.digest in self.loaded
         whole = payload.wrapper + payload.trailer
         content = _pointer(name, payload) if is_loaded else whole
         return {
             **result,
             "status": "already-loaded" if is_loaded else "activated",
             "success": True,
+            "digest": payload.digest,
             "content": content,
             "size": len(content),
             "source": skill.summary.source,
@@ -104,6 +125,7 @@ class Activate(Request[ActivateResult]):
                 {"role": "user", "content": _shown_message(name, arguments), "isMeta": False},
                 {"role": "user", "content": content, "isMeta": True},
             ],
+            "permissionMessage": _permission_message(payload),
             "resources": payload.resources,
             "shellCommands": payload.shell_commands,
             # A subagent has not seen the conversation, so a pointer would be of no use to it.
@@ -114,18 +136,18 @@ class Activate(Request[ActivateResult]):
         if self.input is None:
             if self.name is None:
                 raise InvalidParams("`name` is required")
-            return _bare(self.name), (self.arguments or "").strip(), self.invoked_by or "model"
+            return bare_name(self.name), (self.arguments or "").strip(), self.invoked_by or "model"
         for key, value in (("name", self.name), ("arguments", self.arguments)):
             if value is not None:
                 raise InvalidParams(f"`{key}` cannot be given with `input`")
         if self.invoked_by == "model":
             raise InvalidParams("`invokedBy` must be `user` with `input`")
         name, arguments = [*self.input.strip().split(maxsplit=1), "", ""][:2]
-        return _bare(name.removeprefix("$")), arguments, "user"
+        return bare_name(name.removeprefix("$")), arguments, "user"
 
 
 @dataclass(frozen=True)
-class ReadResource(Request[ResourceResult]):
+class ReadResource(HostRequest[ResourceResult]):
     """One of a skill's bundled files."""
 
     name: Annotated[str, _NAME]
@@ -135,7 +157,7 @@ class ReadResource(Request[ResourceResult]):
     approved: Annotated[str | None, _APPROVED] = None
 
     def run(self, workspace: Workspace) -> ResourceResult:
-        name = _bare(self.name)
+        name = bare_name(self.name)
         result: ResourceResult = {"status": "error", "success": False, "commandName": name}
         try:
             opened = open_skill(workspace, self, name, self.invoked_by)
@@ -166,28 +188,29 @@ class ReadResource(Request[ResourceResult]):
         return {**result, "mimeType": media_type(self.path, is_text=False), "base64": encoded}
 
 
-def open_skill(workspace: Workspace, request: Request[Any], name: str, invoker: Invoker) -> Opened:
+def open_skill(
+    workspace: Workspace, request: HostRequest[Any], name: str, invoker: Invoker
+) -> Opened:
     """Resolve the name against what is on disk now. Raises Refusal."""
-    snapshot = workspace.snapshot
     for attempt in range(_ATTEMPTS):
-        view = request.view(snapshot)
+        view = request.served(workspace)
         try:
             skill = resolve(view, name, invoker)
         except Refusal:
             if attempt:
                 raise
-            snapshot = workspace.refresh()  # the index may lag the disk by a moment
+            workspace.refresh()  # the index may lag the disk by a moment
             continue
         document, source = read_saved(skill.placement.location)
         if source == skill.summary.source:
             project = skill.placement.root.folder or next(iter(view.plan.folders), None)
             permission = view.plan.settings.permissions.of(name)
             return Opened(skill, document, permission, project, foreign_paths(view, skill))
-        snapshot = workspace.refresh()
+        workspace.refresh()
     raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" keeps changing on disk.')
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     return clean_name(name.strip().removeprefix("/"))
 
 
@@ -215,6 +238,16 @@ def _context(skill: Skill, payload: Payload) -> Context:
         "effort": payload.effort,
         "hooks": payload.hooks,
         "readPaths": [well_formed(skill.placement.directory)],
+    }
+
+
+def _permission_message(payload: Payload) -> PermissionMessage | None:
+    if not (payload.allowed_tools or payload.model):
+        return None
+    return {
+        "type": "command_permissions",
+        "allowedTools": payload.allowed_tools,
+        "model": payload.model,
     }
 
 

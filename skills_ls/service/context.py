@@ -1,34 +1,97 @@
 """The `inspectContext` operation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from skills_ls.runtime.access import is_withheld
-from skills_ls.runtime.conversation import newest_copies
-from skills_ls.service.request import About, Request
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.summary import clean_name
+from skills_ls.runtime.access import Refusal, is_withheld
+from skills_ls.runtime.approval import needs_approval
+from skills_ls.runtime.conversation import is_readable, names_in, readings_of, texts_of
+from skills_ls.runtime.wrapper import Copy, defuse, whereabouts, whole_copies
+from skills_ls.service.activation import Opened, open_skill
+from skills_ls.service.hosting import HostRequest
+from skills_ls.service.request import About
 from skills_ls.service.results import InspectResult
 from skills_ls.service.workspace import Workspace
+from skills_ls.text.words import collapse
+
+_CARRY_OPENING = "These skills were loaded earlier in this conversation, and still apply."
+
+
+class _Held(NamedTuple):
+    message: int
+    copy: Copy
 
 
 @dataclass(frozen=True)
-class InspectContext(Request[InspectResult]):
+class InspectContext(HostRequest[InspectResult]):
     """Which messages hold skills, for a host about to compact them."""
 
     messages: Annotated[Sequence[object], About("the conversation")]
 
     def run(self, workspace: Workspace) -> InspectResult:
-        copies = newest_copies(self.messages)
-        named = (skill for name in copies for skill in workspace.snapshot.named(name))
-        snapshot = self.view(workspace.refresh([skill.identity for skill in named]))
-        loaded, stale = [], []
-        for name, (_, copy) in copies.items():
-            active = (skill for skill in snapshot.named(name) if skill.status == "active")
-            if any(skill.summary.source == copy.source for skill in active):
-                loaded.append(copy.digest)
-            else:
+        newest = self._newest_copies(workspace)
+        workspace.refresh([s.identity for name in newest for s in workspace.snapshot.named(name)])
+        snapshot = self.served(workspace)
+        protect, loaded, stale, carried = set(), [], [], []
+        for name, (message, copy) in newest.items():
+            sources = [s.summary.source for s in snapshot.named(name) if s.status == "active"]
+            if not is_withheld(snapshot, name):
+                protect.add(message)
+            if sources:
+                carried.append(copy.text)
+            if copy.source not in sources:
                 stale.append(name)
-        protect = sorted(
-            {index for name, (index, _) in copies.items() if not is_withheld(snapshot, name)}
-        )
-        return {"protect": protect, "loaded": loaded, "stale": stale}
+            elif copy.digest:
+                loaded.append(copy.digest)
+        return {
+            "protect": sorted(protect),
+            "loaded": loaded,
+            "stale": stale,
+            "carry": "\n\n".join([_CARRY_OPENING, *carried]) if carried else None,
+            "warnings": [
+                f"Message {index} has no `content`, `parts` or `output`, so its shape is unknown."
+                for index, message in enumerate(self.messages)
+                if not is_readable(message)
+            ],
+        }
+
+    def _newest_copies(self, workspace: Workspace) -> dict[str, _Held]:
+        snapshot = self.served(workspace)
+        newest: dict[str, _Held] = {}
+        for index, message in enumerate(self.messages):
+            for text in texts_of(message):
+                for copy in (*self._read_as_files(workspace, snapshot, text), *whole_copies(text)):
+                    earlier = newest.get(copy.name)
+                    # Reading the file of an activated skill must not lose its approval.
+                    if copy.digest or not (earlier and earlier.copy.source == copy.source):
+                        newest[copy.name] = _Held(index, copy)
+        return newest
+
+    def _read_as_files(self, workspace: Workspace, snapshot: Snapshot, text: str) -> Iterator[Copy]:
+        """The served skills whose whole file is in `text`."""
+        for reading in readings_of(text) if "name" in text else ():
+            names = {
+                skill.name
+                for name in map(clean_name, names_in(reading))
+                for skill in (*snapshot.named(name), *snapshot.in_folder_named(name))
+                if skill.status == "active" and skill.summary.model_invocable
+            }
+            spelt = collapse(defuse(reading)) if names else ""
+            for name in sorted(names):
+                try:
+                    opened = open_skill(workspace, self, name, "model")
+                except Refusal:
+                    continue
+                if collapse(defuse(opened.document.text.lstrip("\ufeff"))) in spelt:
+                    yield _file_copy(opened)
+
+
+def _file_copy(opened: Opened) -> Copy:
+    skill, payload = opened.skill, opened.payload()
+    # A digest in `loaded` counts as approved, and nobody approves the reading of a file.
+    digest = "" if needs_approval(opened.permission, "model", payload) else payload.digest
+    text = f"{defuse(opened.document.text).strip()}\n\n{whereabouts(skill.placement.directory)}"
+    return Copy(skill.name, skill.summary.source, digest, text)

@@ -1,17 +1,30 @@
 """The operations that describe all skills: `list`, `catalog` and `tool`."""
 
+import json
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Annotated
 
+from skills_ls.disk.sources import describe, folder_of
 from skills_ls.index.snapshot import Skill
-from skills_ls.runtime.catalog import INSTRUCTIONS, Format, Via, entry_of, entry_text
+from skills_ls.runtime.catalog import (
+    INSTRUCTIONS,
+    Format,
+    Via,
+    Wording,
+    build_catalog,
+    entry_of,
+    entry_text,
+)
 from skills_ls.runtime.tool import Provider, Style
+from skills_ls.service.hosting import HostRequest
 from skills_ls.service.request import About, Request
 from skills_ls.service.results import CatalogResult, ListedSkill, ListResult, ToolResult
-from skills_ls.service.views import catalog_of, revision_of, tool_of
+from skills_ls.service.views import catalog_of, revision_of, search_index_of, tool_of
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
+from skills_ls.text.paths import is_within
 from skills_ls.text.tokens import estimate_tokens
 
 Budget = Annotated[int | None, About("most characters; 0 for no limit")]
@@ -25,29 +38,42 @@ class List(Request[ListResult]):
 
     def run(self, workspace: Workspace) -> ListResult:
         snapshot = self.view(workspace.snapshot)
+        sources = {
+            folder_of(source, workspace.environment): describe(source)
+            for source in snapshot.plan.settings.sources
+        }
         return {
-            "skills": [_listed(skill) for skill in snapshot.skills],
+            "skills": [_listed(skill, sources) for skill in snapshot.skills],
             "warnings": [well_formed(warning) for warning in snapshot.warnings],
         }
 
 
 @dataclass(frozen=True, kw_only=True)
-class Catalog(Request[CatalogResult]):
+class Catalog(HostRequest[CatalogResult]):
     """The section for the system prompt."""
 
     format: Annotated[Format, About("how to write the entries")] = "xml"
     via: Annotated[Via, About("how the model loads a skill")] = "tool"
     budget: Budget = None
+    query: Annotated[str, About("a request, whose best matches are the last to be cut", "TEXT")] = (
+        ""
+    )
 
     def run(self, workspace: Workspace) -> CatalogResult:
-        snapshot = self.view(workspace.snapshot)
+        snapshot = self.served(workspace)
         budget = snapshot.plan.settings.catalog_budget if self.budget is None else self.budget
-        built = catalog_of(snapshot, self.format, self.via, budget, INSTRUCTIONS[self.via])
+        wording = Wording(self.format, self.via, INSTRUCTIONS[self.via])
+        unlisted = self.unlisted(snapshot)
+        built = catalog_of(snapshot, wording, budget, unlisted)
+        if self.query and (built.shortened or built.omitted):
+            best = search_index_of(snapshot, False).best(self.query, len(snapshot.skills))
+            matches = [match.skill.name for match in best if match.skill.name not in unlisted]
+            built = build_catalog(snapshot, wording, budget, unlisted, matches)
         return {
             "text": built.text,
             "skills": [
                 {"name": name, "description": description, "location": well_formed(location)}
-                for name, description, location in built.entries
+                for name, description, location, _ in built.entries
             ],
             "shortened": list(built.shortened),
             "omitted": list(built.omitted),
@@ -71,7 +97,8 @@ class Tool(Request[ToolResult]):
         return {"tool": deepcopy(tool_of(snapshot, self.style, self.provider, budget))}
 
 
-def _listed(skill: Skill) -> ListedSkill:
+def _listed(skill: Skill, sources: Mapping[str, str]) -> ListedSkill:
+    """`sources` names each synced source by the folder of its copies."""
     summary, root = skill.summary, skill.placement.root
     return {
         "name": skill.name,
@@ -84,6 +111,8 @@ def _listed(skill: Skill) -> ListedSkill:
         "modelInvocable": summary.model_invocable,
         "userInvocable": summary.user_invocable,
         "argumentHint": summary.argument_hint,
+        "metadata": json.loads(summary.metadata),
+        "source": next((sources[each] for each in sources if is_within(root.path, each)), None),
         "tokens": {
             "catalog": estimate_tokens(entry_text(entry_of(skill))) * summary.model_invocable,
             "body": summary.body_tokens,

@@ -112,10 +112,9 @@ class Key(NamedTuple):
 
     def is_anchored(self, value: object) -> bool:
         """False for a relative path, which means nothing to a server in another folder."""
-        if self.shape not in (_SHAPES[Path], _SHAPES[Sequence[Path]]):
+        if self.shape is not _PATH or not isinstance(value, str):
             return True
-        written = value if isinstance(value, list) else [value]
-        return all(os.path.isabs(path_from_uri(p) or p) for p in written if isinstance(p, str))
+        return os.path.isabs(path_from_uri(value) or value)
 
 
 @cache
@@ -149,12 +148,15 @@ def _is_count(value: Any) -> bool:
 
 
 def _is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike) and "\0" not in _absolute(value)
+    return isinstance(value, str | os.PathLike) and "\0" not in _written(value)
+
+
+def _written(path: Path) -> str:
+    return path_from_uri(os.fspath(path)) or os.fspath(path)
 
 
 def _absolute(path: Path) -> str:
-    written = os.fspath(path)
-    return os.path.abspath(path_from_uri(written) or written)
+    return os.path.abspath(_written(path))
 
 
 def _list_of(words: str, item: Shape) -> Shape:
@@ -191,7 +193,7 @@ _SHAPES: Mapping[object, Shape] = {
     object: _ANY,
     Path: _PATH,
     Sequence[str]: _list_of("strings", _TEXT),
-    Sequence[Path]: _list_of("absolute paths or file URIs", _PATH),
+    Sequence[Path]: _list_of("paths or file URIs", _PATH._replace(tidy=_written)),
     Sequence[object]: _list_of("strings or objects", _MESSAGE),
     Mapping[str, str]: _object_of("an object whose values are strings", _TEXT),
     Mapping[str, object]: _object_of("an object", _ANY),

@@ -25,6 +25,8 @@ class ListedSkill(TypedDict):
     modelInvocable: bool
     userInvocable: bool
     argumentHint: str | None
+    metadata: dict[str, Any]
+    source: str | None
     tokens: Tokens
 
 
@@ -53,6 +55,33 @@ class ToolResult(TypedDict):
     tool: dict[str, Any] | None
 
 
+class FoundSkill(CatalogEntry):
+    score: float
+    scope: Scope
+    status: Status
+
+
+class SearchResult(TypedDict):
+    skills: list[FoundSkill]
+
+
+class ToolsResult(TypedDict):
+    tools: list[dict[str, Any]]
+    system: NotRequired[str | None]
+
+
+class CallResult(TypedDict):
+    text: str
+    isError: bool
+    result: Any
+    """The result of `activate`, `readResource` or `search`. None if the call was malformed."""
+
+
+class AuthorizeResult(TypedDict):
+    decision: Literal["allow", "ask", "deny"]
+    rule: str | None
+
+
 class Error(TypedDict):
     code: int
     message: str
@@ -79,6 +108,12 @@ class Delegation(TypedDict):
     prompt: str
 
 
+class PermissionMessage(TypedDict):
+    type: Literal["command_permissions"]
+    allowedTools: list[str]
+    model: str | None
+
+
 class ActivateResult(TypedDict):
     status: Literal["activated", "already-loaded", "needs-approval", "error"]
     success: bool
@@ -88,6 +123,7 @@ class ActivateResult(TypedDict):
     source: NotRequired[str]
     digest: NotRequired[str]
     messages: NotRequired[list[Message]]
+    permissionMessage: NotRequired[PermissionMessage | None]
     context: NotRequired[Context]
     resources: NotRequired[list[str]]
     shellCommands: NotRequired[list[str]]
@@ -113,6 +149,8 @@ class InspectResult(TypedDict):
     protect: list[int]
     loaded: list[str]
     stale: list[str]
+    carry: str | None
+    warnings: list[str]
 
 
 class AssistantVerdict(TypedDict):

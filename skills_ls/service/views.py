@@ -1,12 +1,18 @@
 """What is derived from a snapshot, computed once and dropped with it."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+from skills_ls.disk.files import read_text
+from skills_ls.index.placement import Found, Root
 from skills_ls.index.snapshot import CatalogCut, Snapshot
 from skills_ls.runtime import catalog, tool
+
+if TYPE_CHECKING:
+    from skills_ls.runtime.search import SearchIndex
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,13 +48,40 @@ revision_of = _per_snapshot(catalog.revision)
 def cuts_of(snapshot: Snapshot) -> dict[str, CatalogCut]:
     """What the budget does to the default catalog, by name."""
     budget = snapshot.plan.settings.catalog_budget
-    default = catalog_of(snapshot, "xml", "tool", budget, catalog.INSTRUCTIONS["tool"])
+    default = catalog_of(snapshot, catalog.Wording(), budget, frozenset())
     cuts: dict[str, CatalogCut] = dict.fromkeys(default.shortened, "shortened")
     return cuts | dict.fromkeys(default.omitted, "omitted")
 
 
 def catalog_cut(snapshot: Snapshot, name: str) -> CatalogCut | None:
     return cuts_of(snapshot).get(name)
+
+
+@_per_snapshot
+def search_index_of(snapshot: Snapshot, of_all: bool) -> "SearchIndex":
+    """Of the skills that the model may invoke, or of all. Only a search ever builds it."""
+    from skills_ls.runtime.search import SearchIndex  # its patterns are slow to compile
+
+    skills = snapshot.skills if of_all else catalog.offered(snapshot)
+    return SearchIndex((skill, _text_of(skill.identity)) for skill in skills)
+
+
+def _text_of(path: str) -> str:
+    try:
+        return read_text(path)
+    except (OSError, UnicodeDecodeError):
+        return ""
+
+
+@_per_snapshot
+def with_nested(snapshot: Snapshot, roots: tuple[Root, ...], found: tuple[Found, ...]) -> Snapshot:
+    """The snapshot if these roots, which hold these skills, came before all others."""
+    merged = {skill.identity: skill for skill in snapshot.found}
+    for skill in found:
+        others = merged[skill.identity].placements if skill.identity in merged else ()
+        merged[skill.identity] = skill._replace(placements=skill.placements + others)
+    plan = replace(snapshot.plan, roots=roots + snapshot.plan.roots)
+    return replace(snapshot, plan=plan, found=tuple(merged.values()))
 
 
 def warm(snapshot: Snapshot) -> None:

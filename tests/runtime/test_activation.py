@@ -34,10 +34,11 @@ def test_the_payload(project, skills):
     folder = add_skill(project, "a", None, *fields, body=body).parent
     write(folder, {"scripts/go.sh": "", ".env": "", "node_modules/x.js": ""})
     result = skills.activate(input="/a <now>")
+    [version] = re.findall(r"Version of its scripts: [0-9a-f]{16}", result["content"])
     assert result["content"] == (
         f'<skill_content name="a" source="{result["source"]}" digest="{result["digest"]}">\n'
         f"{body.strip()}\n\nSkill directory: {folder}\n"
-        "Resolve this skill's relative paths from that directory.\n\n"
+        f"Resolve this skill's relative paths from that directory.\n\n{version}\n\n"
         "<skill_resources>\n<file>scripts/go.sh</file>\n</skill_resources>\n</skill_content>\n\n"
         "ARGUMENTS: <now>"
     )
@@ -196,7 +197,7 @@ def test_a_skill_is_injected_once_survives_compaction_and_loads_again(project, s
     result = {"type": "tool_result", "content": [{"type": "text", "text": first["content"]}]}
     messages = [first["content"], "chat", {"role": "user", "content": [result]}, {"content": None}]
     seen = skills.inspect_context(messages)
-    assert seen == {"protect": [2], "loaded": [first["digest"]], "stale": []}
+    assert (seen["protect"], seen["loaded"], seen["stale"]) == ([2], [first["digest"]], [])
 
     again = skills.activate("a", "other words", loaded=seen["loaded"])
     assert (again["status"], again["success"]) == ("already-loaded", True)
@@ -204,11 +205,12 @@ def test_a_skill_is_injected_once_survives_compaction_and_loads_again(project, s
     assert skills.inspect_context([messages[2], again["content"]])["protect"] == [0]
 
     for lost in (first["content"][:-40], first["content"].replace("The steps.", "(summary)")):
-        assert skills.inspect_context([lost]) == {"protect": [], "loaded": [], "stale": []}
+        assert not any(skills.inspect_context([lost]).values())
     assert skills.activate("a", loaded=[])["status"] == "activated"
 
     add_skill(project, "a", body="New steps.")
-    assert skills.inspect_context(messages) == {"protect": [2], "loaded": [], "stale": ["a"]}
+    edited = skills.inspect_context(messages)
+    assert (edited["protect"], edited["loaded"], edited["stale"]) == ([2], [], ["a"])
     assert "New steps." in skills.activate("a", loaded=seen["loaded"])["content"]
 
 

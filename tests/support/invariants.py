@@ -9,9 +9,8 @@ from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
-from skills_ls.runtime.conversation import newest_copies
 from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
-from skills_ls.runtime.wrapper import whole_copies, wrap
+from skills_ls.runtime.wrapper import whereabouts, whole_copies, wrap
 from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.editor_files import EditorFiles
 from skills_ls.service.subjects import new_lookups, open_skill
@@ -71,13 +70,11 @@ def substitution_holds(body, arguments):
 
 
 def wrapper_holds(name, body, file):
-    wrapper, digest = wrap(name, "ab", body, f"/{file}", [file], "")
+    wrapper, digest = wrap(name, "ab", [body, whereabouts(f"/{file}")], [file], "")
     tags = re.findall(r"<\s*(/?)\s*skill_(content|resources)", wrapper, re.IGNORECASE)
     assert tags == [("", "content"), ("", "resources"), ("/", "resources"), ("/", "content")]
     assert [copy.digest for copy in whole_copies(body + wrapper + body)].count(digest) >= 1
-    assert digest not in [
-        c.digest for _, c in newest_copies([wrapper[:-30] + wrapper[-29:]]).values()
-    ]
+    assert digest not in [copy.digest for copy in whole_copies(wrapper[:-30] + wrapper[-29:])]
 
 
 def _assert_inside(text, spans):

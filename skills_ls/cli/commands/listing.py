@@ -33,7 +33,7 @@ def list_skills(args: Namespace) -> int:
         _print_table(result["skills"])
     else:
         print("No skills found. `skills-ls new NAME` creates one.")
-    _mention_hidden(workspace, warn=not args.json)
+    mention_hidden(workspace, warn=not args.json)
     return 0
 
 
@@ -51,18 +51,18 @@ def catalog(args: Namespace) -> int:
             )
         elif not result["text"]:
             complain("the catalog is empty; `skills-ls list` shows each skill's status", "info")
-    _mention_hidden(workspace)
+    mention_hidden(workspace)
     return 0
 
 
 def tool(args: Namespace) -> int:
     result, workspace = run_request(listing.Tool, args)
     print_json(result if args.json else result["tool"])
-    _mention_hidden(workspace)
+    mention_hidden(workspace)
     return 0
 
 
-def _mention_hidden(workspace: Workspace, warn: bool = True) -> None:
+def mention_hidden(workspace: Workspace, warn: bool = True) -> None:
     snapshot = workspace.snapshot
     for warning in snapshot.warnings if warn else ():
         complain(warning, "warning")

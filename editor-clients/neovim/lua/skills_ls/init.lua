@@ -51,6 +51,10 @@ end
 
 M.list = operation("list")
 M.catalog = operation("catalog")
+M.search = operation("search")
+M.tools = operation("tools")
+M.call = operation("call")
+M.authorize = operation("authorize")
 M.tool = operation("tool")
 M.activate = operation("activate")
 M.read_resource = operation("readResource")

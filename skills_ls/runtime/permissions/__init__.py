@@ -1,0 +1,1 @@
+"""Decides one tool call by a skill's `allowed-tools` and `disallowed-tools`. It fails closed."""

@@ -1,0 +1,129 @@
+"""Ranks skills for a request by the words that they share with it, with BM25.
+
+The constants were chosen on half of the requests that `python -m tests.benchmark.search` reads.
+"""
+
+import heapq
+import math
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from operator import itemgetter
+from typing import NamedTuple
+
+from skills_ls.index.snapshot import Skill
+from skills_ls.text.words import composed
+
+READ_CHARACTERS = 20_000
+"""Of a skill's file, and of a query."""
+
+_STEM_LENGTH = 6
+_HANGUL, _KANA, _HAN = "\uac00-\ud7af", "\u3040-\u30ff", "\u3400-\u9fff"
+_UNSPACED = _HANGUL + _KANA + _HAN
+_WORD = re.compile(f"[^\\W_{_UNSPACED}]+")
+_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
+_ONE_CHARACTER_WORD = re.compile(f"[{_HAN}]|(?<![{_HANGUL}])[{_HANGUL}](?![{_HANGUL}])")
+# "Please do, tell, find, show", and the commonest particles.
+_KOREAN_ENDING = re.compile(
+    f"(?:해|알려|찾아|보여|봐)? ?(?:줘|주세요)|(?:에서|으로|[은는을를의])(?![{_HANGUL}])"
+)
+_FILLER = re.compile(
+    "a|an|and|are|as|at|be|but|by|can|could|do|for|from|has|have|how|i|if|in|into|is|it|its|me|my"
+    "|need|of|on|or|our|please|so|that|the|their|them|this|to|us|use|want|was|we|what|when|which"
+    "|with|would|you|your"
+)
+_EXCLUSION = re.compile(
+    r"(?i)\b(?:(?:do not|don't|never) (?:use|trigger|invoke|activate|load)|not for"
+    r"|does not (?:trigger|cover|handle))\b.*?(?:\.\s|$)"
+)
+
+_MENTIONS_FOR_NAME = 5
+# These two bound memory and time in a large library, by giving up the weakest evidence: the skills
+# in which a common term counts least, and a long request's commonest terms.
+_SKILLS_PER_TERM = 200
+_POSTINGS_PER_QUERY = 5000
+
+# A posting is one integer, so that sorting puts the weakest first: a strength, then a skill.
+_SKILL_BITS, _FULL_STRENGTH = 20, 4000
+_SKILL_MASK = (1 << _SKILL_BITS) - 1
+
+
+class Match(NamedTuple):
+    skill: Skill
+    score: float
+
+
+class SearchIndex:
+    def __init__(self, skills_with_text: Iterable[tuple[Skill, str]]) -> None:
+        # Apart, because a word that is in most bodies may still be in only one description.
+        self._headers = _Field(weight=1, saturation=2, usual_length=45)
+        self._bodies = _Field(weight=1.6, saturation=4, usual_length=800)
+        self._skills: list[Skill] = []
+        for number, (skill, text) in enumerate(skills_with_text):
+            self._skills.append(skill)
+            pitch = _EXCLUSION.sub(" ", skill.summary.pitch)
+            self._headers.add(number, terms_of(pitch), in_name=terms_of(skill.name))
+            self._bodies.add(number, terms_of(text), in_name={})
+
+    def best(self, query: str, limit: int) -> list[Match]:
+        """Best first. A skill with no term in common is left out."""
+        evidence = [
+            (field.worth(term, len(self._skills)) * math.sqrt(repeats), postings)
+            for term, repeats in terms_of(query).items()
+            for field in (self._headers, self._bodies)
+            if (postings := field.postings.get(term))
+        ]
+        scores: dict[int, float] = {}
+        room = _POSTINGS_PER_QUERY
+        for worth, postings in sorted(evidence, key=itemgetter(0), reverse=True):
+            for posting in postings:
+                number = posting & _SKILL_MASK
+                scores[number] = scores.get(number, 0.0) + worth * (posting >> _SKILL_BITS)
+            if (room := room - len(postings)) <= 0:
+                break
+        best = heapq.nlargest(limit, scores, key=scores.__getitem__)
+        return [Match(self._skills[number], scores[number] / _FULL_STRENGTH) for number in best]
+
+
+def terms_of(text: str) -> Counter[str]:
+    """Words cut to a stem, and pairs of characters for Korean, Chinese and Japanese."""
+    text = composed(text[:READ_CHARACTERS]).casefold()
+    terms = Counter[str]()
+    for word, repeats in Counter(_WORD.findall(text)).items():
+        if not _FILLER.fullmatch(word):
+            stem = (word.removesuffix("s") if len(word) > 3 else word)[:_STEM_LENGTH]
+            terms[stem] = terms.get(stem, 0) + repeats
+    if _ONE_CHARACTER_WORD.search(text) or _PAIR.search(text):
+        text = _KOREAN_ENDING.sub(" ", text)
+        terms.update(_PAIR.findall(text) + _ONE_CHARACTER_WORD.findall(text))
+    return terms
+
+
+class _Field:
+    """For each term, the skills that have it in one part of their text."""
+
+    def __init__(self, weight: float, saturation: float, usual_length: int) -> None:
+        self._weight, self._saturation, self._usual_length = weight, saturation, usual_length
+        self.postings: dict[str, array[int]] = {}
+        self._pruned = Counter[str]()
+
+    def add(self, number: int, terms: Counter[str], in_name: Mapping[str, int]) -> None:
+        length = 0.25 + 0.75 * terms.total() / self._usual_length
+        mentions = {term: repeats / length for term, repeats in terms.items()}
+        for term in in_name:
+            mentions[term] = mentions.get(term, 0) + _MENTIONS_FOR_NAME
+        for term, often in mentions.items():
+            strength = int(_FULL_STRENGTH * often / (often + self._saturation))
+            if (postings := self.postings.get(term)) is None:
+                postings = self.postings[term] = array("I")
+            postings.append(strength << _SKILL_BITS | number)
+            if len(postings) > _SKILLS_PER_TERM * 1.25:
+                self._pruned[term] += len(postings) - _SKILLS_PER_TERM
+                self.postings[term] = array("I", sorted(postings)[-_SKILLS_PER_TERM:])
+
+    def worth(self, term: str, skills: int) -> float:
+        """More for a rarer term."""
+        holders = len(self.postings[term]) + self._pruned[term]
+        rarity = math.log(1 + (skills - holders + 0.5) / (holders + 0.5))
+        return self._weight * math.pow(rarity, 0.7)

@@ -1,0 +1,33 @@
+"""The `authorize` operation."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from skills_ls.service.request import About, Request
+from skills_ls.service.results import AuthorizeResult
+from skills_ls.service.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Authorize(Request[AuthorizeResult]):
+    """Whether the rules of a running skill allow one call of the host's own tools."""
+
+    tool: Annotated[str, About("the tool, by Claude Code's name for it, such as Bash")]
+    input: Annotated[Mapping[str, object], About("what the model passed")]
+    _: KW_ONLY
+    allowed_tools: Annotated[Sequence[str], About("a rule that allows", "RULE")] = ()
+    disallowed_tools: Annotated[Sequence[str], About("a rule that denies", "RULE")] = ()
+
+    def run(self, workspace: Workspace) -> AuthorizeResult:
+        # Their patterns are slow to compile, and `api` imports every operation.
+        from skills_ls.runtime.permissions.calls import decide
+        from skills_ls.runtime.permissions.files import Surroundings
+
+        folder = next(iter(self.view(workspace.snapshot).plan.folders), None) or os.getcwd()
+        around = Surroundings(folder, workspace.environment.home or folder, os.path.realpath)
+        decision, rule = decide(
+            self.allowed_tools, self.disallowed_tools, self.tool, self.input, around
+        )
+        return {"decision": decision, "rule": rule}

@@ -1,0 +1,43 @@
+"""The `search` operation."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from skills_ls.service.hosting import HostRequest
+from skills_ls.service.request import About
+from skills_ls.service.results import FoundSkill, SearchResult
+from skills_ls.service.views import search_index_of
+from skills_ls.service.workspace import Workspace
+from skills_ls.text.escape import well_formed
+
+
+@dataclass(frozen=True)
+class Search(HostRequest[SearchResult]):
+    """The skills that suit a request, best first."""
+
+    query: Annotated[str, About("the task, in the words that a skill might use", for_model=True)]
+    _: KW_ONLY
+    limit: Annotated[int, About("the most skills to give")] = 8
+    all: Annotated[bool, About("also search those that the model does not get")] = False
+
+    @property
+    def needs_library(self) -> bool:
+        return self.all
+
+    def run(self, workspace: Workspace) -> SearchResult:
+        snapshot = self.served(workspace)
+        unlisted = frozenset() if self.all else self.unlisted(snapshot)
+        matches = search_index_of(snapshot, self.all).best(self.query, self.limit + len(unlisted))
+        found: list[FoundSkill] = [
+            {
+                "name": skill.name,
+                "description": skill.summary.pitch,
+                "location": well_formed(skill.placement.location),
+                "score": round(score, 4),
+                "scope": skill.placement.root.scope,
+                "status": skill.status,
+            }
+            for skill, score in matches
+            if skill.name not in unlisted
+        ]
+        return {"skills": found[: self.limit]}

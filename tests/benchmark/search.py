@@ -1,0 +1,95 @@
+"""Measures how often search finds the skill that a request was written for.
+
+REQUESTS has one JSON object a line: `query`, `skill` (the path of its SKILL.md below SKILLS, whose
+first folder is its repository), `should_trigger` and `lang`. The requests of half of the skills
+were used to choose the constants in `runtime/search.py`, and only the others count by default.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import tempfile
+import zlib
+from pathlib import Path
+
+from skills_ls.disk.plan import Inputs
+from skills_ls.service.listing import Catalog
+from skills_ls.service.search import Search
+from skills_ls.service.workspace import Workspace
+
+LIBRARY_SIZE = 350
+
+
+def read_requests(file, tuning=False):
+    rows = map(json.loads, file.read_text(encoding="utf-8").splitlines())
+    wanted = [row for row in rows if row["should_trigger"]]
+    return [row for row in wanted if (zlib.crc32(row["skill"].encode()) % 2 == 0) == tuning]
+
+
+def opened(folder):
+    workspace = Workspace(Inputs((str(folder),), trust_all=True))
+    workspace.refresh()
+    return workspace
+
+
+def ranks_in_repository(skills, requests):
+    """Each request, the number of skills in its repository, and its skill's rank if below 5."""
+    workspaces = {}
+    for request in requests:
+        repository = request["skill"].partition("/")[0]
+        if repository not in workspaces:
+            workspaces[repository] = opened(skills / repository)
+        workspace = workspaces[repository]
+        found = Search(request["query"], limit=5, all=True).run(workspace)["skills"]
+        files, wanted = [Path(skill["location"]) for skill in found], skills / request["skill"]
+        yield request, len(workspace.snapshot.skills), files.index(wanted) if wanted in files else 5
+
+
+def held_by_catalog(skills, requests, scratch):
+    """For each request whose skill is in a random library: is it listed with `query`, without?"""
+    paths = sorted(file.relative_to(skills).as_posix() for file in skills.rglob("SKILL.md"))
+    random.Random(0).shuffle(paths)
+    for start in range(0, len(paths), LIBRARY_SIZE):
+        library, by_folder = scratch / str(start), {}
+        for number, path in enumerate((paths * 2)[start : start + LIBRARY_SIZE]):
+            folder = library / ".agents/skills" / str(number) / Path(path).parent.name
+            folder.mkdir(parents=True)
+            by_folder[path] = str(shutil.copy(skills / path, folder))
+        workspace = opened(library)
+        offered, plain = locations(workspace, budget=0), locations(workspace)
+        for request in requests:
+            file = by_folder.get(request["skill"])
+            if request["skill"] in paths[start : start + LIBRARY_SIZE] and file in offered:
+                yield file in locations(workspace, query=request["query"]), file in plain
+
+
+def locations(workspace, **given):
+    return {skill["location"] for skill in Catalog(**given).run(workspace)["skills"]}
+
+
+def row(label, hits):
+    print(f"| {label} | {len(hits):,} | {sum(hits) / len(hits):.1%} |", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmark.search", description=__doc__)
+    parser.add_argument("skills", type=Path, metavar="SKILLS")
+    parser.add_argument("requests", type=Path, metavar="REQUESTS")
+    parser.add_argument("--tuning", action="store_true", help="use the other half")
+    args = parser.parse_args()
+    skills, requests = args.skills.resolve(), read_requests(args.requests, args.tuning)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HOME"] = scratch
+        ranks = list(ranks_in_repository(skills, requests))
+        print("| The right skill is | Requests | Share |\n|---|---|---|")
+        row("First", [rank == 0 for _, _, rank in ranks])
+        row("In the first five", [rank < 5 for _, _, rank in ranks])
+        row("First, among 20 or more", [rank == 0 for _, size, rank in ranks if size >= 20])
+        row("First, in Korean", [rank == 0 for each, _, rank in ranks if each["lang"] == "ko"])
+        with_query, without = zip(
+            *held_by_catalog(skills, requests, Path(scratch).resolve()), strict=True
+        )
+        row(f"In the catalog of {LIBRARY_SIZE}, with `query`", with_query)
+        row(f"In the catalog of {LIBRARY_SIZE}, without", without)

@@ -1,0 +1,206 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skills_ls import Skills
+from skills_ls.runtime.permissions.calls import decide
+from skills_ls.runtime.permissions.files import Surroundings
+from tests.support.doors import Daemon, run_json
+from tests.support.needs import require
+
+
+@pytest.fixture
+def judge(project):
+    def judge(tool, given, allow="", deny=""):
+        rules = {"allowed_tools": [allow], "disallowed_tools": [deny]}
+        return Skills(project).authorize(tool, given, **rules)["decision"]
+
+    return judge
+
+
+COMMANDS = [
+    ("Bash(make test)", "", "allow", ["make test", "timeout 5 make test", "make  test 2>&1"]),
+    ("Bash(make test)", "", "ask", ["make test -j4", "xargs make test", "", "make test &&"]),
+    ("Bash(go:*)", "", "allow", ["go", "go vet ./...", "NODE_ENV=x go 'a;b' \"$HOME\" *.go"]),
+    ("Bash(go *)", "", "allow", ["go a && (go b | go c)\ngo d &", "go $(go list) >/dev/null"]),
+    ("Bash(go *)", "", "allow", ["nice -n 5 nohup go 한글", "go a \\\n  b", "go a | xargs go"]),
+    ("Bash(go *)", "", "ask", ["gofmt", "go vet; rm x", "CC=x go vet", "go $(rm x)", "go `rm x`"]),
+    ("Bash(go *)", "", "ask", ["go > x", "go >&x", "go < x", "go <<E\n`rm x`\nE", "'go vet'"]),
+    ("Bash(go *)", "", "ask", ["go a|go b|go c\n\\rm x", "go ${x:-`rm x`}", "go " + "x" * 10_000]),
+    ("Bash(go *)", "", "ask", ["go() ( rm x )", "sudo go", "env go", "PATH=. ; go", "$go", "ls"]),
+    ("Bash(go*)", "", "allow", ["gofmt"]),
+    ("Bash(go*)", "", "ask", ["/usr/bin/go vet", "goX=1 rm x", "time goX=1 rm x", "go$x"]),
+    ("Bash(git * dev *)", "", "allow", ["git push dev -f"]),
+    ("Bash(git * dev *)", "", "ask", ["git push dev", "git dev -f"]),
+    ("Bash(CC=x go *) Bash(timeout 5 a)", "", "allow", ["CC=x go vet", "timeout 5 a"]),
+    ("Bash(python /s/x.py *)", "", "allow", ['python "/s/x.py" a']),
+    ("Bash(find *)", "", "allow", ["find . -name '*.md'"]),
+    ("Bash(find *)", "", "ask", ["find . -delete", "find . -e'xec' rm", "find $x", "xargs find"]),
+    ("Bash(find . -delete)", "", "allow", ["find . -delete"]),
+    ("Bash(printf *) Bash(watch *)", "", "ask", ["printf -v 'a[$(rm x)]' 1", "watch rm x"]),
+    ("Bash(go *) Bash(tee *) Edit(out/**)", "", "allow", ["go | tee out/a", "go < out/a"]),
+    ("Bash(go *) Bash(tee *) Edit(out/**)", "", "ask", ["go | tee a", "go > out/a"]),
+    ("Bash(go *) Bash(cd *) Read(a)", "", "ask", ["cd / && go < a"]),
+    ("Bash", "", "allow", ["for x in a b; do rm `ls $x`; done", "cat < a"]),
+    ("Bash(*)", "", "ask", ["echo > x", "echo '"]),
+    (
+        "Bash",
+        "Bash(rm *)",
+        "deny",
+        ["A=1 rm x", 'echo "$(rm x)"', "nice r'm' x", "if a; then rm; fi"],
+    ),
+    (
+        "Bash",
+        "Bash(rm *)",
+        "ask",
+        ["$x y", "eval rm x", "timeout --odd 5 rm x", "cat <<E\n`rm`\nE"],
+    ),
+    ("Bash", "Bash(rm *)", "allow", ["ls $HOME"]),
+    ("Bash(git *)", "Bash(git push *)", "ask", ["git $x", "git pu{sh,}", "xargs git"]),
+    ("Bash", "Bash(rm *", "ask", ["ls"]),
+    ("Bash", "Read(.env)", "deny", ["cat < .env", "echo > .env"]),
+    ("*, B*, Bash(, Bash()", "", "ask", ["ls"]),
+    ("Bash", "*", "deny", ["ls"]),
+]
+
+
+@pytest.mark.parametrize(("allow", "deny", "decision", "commands"), COMMANDS)
+def test_commands(judge, allow, deny, decision, commands):
+    decisions = {c: judge("Bash", {"command": c}, allow, deny) for c in commands}
+    assert decisions == dict.fromkeys(commands, decision)
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "allow", "deny", "decision"),
+    [
+        ("Read", {"file_path": "src/a/b"}, "Read(src/**)", "", "allow"),
+        ("Read", {"file_path": "x/src/b"}, "Read(src/**)", "", "ask"),
+        ("Read", {"file_path": "x/SRC/b"}, "Read", "Read(src/**)", "deny"),
+        ("Read", {"file_path": "src/../../b"}, "Read(**)", "", "ask"),
+        ("Read", {"file_path": "src/a/b"}, "Read(src/*)", "", "ask"),
+        ("Read", {"file_path": "a/b.md"}, "Edit(*.md)", "", "allow"),
+        ("Read", {"file_path": "/etc/x"}, "Read(/etc/x)", "", "ask"),
+        ("Read", {"file_path": "~/a/x"}, "Read(~/a/**)", "", "allow"),
+        ("Read", {"file_path": "a.ok"}, "Read", "Read(a.*) Read(!a.ok)", "allow"),
+        ("Write", {"file_path": "a"}, "Write(a) Read(a)", "", "ask"),
+        ("Write", {"file_path": "a"}, "Write", "", "allow"),
+        ("Write", {"file_path": "a"}, "Edit", "Read(a)", "deny"),
+        ("Edit", {"file_path": "a"}, "Write", "", "ask"),
+        ("Edit", {}, "Edit", "Edit(a)", "ask"),
+        ("Grep", {"pattern": "x"}, "Read", "", "allow"),
+        ("Grep", {"pattern": "x"}, "Read", "Read(.env)", "ask"),
+        ("Glob", {"path": "src/a", "pattern": "../../*"}, "Read(src/**)", "", "ask"),
+        ("WebFetch", {"url": "https://A.org./x"}, "WebFetch(domain:a.org)", "", "allow"),
+        ("WebFetch", {"url": "https://b.a.org"}, "WebFetch(domain:a.org)", "", "ask"),
+        ("WebFetch", {"url": "https://c.b.a.org"}, "WebFetch(domain:*.a.org)", "", "allow"),
+        ("WebFetch", {"url": "https://a.org"}, "WebFetch(domain:*.a.org)", "", "ask"),
+        ("WebFetch", {"url": "https://a.b.org"}, "WebFetch(domain:a.*)", "", "ask"),
+        ("WebFetch", {"url": "https://b.org\\@a.org"}, "WebFetch(domain:a.org)", "", "ask"),
+        ("mcp__s__get_x", {}, "mcp__s", "", "allow"),
+        ("mcp__s__get_x", {}, "mcp__s__get_*", "", "allow"),
+        ("mcp__st__x", {}, "mcp__s mcp__*", "", "ask"),
+        ("mcp__s__x", {}, "mcp__s", "mcp__*", "deny"),
+        ("Skill", {"skill": "a"}, "Skill(a *)", "", "allow"),
+        ("Skill", {"skill": "ab"}, "Skill(a)", "", "ask"),
+        ("Skill", {"command": "/a x"}, "Skill", "Skill(skill:a)", "deny"),
+        ("Agent", {"subagent_type": "Explore"}, "Task(Explore)", "", "allow"),
+        ("Agent", {"model": "opus"}, "Agent", "Agent(model:op*)", "deny"),
+        ("Bash", {"command": "ls", "quiet": True}, "Bash", "Bash(quiet:true)", "deny"),
+        ("Monitor", {"command": "ls"}, "Bash(ls)", "", "allow"),
+        ("PowerShell", {"command": "get-item x"}, "PowerShell(Get-Item *)", "", "allow"),
+        ("PowerShell", {"command": "Get-Item x; rm y"}, "PowerShell(Get-Item *)", "", "ask"),
+    ],
+)
+def test_other_tools(judge, tool, given, allow, deny, decision):
+    assert judge(tool, given, allow, deny) == decision
+
+
+def test_a_link_is_judged_with_its_target(project, judge):
+    (project / "docs").mkdir()
+    (project / "docs/a").symlink_to(project / "secret")
+    assert judge("Read", {"file_path": "docs/a"}, "Read(docs/**)") == "ask"
+    assert judge("Read", {"file_path": "docs/a"}, "Read", "Read(secret)") == "deny"
+
+
+def test_every_door_names_the_rule(project):
+    expected = {"decision": "allow", "rule": "Bash(go *)"}
+    flags = ("--allowed-tools", "Read, Bash(go *)")
+    assert run_json("authorize", "Bash", '{"command": "go"}', *flags, cwd=project) == expected
+    with Daemon(project) as daemon:
+        request = {"tool": "Bash", "input": {"command": "go"}, "allowedTools": ["Bash(go *)"]}
+        assert daemon.command("authorize", **request) == expected
+
+
+# Scripts start out allowed, and are then mistyped, so that many lie just either side of the line.
+_WORDS = ["a", "evil", "'b; evil'", '"$x c"', "$x", "$(good a)", "'$(evil)'", "\\;", "2>&1", "a#b"]
+_COMMANDS = st.builds(
+    lambda start, words: " ".join([start, *words]),
+    st.sampled_from(["good", "good", "time good", "command good", "only this", "printf", "(good)"]),
+    st.lists(st.sampled_from(_WORDS), max_size=2),
+)
+_JOINED = st.tuples(_COMMANDS, st.sampled_from([" && ", " || ", "; ", " | ", "|", "\n", " & "]))
+_SLIPS = [
+    *"'\"`\\$(){}#;&|<>!=\n\r\t \u00a0\u2028",
+    *("evil", " evil ", "\nevil", "\n\\evil", ";evil", "$(evil)", "`evil`", "<(evil)", "\\\n"),
+    *("${x:-$(evil)}", "$((a[$(evil)]))", "${y@P}", "$[y]", "$'\\''", "<<E\n`evil`\nE\n", " <<<"),
+    *(" -v 'a[$(evil)]' 1", " >out", " >&out", "x=1 ", "PATH=bad ", "() ", " #", "eval "),
+]
+
+
+@st.composite
+def scripts(draw):
+    script = "".join(map("".join, draw(st.lists(_JOINED, max_size=3)))) + draw(_COMMANDS)
+    for _ in range(draw(st.integers(0, 3))):
+        at = draw(st.integers(0, len(script)))
+        script = script[:at] + draw(st.sampled_from(_SLIPS)) + script[at:]
+    return script
+
+
+@pytest.mark.parametrize(
+    ("allow", "deny"),
+    [("Bash(good *) Bash(only this) Bash(printf *)", ""), ("Bash", "Bash(evil *)")],
+    ids=["allow", "deny"],
+)
+def test_real_bash_runs_nothing_outside_the_rules(project, tmp_path, allow, deny):
+    bash = shutil.which("bash")
+    require(bash and os.name == "posix", "bash")
+    stubs, log, allowed = tmp_path / "stubs", tmp_path / "log", set()
+    stubs.mkdir()
+    for name in ("good", "only", "evil"):
+        (stubs / name).write_text(f'#!/bin/sh\nprintf "%s\\0" "{name} $1 $#" >> "{log}"\n')
+    (stubs / "time").write_text('#!/bin/sh\nexec "$@"\n')  # after a pipe, it is no keyword
+    for stub in stubs.iterdir():
+        stub.chmod(0o755)
+    # Any other command is recorded too. The variables are as unkind as they could be.
+    opening = f'command_not_found_handle() {{ printf "%s\\0" "missing $1" >> "{log}"; }}\n'
+    variables = {"PATH": str(stubs), "x": "evil", "y": "a[$(evil)]"}
+    around = Surroundings(str(project), str(tmp_path), os.path.realpath)
+
+    @settings(max_examples=int(os.environ.get("SKILLS_LS_EXAMPLES", 1200)))
+    @given(scripts())
+    def check(script):
+        if decide([allow], [deny], "Bash", {"command": script}, around).decision != "allow":
+            return
+        allowed.add(script)
+        log.write_text("")
+        subprocess.run(
+            [bash, "--norc", "-c", f"{opening}{script}\nwait"],
+            cwd=project,
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+        )
+        ran = log.read_text().split("\0")[:-1]
+        if deny:
+            assert [line for line in ran if line.startswith("evil ")] == []
+        else:
+            assert [line for line in ran if line[:5] != "good " and line != "only this 1"] == []
+        assert os.listdir(project) == []
+
+    check()
+    assert len(allowed) > 100
