@@ -12,12 +12,17 @@ import random
 import shutil
 import tempfile
 import zlib
+from functools import partial
 from pathlib import Path
+from statistics import quantiles
 
 from skills_ls.disk.plan import Inputs
 from skills_ls.service.listing import Catalog
 from skills_ls.service.search import Search
 from skills_ls.service.workspace import Workspace
+from tests.benchmark.measures import EMPTY, megabytes, served, timed
+from tests.benchmark.workspaces import build
+from tests.support.doors import Daemon
 
 LIBRARY_SIZE = 350
 
@@ -69,6 +74,24 @@ def locations(workspace, **given):
     return {skill["location"] for skill in Catalog(**given).run(workspace)["skills"]}
 
 
+def speed(library, requests, scratch):
+    """Through the language server among 10,000, in turn with an empty request."""
+    with served(build(library, scratch / "large", 10_000)) as ours, Daemon(command=EMPTY) as empty:
+        before = megabytes(ours)
+        first = timed(lambda: ours.command("search", query="first"))
+        times = [
+            (
+                timed(partial(ours.command, "search", query=request["query"])),
+                timed(partial(empty.command, "nothing")),
+            )
+            for request in requests
+        ]
+        search, floor = (quantiles(column, n=20)[-1] for column in zip(*times, strict=True))
+        print(f"\nWarm p95: {search:.2f} ms, {search / floor:.1f} times an empty request's")
+        print(f"First search: {first / 1000:.1f} s")
+        print(f"Memory: {before:.1f} MB, and {megabytes(ours) - before:.1f} MB more afterwards")
+
+
 def row(label, hits):
     print(f"| {label} | {len(hits):,} | {sum(hits) / len(hits):.1%} |", flush=True)
 
@@ -78,6 +101,7 @@ if __name__ == "__main__":
     parser.add_argument("skills", type=Path, metavar="SKILLS")
     parser.add_argument("requests", type=Path, metavar="REQUESTS")
     parser.add_argument("--tuning", action="store_true", help="use the other half")
+    parser.add_argument("--speed", type=Path, metavar="DIR", help="time it too, on these skills")
     args = parser.parse_args()
     skills, requests = args.skills.resolve(), read_requests(args.requests, args.tuning)
     with tempfile.TemporaryDirectory() as scratch:
@@ -93,3 +117,5 @@ if __name__ == "__main__":
         )
         row(f"In the catalog of {LIBRARY_SIZE}, with `query`", with_query)
         row(f"In the catalog of {LIBRARY_SIZE}, without", without)
+        if args.speed:
+            speed(args.speed, requests, Path(scratch).resolve())
