@@ -22,7 +22,7 @@ def test_every_operation_answers_with_no_file_open(start, trusted):
     context = nvim.call("inspect_context", messages=[payload["content"]])
     assert context["loaded"] == [payload["digest"]]
     assert nvim.call("compat")["skills"][0]["assistants"]["codex"]["verdict"] == "loads"
-    assert nvim.call("check") == {"files": 1, "diagnostics": []}
+    assert nvim.call("check") == run_json("check", cwd=trusted)
 
     functions = nvim.lua("return vim.tbl_keys(require('skills_ls'))")
     assert {name.replace("_", "") for name in functions} == {"setup", *map(str.lower, OPERATIONS)}
