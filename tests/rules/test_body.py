@@ -87,11 +87,11 @@ def test_a_dead_anchor_is_pointed_to_the_reworded_heading():
         "[a](#%EC%84%A4%EC%B9%98) [b](#설치)\n\n## 설치",
         "[a](#%EF%B8%8F-care)\n\n## ⚠️ Care",
         '[a](#here) [b](#there)\n\n<a id="here"></a>\n\n## Title {#there}',
-        "[a](other.md#setup)",
+        "[a](other.pdf#page=2)",
     ],
 )
 def test_live_or_unknowable_anchors_are_fine(body):
-    assert findings(ANCHOR, body, "other.md") == []
+    assert findings(ANCHOR, body, "other.pdf") == []
 
 
 def test_an_open_fence_is_the_one_cause_of_the_anchors_that_it_hides():

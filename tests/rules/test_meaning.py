@@ -143,3 +143,12 @@ def test_another_unicode_form_is_not_found_on_linux(written, on_disk):
     link, file = (unicodedata.normalize(form, "café.md") for form in (written, on_disk))
     (seen,) = findings(CASE, f"[a]({link})", file)
     assert seen.underlined == link and "not found on Linux" in seen.message
+
+
+def test_an_anchor_in_a_bundled_file():
+    body = "[a](b.md#nope) [b](b.md#yes) [c](b.md#yess)"
+    found = lint(skill("pdf", body=body), {"b.md": "# Yes\n"})
+    assert [(seen.rule, seen.underlined, *seen.fixes) for seen in found] == [
+        ("anchor-not-found", "nope"),
+        ("anchor-not-found", "yess", "Change to `#yes`"),
+    ]

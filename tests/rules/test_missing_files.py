@@ -3,8 +3,9 @@ import unicodedata
 import pytest
 
 from tests.support.bodies import findings, underlined
+from tests.support.doors import run_json
 from tests.support.rules import rules_of
-from tests.support.trees import skill, write
+from tests.support.trees import add_skill, skill, write
 
 MISSING, CASE = "file-not-found", "file-wrong-case"
 
@@ -96,9 +97,10 @@ def test_a_guide_to_writing_skills_names_imagined_files():
     assert rules_of(skill("pdf", "Helps to write new skills.", body=body)) == []
 
 
-def test_a_command_file_has_no_bundle():
-    text = "Run `python scripts/x.py` and read [this](a.md).\n"
-    assert rules_of(text, path=".claude/commands/go.md") == []
+def test_a_command_file_has_no_bundle(project):
+    add_skill(project, "pdf")
+    write(project, {".claude/commands/go.md": "Run `python scripts/x.py`, read [it](a.md).\n"})
+    assert run_json("check", cwd=project)["diagnostics"] == []
 
 
 def test_nothing_is_said_of_a_folder_that_is_not_entered():
