@@ -14,7 +14,7 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_saved
 from skills_ls.disk.plan import Inputs
 from skills_ls.disk.sources import SourceError
-from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.spec.limits import SKILL_FILE, is_skill_file
 from skills_ls.spec.names import is_valid_name
 from skills_ls.text.paths import is_within
 
@@ -69,7 +69,10 @@ def _unpack(archive: str, parent: str) -> str:
         if warning.endswith(STRAY_LINK):
             link = warning.partition(" is left out")[0]
             raise UsageError(f"{archive} is refused: its link {link} leads to nothing within it")
-        complain(f"{archive}: {warning}", "warning")
+        if " is left out" in warning:
+            complain(f"{archive}: {warning}", "warning")
+    if not any(is_skill_file(name) for _, _, names in os.walk(folder) for name in names):
+        raise UsageError(f"{archive} holds no {SKILL_FILE}")
     # Marks the top of a repository, so that nothing above it is taken for the skill's project.
     os.mkdir(os.path.join(parent, ".git"))
     # With no folder of its own in the archive, a skill is installed under its name.

@@ -111,7 +111,7 @@ def test_an_archive_in_either_layout(project, top):
         ({with_mode("a/out", stat.S_IFLNK | 0o777): "../../.."}, "its link a/out"),
     ],
 )
-@pytest.mark.parametrize("command", ["audit"])
+@pytest.mark.parametrize("command", ["audit", "check"])
 def test_an_archive_that_leaves_itself_is_refused(project, tmp_path, command, entries, why):
     pack(project / "x.zip", {"a/SKILL.md": skill("a"), **entries})
     (scratch := tmp_path / "scratch").mkdir()
@@ -119,7 +119,7 @@ def test_an_archive_that_leaves_itself_is_refused(project, tmp_path, command, en
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["x.zip"]
 
 
-@pytest.mark.parametrize("command", ["audit"])
+@pytest.mark.parametrize("command", ["audit", "check"])
 def test_an_archive_that_claims_too_much_is_refused(project, command):
     pack(project / "x.zip", {"a/SKILL.md": skill("a")})
     data = bytearray((project / "x.zip").read_bytes())
@@ -127,3 +127,11 @@ def test_an_archive_that_claims_too_much_is_refused(project, command):
     data[size : size + 4] = (1 << 30).to_bytes(4, "little")
     (project / "x.zip").write_bytes(data)
     assert "512 MiB" in run(command, "x.zip", cwd=project, status=2, **CAPPED_ON_LINUX).stderr
+
+
+@pytest.mark.parametrize("top", ["a/", ""])
+def test_check_names_a_fault_by_its_place_in_the_archive(project, top):
+    pack(project / "x.zip", {f"{top}SKILL.md": skill("a", body="See [it](b.md).")})
+    (found,) = run_json("check", "x.zip", cwd=project)["diagnostics"]
+    assert (found["path"], found["rule"]) == (f"x.zip/{top}SKILL.md", "file-not-found")
+    assert "cannot be fixed" in run("check", "--fix", "x.zip", cwd=project, status=2).stderr

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 
 from skills_ls.assistants import PROFILES
+from skills_ls.cli.archives import Unpacked, is_archive, unpacked
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.baseline import Baseline, read_baseline, without_known, write_baseline
 from skills_ls.cli.opening import inputs_of
@@ -33,6 +34,13 @@ from skills_ls.text.words import count
 
 
 def check(args: Namespace) -> int:
+    if (args.fix or args.diff) and any(map(is_archive, args.paths)):
+        raise UsageError("an archive cannot be fixed; fix the skill's folder, and pack it again")
+    with unpacked(args.paths, inputs_of(args)) as given:
+        return _check(args, given)
+
+
+def _check(args: Namespace, given: Unpacked) -> int:
     if args.update_baseline and not args.baseline:
         raise UsageError("--update-baseline needs --baseline FILE")
     inputs, parsed = inputs_of(args, _targets(args)), Parsed()
@@ -42,7 +50,7 @@ def check(args: Namespace) -> int:
         raise UsageError(f"{args.baseline} is reached by a link that leaves its project")
     has_baseline = args.baseline and os.path.lexists(args.baseline)
     baseline = read_baseline(args.baseline) if has_baseline else Baseline()
-    workspace, paths, all_found = open_paths(inputs, args.paths, parsed.keep)
+    workspace, paths, all_found = open_paths(inputs, given.paths, parsed.keep)
     snapshot = workspace.snapshot
     for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
         complain(warning, "warning")
@@ -53,6 +61,7 @@ def check(args: Namespace) -> int:
     if paths and not checked:
         complain(f"the `exclude` setting leaves out all of {count(len(paths), 'skill')}", "info")
     reports = _run(snapshot, checked, parsed, args)
+    reports = [report._replace(path=given.original(report.path)) for report in reports]
     if args.diff:
         return int(diff.print_diffs(reports) or not all_found)
     found = sum(len(report.problems) for report in reports)
