@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Concatenate, ParamSpec
 
 from skills_ls.disk.plan import Inputs
-from skills_ls.service import activation, audit, compat, context, listing
+from skills_ls.service import activation, audit, compat, context, listing, trigger_tests
 from skills_ls.service.authorize import Authorize
 from skills_ls.service.request import InvalidParams, Path, Request, Result_co
 from skills_ls.service.results import (
@@ -91,3 +91,4 @@ class Skills:
     inspect_context = _method(context.InspectContext)
     compat = _method(compat.Compat)
     audit = _method(audit.Audit)
+    trigger_tests = _method(trigger_tests.TriggerTests)

@@ -54,6 +54,8 @@ def build_parser() -> ArgumentParser:
             added = command(spelling, form.run, operation.summary)
             added.complete = partial(_operation_flags, added, name, form)
 
+    _eval_flags(command("eval", "evaluate.evaluate", "run trigger tests against your model"))
+
     new = command("new", "new.new", "create a skill")
     new.add_argument("name", metavar="NAME")
     new.add_argument("--description", metavar="TEXT", help="what it does, and when to use it")
@@ -121,6 +123,22 @@ def _check_flags(check: ArgumentParser) -> None:
     )
 
 
+def _eval_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="default: the workspace")
+    parser.add_argument(
+        "--model",
+        required=True,
+        metavar="PROVIDER:NAME",
+        help="the provider is anthropic or openai",
+    )
+    parser.add_argument("--base-url", metavar="URL", help="another server, such as a local one")
+    parser.add_argument("--runs", type=int, default=3, metavar="N", help="per case (default: 3)")
+    parser.add_argument("--jobs", type=int, default=4, metavar="N", help="at once (default: 4)")
+    parser.add_argument(
+        "--query", action="append", metavar="TEXT", help="only the case with this text; may repeat"
+    )
+
+
 def _operation_flags(parser: ArgumentParser, name: str, form: "_Form") -> None:
     from skills_ls.cli.flags import add_flags
 
@@ -169,5 +187,6 @@ _FORMS: Mapping[str, _Form] = {
     "tool": _Form("listing.tool"),
     "activate": _Form("activation.activate", _activate_flags),
     "readResource": _Form("activation.read", command="read"),
+    "triggerTests": _Form(command="trigger-tests"),
     "inspectContext": _Form(command="inspect-context"),
 }

@@ -23,6 +23,7 @@ OPERATIONS: Mapping[str, Operation] = {
     "check": Operation("check.Check", "find, and fix, problems in skills"),
     "compat": Operation("compat.Compat", "show which assistants load each skill"),
     "audit": Operation("audit.Audit", "list what each skill can do"),
+    "triggerTests": Operation("trigger_tests.TriggerTests", "list the cases that eval would run"),
     "list": Operation("listing.List", "list every skill, with its status"),
     "catalog": Operation("listing.Catalog", "print the catalog for a prompt"),
     "search": Operation("search.Search", "find the skills that suit a request"),

@@ -1,0 +1,146 @@
+"""`skills-ls eval`."""
+
+import asyncio
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import count as numbers
+
+from skills_ls.cli.arguments import UsageError
+from skills_ls.cli.opening import inputs_of, scanned
+from skills_ls.cli.paths import open_paths
+from skills_ls.cli.terminal import Progress, complain, painter, print_json, shown_path
+from skills_ls.evaluation.models import Model, ModelError, Provider, connect
+from skills_ls.evaluation.neighbours import among_neighbours
+from skills_ls.evaluation.running import CaseResult, SkillResult, Suite, Trial, run_suites, score
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.runtime.catalog import offered
+from skills_ls.runtime.tool import build_tool
+from skills_ls.service.trigger_tests import tests_of
+from skills_ls.service.views import catalog_cut
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.syntax.trigger_tests import STARTER_FILE
+from skills_ls.text.escape import printable
+from skills_ls.text.words import collapse, count, shorten
+
+_BAR_CELLS = 24
+
+
+def evaluate(args: Namespace) -> int:
+    provider, _, name = args.model.partition(":")
+    if provider not in ("anthropic", "openai") or not name:
+        raise UsageError("--model must be anthropic:NAME or openai:NAME")
+    if args.runs < 1 or args.jobs < 1:
+        raise UsageError("--runs and --jobs must be 1 or more")
+    suites = list(_suites(args, provider))
+    if not suites:
+        raise UsageError(f"found no trigger tests to run; put them in a skill's {STARTER_FILE}")
+    model = _connect(provider, name, args.base_url)
+    cases = sum(len(suite.trials) for suite in suites)
+    total = cases * args.runs
+    plan = (
+        f"{count(cases, 'case')} of {count(len(suites), 'skill')}, {count(args.runs, 'run')} each"
+    )
+    complain(f"sending {count(total, 'request')} to {name} at {model.address}: {plan}", "info")
+
+    was_interrupted, done = False, numbers(1)
+    try:
+        with Progress() as progress:
+            progress.show(_bar(0, total))
+            asyncio.run(
+                run_suites(
+                    suites,
+                    model,
+                    runs=args.runs,
+                    jobs=args.jobs,
+                    on_reply=lambda: progress.show(_bar(next(done), total)),
+                )
+            )
+    except KeyboardInterrupt:
+        was_interrupted = True
+        complain("interrupted; these are the results so far", "warning")
+
+    results = [score(suite, args.runs) for suite in suites]
+    if args.json:
+        print_json({"skills": results})
+    else:
+        print(*_report(results), sep="\n")
+    errors = [case["error"] for skill in results for case in skill["cases"] if case["error"]]
+    for error in list(dict.fromkeys(errors))[:3]:
+        complain(f"no answer from {model.address}: {shorten(error, 300)}")
+    if was_interrupted or errors:
+        return 130 if was_interrupted else 2
+    return int(any(skill["failed"] for skill in results))
+
+
+def _suites(args: Namespace, provider: Provider) -> Iterator[Suite]:
+    snapshot, files = _open_with_neighbours(args)
+    for skill, tests in tests_of(snapshot, files):
+        if tests["problems"]:
+            raise UsageError(f"{shown_path(skill.placement.directory)}/{tests['problems'][0]}")
+        trials = [Trial(c) for c in tests["cases"] if not args.query or c["query"] in args.query]
+        world = among_neighbours(snapshot, skill)
+        tool = build_tool(world, "activate_skill", provider, world.plan.settings.catalog_budget)
+        if tool is None or skill.name not in (each.name for each in offered(world)):
+            seen = world.at(skill.identity)
+            why = (seen and seen.reason) or "Only the user can invoke it."
+            complain(f"{skill.name} is skipped, as no model is offered it. {why}", "warning")
+        elif trials:
+            if cut := catalog_cut(world, skill.name):
+                complain(f"{skill.name} is {cut} in the catalog, for lack of room", "warning")
+            yield Suite(tests, tool, trials)
+
+
+def _open_with_neighbours(args: Namespace) -> tuple[Snapshot, list[str]]:
+    """A skill's neighbours lie beside it, though the paths may name it alone."""
+    workspace, files, _ = open_paths(inputs_of(args), args.paths)
+    if not args.paths:
+        return workspace.snapshot, files
+    shelves = {os.path.realpath(os.path.dirname(os.path.dirname(file))) for file in files}
+    beside = (os.path.join(shelf, name) for shelf in shelves for name in os.listdir(shelf))
+    skills = [folder for folder in beside if os.path.isfile(os.path.join(folder, SKILL_FILE))]
+    own = sorted(folder for folder in skills if not os.path.islink(folder))
+    library = tuple(dict.fromkeys([*(workspace.inputs.library or ()), *own]))
+    return scanned(workspace.inputs._replace(library=library)).snapshot, files
+
+
+def _connect(provider: Provider, name: str, base_url: str | None) -> Model:
+    if base_url and not base_url.startswith(("http://", "https://")):
+        raise UsageError("--base-url must start with http:// or https://")
+    try:
+        return connect(provider, name, base_url)
+    except ImportError as error:
+        raise UsageError('eval needs its extra: in the clone, pip install ".[eval]"') from error
+    except ModelError as error:
+        raise UsageError(str(error)) from error
+
+
+def _bar(done: int, total: int) -> str:
+    filled = _BAR_CELLS * done // total
+    return f"[{'#' * filled}{'-' * (_BAR_CELLS - filled)}] {done:,} of {total:,} requests"
+
+
+def _report(results: list[SkillResult]) -> Iterator[str]:
+    paint = painter(sys.stdout)
+    for skill in results:
+        tally = f"{skill['passed']} passed, {skill['failed']} failed"
+        tally += f", {skill['undecided']} without an answer" if skill["undecided"] else ""
+        yield f"{paint('bold', printable(skill['name']))}: {tally}"
+        for case in (case for case in skill["cases"] if case["passed"] is False):
+            file = os.path.normpath(os.path.join(os.path.dirname(skill["location"]), case["path"]))
+            query = printable(shorten(collapse(case["query"]), 200))
+            yield f"  {paint('error', 'failed')}: {query}"
+            yield f"    {printable(_outcome(case))}"
+            yield f"    {paint('dim', printable(shown_path(file)))}:{case['line']}"
+
+
+def _outcome(case: CaseResult) -> str:
+    calls = round((case["rate"] or 0) * case["answered"])
+    words = f"It should{'' if case['shouldTrigger'] else ' not'} trigger, and did in {calls} of "
+    words += f"{count(case['answered'], 'run')}."
+    if case["chosenInstead"] and case["shouldTrigger"]:
+        words += f" The model chose `{shorten(case['chosenInstead'], 100)}` instead."
+    if case["malformed"]:
+        words += f" {count(case['malformed'], 'call')} named no skill."
+    return words

@@ -1,0 +1,1 @@
+"""Runs trigger tests against a model. The only package that calls one; it runs no tool."""
