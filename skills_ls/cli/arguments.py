@@ -71,7 +71,12 @@ def build_parser() -> ArgumentParser:
     trust.add_argument("--revoke", action="store_true", help="take the trust back")
 
     command("sync", "sync.sync", "fetch the skills that the `sources` setting names")
-    command("mcp", "serve.mcp_server", "serve skills to an assistant over MCP", json=False)
+    mcp = command("mcp", "serve.mcp_server", "serve skills to an assistant over MCP", json=False)
+    mcp.add_argument(
+        "--content-only",
+        action="store_true",
+        help="send no structuredContent, for a host that gives its model that in place of the text",
+    )
     command("schema", "reference.schema", "print the settings' JSON Schema", json=False)
     return parser
 

@@ -1,20 +1,24 @@
 """Carries out a model's request, asking the user through elicitation where it needs approval."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from dataclasses import replace
+from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from skills_ls.mcp.session import Session
-from skills_ls.service.request import Request
-from skills_ls.service.results import ActivateResult, Error, ResourceResult
-
-Answer = TypeVar("Answer", ActivateResult, ResourceResult)
+from skills_ls.service.results import CallResult, Error
+from skills_ls.service.tools import Call, explain
 
 _QUESTION = "approval"
-_YES_OR_NO = {"type": "object", "properties": {}}
+# Codex, when it approves by itself, accepts any question whose form has no field.
+_YES_OR_NO = {
+    "type": "object",
+    "properties": {"approve": {"type": "boolean", "title": "Let the model use this skill"}},
+    "required": ["approve"],
+}
 
 
 class NotApproved(Exception):
@@ -29,26 +33,21 @@ async def with_consent(
     session: Session,
     context: ServerRequestContext,
     params: types.InputResponseRequestParams,
-    operation: type[Request[Answer]],
-    request: Mapping[str, object],
-) -> Answer | types.InputRequiredResult:
+    tool: str,
+    given: Mapping[str, object],
+) -> CallResult | types.InputRequiredResult:
     """An approval covers the digest that was asked about, so an edit meanwhile asks again."""
-    answer = await session.run(operation.from_json(request).run)
-    while answer["status"] == "needs-approval":
-        reply = await _reply(context, params, answer)
+    call = Call(tool, given, user_invoked=session.user_invoked())
+    answer = await session.run(call.run)
+    while (result := answer["result"] or {}).get("status") == "needs-approval":
+        reply = await _reply(context, params, result)
         if isinstance(reply, types.InputRequiredResult):
             return reply
-        if reply.action != "accept":
+        if reply.action != "accept" or (reply.content or {}).get("approve") is not True:
             why = "and they did not give it. Go on without the skill."
-            raise NotApproved(answer["commandName"], why)
-        approved = operation.from_json({**request, "approved": answer["digest"]})
-        answer = await session.run(approved.run)
+            raise NotApproved(result["commandName"], why)
+        answer = await session.run(replace(call, approved=result["digest"]).run)
     return answer
-
-
-def explain(error: Error) -> str:
-    near = ", ".join(f'"{name}"' for name in error["suggestions"])
-    return f"{error['message']} Near names: {near}." if near else error["message"]
 
 
 def refusal(error: Error) -> MCPError:
@@ -56,7 +55,9 @@ def refusal(error: Error) -> MCPError:
 
 
 async def _reply(
-    context: ServerRequestContext, params: types.InputResponseRequestParams, answer: Answer
+    context: ServerRequestContext,
+    params: types.InputResponseRequestParams,
+    answer: Mapping[str, Any],
 ) -> types.ElicitResult | types.InputRequiredResult:
     name, prompt, digest = answer["commandName"], answer["prompt"], answer["digest"]
     if not _can_ask(context.session.client_capabilities):

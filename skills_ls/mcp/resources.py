@@ -1,5 +1,8 @@
 """Skills' files as resources. A read counts as the model's, since hosts let models make them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 
@@ -9,8 +12,6 @@ from skills_ls.mcp.cursors import require_no_cursor
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import parse_uri, uri_of
 from skills_ls.runtime.catalog import offered
-from skills_ls.service import activation
-from skills_ls.service.results import ResourceResult
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse
@@ -59,20 +60,20 @@ async def read_resource(
     session: Session, context: ServerRequestContext, params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult | types.InputRequiredResult:
     name, path = parse_uri(params.uri)
-    request = {"name": name, "path": path, "invokedBy": session.reader_of(name)}
+    given = {"name": name, "path": path}
     try:
-        answer = await with_consent(session, context, params, activation.ReadResource, request)
+        answer = await with_consent(session, context, params, "read_skill_resource", given)
     except NotApproved as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from error
     if isinstance(answer, types.InputRequiredResult):
         return answer
-    if not answer["success"]:
-        raise refusal(answer["error"])
-    return types.ReadResourceResult(contents=[contents_of(answer, params.uri)])
+    if answer["isError"]:
+        raise refusal(answer["result"]["error"])
+    return types.ReadResourceResult(contents=[contents_of(answer["result"], params.uri)])
 
 
 def contents_of(
-    answer: ResourceResult, uri: str
+    answer: Mapping[str, Any], uri: str
 ) -> types.TextResourceContents | types.BlobResourceContents:
     kind = answer["mimeType"]
     if "text" in answer:

@@ -34,16 +34,17 @@ class _Server(Server):
         return capabilities
 
 
-def serve(inputs: Inputs) -> int:
+def serve(inputs: Inputs, content_only: bool) -> int:
     logging.basicConfig(format="skills-ls: %(message)s", level=logging.WARNING)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # cancelling would wait for the read of stdin
-    asyncio.run(_serve(inputs))
+    asyncio.run(_serve(inputs, content_only))
     return 0
 
 
-async def _serve(inputs: Inputs) -> None:
+async def _serve(inputs: Inputs, content_only: bool) -> None:
     announcer = Announcer()
-    server = _build_server(Session(inputs._replace(library=()), announcer), announcer)
+    session = Session(inputs._replace(library=()), announcer, content_only)
+    server = _build_server(session, announcer)
     changing = NotificationOptions(prompts_changed=True, resources_changed=True, tools_changed=True)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options(changing))
@@ -54,6 +55,7 @@ def _build_server(session: Session, announcer: Announcer) -> Server:
     server = _Server(
         "skills-ls",
         version=__version__,
+        instructions=tools.INSTRUCTIONS,
         on_list_tools=partial(tools.list_tools, session),
         on_call_tool=partial(tools.call_tool, session),
         on_list_prompts=partial(prompts.list_prompts, session),

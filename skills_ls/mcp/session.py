@@ -7,7 +7,6 @@ from typing import Concatenate, ParamSpec, TypeVar
 from mcp import MCPError, types
 
 from skills_ls.disk.plan import Inputs
-from skills_ls.runtime.access import Invoker
 from skills_ls.service.indexer import Indexer, Listener
 from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 
@@ -16,7 +15,8 @@ T = TypeVar("T")
 
 
 class Session:
-    def __init__(self, inputs: Inputs, listener: Listener) -> None:
+    def __init__(self, inputs: Inputs, listener: Listener, content_only: bool) -> None:
+        self.content_only = content_only
         self._workspace = Workspace(inputs)
         self._prompted: dict[str, str] = {}
         self._scanned = asyncio.wrap_future(Indexer(self._workspace, listener).configure(inputs))
@@ -25,13 +25,14 @@ class Session:
         """The user has invoked the skill whose file has this hash."""
         self._prompted[name] = source
 
-    def reader_of(self, name: object) -> Invoker:
+    def user_invoked(self) -> list[str]:
         """The model reads on the user's behalf in a skill that they invoked, until it is edited."""
-        if not isinstance(name, str) or name not in self._prompted:
-            return "model"
-        active = (s for s in self._workspace.snapshot.named(name) if s.status == "active")
-        is_same = any(skill.summary.source == self._prompted[name] for skill in active)
-        return "user" if is_same else "model"
+        return [
+            name
+            for name, source in self._prompted.items()
+            for skill in self._workspace.snapshot.named(name)
+            if skill.status == "active" and skill.summary.source == source
+        ]
 
     async def run(
         self, job: Callable[Concatenate[Workspace, P], T], *args: P.args, **kwargs: P.kwargs

@@ -1,20 +1,29 @@
-"""The two tools that a model gets: one activates a skill, the other reads its files."""
+"""The `tools` and `call` operations, as MCP tools."""
 
+import unicodedata
 from collections.abc import Mapping
+from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.mcp.consent import NotApproved, explain, with_consent
+from skills_ls.mcp.consent import NotApproved, with_consent
 from skills_ls.mcp.cursors import require_no_cursor
+from skills_ls.mcp.hosts import Habits, habits_of
 from skills_ls.mcp.resources import contents_of
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import uri_of
-from skills_ls.service import activation
-from skills_ls.service.request import InvalidParams
-from skills_ls.service.results import ActivateResult, ResourceResult
-from skills_ls.service.views import tool_of
+from skills_ls.service.results import CallResult
+from skills_ls.service.tools import MODEL_TOOLS, Tools
+from skills_ls.text.escape import xml_attribute
+from skills_ls.text.words import shorten
+
+INSTRUCTIONS = (
+    "Skills: instructions that the user installed for particular tasks. Before you start a task, "
+    "look for one in activate_skill's description, or with search_skills if you have that tool, "
+    "and load it with activate_skill."
+)
 
 # Some hosts show the model the structured content. These keys would repeat the body there, or
 # flood it with a binary file, so they travel in `_meta`.
@@ -23,85 +32,76 @@ _HOST_KEY = "skills-ls/host"
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 _HARMLESS = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
-_READER = types.Tool(
-    name="read_skill_resource",
-    description="Reads a file that belongs to a skill, when the skill's instructions call for it.",
-    input_schema={
-        "type": "object",
-        "properties": {
-            "name": {"type": "string", "description": "The skill's name."},
-            "path": {"type": "string", "description": "Relative to the skill's directory."},
-        },
-        "required": ["name", "path"],
-        "additionalProperties": False,
-    },
-    annotations=_HARMLESS,
-)
+# Without this, Claude Code shows its model only a tool's name, and so no catalog.
+_NOT_DEFERRED = {"anthropic/alwaysLoad": True}
 
 
-def tools_of(snapshot: Snapshot) -> list[types.Tool]:
-    tool = tool_of(snapshot, "activate_skill", "mcp", snapshot.plan.settings.catalog_budget)
-    if tool:
-        return [types.Tool(**tool, annotations=_HARMLESS), _READER]
-    # A skill that only the user may invoke has files too.
-    active = (skill for skill in snapshot.skills if skill.status == "active")
-    return [_READER] if any(skill.placement.root.kind == "skill" for skill in active) else []
+def tools_of(snapshot: Snapshot, habits: Habits | None = None) -> list[types.Tool]:
+    request, budget = Tools(provider="mcp"), snapshot.plan.settings.catalog_budget
+    if habits and (longest := habits.longest_description):
+        budget = min(budget or longest, longest)
+        while True:
+            request = Tools(provider="mcp", format="compact", budget=budget)
+            sizes = [_length_in_host(tool["description"]) for tool in request.of(snapshot)["tools"]]
+            if (excess := max(sizes, default=0) - longest) <= 0:
+                break
+            budget -= excess // 2 + 1
+    tools = request.of(snapshot)["tools"]
+    return [types.Tool(**tool, annotations=_HARMLESS, _meta=_NOT_DEFERRED) for tool in tools]
 
 
 async def list_tools(
-    session: Session, _: object, params: types.PaginatedRequestParams | None
+    session: Session, context: ServerRequestContext, params: types.PaginatedRequestParams | None
 ) -> types.ListToolsResult:
     require_no_cursor(params)
-    return types.ListToolsResult(tools=await session.run(lambda ws: tools_of(ws.snapshot)))
+    habits = habits_of(context)
+    return types.ListToolsResult(tools=await session.run(lambda ws: tools_of(ws.snapshot, habits)))
 
 
 async def call_tool(
     session: Session, context: ServerRequestContext, params: types.CallToolRequestParams
 ) -> types.CallToolResult | types.InputRequiredResult:
-    def only(*keys: str) -> dict[str, object]:
-        """Hosts do not enforce the schema, and a model must not set `approved` or `invokedBy`."""
-        return {key: (params.arguments or {}).get(key) for key in keys}
-
+    if params.name not in MODEL_TOOLS:
+        raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}.")
+    given = params.arguments or {}
     try:
-        if params.name == "activate_skill":
-            request = only("name", "arguments")
-            loaded = await with_consent(session, context, params, activation.Activate, request)
-            return loaded if isinstance(loaded, types.InputRequiredResult) else _activated(loaded)
-        if params.name == _READER.name:
-            request = only("name", "path")
-            request["invokedBy"] = session.reader_of(request["name"])
-            read = await with_consent(session, context, params, activation.ReadResource, request)
-            if isinstance(read, types.InputRequiredResult):
-                return read
-            return _read(read, str(request["path"]))
-    except InvalidParams as error:
-        return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+        answer = await with_consent(session, context, params, params.name, given)
     except NotApproved as error:
-        answer = {"status": "needs-approval", "success": False, "commandName": error.name}
-        return _result({**answer, "message": str(error)}, types.TextContent(text=str(error)))
-    raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}.")
+        refused = {"status": "needs-approval", "success": False, "commandName": error.name}
+        answer = {"text": str(error), "isError": True, "result": {**refused, "message": str(error)}}
+    if isinstance(answer, types.InputRequiredResult):
+        return answer
 
-
-def _activated(answer: ActivateResult) -> types.CallToolResult:
-    text = answer["content"] if answer["success"] else explain(answer["error"])
-    return _result(answer, types.TextContent(text=text))
-
-
-def _read(answer: ResourceResult, path: str) -> types.CallToolResult:
-    if "base64" not in answer:
-        text = answer["text"] if answer["success"] else explain(answer["error"])
-        return _result(answer, types.TextContent(text=text))
-    if (kind := answer["mimeType"]) in _IMAGES:
-        return _result(answer, types.ImageContent(data=answer["base64"], mime_type=kind))
-    contents = contents_of(answer, uri_of(answer["commandName"], path))
-    return _result(answer, types.EmbeddedResource(resource=contents))
-
-
-def _result(answer: Mapping[str, object], block: types.ContentBlock) -> types.CallToolResult:
-    withheld = {key: answer[key] for key in _FOR_THE_HOST if key in answer}
+    result = answer["result"] or {}
+    # A host that takes the structured content in place of the content would lose an image.
+    is_plain = session.content_only or habits_of(context).prefers_structured or "base64" in result
+    withheld = {key: result[key] for key in result if is_plain or key in _FOR_THE_HOST}
     return types.CallToolResult(
-        content=[block],
-        structured_content={key: value for key, value in answer.items() if key not in withheld},
-        is_error=not answer["success"],
+        content=_content(answer, given),
+        structured_content={key: result[key] for key in result if key not in withheld} or None,
+        is_error=answer["isError"],
         _meta={_HOST_KEY: withheld} if withheld else None,
     )
+
+
+def _content(answer: CallResult, given: Mapping[str, Any]) -> list[types.ContentBlock]:
+    result = answer["result"] or {}
+    if "base64" in result and result["mimeType"] in _IMAGES:
+        return [types.ImageContent(data=result["base64"], mime_type=result["mimeType"])]
+    if "base64" in result:
+        uri = uri_of(result["commandName"], given["path"])
+        return [types.EmbeddedResource(resource=contents_of(result, uri))]
+    blocks: list[types.ContentBlock] = [types.TextContent(text=answer["text"])]
+    if delegation := result.get("delegation"):
+        wish = (
+            f'This skill asks to be run by a subagent, of the kind "'
+            f'{xml_attribute(shorten(delegation["agent"], 100))}". If you can start one, give it '
+            "the skill's text as its task. If not, follow the skill yourself."
+        )
+        blocks.append(types.TextContent(text=wish))
+    return blocks
+
+
+def _length_in_host(text: str) -> int:
+    """Claude Code spells `…` as three dots, and counts an emoji as two characters."""
+    return len(unicodedata.normalize("NFKC", text).encode("utf-16-le", "replace")) // 2

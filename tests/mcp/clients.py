@@ -12,11 +12,12 @@ from pydantic import TypeAdapter
 from tests.support.doors import COMMAND, PATIENCE
 
 MODERN = "2026-07-28"
+YES = {"approve": True}
 both_eras = pytest.mark.parametrize("mode", ["legacy", "auto"])
 
 
-def connect(project, mode="auto", *, trust=True, settings=None, **more):
-    flags = ["--trust"] * trust + ["--settings", json.dumps(settings or {})]
+def connect(project, mode="auto", *, trust=True, settings=None, flags=(), **more):
+    flags = [*flags] + ["--trust"] * trust + ["--settings", json.dumps(settings or {})]
     server = StdioServerParameters(
         command=COMMAND[0], args=[*COMMAND[1:], "mcp", *flags], cwd=project, env=dict(os.environ)
     )
@@ -38,7 +39,7 @@ async def refused(call):
 
 def whole(result):
     """The operation's JSON, put together again from a tool's result."""
-    return result.structured_content | (result.meta or {}).get("skills-ls/host", {})
+    return (result.structured_content or {}) | (result.meta or {}).get("skills-ls/host", {})
 
 
 class User:
@@ -51,7 +52,10 @@ class User:
         self.questions.append(params.message)
         action = self.actions.pop(0)
         action = action() if callable(action) else action
-        return types.ElicitResult(action=action, content={} if action == "accept" else None)
+        assert params.requested_schema["required"] == ["approve"]
+        if isinstance(action, dict):  # the form, sent without a yes in it
+            return types.ElicitResult(action="accept", content=action)
+        return types.ElicitResult(action=action, content=YES if action == "accept" else None)
 
 
 @contextmanager

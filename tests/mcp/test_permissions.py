@@ -2,7 +2,7 @@ import pytest
 from mcp import types
 
 from skills_ls import Skills
-from tests.mcp.clients import User, bare, both_eras, connect, refused, request, shake_hands
+from tests.mcp.clients import YES, User, bare, both_eras, connect, refused, request, shake_hands
 from tests.support.trees import add_skill, write
 
 BODY = "The hidden instructions.\n"
@@ -36,10 +36,10 @@ async def test_no_argument_lets_a_model_approve_or_pose_as_the_user(project, mod
 @both_eras
 async def test_only_a_yes_loads_a_skill_or_reads_its_files(project, mode):
     add_skill(project, "deploy", body=BODY)
-    user = User(*["decline", "cancel", "accept"] * 2, "decline", "accept")
+    user = User(*["decline", "cancel", {}, {"approve": False}, "accept"] * 2, "decline", "accept")
     async with connect(project, mode, settings=ASK, elicitation_callback=user) as client:
         for tool in ("activate_skill", "read_skill_resource"):
-            for is_given in (False, False, True):
+            for is_given in (False, False, False, False, True):
                 result = await client.call_tool(tool, {"name": "deploy", "path": "SKILL.md"})
                 assert result.is_error != is_given
                 assert (BODY in result.content[0].text) == is_given
@@ -74,7 +74,9 @@ async def test_a_yes_covers_only_a_question_that_was_asked(project):
             )
 
         asked = await call("mild")
-        yes = {key: types.ElicitResult(action="accept") for key in asked.input_requests}
+        yes = {
+            key: types.ElicitResult(action="accept", content=YES) for key in asked.input_requests
+        }
         answer = {"input_responses": yes, "request_state": asked.request_state}
         assert "requestState" in await refused(call("wild", **answer))
         digest = Skills(project, trust=True).activate("wild")["digest"]

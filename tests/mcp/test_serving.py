@@ -77,7 +77,8 @@ async def test_every_door_gives_the_same_results(project, mode):
 
     content = activated.structured_content["content"]
     assert "about 3분기." in content
-    assert [block.text for block in activated.content] == [content]
+    text, wish = (block.text for block in activated.content)
+    assert text == content and 'by a subagent, of the kind "general-purpose"' in wish
     assert [message.content.text for message in prompt.messages] == [content]
     assert json.dumps(activated.structured_content).count("<skill_content") == 1
     assert user.questions == [api.activate(**asked)["prompt"]]
@@ -90,7 +91,7 @@ async def test_binary_files_come_as_images_or_blobs(project):
         other = await client.call_tool("read_skill_resource", {"name": "pdf", "path": "data.bin"})
     assert base64.b64decode(image.content[0].data) == PICTURE
     assert base64.b64decode(other.content[0].resource.blob) == b"\xff"
-    assert "base64" not in image.structured_content
+    assert image.structured_content is other.structured_content is None
 
 
 async def test_with_no_skills_there_is_no_tool(project):

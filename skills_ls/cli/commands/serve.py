@@ -35,7 +35,7 @@ def mcp_server(args: Namespace) -> int:
         return 1
     gc.freeze()
     gc.enable()
-    return serve(inputs)
+    return serve(inputs, args.content_only)
 
 
 def _install_command() -> str:
