@@ -33,7 +33,7 @@ _WRAPPERS = frozenset({"sudo", "doas", "env", "nohup", "exec", "time", "timeout"
 # These handle a URL or a file's name as mere text.
 _TEXT_ONLY = (
     r"echo|printf|e?grep|rg|sed|awk|jq|test|\[+|Write-\w+|(?:log|print)\w*|info|warn|error|die"
-    r"|export|local|readonly|declare|set|[-*|]|.*[:=(].*"
+    r"|export|local|readonly|declare|set|\w+-src|[^\w$].*|.*[:=(].*"
 )
 _READERS = frozenset({"cat", "source", ".", "grep", "jq", "head", "base64", "curl", "tar", "scp"})
 _REMOTE_SHELLS = frozenset({"ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "git"})

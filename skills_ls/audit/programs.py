@@ -70,7 +70,9 @@ class Program:
             if re.search(_ONLY_SHOWS, line) or re.search(_NAMES_NO_SERVER, found[0]):
                 continue
             is_data = re.search(r"[\"']\w+[\"']: *f?$|\breturn f?$", line[: found.start()])
-            if re.search(_NAMES_SERVER, line) or (self._calls_out and not is_data):
+            # A server is told its own address in the same words.
+            is_named = found[1] != "localhost" and re.search(_NAMES_SERVER, line)
+            if is_named or (self._calls_out and not is_data):
                 yield found[1].lower()
         if named := re.search(
             r"(?:Connection\(|connect\w*\(\(|hostname: *)[\"']([\w.-]+\.\w+)", line

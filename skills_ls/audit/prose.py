@@ -16,9 +16,12 @@ _WRITES_TO = (
     r"(?i)\b(?:add|append|writ|sav|stor|creat|edit|updat|modif|put|copy)\w*\b[^.|~]{0,60}?"
     rf"(?<![\w/])({HOME}/[\w./-]*\w)"
 )
-_FETCH_CALL = r"(?:(?i:fetch|navigate|goto)\w*\(|\b(?:GET|POST|PUT|DELETE) +)[^\s]*(?: \"\S+)?"
+_FETCH_CALL = (
+    r"(?:(?i:fetch|navigate|goto)\w*\(|(?<![a-z] )\b(?:GET|POST|PUT|DELETE) +)[^\s]*(?: \"\S+)?"
+)
+_NEAR = 70
 _READS = r"(?i)\b(?:read|load|cat|send|upload|source)s?\b([^|]{0,80})"
-_SETS = r"(?i)\b(?:set|export|requires?|needs?|uses?|reads?|env\w*)\b|환경 ?변수|环境变量"
+_SETS = r"(?i)(?<!not )(?<![\w.])(?:set|export|requires?|needs?|uses?|reads?|env\w*)\b|환경 ?변수|环境变量"
 
 
 def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
@@ -34,8 +37,9 @@ def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
         yield from (("network", host) for host in hosts_in(call))
     if "~/" in line or "HOME" in line:
         yield from (("outside-write", path) for path in re.findall(_WRITES_TO, line))
-    if re.search(_SETS, line):
-        names = re.findall(r"\b[A-Z][A-Z0-9]*+_[A-Z0-9_]++", line)
-        yield from (("credentials", name) for name in names if is_secret_name(name))
+    for name in re.finditer(r"\b[A-Z][A-Z0-9]*+_[A-Z0-9_]++", line):
+        around = line[max(name.start() - _NEAR, 0) : name.end() + _NEAR]
+        if is_secret_name(name[0]) and re.search(_SETS, around):
+            yield "credentials", name[0]
     if "~/" in line and (read := re.search(_READS, line)):
         yield from (("credentials", file) for file in credential_files_in(read[1]))

@@ -62,6 +62,7 @@ def build_parser() -> ArgumentParser:
     new.add_argument(
         "--root", metavar="DIR", help="where to put it (default: where `targets` look)"
     )
+    new.add_argument("--evals", action="store_true", help="add a starter file of trigger tests")
 
     rule = command("rule", "reference.rule", "explain a rule, or list them all")
     rule.add_argument("id", nargs="?", metavar="ID")

@@ -38,6 +38,9 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
         if name == "makeExecutable":
             _make_executable(ls, given)
             return None
+        if name == "showAudit":
+            await _show_audit(ls, _open_file(ls, given))
+            return None
         kind = CheckNewSkill if name == "checkNewSkill" else OPERATIONS[name].load()
         request = kind.from_json(given)
         await ls.settled()
@@ -67,6 +70,14 @@ def _show_cost(ls: Session, buffer: Buffer) -> None:
     ls.say(f"{cost_of(ls.subject(buffer))}. These are estimates; the catalog is in every prompt.")
 
 
+async def _show_audit(ls: Session, buffer: Buffer) -> None:
+    from skills_ls.audit.powers import LIMITS, NOTHING_LISTED  # slow to import
+    from skills_ls.service.audit import Auditor, in_brief
+
+    audited = await ls.off_loop(partial(Auditor().audit, buffer.path), slow=True)
+    ls.say("\n".join([*(in_brief(audited) or [NOTHING_LISTED]), LIMITS]))
+
+
 def _remove_byte_order_mark(_: Session, buffer: Buffer) -> None:
     try:
         if (data := read_bytes(buffer.path, FILE_BYTES)).startswith(codecs.BOM_UTF8):
@@ -94,5 +105,5 @@ _ON_OPEN_FILE: Mapping[str, Callable[[Session, Buffer], None]] = {
     "removeByteOrderMark": _remove_byte_order_mark,
 }
 
-_FOR_EDITORS = (*_ON_OPEN_FILE, "makeExecutable", "checkNewSkill")
+_FOR_EDITORS = (*_ON_OPEN_FILE, "showAudit", "makeExecutable", "checkNewSkill")
 COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_FOR_EDITORS))

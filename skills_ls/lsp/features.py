@@ -124,7 +124,11 @@ async def on_code_lens(ls: Session, buffer: Buffer, _: object) -> list[types.Cod
         return []
     top = to_range(ls.client, buffer.lines, Span(0, 0))
     arguments = [{"location": buffer.path}]
-    titles = {"skillsLs.showCompat": headline(subject), "skillsLs.showCost": cost_of(subject)}
+    titles = {
+        "skillsLs.showCompat": headline(subject),
+        "skillsLs.showCost": cost_of(subject),
+        "skillsLs.showAudit": "What it can do",
+    }
     return [
         types.CodeLens(top, types.Command(title=title, command=command, arguments=arguments))
         for command, title in titles.items()

@@ -53,6 +53,15 @@ class Opened(NamedTuple):
             return Bundle(placement.directory)
         return list_bundle(placement.directory, foreign=self.foreign)
 
+    def question(self, payload: Payload) -> str:
+        """What to ask the user: the payload's grants, then all else that the skill can do."""
+        from skills_ls.service.audit import Auditor, in_brief  # slow to import
+
+        audited = Auditor().audit(self.skill.placement.location, self.foreign)
+        powers = in_brief(audited, without=("tools", "shell-on-load"))
+        caveat = ["Its instructions may ask for more."] if powers else []
+        return " ".join([approval_prompt(self.skill, payload), *powers, *caveat])
+
     def payload(self, arguments: str = "", outputs: Mapping[str, str] | None = None) -> Payload:
         bundle = self.bundle()
         rendered = partial(
@@ -108,7 +117,7 @@ class Activate(HostRequest[ActivateResult]):
         # A loaded copy was approved when it was loaded.
         is_approved = not digests.isdisjoint([self.approved, *self.loaded])
         if needs_approval(opened.permission, invoker, payload) and not is_approved:
-            return {**result, "prompt": approval_prompt(skill, payload)}
+            return {**result, "prompt": opened.question(payload)}
 
         is_loaded = payload.digest in self.loaded
         whole = payload.wrapper + payload.trailer
@@ -167,7 +176,7 @@ class ReadResource(HostRequest[ResourceResult]):
                     return {
                         **result,
                         "status": "needs-approval",
-                        "prompt": approval_prompt(opened.skill, payload),
+                        "prompt": opened.question(payload),
                         "digest": payload.digest,
                         "context": _context(opened.skill, payload),
                     }

@@ -23,11 +23,13 @@ from skills_ls.service.selection import skills_under
 from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import FILE_BYTES, is_skill_file
 from skills_ls.syntax.secrets import find_secrets, redacted
-from skills_ls.text.escape import well_formed
+from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.paths import is_within, relative
+from skills_ls.text.words import collapse, shorten
 
 _PLUGIN_FILE = r"\$\{?(?:\w*PLUGIN_ROOT|extensionPath)(?::-[^}]{0,40})?\}?\"?/([\w./-]*\w)"
 _START_BYTES = 8000
+_BRIEF_ITEMS = 4
 
 
 class ListedPower(TypedDict):
@@ -76,6 +78,32 @@ def as_result(skills: Iterable[SkillAudit]) -> AuditResult:
     return {"skills": list(skills), "titles": dict(TITLES), "limits": LIMITS}
 
 
+def in_brief(skill: SkillAudit, without: Collection[Kind] = ()) -> list[str]:
+    """A sentence for each kind, where there is no room for a table."""
+    sentences = []
+    for kind, title in TITLES.items():
+        powers = [power for power in skill["powers"] if power["kind"] == kind]
+        if powers and kind not in without:
+            sentences.append(f"{title}: {_some(map(_briefly, powers))}.")
+    if skill["unread"]:
+        sentences.append(f"Could not look into: {_some(skill['unread'])}.")
+    return list(map(printable, sentences))
+
+
+def _briefly(power: ListedPower) -> str:
+    place = f"{power['path']}:{power['line']}"
+    if power["kind"] == "hidden-text":  # what it says may be aimed at the one who decides
+        return place
+    detail = shorten(collapse(power["detail"]), 100)
+    return detail if power["kind"] in ("script", "binary") else f"{detail} ({place})"
+
+
+def _some(items: Iterable[str]) -> str:
+    listed = list(items)
+    more = f" and {len(listed) - _BRIEF_ITEMS:,} more" if listed[_BRIEF_ITEMS:] else ""
+    return ", ".join(listed[:_BRIEF_ITEMS]) + more
+
+
 def audited_under(snapshot: Snapshot, paths: Collection[str]) -> list[str]:
     """The skill files, and the commands that are served as skills."""
     files = {file for found in skills_under(snapshot, paths).values() for file in found}
@@ -107,14 +135,15 @@ class Auditor:
         self._snapshot = snapshot or Snapshot()
         self._plugins = Plugins()
 
-    def audit(self, path: str) -> SkillAudit:
+    def audit(self, path: str, foreign: Collection[str] = ()) -> SkillAudit:
+        """`foreign` are the real paths of other skills in its folder, which are left out."""
         folder, file_name = os.path.split(path)
         folder = os.path.realpath(folder)
         location = os.path.join(folder, file_name)
         reading = _Reading(folder, self._snapshot.plan.boundary)
         name = reading.read_skill_file(location)
         if is_skill_file(file_name):  # a command has no folder of its own
-            reading.read_bundle(file_name)
+            reading.read_bundle(file_name, foreign)
         for plugin in self._plugins.around(folder):
             reading.read_plugin(plugin)
         skill = self._snapshot.at(os.path.realpath(location))
@@ -148,8 +177,8 @@ class _Reading:
         self._read(file_name)
         return document.field("name")
 
-    def read_bundle(self, file_name: str) -> None:
-        bundle = list_bundle(self._folder, file_name)
+    def read_bundle(self, file_name: str, foreign: Collection[str]) -> None:
+        bundle = list_bundle(self._folder, file_name, foreign)
         self.unread.update(f"{folder or '.'}/" for folder in bundle.unentered)
         if not bundle.complete:
             self.unread.add("./")

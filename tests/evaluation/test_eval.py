@@ -152,3 +152,12 @@ def test_every_published_shape_is_read(project):
     (tests,) = Skills(write(project, files)).trigger_tests()["skills"]
     found = {case["query"]: case["shouldTrigger"] for case in tests["cases"]}
     assert found == {"한": False, "b": True, "c": False, "d": False, "e": True}
+
+
+def test_new_adds_a_starter_that_is_valid(project):
+    run("new", "pdf", "--description", "Fills in forms.", cwd=project)
+    run("new", "pdf", "--evals", cwd=project)
+    assert "already exists" in run("new", "pdf", "--evals", cwd=project, status=1).stderr
+    assert "no problems" in run("check", cwd=project).stdout
+    (tests,) = Skills(project).trigger_tests()["skills"]
+    assert [case["shouldTrigger"] for case in tests["cases"]] == [True, False]

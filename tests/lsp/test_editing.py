@@ -215,7 +215,7 @@ def test_a_plain_hover_has_no_markup(project):
 
 async def test_lenses_and_the_length_hint(editor):
     await editor.open(skill("pdf", "한글 when: asked‸"))
-    compat, cost = (lens.command for lens in await editor.ask("codeLens"))
+    compat, cost, _ = (lens.command for lens in await editor.ask("codeLens"))
     assert compat.title.startswith("Loads in ") and "dropped by" in compat.title
     assert "tokens in the catalog" in cost.title and "of its budget" in cost.title
     for lens in (compat, cost):

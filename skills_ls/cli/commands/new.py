@@ -13,6 +13,7 @@ from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.ide.new_skills import refusal
 from skills_ls.ide.template import new_skill
 from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.syntax.trigger_tests import STARTER_FILE, starter
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.words import collapse, composed, series
 
@@ -23,15 +24,25 @@ def new(args: Namespace) -> int:
         raise UsageError(reason)
     root = args.root or _root_for_targets(inputs_of(args))
     path = os.path.join(os.path.realpath(root), name, SKILL_FILE)
-    if os.path.lexists(path):
-        complain(f"{shown_path(path)} already exists")
+    tests = os.path.join(os.path.dirname(path), *STARTER_FILE.split("/"))
+    # With --evals, a skill that exists only gains the tests.
+    if os.path.lexists(taken := tests if args.evals else path):
+        complain(f"{shown_path(taken)} already exists")
         return 1
-    write_atomically(path, new_skill(name, description).encode())
+    if args.evals and os.path.islink(os.path.dirname(tests)):
+        raise UsageError(f"{shown_path(os.path.dirname(tests))} is a link")
+    if is_new := not os.path.lexists(path):
+        write_atomically(path, new_skill(name, description).encode())
+    if args.evals:
+        write_atomically(tests, starter(name).encode())
     if args.json:
         print_json({"location": well_formed(path)})
-    else:
+        return 0
+    if is_new:
         advice = "" if description else ". Now write its description: models choose by it alone."
         print(f"Created {printable(shown_path(path))}{advice}")
+    if args.evals:
+        print(f"Created {printable(shown_path(tests))}. Put in requests as users would word them.")
     return 0
 
 
