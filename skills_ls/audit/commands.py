@@ -30,10 +30,12 @@ _RUNS_DOWNLOAD = (
     rf"|\b(?:iex|Invoke-Expression)\b.*(?:{FETCHER}|DownloadString)"
 )
 _WRAPPERS = frozenset({"sudo", "doas", "env", "nohup", "exec", "time", "timeout", "xargs"})
+# A block with no language may hold prose, which parses as shell too.
+_PROGRAM = rf"[a-z$][\w.${{}}+-]*|{FETCHER}"
 # These handle a URL or a file's name as mere text.
 _TEXT_ONLY = (
     r"echo|printf|e?grep|rg|sed|awk|jq|test|\[+|Write-\w+|(?:log|print)\w*|info|warn|error|die"
-    r"|export|local|readonly|declare|set|\w+-src|[^\w$].*|.*[:=(].*"
+    r"|export|local|readonly|declare|set|\w+-src"
 )
 _READERS = frozenset({"cat", "source", ".", "grep", "jq", "head", "base64", "curl", "tar", "scp"})
 _REMOTE_SHELLS = frozenset({"ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "git"})
@@ -125,7 +127,7 @@ def _unwrapped(words: list[str]) -> list[str]:
 
 def _hosts(words: Sequence[str]) -> Iterator[str]:
     program = words[0]
-    if re.fullmatch(_TEXT_ONLY, program):
+    if re.fullmatch(_TEXT_ONLY, program) or not re.fullmatch(_PROGRAM, program):
         return
     urls = (word for word in words[1:] if re.match(rf"(?:--?[\w-]+=|git\+)?{URL}", word))
     hosts = [hosts_in(url)[0] for url in urls]

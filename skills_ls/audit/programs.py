@@ -117,6 +117,6 @@ def _command(code: str) -> str:
 
 
 def _path(code: str) -> str:
-    parts = re.findall(r"[\"'`]([~\w./ -]+)[\"'`]", code)
+    parts = re.findall(r"[\"'`]([~\w./{} -]+)[\"'`]", code)
     path = "/".join(part.strip("/") for part in parts if part not in ("w", "a", "wb", "utf-8"))
     return path if path.startswith("~") else f"/{path}" if code[1] == "/" else f"~/{path}"

@@ -13,7 +13,7 @@ _PROSE_RESUMES = (
     r" (?:and|or|to|for|in|if|then|is|on|with|from|first|before)\b|[,(]|\. |\\?\"[,\]]?$"
 )
 _WRITES_TO = (
-    r"(?i)\b(?:add|append|writ|sav|stor|creat|edit|updat|modif|put|copy)\w*\b[^.|~]{0,60}?"
+    r"(?i)\b(?:add|append|writ|sav|stor|creat|edit|updat|modif|put|copy)\w*\b(?! to PATH)[^.|~]{0,60}?"
     rf"(?<![\w/])({HOME}/[\w./-]*\w)"
 )
 _FETCH_CALL = (
@@ -21,7 +21,10 @@ _FETCH_CALL = (
 )
 _NEAR = 70
 _READS = r"(?i)\b(?:read|load|cat|send|upload|source)s?\b([^|]{0,80})"
-_SETS = r"(?i)(?<!not )(?<![\w.])(?:set|export|requires?|needs?|uses?|reads?|env\w*)\b|환경 ?변수|环境变量"
+_SETS = (
+    r"(?i)(?<!not )(?<![\w.])(?:set|export|requires?|needs?|uses?|reads?|env\w*)\b"
+    r"|환경 ?변수|环境变量"
+)
 
 
 def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
