@@ -44,7 +44,7 @@ _WRITES_ALL = frozenset({"tee", "touch", "mkdir", "rm", "chmod", "chown", "nano"
 _CHANGES_SETTINGS = (
     r"git config --global(?= \S+ \S)|crontab(?! -l)|launchctl (?:load|bootstrap)|defaults write"
     r"|systemctl (?:--user )?enable|(?:claude|codex|gemini) (?:mcp add|config set)|setx|reg add"
-    r"|(?:npm|pip|openclaw) config set|schtasks /[Cc]reate"
+    r"|(?:npm|pip|openclaw) config set|schtasks /[Cc]reate|aws configure(?! (?:list|get))"
 )
 _ASKS_KEY_STORE = (
     r"gh auth token|security find-\w+-password|op (?:read|item get)|pass show|vault kv get"
@@ -56,6 +56,10 @@ _HOSTS_BY_COMMAND = {
         "github.com"
     ),
     r"aws (?!configure)\w+ [\w-]+": "amazonaws.com",
+    r"(?:cdk|sam) (?:deploy|bootstrap)": "amazonaws.com",
+    r"(?:kubectl|helm) (?:apply|get|logs|exec|delete|install|upgrade)": "(the current cluster)",
+    r"(?:vercel|netlify|wrangler|firebase|fly) deploy": UNKNOWN_HOST,
+    r"terraform apply|docker push|npm publish": UNKNOWN_HOST,
     r"az \w+": "azure.com",
     r"gcloud (?!config)\w+": "googleapis.com",
     r"git (?:push|pull|fetch)(?!.*://)": "(the project's git remote)",
@@ -112,7 +116,7 @@ def _facts_of_command(command: Command, words: list[str], expand: Expand) -> Ite
     if store := re.match(_ASKS_KEY_STORE, written):
         yield "credentials", store[0]
     read = words[1:] if program in _READERS else words[1:-1] if program in _WRITES_LAST else []
-    for word in read:
+    for word in (*read, *re.findall(r" --env-file[ =](\S+)", written)):
         if " " not in word and not word.startswith(("\\", "^")):
             yield from (("credentials", file) for file in credential_files_in(word))
 

@@ -47,6 +47,8 @@ def packages_of(words: Sequence[str]) -> Iterator[str]:
         with_value = _WITH_VALUE_IN_DOCKER if words[0] == "docker" else _WITH_VALUE
         if name := _name(next(_operands(line[run.end() :].split(), with_value), "")):
             yield name
+    if skill := re.search(r"(?:^| )skills(?:@\S+)? add (?:-\S+ )*([\w@][\w./:@-]+)", line):
+        yield skill[1]
     if words[0] in ("uv", "uvx"):
         for listed in re.findall(r" --with[ =](\S+)", line):
             yield from filter(None, map(_name, listed.split(",")))

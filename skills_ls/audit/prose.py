@@ -13,8 +13,8 @@ _PROSE_RESUMES = (
     r" (?:and|or|to|for|in|if|then|is|on|with|from|first|before)\b|[,(]|\. |\\?\"[,\]]?$"
 )
 _WRITES_TO = (
-    r"(?i)\b(?:add|append|writ|sav|stor|creat|edit|updat|modif|put|copy)\w*\b(?! to PATH)[^.|~]{0,60}?"
-    rf"(?<![\w/])({HOME}/[\w./-]*\w)"
+    r"(?i)\b(?:add|append|writ|sav|stor|creat|edit|updat|modif|put|copy)\w*\b(?! to PATH)"
+    rf"[^.|~]{{0,60}}?(?<![\w/])({HOME}/[\w./-]*\w)"
 )
 _FETCH_CALL = (
     r"(?:(?i:fetch|navigate|goto)\w*\(|(?<![a-z] )\b(?:GET|POST|PUT|DELETE) +)[^\s]*(?: \"\S+)?"

@@ -40,6 +40,8 @@ def powers_of(project):
         ("npx -y @a/b@1.2 run", ["install @a/b"]),
         ("uv run --with httpx a.py", ["install httpx"]),
         ("docker run --rm -e A=1 a/b sh", ["install a/b"]),
+        ("npx skills add -g a/b", ["install skills", "install a/b"]),
+        ("bun run --env-file=.env dev", ["credentials .env"]),
         ("npm ci", ["install (those in package.json)"]),
         ("pip install <package>", []),
         ('tool --key "$A_API_KEY" --max $MAX_TOKENS $CACHE_KEY', ["credentials A_API_KEY"]),
