@@ -26,7 +26,7 @@ _PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
 _ONE_CHARACTER_WORD = re.compile(f"[{_HAN}]|(?<![{_HANGUL}])[{_HANGUL}](?![{_HANGUL}])")
 # "Please do, tell, find, show", and the commonest particles.
 _KOREAN_ENDING = re.compile(
-    f"(?:해|알려|찾아|보여|봐)? ?(?:줘|주세요)|(?:에서|으로|[은는을를의])(?![{_HANGUL}])"
+    f"(?:해|알려|찾아|보여|봐)? ?(?:줘|주세요)|(?<=\\w\\w)(?:에서|으로|[은는을를의])(?![{_HANGUL}])"
 )
 _FILLER = re.compile(
     "a|an|and|are|as|at|be|but|by|can|could|do|for|from|has|have|how|i|if|in|into|is|it|its|me|my"

@@ -80,7 +80,9 @@ def test_an_open_chat_follows_the_catalog_and_the_directory(start_chat, trusted)
     nvim.lua("_G.schema = config.tools.activate_skill.callback().schema")
 
     def names():
-        return nvim.lua("return schema['function'].parameters.properties.name.enum")
+        return nvim.lua(
+            "return vim.tbl_get(schema['function'].parameters, 'properties', 'name', 'enum')"
+        )
 
     assert names() is None
     add_skill(trusted, "notes")
@@ -91,7 +93,8 @@ def test_an_open_chat_follows_the_catalog_and_the_directory(start_chat, trusted)
 
 def test_the_slash_command_adds_a_skill_with_its_arguments(start_chat, project):
     fields = ("argument-hint: <topic>", "disable-model-invocation: true")
-    add_skill(project, "notes", None, *fields, body="Summarise $ARGUMENTS.\n")
+    file = add_skill(project, "notes", None, *fields, body="Summarise $ARGUMENTS.\n")
+    write(file.parent, {"form.md": "양식"})
     add_skill(project, "quiet", None, "user-invocable: false")
     nvim = start_chat(project)
     nvim.lua("config.slash_commands.skill.callback(chat)")
@@ -102,3 +105,15 @@ def test_the_slash_command_adds_a_skill_with_its_arguments(start_chat, project):
     reply = nvim.reply()
     assert "Summarise 회의." in reply["model"]
     assert reply["user"] == "<skill>notes</skill>"
+    nvim.lua("call('read_skill_resource', ...)", '{"name": "notes", "path": "form.md"}')
+    assert nvim.reply()["model"] == "양식"
+
+
+def test_the_model_searches_for_what_the_catalog_leaves_out(start_chat, trusted):
+    write(trusted, {"skills-ls.toml": "catalogBudget = 10"})
+    add_skill(trusted, "zebra", "Counts stripes.")
+    nvim = start_chat(trusted)
+    schema = nvim.lua("return config.tools.search_skills.callback().schema")
+    assert schema["function"]["parameters"]["required"] == ["query"]
+    nvim.lua("call('search_skills', ...)", '{"query": "stripes"}')
+    assert "<name>zebra</name>" in nvim.reply()["model"]

@@ -56,6 +56,21 @@ def test_pick_shows_each_status_and_opens_the_file(start, trusted):
     assert nvim.name() == str(file)
 
 
+def test_search_ranks_all_skills_and_opens_the_choice(start, trusted):
+    add_skill(trusted, "notes", "회의록을 정리합니다.")
+    add_skill(trusted, "other")
+    file = add_skill(trusted, "shelved", "회의 일정을 잡습니다.", root="skills")
+    nvim = start(trusted)
+    nvim.command("Skills search 회의록 써줘")
+    assert nvim.choose("shelved")["rows"] == [
+        "notes    project  회의록을 정리합니다.",
+        "shelved  library  [library] 회의 일정을 잡습니다.",
+    ]
+    assert nvim.name() == str(file)
+    nvim.command("Skills search zebra")
+    nvim.notice("No skill has those words")
+
+
 def test_a_row_fits_the_screen_and_says_how_to_trust(start, project, home):
     add_skill(home, "english", "Takes notes. " * 70)
     add_skill(home, "korean", "회의록을 정리합니다. " * 70)
@@ -134,7 +149,15 @@ def test_completion(start, trusted):
     def complete(line):
         return nvim.lua("return vim.fn.getcompletion(..., 'cmdline')", line)
 
-    assert complete("Skills ") == ["activate", "catalog", "compat", "new", "pick", "trust"]
+    assert complete("Skills ") == [
+        "activate",
+        "catalog",
+        "compat",
+        "new",
+        "pick",
+        "search",
+        "trust",
+    ]
     assert complete("silent Skills c") == ["catalog", "compat"]
     assert complete("Skills catalog m") == ["markdown"]
     nvim.until(lambda: complete("Skills activate ") == ["memo", "notes"])

@@ -9,11 +9,22 @@ export interface SkillsApi {
   readonly version: 1;
   list(request?: InFolder): Promise<SkillList>;
   catalog(request?: CatalogRequest): Promise<Catalog>;
+  search(request: SearchRequest): Promise<{ skills: FoundSkill[] }>;
+  /** All the tools that a model needs. `system` comes with `catalogIn: "system"`. */
+  tools(
+    request?: ToolsRequest,
+  ): Promise<{ tools: Record<string, unknown>[]; system?: string | null }>;
+  /** Carries out a model's call of one of `tools`. Its input can approve nothing. */
+  call(request: CallRequest): Promise<CallAnswer>;
+  /** Decides a call of one of your own tools by a skill's rules. */
+  authorize(
+    request: AuthorizeRequest,
+  ): Promise<{ decision: "allow" | "ask" | "deny"; rule: string | null }>;
   tool(request?: ToolRequest): Promise<{ tool: Record<string, unknown> | null }>;
   /** Never let a model set `invokedBy`, `input` or `approved`. */
   activate(request: ActivateRequest): Promise<Activation>;
   readResource(request: ResourceRequest): Promise<Resource>;
-  inspectContext(request: InFolder & { messages: Message[] }): Promise<ContextReport>;
+  inspectContext(request: ForFiles & { messages: Message[] }): Promise<ContextReport>;
   compat(request?: InFolder & { location?: string }): Promise<Compatibility>;
   /** Checks every skill. With `publish`, the findings also go to the Problems panel. */
   check(request?: InFolder & { publish?: boolean; own?: boolean }): Promise<CheckReport>;
@@ -26,6 +37,11 @@ export interface SkillsApi {
 export interface InFolder {
   /** A path or URI that narrows the request to one workspace folder. */
   folder?: string;
+}
+
+export interface ForFiles extends InFolder {
+  /** The paths being worked on, which bring nested skills and those with `paths:`. */
+  files?: string[];
 }
 
 export type Scope = "project" | "user" | "extra" | "plugin" | "builtin" | "library";
@@ -45,6 +61,9 @@ export interface Skill {
   modelInvocable: boolean;
   userInvocable: boolean;
   argumentHint: string | null;
+  metadata: Record<string, unknown>;
+  /** The source of a synced skill. */
+  source: string | null;
   tokens: { catalog: number; body: number };
 }
 
@@ -53,7 +72,9 @@ export interface SkillList {
   warnings: string[];
 }
 
-export interface CatalogRequest extends InFolder {
+export interface CatalogRequest extends ForFiles {
+  /** A request, whose best matches are the last to be cut. */
+  query?: string;
   format?: "xml" | "markdown" | "json" | "compact";
   via?: "tool" | "file";
   /** The most characters of `text`; 0 for no limit. */
@@ -74,13 +95,65 @@ export interface Catalog {
 
 export interface ToolRequest extends InFolder {
   style?: "activate_skill" | "Skill";
-  provider?: "anthropic" | "openai" | "mcp";
+  provider?: Provider;
   budget?: number;
+}
+
+export type Provider = "anthropic" | "openai" | "openai-responses" | "gemini" | "bedrock" | "mcp";
+
+export interface SearchRequest extends ForFiles {
+  query: string;
+  limit?: number;
+  /** Also the skills that the model does not get. */
+  all?: boolean;
+}
+
+export interface FoundSkill {
+  name: string;
+  description: string;
+  location: string;
+  score: number;
+  scope: Scope;
+  status: Status;
+}
+
+export interface ToolsRequest extends ForFiles {
+  provider?: Provider;
+  budget?: number;
+  catalogIn?: "tool" | "system";
+  format?: CatalogRequest["format"];
+}
+
+export interface CallRequest extends ForFiles {
+  tool: string;
+  input: unknown;
+  loaded?: string[];
+  approved?: string;
+  /** The skills that the user invoked, whose files the model may read. */
+  userInvoked?: string[];
+  shellOutputs?: Record<string, string>;
+}
+
+export interface CallAnswer {
+  /** What to send back to the model. */
+  text: string;
+  isError: boolean;
+  /** `null` if the call was malformed. */
+  result: Activation | Resource | { skills: FoundSkill[] } | null;
+}
+
+export interface AuthorizeRequest extends InFolder {
+  tool: string;
+  input: object;
+  allowedTools?: string[];
+  disallowedTools?: string[];
 }
 
 export type Invoker = "model" | "user";
 
-export type ActivateRequest = InFolder & {
+export type ActivateRequest = ForFiles & {
+  /** The output of each of `shellCommands`, to put in its place. */
+  shellOutputs?: Record<string, string>;
   /** Digests of the skills that the conversation already holds. */
   loaded?: string[];
   /** The digest of a `needs-approval` answer, once the user has agreed. */
@@ -100,6 +173,11 @@ export interface Payload {
   digest: string;
   messages: { role: "user"; content: string; isMeta: boolean }[];
   context: SkillContext;
+  permissionMessage: {
+    type: "command_permissions";
+    allowedTools: string[];
+    model: string | null;
+  } | null;
   resources: string[];
   shellCommands: string[];
   delegation: { agent: string | null; prompt: string } | null;
@@ -127,7 +205,7 @@ export interface Refusal {
   error: { code: number; message: string; suggestions: string[] };
 }
 
-export interface ResourceRequest extends InFolder {
+export interface ResourceRequest extends ForFiles {
   name: string;
   path: string;
   invokedBy?: Invoker;
@@ -137,12 +215,15 @@ export interface ResourceRequest extends InFolder {
 export type Resource =
   { status: "ok"; mimeType: string; text?: string; base64?: string } | NeedsApproval | Refusal;
 
-export type Message = string | { role?: string; content: string | unknown[] };
+export type Message = string | { role?: string; content: string | unknown[] } | object;
 
 export interface ContextReport {
   protect: number[];
   loaded: string[];
   stale: string[];
+  /** One text to put after a summary, holding the loaded skills. */
+  carry: string | null;
+  warnings: string[];
 }
 
 export interface Compatibility {

@@ -9,6 +9,7 @@ import { workspaceFolders } from "./server/settings";
 import { count, messageOf, withoutLinks } from "./text";
 import { openPreview, payloadOf, registerPreviews } from "./views/previews";
 import { showCompatibility, showCost } from "./views/reports";
+import { searchSkills } from "./views/search";
 
 /** A row of the Skills view or a lens gives a location; an editor's menu gives a URI. */
 type Target = { location?: string } | vscode.Uri | undefined;
@@ -17,6 +18,7 @@ export function registerCommands(server: Server): vscode.Disposable {
   const { api } = server;
   const commands: Record<string, (target: Target) => unknown> = {
     newSkill: () => newSkill(server),
+    searchSkills: () => searchSkills(api),
     previewCatalog: () => openPreview(),
     previewPayload: async (target) => openPreview(await chooseServed(api, target)),
     async copyPayload(target) {

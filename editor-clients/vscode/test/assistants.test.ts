@@ -117,6 +117,37 @@ editor.test("lm.invokeTool gives the catalog, a payload and a resource", async (
   assert.equal(await callTool({ name: "greet", arguments: "you" }), payload.content);
   assert.equal(await callTool({ name: "greet", path: "notes.md" }), "Be brief.\n");
   assert.match(await callTool({ name: "gret" }), /greet/);
+  const read = await callTool({ name: "greet", path: "notes.md" }, "skillsLs_read_skill_resource");
+  assert.equal(read, "Be brief.\n");
+  const found = await callTool({ query: "greeting notes" }, "skillsLs_search_skills");
+  assert.deepEqual(found.match(/(?<=<name>)\w+/g), ["greet"]);
+});
+
+editor.test("VS Code's own messages are read, and a command is authorized", async () => {
+  const { seen, ruling } = await editor.run(async ({ vscode, skills }) => {
+    const api = await skills();
+    const { text } = await api.call({ tool: "activate_skill", input: { name: "greet" } });
+    const result = new vscode.LanguageModelToolResultPart("1", [
+      new vscode.LanguageModelTextPart(text),
+    ]);
+    const { User } = vscode.LanguageModelChatMessage;
+    return {
+      seen: await api.inspectContext({ messages: [User("Hello"), User([result])] }),
+      ruling: await api.authorize({
+        tool: "Bash",
+        input: { command: "ls" },
+        allowedTools: ["Bash(ls)"],
+      }),
+    };
+  });
+  assert.deepEqual([seen.protect, seen.warnings, ruling.decision], [[1], [], "allow"]);
+});
+
+editor.test("Search Skills ranks as the user types, and opens the choice", async () => {
+  await editor.palette("Skills: Search Skills");
+  await editor.find(".quick-input-box input[placeholder^='Describe a task']").fill("do it by hand");
+  await editor.find(".quick-input-list .monaco-list-row", "Handles manual.").click();
+  await eventually(async () => assert.match(await editor.text(), /name: manual/));
 });
 
 editor.test("`ask` opens VS Code's confirmation, and a model cannot answer it", async () => {

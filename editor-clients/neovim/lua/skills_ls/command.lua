@@ -14,6 +14,7 @@ local M = {}
 
 local NOT_FOR_USER = 8
 local COMPLETION_SECONDS = 3
+local SEARCH_RESULTS = 10
 
 local function first_word(text)
   return text:match("^%s*(%S*)%s*(.-)%s*$")
@@ -88,6 +89,32 @@ subcommands.pick = {
   run = function(folder, name)
     find(folder, name, any, "Open a skill", function(skill)
       ui.open(skill.location)
+    end)
+  end,
+}
+
+subcommands.search = {
+  run = function(folder, typed)
+    local function search(query)
+      skills.search(
+        { folder = folder, query = query, limit = SEARCH_RESULTS, all = true },
+        ui.or_complain(function(result)
+          if #result.skills == 0 then
+            return ui.say("No skill has those words.")
+          end
+          picker.choose(result.skills, "Open a skill", function(skill)
+            ui.open(skill.location)
+          end)
+        end)
+      )
+    end
+    if typed ~= "" then
+      return search(typed)
+    end
+    vim.ui.input({ prompt = "Find skills for the task: " }, function(query)
+      if query then
+        search(query)
+      end
     end)
   end,
 }

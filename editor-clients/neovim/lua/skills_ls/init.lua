@@ -60,6 +60,7 @@ M.activate = operation("activate")
 M.read_resource = operation("readResource")
 M.inspect_context = operation("inspectContext")
 M.compat = operation("compat")
+M.audit = operation("audit")
 M.check = operation("check")
 
 return M

@@ -25,10 +25,11 @@ local function about(skill, cells)
   elseif skill.status == "untrusted" then
     return "[untrusted] Run `:Skills trust` to serve it."
   end
-  return ui.one_line(("[%s] %s"):format(skill.status, skill.reason or ""))
+  local why = skill.reason or cut(skill.description or "", math.max(cells - 12, FEWEST_CELLS))
+  return ui.one_line(("[%s] %s"):format(skill.status, why))
 end
 
----@param skills table[] As `list` gives them.
+---@param skills table[] As `list` or `search` gives them.
 ---@param prompt string
 ---@param use fun(skill: table) Not called if the user cancels.
 function M.choose(skills, prompt, use)

@@ -14,6 +14,7 @@ export function registerMcpServer(server: Server): vscode.Disposable {
     changed,
     onDidChangeSettings(() => changed.fire()),
     server.onDidChangeState(() => server.state === "running" && changed.fire()),
+    server.api.onDidChangeCatalog(() => changed.fire()),
     vscode.lm.registerMcpServerDefinitionProvider("skillsLs.mcp", {
       onDidChangeMcpServerDefinitions: changed.event,
       async provideMcpServerDefinitions() {
@@ -22,6 +23,8 @@ export function registerMcpServer(server: Server): vscode.Disposable {
         const commandLine = await server.commandLine("mcp").catch(() => undefined);
         if (!commandLine) return [];
         const definition = new vscode.McpStdioServerDefinition("skills-ls", ...commandLine);
+        // VS Code keeps a server's tools, and so the catalog, until this changes.
+        definition.version = (await server.api.catalog().catch(() => undefined))?.revision;
         definition.cwd = vscode.Uri.file(homedir());
         return [definition];
       },

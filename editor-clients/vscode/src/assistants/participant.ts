@@ -2,7 +2,6 @@
 import * as vscode from "vscode";
 import type { SkillsApi } from "../api";
 import { asMarkdown, explain } from "../text";
-import { forModel } from "./tool";
 
 const { User, Assistant } = vscode.LanguageModelChatMessage;
 const MAX_ROUNDS = 8;
@@ -102,8 +101,8 @@ async function attachments(
 
 /** The name is the user's choice, not the model's, so the read is the user's too. */
 async function readFile(api: SkillsApi, name: string, call: vscode.LanguageModelToolCallPart) {
-  const path = String((call.input as { path?: unknown }).path);
-  const text = forModel(await api.readResource({ name, path, invokedBy: "user" }));
+  const input = { ...call.input, name };
+  const { text } = await api.call({ tool: "read_skill_resource", input, userInvoked: [name] });
   return new vscode.LanguageModelToolResultPart(call.callId, [
     new vscode.LanguageModelTextPart(text),
   ]);

@@ -1,79 +1,85 @@
+/** The server's `tools`, as language-model tools. VS Code takes their definitions from package.json. */
 import * as vscode from "vscode";
-import type { Activation, Resource, SkillsApi } from "../api";
-import { asMarkdown, explain } from "../text";
+import type { CallRequest, SkillsApi } from "../api";
+import { asMarkdown } from "../text";
 import { modelAccess } from "./mcp";
 
-interface Call {
-  name?: string;
-  arguments?: string;
-  path?: string;
-}
+type Input = Record<string, unknown>;
+
+/** Which of the server's tools a call means. None means the catalog, which a fixed definition cannot hold. */
+const TOOLS: Record<string, (input: Input) => string | undefined> = {
+  skillsLs_activate: ({ name, path }) => {
+    if (!name) return undefined;
+    return path ? "read_skill_resource" : "activate_skill";
+  },
+  skillsLs_read_skill_resource: () => "read_skill_resource",
+  skillsLs_search_skills: () => "search_skills",
+};
 
 export function registerTool(api: SkillsApi): vscode.Disposable {
+  return vscode.Disposable.from(
+    ...Object.entries(TOOLS).map(([name, toolFor]) =>
+      vscode.lm.registerTool(name, forwarding(api, toolFor)),
+    ),
+  );
+}
+
+function forwarding(
+  api: SkillsApi,
+  toolFor: (input: Input) => string | undefined,
+): vscode.LanguageModelTool<Input> {
   /** The digest that the user was asked about, by call. VS Code invokes only after their consent. */
   const asked = new Map<string, string>();
 
-  return vscode.lm.registerTool<Call>("skillsLs_activate", {
+  function callFor(input: Input): CallRequest | undefined {
+    if (modelAccess() === "off") throw new Error("Skills are turned off by skillsLs.modelAccess.");
+    const tool = toolFor(input);
+    return tool === undefined ? undefined : { tool, input };
+  }
+
+  return {
     async prepareInvocation({ input }) {
-      const call = accept(input);
-      if (!call.name) return { invocationMessage: "Listing skills" };
-      const subject = call.path
-        ? `${call.path} of the skill ${call.name}`
-        : `the skill ${call.name}`;
-      const invocationMessage = asMarkdown(`Reading ${subject}`);
-      const answer = await send(api, call);
+      const call = callFor(input);
+      if (!call) return { invocationMessage: "Listing skills" };
+      if (call.tool === "search_skills") return { invocationMessage: "Searching skills" };
+      const file = input.path ? `${input.path} of ` : "";
+      const invocationMessage = asMarkdown(`Reading ${file}the skill ${input.name}`);
+      const { result } = await api.call(call);
       const key = JSON.stringify(call);
-      if (answer.status !== "needs-approval") {
+      if (!(result && "prompt" in result)) {
         asked.delete(key);
         return { invocationMessage };
       }
       // An earlier question may still be on screen; a yes to it must not cover an edit made since.
-      if (!asked.has(key)) asked.set(key, answer.digest);
+      if (!asked.has(key)) asked.set(key, result.digest);
       return {
         invocationMessage,
         confirmationMessages: {
           title: "Let the model use this skill?",
-          message: asMarkdown(answer.prompt),
+          message: asMarkdown(result.prompt),
         },
       };
     },
 
     async invoke({ input }) {
-      const call = accept(input);
+      const call = callFor(input);
+      if (!call) {
+        const { system } = await api.tools({ catalogIn: "system" });
+        return said(system ?? "No skills are available.");
+      }
       const key = JSON.stringify(call);
       const approved = asked.get(key);
       asked.delete(key);
-      const text = call.name
-        ? forModel(await send(api, call, approved))
-        : ((await api.catalog()).text ?? "No skills are available.");
-      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
-    },
-  });
-}
-
-export function forModel(answer: Activation | Resource): string {
-  switch (answer.status) {
-    case "error":
-      return explain(answer);
-    case "needs-approval":
-      return "The skill has changed since the user was asked. Call the tool again to ask them anew.";
-    case "ok":
-      return (
-        answer.text ?? `This is a binary file (${answer.mimeType}), which cannot be shown as text.`
+      const { text, result } = await api.call({ ...call, approved });
+      return said(
+        result && "prompt" in result
+          ? "The skill has changed since the user was asked. Call the tool again to ask them anew."
+          : text,
       );
-    default:
-      return answer.content;
-  }
+    },
+  };
 }
 
-/** VS Code does not enforce the schema, and a model must not set `approved` or `invokedBy`. */
-function accept(input: Call): Call {
-  if (modelAccess() === "off") throw new Error("Skills are turned off by skillsLs.modelAccess.");
-  return { name: input.name, arguments: input.arguments ?? undefined, path: input.path };
-}
-
-function send(api: SkillsApi, { name = "", path, arguments: args }: Call, approved?: string) {
-  return path
-    ? api.readResource({ name, path, approved })
-    : api.activate({ name, arguments: args, approved });
+function said(text: string): vscode.LanguageModelToolResult {
+  return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
 }

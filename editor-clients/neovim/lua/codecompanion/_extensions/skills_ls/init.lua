@@ -8,7 +8,7 @@ function M.setup()
     return {
       description = description,
       callback = function()
-        return require("codecompanion._extensions.skills_ls.tools")[name]()
+        return require("codecompanion._extensions.skills_ls.tools").define(name)
       end,
     }
   end
@@ -18,10 +18,11 @@ function M.setup()
 
   register(chat.tools, "activate_skill", tool("activate_skill", "Load an Agent Skill"))
   register(chat.tools, "read_skill_resource", tool("read_skill_resource", "Read a skill's file"))
+  register(chat.tools, "search_skills", tool("search_skills", "Find an Agent Skill"))
   register(chat.tools.groups, "skills", {
     description = "Let the model use your Agent Skills",
     prompt = "your skills",
-    tools = { "activate_skill", "read_skill_resource" },
+    tools = { "activate_skill", "read_skill_resource", "search_skills" },
   })
   register(chat.slash_commands, "skill", {
     description = "Add an Agent Skill to the chat",

@@ -4,6 +4,7 @@ local approval = require("skills_ls.approval")
 local picker = require("skills_ls.picker")
 local project = require("skills_ls.project")
 local skills = require("skills_ls")
+local tools = require("codecompanion._extensions.skills_ls.tools")
 local trust = require("skills_ls.trust")
 local ui = require("skills_ls.ui")
 
@@ -19,6 +20,7 @@ local function add(chat, folder, name, arguments)
       end
       -- The id becomes a line of the chat buffer, where other tags have a meaning.
       local id = ("<skill>%s</skill>"):format((ui.one_line(name):gsub("[<>]", "")))
+      tools.note_invocation(chat, result.commandName)
       chat:add_context({ role = "user", content = result.content }, "skills_ls", id)
     end)
   )

@@ -1,4 +1,4 @@
--- The tools that a model calls. They pass on its name, arguments and path, and nothing else.
+-- The tools that a model calls. The server defines them, and takes each call as it came.
 
 local approval = require("skills_ls.approval")
 local server = require("skills_ls.server")
@@ -10,23 +10,28 @@ local M = {}
 
 local PATIENCE_SECONDS = 30
 
-local function definition(name, description, properties)
-  local required = vim.fn.sort(vim.tbl_keys(properties))
-  local parameters = { type = "object", properties = properties, required = required }
-  return { name = name, description = description, parameters = parameters }
-end
+local invoked_by_user = setmetatable({}, { __mode = "k" })
 
-local NAME = { type = "string", description = "The skill's name." }
+---By tool. Every chat keeps these very tables, so a change reaches those that are open.
+local schemas = { activate_skill = {}, read_skill_resource = {}, search_skills = {} }
 
----Holds the catalog. Every chat keeps this very table, so a change reaches those that are open.
-local activation = { type = "function" }
-
-local function take_catalog(err, result)
+local function take_tools(err, result)
   if err then
     ui.complain(err.message)
   end
-  activation["function"] = vim.tbl_get(result or {}, "tool", "function")
-    or definition("activate_skill", "No skills are available now.", { name = vim.deepcopy(NAME) })
+  -- A chat's tools are fixed, so one that the server does not offer now stays, and says so.
+  for name, schema in pairs(schemas) do
+    schema.type = "function"
+    schema["function"] = {
+      name = name,
+      description = "Not needed at present. Do not call it.",
+      parameters = { type = "object", properties = vim.empty_dict() },
+    }
+  end
+  for _, tool in ipairs(result and result.tools or {}) do
+    local schema = schemas[tool["function"].name] or {}
+    schema["function"] = tool["function"]
+  end
 end
 
 local latest = 0
@@ -34,10 +39,10 @@ local latest = 0
 local function refresh()
   latest = latest + 1
   local mine = latest
-  skills.tool({ provider = "openai" }, function(...)
+  skills.tools({ provider = "openai" }, function(...)
     -- The last project's server may answer after the next one's.
     if mine == latest then
-      take_catalog(...)
+      take_tools(...)
     end
   end)
 end
@@ -61,25 +66,6 @@ local function warn_if_untrusted()
   end)
 end
 
----Strict function calling sends null for what the model leaves out.
-local function given(args, key)
-  if type(args) == "table" and args[key] ~= vim.NIL then
-    return args[key]
-  end
-end
-
-local function reply(options, describe)
-  return function(err, result)
-    if err or not result.success then
-      return options.output_cb({
-        status = "error",
-        data = err and err.message or approval.explain(result),
-      })
-    end
-    options.output_cb({ status = "success", data = describe(result) })
-  end
-end
-
 local function output()
   return {
     success = function(tool, stdout, meta)
@@ -92,9 +78,27 @@ local function output()
   }
 end
 
-local function activate(tools, args, options)
+local function summary(name, input, result)
+  if name == "search_skills" then
+    return ("Searched the skills, and found %d"):format(#result.skills)
+  elseif name == "read_skill_resource" then
+    return ("Read %s of the skill %s"):format(input.path, result.commandName)
+  elseif result.status == "already-loaded" then
+    return ("The skill %s is already in this chat"):format(result.commandName)
+  end
+  return ("Loaded the skill %s"):format(result.commandName)
+end
+
+---`approval.request` reads the status, which `call` has one level down.
+local function call(params, callback)
+  skills.call(params, function(err, answer)
+    callback(err, answer and vim.tbl_extend("keep", answer, answer.result or {}))
+  end)
+end
+
+local function run(name, chat, input, report)
   local messages = {}
-  for _, message in ipairs(tools.chat.messages) do
+  for _, message in ipairs(chat.messages) do
     if type(message.content) == "string" then
       table.insert(messages, message.content)
     end
@@ -103,68 +107,46 @@ local function activate(tools, args, options)
   skills.inspect_context({ folder = folder, messages = messages }, function(_, context)
     local params = {
       folder = folder,
-      name = given(args, "name"),
-      arguments = given(args, "arguments"),
+      tool = name,
+      input = input,
       loaded = context and context.loaded,
+      userInvoked = invoked_by_user[chat],
     }
-    approval.request(
-      skills.activate,
-      params,
-      reply(options, function(result)
-        local summary = result.status == "already-loaded" and "The skill %s is already in this chat"
-          or "Loaded the skill %s"
-        return { for_model = result.content, for_user = summary:format(params.name) }
-      end)
-    )
+    approval.request(call, params, function(err, answer)
+      if err then
+        report({ status = "error", data = err.message })
+      elseif answer.isError then
+        local is_declined = answer.status == "needs-approval"
+        report({ status = "error", data = is_declined and approval.explain(answer) or answer.text })
+      else
+        local data = { for_model = answer.text, for_user = summary(name, input, answer.result) }
+        report({ status = "success", data = data })
+      end
+    end)
   end)
 end
 
-local function read(_, args, options)
-  local params =
-    { folder = vim.fn.getcwd(), name = given(args, "name"), path = given(args, "path") }
-  approval.request(
-    skills.read_resource,
-    params,
-    reply(options, function(result)
-      local binary = "This is a binary file (%s), which cannot be shown as text."
-      return {
-        for_model = result.text or binary:format(result.mimeType),
-        for_user = ("Read %s of the skill %s"):format(params.path, params.name),
-      }
-    end)
-  )
+---Lets the model read the files of a skill that the user added to this chat.
+function M.note_invocation(chat, name)
+  invoked_by_user[chat] = vim.list_extend(invoked_by_user[chat] or {}, { name })
 end
 
-function M.activate_skill()
-  if activation["function"] then
-    refresh() -- a server that has stopped announces nothing
-  else
+---@param name string One of the server's tools.
+function M.define(name)
+  if not schemas[name].type then
     -- CodeCompanion needs the schema at once, so the first use waits for the server.
-    take_catalog(server.request_and_wait("tool", { provider = "openai" }, PATIENCE_SECONDS))
+    take_tools(server.request_and_wait("tools", { provider = "openai" }, PATIENCE_SECONDS))
     follow_catalog()
+  elseif name == "activate_skill" then
+    refresh() -- a server that has stopped announces nothing
   end
-  warn_if_untrusted()
-  return {
-    name = "activate_skill",
-    schema = activation,
-    cmds = { activate },
-    output = output(),
-  }
-end
-
-function M.read_skill_resource()
-  return {
-    name = "read_skill_resource",
-    schema = {
-      type = "function",
-      ["function"] = definition("read_skill_resource", "Reads a file that a loaded skill lists.", {
-        name = vim.deepcopy(NAME),
-        path = { type = "string", description = "The file's path, relative to the skill's folder." },
-      }),
-    },
-    cmds = { read },
-    output = output(),
-  }
+  if name == "activate_skill" then
+    warn_if_untrusted()
+  end
+  local function command(tools, input, options)
+    run(name, tools.chat, input, options.output_cb)
+  end
+  return { name = name, schema = schemas[name], cmds = { command }, output = output() }
 end
 
 return M
