@@ -9,6 +9,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _ONE_CHARACTER_WORD = re.compile(f"[{_HAN}]|(?<![{_HANGUL}])[{_HANGUL}](?![{_HAN
 _KOREAN_ENDING = re.compile(
     f"(?:해|알려|찾아|보여|봐)? ?(?:줘|주세요)|(?<=\\w\\w)(?:에서|으로|[은는을를의])(?![{_HANGUL}])"
 )
+_ENGLISH_ENDING = re.compile(r"(?<=...)(?:ings?|ied|ies|ed|es|s|e|y)$")
+_DOUBLED_END = re.compile(r"(?<=..([a-z]))\1$")
 _FILLER = re.compile(
     "a|an|and|are|as|at|be|but|by|can|could|do|for|from|has|have|how|i|if|in|into|is|it|its|me|my"
     "|need|of|on|or|our|please|so|that|the|their|them|this|to|us|use|want|was|we|what|when|which"
@@ -91,13 +94,20 @@ def terms_of(text: str) -> Counter[str]:
     text = composed(text[:READ_CHARACTERS]).casefold()
     terms = Counter[str]()
     for word, repeats in Counter(_WORD.findall(text)).items():
-        if not _FILLER.fullmatch(word):
-            stem = (word.removesuffix("s") if len(word) > 3 else word)[:_STEM_LENGTH]
+        if stem := _stem(word):
             terms[stem] = terms.get(stem, 0) + repeats
     if _ONE_CHARACTER_WORD.search(text) or _PAIR.search(text):
         text = _KOREAN_ENDING.sub(" ", text)
         terms.update(_PAIR.findall(text) + _ONE_CHARACTER_WORD.findall(text))
     return terms
+
+
+@lru_cache(maxsize=8192)
+def _stem(word: str) -> str:
+    """`plan` for "plans" and "planning". Empty for a word that says nothing."""
+    if _FILLER.fullmatch(word):
+        return ""
+    return _DOUBLED_END.sub("", _ENGLISH_ENDING.sub("", word))[:_STEM_LENGTH]
 
 
 class _Field:

@@ -86,8 +86,10 @@ def speed(library, requests, scratch):
             )
             for request in requests
         ]
-        search, floor = (quantiles(column, n=20)[-1] for column in zip(*times, strict=True))
-        print(f"\nWarm p95: {search:.2f} ms, {search / floor:.1f} times an empty request's")
+        searches, floors = (quantiles(column, n=100) for column in zip(*times, strict=True))
+        for percent in (50, 95):
+            search, floor = searches[percent - 1], floors[percent - 1]
+            print(f"Warm p{percent}: {search:.2f} ms, {search / floor:.1f} times {floor:.2f} ms")
         print(f"First search: {first / 1000:.1f} s")
         print(f"Memory: {before:.1f} MB, and {megabytes(ours) - before:.1f} MB more afterwards")
 

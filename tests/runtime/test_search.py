@@ -31,11 +31,13 @@ def test_a_name_beats_a_description_which_beats_a_body(project, skills):
     [
         ("회의록을 정리해줘", "minutes"),
         (unicodedata.normalize("NFD", "오늘 날씨 알려줘"), "weather"),
+        ("회의 정리", "minutes"),
+        ("joining", "merge"),
         ("PDF를 합쳐줘", "merge"),
         ("帮我翻译这个", "translate"),
     ],
 )
-def test_languages_without_spaces_between_stems_and_endings(project, skills, query, name):
+def test_a_word_is_found_whatever_its_ending(project, skills, query, name):
     add_skill(project, "minutes", "회의록 초안을 만들어줘 같은 요청에 쓴다.")
     add_skill(project, "weather", "날씨를 조회한다.")
     add_skill(project, "merge", "Joins PDF files.")

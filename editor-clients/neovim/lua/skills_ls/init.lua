@@ -61,6 +61,7 @@ M.read_resource = operation("readResource")
 M.inspect_context = operation("inspectContext")
 M.compat = operation("compat")
 M.audit = operation("audit")
+M.trigger_tests = operation("triggerTests")
 M.check = operation("check")
 
 return M
