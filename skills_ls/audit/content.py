@@ -134,8 +134,9 @@ def _dependencies(name: str, text: str) -> Iterator[Power]:
         with suppress(ValueError, AttributeError, TypeError, RecursionError):
             manifest = json.loads(text)
             listed = [*manifest.get("dependencies", ()), *manifest.get("devDependencies", ())]
-    elif "# /// script" in text and (header := re.search(r"(?s)# dependencies = (.*?\])\n", text)):
-        listed = re.findall(r"[\"']([A-Za-z][^\"'\s]*)", header[1])
+    elif name == "pyproject.toml" or "# /// script" in text:
+        header = re.search(r"(?ms)^(?:# )?dependencies = (.*?\])$", text)
+        listed = re.findall(r"[\"']([A-Za-z][^\"'\s]*)", header[1] if header else "")
     for written in listed[:_MOST_LINES]:
         at = text.find(f'"{written}')
         line = text.count("\n", 0, at if at >= 0 else max(text.find(written), 0)) + 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 _INSTALL = (
     r"(?:pip[\d.]*|pipx|pipenv|uv pip|uv tool|conda|mamba|micromamba|npm|pnpm|bun|brew|port|cargo"
-    r"|apt|apt-get|dnf|yum|zypper|snap|gem|go|winget|choco|scoop|clawhub|clawdhub|dotnet tool"
+    r"|apt|apt-get|dnf|yum|zypper|snap|gem|go|winget|choco|scoop|expo|clawhub|clawdhub|dotnet tool"
     r"|gh extension|claude plugin|helm plugin) install"
     r"|(?:npm|pnpm|bun) i|(?:npm|pnpm|bun|yarn|yarn global|uv|poetry|pixi|apk|cargo) add|go get"
     r"|pacman -Syu?|pacman -S|composer require|dotnet add package|Install-Module"
@@ -28,7 +28,7 @@ _WITH_VALUE_IN_DOCKER = frozenset(
     {"-e", "--env", "-v", "--volume", "-p", "-w", "-u", "--user", "--name", "--gpus", "--network"}
     | {"--env-file", "--platform", "--entrypoint", "--mount", "--shm-size", "--runtime", "-m"}
 )
-_NAME = r"(?:git\+|https?://)\S+|@?[A-Za-z0-9][\w./+-]*"
+_NAME = r"(?:git\+|github:|https?://)\S+|@?[A-Za-z0-9][\w./+-]*"
 _NO_NAME = r"[\d.]+|package(?:[-_]?name)?|pkg|and|or|the|to|in|for|with|is|if|it|a"
 
 COMMAND_START = rf"(?:{_INSTALL}|{_RUN})(?= )"
@@ -45,8 +45,11 @@ def packages_of(words: Sequence[str]) -> Iterator[str]:
             return
     elif run := re.match(rf"(?:{_RUN})(?= )", line):
         with_value = _WITH_VALUE_IN_DOCKER if words[0] == "docker" else _WITH_VALUE
-        if name := _name(next(_operands(line[run.end() :].split(), with_value), "")):
+        operands = list(_operands(line[run.end() :].split(), with_value))
+        if operands and (name := _name(operands[0])):
             yield name
+            if operands[1:2] == ["install"]:  # what it runs may be an installer too
+                yield from packages_of([name, *operands[1:]])
     if skill := re.search(r"(?:^| )skills(?:@\S+)? add (?:-\S+ )*([\w@][\w./:@-]+)", line):
         yield skill[1]
     if words[0] in ("uv", "uvx"):

@@ -8,7 +8,7 @@ URL = (
 )
 HOME = r"(?:~|\$HOME|\$\{HOME\}|%(?:APPDATA|USERPROFILE)%|\$env:(?:APPDATA|USERPROFILE))"
 OUTSIDE = (
-    rf"{HOME}(?:[/\\]|$)|/(?:etc|usr|opt|var(?!/tmp)|root|Library|Applications|Users|home)/"
+    rf"{HOME}(?:[/\\]|$)|/(?:etc|usr|opt|var(?!/tmp)|root|mnt|srv|Library|Applications|Users|home)/"
     r"|(?:\./)?\.(?:claude/settings|codex/config|gemini/settings)"
 )
 SECRET_NAME = (

@@ -42,6 +42,8 @@ def powers_of(project):
         ("docker run --rm -e A=1 a/b sh", ["install a/b"]),
         ("npx skills add -g a/b", ["install skills", "install a/b"]),
         ("bun run --env-file=.env dev", ["credentials .env"]),
+        ("npx expo install b", ["install expo", "install b"]),
+        ("npx github:a/b", ["install github:a/b"]),
         ("npm ci", ["install (those in package.json)"]),
         ("pip install <package>", []),
         ('tool --key "$A_API_KEY" --max $MAX_TOKENS $CACHE_KEY', ["credentials A_API_KEY"]),
