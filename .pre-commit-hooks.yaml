@@ -1,8 +1,9 @@
 - id: skills-ls
   name: skills-ls
-  description: Check the Agent Skills that a commit touches.
-  entry: skills-ls check
+  description: Check the Agent Skills and plugins that a commit touches.
+  # A skill's files can have any name, so the hook gets them all and picks its own.
+  entry: skills-ls check --skip-unrelated
   language: python
-  files: '(?i)(^|/)skill\.md$'
+  files: ''
   # It uses every core by itself.
   require_serial: true

@@ -35,6 +35,7 @@ class Cause(Enum):
 
     NOT_DISCOVERED = auto()
     SHADOWED = auto()
+    SWITCHED_OFF = auto()
     HIDDEN_ON_PURPOSE = auto()
     """The author asked for it, so it is no fault."""
     QUIRK = auto()

@@ -22,6 +22,8 @@ class Reason(NamedTuple):
     span: Span | None = None
     certain: bool = True
     """False where the effect is inferred or unverified, which caps the severity at a warning."""
+    loses_every_field: bool = False
+    """It loads the file without any of its frontmatter, which is as grave as a drop."""
     culprit: str = ""
     """The very text at fault in the key's value, to which the span is narrowed."""
 

@@ -217,7 +217,11 @@ class Predictor:
 def _blamed(slip: Slip, symptoms: list[Reason]) -> Reason:
     effect = _gravest(symptoms)
     gravest = [symptom for symptom in symptoms if symptom.effect == effect]
-    reason = slip.reason._replace(effect=effect, certain=any(s.certain for s in gravest))
+    reason = slip.reason._replace(
+        effect=effect,
+        certain=any(s.certain for s in gravest),
+        loses_every_field=any(s.loses_every_field for s in gravest),
+    )
     if (
         reason.cause == gravest[0].cause == Cause.INVALID_YAML
     ):  # This parser may stop at another place.

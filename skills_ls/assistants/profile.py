@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from skills_ls.assistants.model import Reason, Verdict
 from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.assistants.switches import Switch
 
 
 class Loaded(NamedTuple):
@@ -48,6 +49,19 @@ class Search(NamedTuple):
     clash_by_folder: bool = False
 
 
+class PluginReading(NamedTuple):
+    """Which manifests an assistant reads, by their ids in `spec/manifests`."""
+
+    formats: tuple[str, ...] = ()
+    """Of the plugin's manifests, and of the marketplaces, it reads only the first that exists."""
+    own_formats: tuple[str, ...] = ()
+    """Those that show that a plugin is meant for it."""
+    skills_key_adds: bool = False
+    """A manifest's `skills` adds to `skills/`, and does not replace it."""
+    depth: int | None = 1
+    """How many folders below those a skill may be; None for any number."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Profile:
     id: str
@@ -69,6 +83,13 @@ class Profile:
     """How it reads a file, for the manual."""
     load: Callable[[SkillFile], Loaded]
     search: Search
+    switch: Switch | None = None
+    plugins: PluginReading = PluginReading()  # noqa: RUF009
+    reads_commands: bool = False
+    """It reads the commands and agents in `.claude` and in Claude Code's plugins."""
+    validator: str = ""
+    """Its own command for checking a plugin, which fails a wrong value in `validated_fields`."""
+    validated_fields: frozenset[str] = frozenset()
     lists_by_folder: bool = False
     """It shows a skill under its folder's name, whatever `name` says."""
     bad_bytes: Verdict = "unknown"

@@ -120,6 +120,21 @@ def _check_flags(check: ArgumentParser) -> None:
         action="store_true",
         help="disregard `skills-ls: ignore` comments, as when reviewing someone else's skills",
     )
+    check.add_argument(
+        "--min-severity",
+        choices=("error", "warning", "info", "hint"),
+        metavar="LEVEL",
+        help="report only this and worse: error, warning, info or hint",
+    )
+    check.add_argument(
+        "-q", "--quiet", action="store_true", help="print the findings, and no summary"
+    )
+    check.add_argument("--statistics", action="store_true", help="count the findings of each rule")
+    check.add_argument(
+        "--skip-unrelated",
+        action="store_true",
+        help="pass over named files that belong to no skill or plugin, as a commit hook needs",
+    )
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.add_argument(
         "--baseline", metavar="FILE", help="hide the findings recorded in FILE; made if missing"

@@ -2,16 +2,22 @@
 
 import json
 import os
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from skills_ls.cli.arguments import UsageError
+from skills_ls.cli.paths import foreign_link
+from skills_ls.cli.terminal import complain, shown_path
+from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text, write_atomically
+from skills_ls.disk.plan import Inputs
+from skills_ls.index.snapshot import Plan
 from skills_ls.rules.registry import all_rules
 from skills_ls.service.checking import Problem, Report
 from skills_ls.text.paths import relative
-from skills_ls.text.words import composed
+from skills_ls.text.words import composed, count
 
 FORMAT_VERSION = 2
 
@@ -28,6 +34,42 @@ class Entry(NamedTuple):
 
 
 Baseline = Counter[Entry]
+
+
+class BaselineFile(NamedTuple):
+    path: str
+    entries: Baseline
+    is_new: bool
+    is_updating: bool
+
+    def applied(self, reports: list[Report]) -> list[Report]:
+        """Record the findings if that is due, and take away those that are accepted."""
+        entries = self.entries
+        if self.is_updating or self.is_new:
+            recorded = write_baseline(self.path, entries, reports)
+            found = sum(len(report.problems) for report in reports)
+            complain(f"recorded {count(found, 'finding')} in {self.path}", "info")
+            # A misspelt path must not turn a failing run into a pass, so it counts next time.
+            entries = recorded if self.is_updating else entries
+        return without_known(self.path, entries, reports)
+
+
+def open_baseline(args: Namespace, inputs: Inputs, plan: Plan) -> BaselineFile | None:
+    """The flag's or else the setting's, which a reviewer does not take from a stranger."""
+    settings = (each.baseline for each in plan.folders.values() if not args.no_inline_ignores)
+    from_settings = next(filter(None, settings), None)
+    if not (path := args.baseline or (from_settings and shown_path(from_settings))):
+        if args.update_baseline:
+            raise UsageError("--update-baseline needs --baseline FILE, or the `baseline` setting")
+        return None
+    if foreign_link(os.path.abspath(path), inputs, Environment.current()):
+        raise UsageError(f"{path} is reached by a link that leaves its project")
+    if os.path.lexists(path):
+        return BaselineFile(path, read_baseline(path), False, args.update_baseline)
+    if args.baseline or args.update_baseline:
+        return BaselineFile(path, Baseline(), True, args.update_baseline)
+    complain(f"the baseline {path} does not exist; --update-baseline makes it", "warning")
+    return None
 
 
 def read_baseline(file: str) -> Baseline:
@@ -75,25 +117,18 @@ def without_known(file: str, baseline: Baseline, reports: list[Report]) -> list[
         left[entry] -= 1
         return True
 
-    def has_its_mark(report: Report, problem: Problem) -> bool:
+    def lacks_its_mark(report: Report, problem: Problem) -> bool:
         entry = _entry(folder, report, problem)
-        return spend(entry) or spend(entry._replace(approximate=True))
+        return not (spend(entry) or spend(entry._replace(approximate=True)))
 
-    def is_in_its_skill(report: Report, problem: Problem) -> bool:
-        return spend(Entry(_path(folder, report.owner or report.path), problem.rule, "", True))
+    def is_new_to_its_skill(report: Report, problem: Problem) -> bool:
+        return not spend(Entry(_path(folder, report.owner or report.path), problem.rule, "", True))
 
-    reports = _without(reports, has_its_mark)
+    reports = [report.keeping(partial(lacks_its_mark, report)) for report in reports]
     for entry, number in list(left.items()):
         if entry.approximate:
             left[entry._replace(mark="")] += number
-    return _without(reports, is_in_its_skill)
-
-
-def _without(reports: list[Report], is_known: Callable[[Report, Problem], bool]) -> list[Report]:
-    return [
-        report._replace(problems=[p for p in report.problems if not is_known(report, p)])
-        for report in reports
-    ]
+    return [report.keeping(partial(is_new_to_its_skill, report)) for report in reports]
 
 
 def _has_moved_since_version_1(rule_id: str) -> bool:

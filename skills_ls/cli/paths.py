@@ -1,4 +1,4 @@
-"""Turns the paths of a command line into skill files, without following a stranger's link out."""
+"""Turns the paths of a command line into files, without following a stranger's link out."""
 
 import os
 from collections.abc import Sequence
@@ -12,9 +12,11 @@ from skills_ls.disk.cache import OnRead
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.plan import PROJECT_FILE, Inputs, project_lineage
 from skills_ls.index.boundary import Boundary, skipped
-from skills_ls.service.selection import skills_under
+from skills_ls.service.selection import others_under, skills_under
 from skills_ls.service.workspace import Workspace
+from skills_ls.spec.file_names import is_markdown, is_nearly_skill_file
 from skills_ls.spec.limits import SKILL_FILE, is_skill_file
+from skills_ls.spec.manifests import MANIFEST_PATHS
 from skills_ls.spec.roots import SERVED_PROJECT_ROOTS
 from skills_ls.text.paths import is_within, lineage
 
@@ -26,10 +28,22 @@ class Selection(NamedTuple):
     """False if a path that should hold skills has none."""
 
 
-def open_paths(inputs: Inputs, written: Sequence[str], on_read: OnRead | None = None) -> Selection:
-    """The skill files under the paths, or else the workspace. Its plan has their boundary."""
+def open_paths(
+    inputs: Inputs,
+    written: Sequence[str],
+    on_read: OnRead | None = None,
+    *,
+    with_other_files: bool = False,
+    may_be_empty: bool = False,
+) -> Selection:
+    """The skill files under the paths, or else the workspace. Its plan has their boundary.
+
+    Other files are manifests, commands, agents and misplaced skills.
+    """
     environment = Environment.current()
-    paths = _named_paths(written, inputs, environment) if written else list(inputs.folders)
+    named = _named_paths(written, inputs, environment) if written else list(inputs.folders)
+    meanings = {path: _meant_by(path, with_other_files) for path in named}
+    paths = [path for meant in meanings.values() for path in meant]
     searched = tuple(dict.fromkeys(map(_folder_to_search, paths)))
     outside = (path for path in searched if not any(is_within(path, f) for f in inputs.folders))
     folders = tuple(dict.fromkeys([*inputs.folders, *(_project_of(p) or p for p in outside)]))
@@ -39,13 +53,30 @@ def open_paths(inputs: Inputs, written: Sequence[str], on_read: OnRead | None = 
     workspace = scanned(inputs, on_read)
 
     # The scan has warned of each file that is a link out.
-    selected = skills_under(workspace.snapshot, [p for p in paths if not leaves(boundary, p)])
-    # pre-commit names every `skill.md`, and the scan has taken those without skills for documents.
-    empty = [path for path, files in selected.items() if not files and not _names_skill_file(path)]
+    snapshot, inside = workspace.snapshot, [path for path in paths if not leaves(boundary, path)]
+    selected = skills_under(snapshot, inside)
+    for path, others in others_under(snapshot, inside).items() if with_other_files else ():
+        selected[path] += others
+    # A hook names every `skill.md`, and the scan takes those without skills for documents.
+    empty = [
+        path
+        for path, meant in meanings.items()
+        if all(selected.get(each) == [] for each in meant)
+        and not (may_be_empty or _names_skill_file(path))
+    ]
     for path in empty:
         complain(f"no skills under {shown_path(path)}: a skill is a folder with a {SKILL_FILE}")
     files = sorted({file for files in selected.values() for file in files})
     return Selection(workspace, files, all_found=not empty)
+
+
+def is_related(path: str) -> bool:
+    """By names alone, whether a file may belong to a skill or a plugin."""
+    path = os.path.abspath(path)
+    steps = path.split(os.sep)
+    if ".claude" in steps or "skills" in steps[-2:] or is_nearly_skill_file(steps[-1]):
+        return True
+    return _names_skill_file(path) or bool(_skill_above(path) or _plugin_files_above(path))
 
 
 def foreign_link(path: str, inputs: Inputs, environment: Environment) -> str | None:
@@ -78,7 +109,7 @@ def _named_paths(written: Sequence[str], inputs: Inputs, environment: Environmen
         if link := foreign_link(folder, inputs, environment):
             complain(f"{skipped(shown_path(link))}; to go there, name its target", "warning")
         else:
-            paths.append(_meant_by(path))
+            paths.append(path)
     return paths
 
 
@@ -94,12 +125,33 @@ def _names_skill_file(path: str) -> bool:
     return is_skill_file(os.path.basename(path)) and not os.path.isdir(path)
 
 
-def _meant_by(path: str) -> str:
-    """A bundled file stands for the skill that holds it."""
+def _meant_by(path: str, with_other_files: bool) -> list[str]:
+    """A bundled file stands for its skill, and a plugin's script for the manifests above it."""
     if os.path.isdir(path) or _names_skill_file(path):
-        return path
+        return [path]
+    skill = _skill_above(path)
+    if not with_other_files:
+        return [skill or path]
+    is_prompt = is_markdown(path) and not {"commands", "agents"}.isdisjoint(path.split(os.sep))
+    manifests = [] if skill or is_prompt or path.endswith(".json") else _plugin_files_above(path)
+    return [path, *filter(None, [skill]), *manifests]
+
+
+def _skill_above(path: str) -> str | None:
     candidates = (os.path.join(folder, SKILL_FILE) for folder in lineage(os.path.dirname(path)))
-    return next(filter(os.path.isfile, candidates), path)
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def _plugin_files_above(path: str) -> list[str]:
+    """The manifests and hooks of the nearest plugin or marketplace."""
+    for folder in lineage(os.path.dirname(path)):
+        places = (*MANIFEST_PATHS, "hooks/hooks.json")
+        files = (os.path.join(folder, os.path.normpath(place)) for place in places)
+        if found := list(filter(os.path.isfile, files)):
+            return found
+        if os.path.lexists(os.path.join(folder, ".git")):
+            break
+    return []
 
 
 def _project_of(folder: str) -> str | None:

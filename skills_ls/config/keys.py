@@ -17,7 +17,7 @@ from skills_ls.config.settings import (
     Source,
     compile_globs,
 )
-from skills_ls.text.paths import path_from_uri
+from skills_ls.text.paths import is_within, path_from_uri
 from skills_ls.text.words import composed, series
 
 LEVELS = (*get_args(Severity), "off")
@@ -161,6 +161,16 @@ def _globs(value: object, bases: Bases) -> PathGlobs:
     return PathGlobs(bases.workspace, patterns)
 
 
+def _baseline(value: object, bases: Bases) -> str | None:
+    """Any repository may set it and `check` can write it, so it must stay in the project."""
+    if value == "":
+        return None
+    path = os.path.normpath(os.path.join(bases.workspace, str(value)))
+    if _is_text(value) and is_within(path, bases.workspace):
+        return path
+    raise BadValue("must be a path within the project")
+
+
 def _overrides(value: object, bases: Bases) -> tuple[Override, ...]:
     if not isinstance(value, list | tuple):
         raise BadValue("must be a list of tables")
@@ -253,7 +263,14 @@ KEYS: Mapping[str, Key] = {
         "Rule severities for the files that match path globs.",
     ),
     "exclude": Key(
-        "exclude", "diagnostics", _globs, _STRINGS, "Path globs of skills that are not checked."
+        "exclude", "diagnostics", _globs, _STRINGS, "Path globs of files that are not checked."
+    ),
+    "baseline": Key(
+        "baseline",
+        "diagnostics",
+        _baseline,
+        {"type": "string", "default": ""},
+        "The file of accepted findings for `check`, by its path in the project.",
     ),
     "knownFields": Key(
         "known_fields",

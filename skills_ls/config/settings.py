@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 Severity = Literal["error", "warning", "info", "hint"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info", "hint")
 Level = Severity | Literal["off"]
 Permission = Literal["allow", "auto", "ask", "deny"]
 """From the loosest to the strictest."""
@@ -85,6 +86,8 @@ class Settings:
     rules: Mapping[str, Level] = field(default_factory=dict)
     overrides: tuple[Override, ...] = ()
     exclude: PathGlobs = field(default_factory=PathGlobs)
+    baseline: str | None = None
+    """An absolute path."""
     known_fields: tuple[str, ...] = ()
     workspace_diagnostics: bool = False
 

@@ -10,14 +10,19 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from skills_ls.disk.files import explain, read_saved
+from skills_ls.index.plugins import Plugin, read_plugins
 from skills_ls.index.summary import Kind, Summary, summarize
 from skills_ls.spec import limits
+from skills_ls.spec.file_names import is_nearly_skill_file
+from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.syntax.document import Document
+from skills_ls.text.lines import BOM
 
 T = TypeVar("T")
 OnRead = Callable[[str, Document], None]
 """Gets each skill as it is parsed, by real path. The cache itself keeps only a summary."""
 
+_NOTED_NAMES = MANIFEST_NAMES | {"skills", "hooks.json", ".mcp.json"}
 _CLOCK_TICK_NS = 50_000_000
 _COARSE_CLOCK_TICK_NS = 2_000_000_000
 
@@ -30,6 +35,8 @@ class Listing(NamedTuple):
     skill_file: str | None = None
     """`SKILL.md`, or failing that its name in another letter case."""
     error: str | None = None
+    noted: tuple[str, ...] = ()
+    """The files whose names say that they may be a manifest or a misplaced skill."""
 
 
 class Target(NamedTuple):
@@ -77,11 +84,21 @@ class DiskCache:
 
     def __init__(self, on_read: OnRead | None = None) -> None:
         self.listings = Shelf(_list_folder)
-        self.markdown_files = Shelf(_list_markdown)
+        self.markdown_files = Shelf(lambda path: _list_files(path, (".md",)))
+        self.named_files = Shelf(lambda path: _list_files(path, (".md", ".json")))
+        """Those that a manifest may name."""
         self.skills = Shelf(lambda path: _summarize(path, "skill", on_read))
         self.commands = Shelf(lambda path: _summarize(path, "command"))
+        self.manifests = Shelf(_read_manifest)
         self.links = Shelf(_follow)
-        self._real = (self.listings, self.markdown_files, self.skills, self.commands)
+        self._real = (
+            self.listings,
+            self.markdown_files,
+            self.named_files,
+            self.skills,
+            self.commands,
+            self.manifests,
+        )
 
     def real_paths(self) -> Iterator[str]:
         return (path for shelf in self._real for path in shelf)
@@ -112,7 +129,8 @@ def _stamp(path: str) -> int | None:
 
 
 def _list_folder(path: str) -> Listing:
-    folders, links, skill_files = [], [], []
+    folders, links, skill_files, noted = [], [], [], []
+    holds_skills = path.endswith(f"{os.sep}skills")
     try:
         with os.scandir(path) as entries:
             for entry in entries:
@@ -128,11 +146,18 @@ def _list_folder(path: str) -> Listing:
                     continue
                 if limits.is_skill_file(name):
                     skill_files.append(sys.intern(name))
+                elif holds_skills or name in _NOTED_NAMES or is_nearly_skill_file(name):
+                    noted.append(name)
     except OSError as error:
         return Listing(error=explain(error))
     exact = limits.SKILL_FILE in skill_files
     skill_file = limits.SKILL_FILE if exact else min(skill_files, default=None)
-    return Listing(tuple(sorted(folders)), tuple(sorted(links)), skill_file)
+    return Listing(
+        tuple(sorted(folders)),
+        tuple(sorted(links)),
+        skill_file,
+        noted=tuple(sorted(set(noted) - set(links))),
+    )
 
 
 def is_link(entry: os.DirEntry[str]) -> bool:
@@ -142,9 +167,9 @@ def is_link(entry: os.DirEntry[str]) -> bool:
     return entry.is_symlink()
 
 
-def _list_markdown(path: str) -> tuple[str, ...]:
+def _list_files(path: str, suffixes: tuple[str, ...]) -> tuple[str, ...]:
     try:
-        return tuple(sorted(name for name in os.listdir(path) if name.lower().endswith(".md")))
+        return tuple(sorted(name for name in os.listdir(path) if name.lower().endswith(suffixes)))
     except OSError:  # the folder's listing has the error
         return ()
 
@@ -154,6 +179,13 @@ def _summarize(path: str, kind: Kind, on_read: OnRead | None = None) -> Summary:
     if on_read:
         on_read(path, document)
     return summarize(document, source, kind)
+
+
+def _read_manifest(path: str) -> tuple[Plugin, ...] | None:
+    """None for a file that is missing, is no manifest, or lies behind a link."""
+    if not os.path.isfile(path) or os.path.realpath(path) != path:
+        return None
+    return read_plugins(path, read_saved(path).document.text.removeprefix(BOM))
 
 
 def _follow(path: str) -> Target:

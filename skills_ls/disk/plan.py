@@ -31,6 +31,7 @@ from skills_ls.text.paths import is_within, lineage, relative
 PROJECT_FILE = "skills-ls.toml"
 
 _COMMANDS = ".claude/commands"
+_USER_FOLDERS = {label.partition("/")[0] for label in SERVED_USER_ROOTS}
 _BUILTIN = os.path.join(os.path.dirname(os.path.dirname(__file__)), "builtin")
 
 
@@ -101,6 +102,9 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
         folders=folders,
         problems=tuple(dict.fromkeys(problems)),
         boundary=inputs.boundary,
+        user_folders={
+            name: found for name in _USER_FOLDERS if (found := environment.user_path(name))
+        },
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skills_ls.disk.cache import DiskCache, Listing
 from skills_ls.disk.files import unreadable
+from skills_ls.disk.other_files import OtherFiles
 from skills_ls.index.boundary import Boundary, skipped
 from skills_ls.index.placement import Found, Placement, Root
 from skills_ls.index.snapshot import Plan, Snapshot
@@ -26,6 +27,7 @@ def scan(plan: Plan, cache: DiskCache, progress: Progress | None = None) -> Snap
     # An untrusted root must not use up the folder limit before the trusted ones are read.
     for root in sorted(plan.roots, key=lambda root: not root.trusted):
         walk.search(root)
+    plugins, other_files = walk.other_files.result()
     cache.drop_unused()
     rank = {root: rank for rank, root in enumerate(plan.roots)}
     found = []
@@ -33,7 +35,7 @@ def scan(plan: Plan, cache: DiskCache, progress: Progress | None = None) -> Snap
         if len(placements) > 1:
             placements.sort(key=lambda placement: rank[placement.root])
         found.append(Found(identity, walk.summaries[identity], tuple(placements)))
-    return Snapshot(plan, tuple(found), tuple(walk.warnings), walk.complete)
+    return Snapshot(plan, tuple(found), tuple(walk.warnings), walk.complete, plugins, other_files)
 
 
 def is_mere_document(path: str, summary: Summary) -> bool:
@@ -57,6 +59,7 @@ class _Walk:
         self.summaries: dict[str, Summary] = {}
         self.warnings: dict[str, None] = {}
         self.complete = True
+        self.other_files = OtherFiles(cache)
         self._cache = cache
         self._boundary = boundary
         self._progress = progress
@@ -73,6 +76,8 @@ class _Walk:
             if root.kind == "command" and root.path.lower().endswith(".md"):
                 self._add(Placement(root.path, os.path.dirname(target.path), root), target.path)
             return
+        if root.scope == "library" and not target.error:
+            self.other_files.start(target.path)
         pending = deque([] if target.error else [_Folder(root.path, target.path)])
         seen = set[str]()
         while pending and self._may_enter(root):
@@ -118,6 +123,8 @@ class _Walk:
                 return
         elif folder.linked:
             return
+        else:
+            self.other_files.visit(folder.real, listing)
         yield from self._children(root, folder, listing, is_skill or folder.inside_skill)
 
     def _children(

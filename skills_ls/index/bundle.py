@@ -37,9 +37,29 @@ class Bundle:
                 return False
         return True
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        """For each path that differs from an earlier one only in case or Unicode form, that one."""
+        first: dict[str, str] = {}
+        pairs = ((path, first.setdefault(composed(path).lower(), path)) for path in self._paths)
+        return {path: twin for path, twin in pairs if path != twin}
+
+    @cached_property
+    def _paths(self) -> tuple[str, ...]:
+        return *self.files, *self.folders
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, since each file of a large bundle asks for it."""
+        marks = self.unentered, self.not_executable, self.leaving, self.complete
+        return hash((self.directory, self._paths, marks))
+
     @cached_property
     def _by_path(self) -> dict[str, str]:
-        return {composed(path): path for path in (*self.files, *self.folders)}
+        return {composed(path): path for path in self._paths}
 
     @cached_property
     def _by_folded_path(self) -> dict[str, str]:

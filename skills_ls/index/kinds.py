@@ -5,16 +5,30 @@ from typing import Literal, NamedTuple
 
 from skills_ls.assistants.sidecar import SIDECAR
 from skills_ls.index.lookups import Lookups
+from skills_ls.index.plugins import Plugin, part_paths
+from skills_ls.spec.file_names import is_in_sample_folder, is_markdown, is_nearly_skill_file
 from skills_ls.spec.limits import is_skill_file
-from skills_ls.text.paths import lineage, relative
+from skills_ls.spec.manifests import FORMATS, MANIFEST_NAMES, manifest_at
+from skills_ls.spec.manifests.format import Format
+from skills_ls.text.paths import is_within, lineage, relative
 
-FileKind = Literal["skill", "sidecar", "bundled"]
+FileKind = Literal["skill", "command", "agent", "manifest", "sidecar", "bundled", "misplaced"]
+
+PROMPTS: tuple[FileKind, ...] = ("skill", "command", "agent")
+"""Markdown with frontmatter, which an assistant gives to its model."""
+ALL_KINDS: tuple[FileKind, ...] = (*PROMPTS, "manifest", "sidecar", "bundled")
+"""But for misplaced files, which get one finding and no more."""
+
+_PROMPT_FOLDERS: dict[str, FileKind] = {"commands": "command", "agents": "agent"}
 
 
 class Classified(NamedTuple):
     kind: FileKind
     owner: str | None = None
     """The file of the skill whose folder holds it."""
+    root: str = ""
+    """The folder that a manifest's paths start from, or that a command's name does."""
+    format: Format | None = None
 
 
 def classify(path: str, lookups: Lookups) -> Classified | None:
@@ -22,8 +36,64 @@ def classify(path: str, lookups: Lookups) -> Classified | None:
     folder, name = os.path.split(path)
     if is_skill_file(name):
         return Classified("skill")
-    for parent in lineage(folder):
-        if owner := lookups.skill_in(parent):
-            is_sidecar = relative(path, parent) == SIDECAR
-            return Classified("sidecar" if is_sidecar else "bundled", owner.location)
+    owner = next(filter(None, map(lookups.skill_in, lineage(folder))), None)
+    if owner is None:
+        return _manifest(path, lookups) or _prompt(path, lookups) or _misplaced(path)
+    # A skill's folder may also be a plugin's, or hold a sample of one.
+    own_path = relative(path, owner.directory)
+    part = (
+        None
+        if is_in_sample_folder(own_path)
+        else _manifest(path, lookups) or _prompt(path, lookups)
+    )
+    if part and is_within(part.root, owner.directory):
+        return part
+    return Classified("sidecar" if own_path == SIDECAR else "bundled", owner.location)
+
+
+def _manifest(path: str, lookups: Lookups) -> Classified | None:
+    if not path.endswith(".json"):
+        return None
+    is_named_so = os.path.basename(path) in MANIFEST_NAMES
+    if is_named_so and (found := manifest_at(path, lookups.document(path).text)):
+        return Classified("manifest", root=found[1], format=found[0])
+    plugins = lookups.plugins_around(os.path.dirname(path))
+    for key, role in ("hooks", "hooks"), ("mcpServers", "servers"):
+        if users := [plugin for plugin in plugins if path in part_paths([plugin], key)]:
+            host = "claude" if _is_claudes_alone(path, users, lookups) else "other"
+            return Classified("manifest", root=users[0].root, format=FORMATS[f"{host}-{role}"])
     return None
+
+
+def _is_claudes_alone(path: str, users: list[Plugin], lookups: Lookups) -> bool:
+    """Several hosts read `hooks/hooks.json`, and only Cursor's form of it has a `version`."""
+    has_cursors = any(plugin.format == "cursor-plugin" for plugin in users)
+    is_cursors = has_cursors and '"version"' in lookups.document(path).text
+    return any(plugin.is_claudes for plugin in users) and not is_cursors
+
+
+def _prompt(path: str, lookups: Lookups) -> Classified | None:
+    if not is_markdown(path):
+        return None
+    folder = os.path.dirname(path)
+    for parent in lineage(folder):
+        above, name = os.path.split(parent)
+        if name in _PROMPT_FOLDERS and os.path.basename(above) == ".claude":
+            return Classified(_PROMPT_FOLDERS[name], root=parent)
+    plugins = lookups.plugins_around(folder)
+    for key, kind in _PROMPT_FOLDERS.items():
+        for place in part_paths(plugins, key):
+            if is_within(path, place):
+                return Classified(kind, root=place)
+    return None
+
+
+def _misplaced(path: str) -> Classified | None:
+    """By its name alone. The rules decide from its content whether it was meant as a skill."""
+    folder, name = os.path.split(path)
+    is_loose = os.path.basename(folder) == "skills" and (is_markdown(name) or "." not in name)
+    return (
+        Classified("misplaced")
+        if is_loose or name == "skills" or is_nearly_skill_file(name)
+        else None
+    )

@@ -12,10 +12,12 @@ from typing import Any, Protocol, TypeVar
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.placement import Placement, Root
+from skills_ls.index.plugins import Plugin
 from skills_ls.index.snapshot import CatalogCut, Skill, Snapshot
 from skills_ls.index.summary import Summary
 from skills_ls.syntax.document import Document
 from skills_ls.text.lines import BOM
+from skills_ls.text.slips import meant_word
 
 About = TypeVar("About", bound=Hashable)
 Answer = TypeVar("Answer")
@@ -29,6 +31,8 @@ class Disk(Protocol):
     """Reads by absolute path. In an editor, open buffers lie over the saved files."""
 
     def exists(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
 
     def real_path(self, path: str) -> str: ...
 
@@ -73,6 +77,9 @@ class Lookups:
     def exists(self, path: str) -> bool:
         return self._read("exists", path, self._disk.exists(path))
 
+    def is_folder(self, path: str) -> bool:
+        return self._read("is_folder", path, self._disk.is_folder(path))
+
     def real_path(self, path: str) -> str:
         return self._read("real_path", path, self._disk.real_path(path))
 
@@ -93,9 +100,21 @@ class Lookups:
     def skill_in(self, real_folder: str) -> Placement | None:
         return self._ask(Snapshot.skill_in, real_folder)
 
+    def plugins_around(self, real_folder: str) -> tuple[Plugin, ...]:
+        """Those whose root is this folder or lies above it, the nearest first."""
+        return self._ask(Snapshot.plugins_around, real_folder)
+
+    def user_path(self, label: str) -> str | None:
+        """Where a path such as `.codex/config.toml` in the home directory really is."""
+        return self._ask(_user_path, label)
+
     def named(self, name: str) -> tuple[Skill, ...]:
         """Skills of any status, in order of precedence."""
         return self._ask(_named, name)
+
+    def name_near(self, name: str) -> str | None:
+        """The name of a skill that differs from this one by a typing slip."""
+        return self._ask(_name_near, name)
 
     def in_folder_named(self, name: str) -> tuple[Skill, ...]:
         return self._ask(_in_folder_named, name)
@@ -110,7 +129,8 @@ class Lookups:
     def roots(self) -> tuple[Root, ...]:
         return self._ask(_roots, None)
 
-    def workspace_folder(self, path: str) -> str | None:
+    def workspace_folder(self, path: str | None) -> str | None:
+        """The one that holds the path or, for None, the first."""
         return self._ask(_workspace_folder, path)
 
     def settings(self, folder: str | None) -> Settings:
@@ -134,6 +154,10 @@ def _named(snapshot: Snapshot, name: str) -> tuple[Skill, ...]:
     return snapshot.named(name)[:_MOST_SKILLS]
 
 
+def _name_near(snapshot: Snapshot, name: str) -> str | None:
+    return meant_word(name, (skill.name for skill in snapshot.skills))
+
+
 def _in_folder_named(snapshot: Snapshot, name: str) -> tuple[Skill, ...]:
     return snapshot.in_folder_named(name)[:_MOST_SKILLS]
 
@@ -146,9 +170,15 @@ def _roots(snapshot: Snapshot, _: None) -> tuple[Root, ...]:
     return snapshot.plan.roots
 
 
-def _workspace_folder(snapshot: Snapshot, path: str) -> str | None:
-    return snapshot.plan.folder_of(path)
+def _workspace_folder(snapshot: Snapshot, path: str | None) -> str | None:
+    return snapshot.plan.folder_of(path) if path else next(iter(snapshot.plan.folders), None)
 
 
 def _settings(snapshot: Snapshot, folder: str | None) -> Settings:
     return snapshot.plan.folders.get(folder or "", snapshot.plan.settings)
+
+
+def _user_path(snapshot: Snapshot, label: str) -> str | None:
+    first, _, rest = label.partition("/")
+    folder = snapshot.plan.user_folders.get(first)
+    return folder and os.path.join(folder, os.path.normpath(rest))

@@ -4,15 +4,20 @@ from skills_ls.assistants import Place, Profile, Reason, clash_key, overlooks, w
 from skills_ls.assistants.causes import Cause
 from skills_ls.index.snapshot import Skill
 from skills_ls.index.subject import Subject
+from skills_ls.index.switches import switched_off
 
 _MOST_NAMESAKES = 20
 
 
 def absence(subject: Subject, profile: Profile) -> Reason | None:
     """Why the assistant does not use this copy of the skill; None if it may."""
+    if profile in subject.publications:
+        return switched_off(subject, profile)
     own = next((place for place in subject.places if not overlooks(profile, place)), None)
     if own is None:
         return overlooks(profile, subject.places[0])
+    if reason := switched_off(subject, profile):
+        return reason
     copies = [] if profile.search.anywhere else _other_copies(subject, profile, own)
     kept = winners(profile, [own, *(place for _, place in copies)])
     if kept is None or 0 in kept:

@@ -4,19 +4,21 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 from skills_ls.config.settings import Settings, matches_any
 from skills_ls.index.boundary import UNBOUNDED, Boundary
 from skills_ls.index.placement import Found, Placement, Root
+from skills_ls.index.plugins import Plugin
 from skills_ls.index.summary import Summary
 from skills_ls.spec.limits import ROOT_DEPTH, SKILL_FILE
-from skills_ls.text.paths import is_within
+from skills_ls.text.paths import is_within, lineage
 from skills_ls.text.words import composed, nearest
 
 K = TypeVar("K")
+T = TypeVar("T")
 Status = Literal["active", "shadowed", "untrusted", "disabled", "denied", "invalid", "library"]
 CatalogCut = Literal["shortened", "omitted"]
 
@@ -33,6 +35,8 @@ class Plan:
     """Each workspace folder's own."""
     problems: tuple[str, ...] = ()
     boundary: Boundary = UNBOUNDED
+    user_folders: Mapping[str, str] = field(default_factory=dict)
+    """Where the assistants' folders in the home directory, such as `.codex`, really are."""
 
     def folder_of(self, path: str) -> str | None:
         holders = (folder for folder in self.folders if is_within(path, folder))
@@ -61,6 +65,10 @@ class Snapshot:
     scan_warnings: tuple[str, ...] = ()
     complete: bool = True
     """False if the scan stopped at a limit."""
+    plugins: tuple[Plugin, ...] = ()
+    """Those that manifests in and above the workspace declare."""
+    other_files: tuple[str, ...] = ()
+    """What may be a manifest, a command, an agent or a misplaced skill. `classify` decides."""
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -75,6 +83,9 @@ class Snapshot:
         """In order of precedence."""
         return _resolve(self.found, self.plan)
 
+    def holds_the_same(self, other: "Snapshot") -> bool:
+        return all(getattr(self, each.name) == getattr(other, each.name) for each in fields(self))
+
     def at(self, identity: str) -> Skill | None:
         """On macOS, an editor may compose a path that is stored decomposed."""
         return self._by_identity.get(identity) or self._by_identity.get(composed(identity))
@@ -82,6 +93,11 @@ class Snapshot:
     def skill_in(self, real_folder: str) -> Placement | None:
         """A route to the skill whose file lies directly in the folder."""
         return self._by_directory.get(composed(real_folder))
+
+    def plugins_around(self, real_folder: str) -> tuple[Plugin, ...]:
+        """Those whose root is this folder or lies above it, the nearest first."""
+        folders = lineage(real_folder) if self.plugins else ()
+        return tuple(plugin for folder in folders for plugin in self._by_root.get(folder, ()))
 
     def named(self, name: str) -> tuple[Skill, ...]:
         """Skills of any status, in order of precedence."""
@@ -128,6 +144,10 @@ class Snapshot:
     def _by_directory(self) -> dict[str, Placement]:
         routes = (route for skill in reversed(self.skills) for route in reversed(skill.placements))
         return {composed(route.directory): route for route in routes if route.root.kind == "skill"}
+
+    @cached_property
+    def _by_root(self) -> dict[str, tuple[Plugin, ...]]:
+        return _grouped(self.plugins, lambda plugin: plugin.root)
 
     @cached_property
     def _by_name(self) -> dict[str, tuple[Skill, ...]]:
@@ -237,8 +257,8 @@ def _wording(summary: Summary) -> int:
     return hash(frozenset(re.findall(r"\w+", summary.pitch.casefold())))
 
 
-def _grouped(skills: Iterable[Skill], key: Callable[[Skill], K]) -> dict[K, tuple[Skill, ...]]:
-    groups = defaultdict[K, list[Skill]](list)
-    for skill in skills:
-        groups[key(skill)].append(skill)
+def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, tuple[T, ...]]:
+    groups = defaultdict[K, list[T]](list)
+    for item in items:
+        groups[key(item)].append(item)
     return {value: tuple(group) for value, group in groups.items()}

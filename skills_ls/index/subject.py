@@ -1,6 +1,7 @@
 """A file as rules and editing features see it: its text, its settings and its look-ups."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,12 +14,19 @@ from skills_ls.index.bundle import Bundle
 from skills_ls.index.kinds import FileKind
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.placement import Placement
+from skills_ls.index.plugins import Plugin, Publication, part_paths, publications
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import Summary, summarize
+from skills_ls.spec.agents import AGENT_FIELDS
+from skills_ls.spec.fields import COMMAND_FIELDS, FIELDS, Field
+from skills_ls.spec.file_names import is_sample
+from skills_ls.spec.manifests.format import Format
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference, find_path_references
+from skills_ls.text.paths import relative
 
 _SHARED_ROOT = Place("project", ".agents/skills", ("skill",))
+_COMMAND_READERS = tuple(profile for profile in PROFILES.values() if profile.reads_commands)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +41,10 @@ class CheckedFile:
     lookups: Lookups
     owner: str | None = None
     """The file of the skill whose folder holds it."""
+    root: str = ""
+    """The folder that a manifest's paths start from, or that a command's name does."""
+    format: Format | None = None
+    """A manifest's."""
     obeys_comments: bool = True
     """Whether its own `skills-ls: ignore` comments count."""
 
@@ -40,10 +52,25 @@ class CheckedFile:
     def explicit_targets(self) -> tuple[Profile, ...]:
         return tuple(PROFILES[target] for target in self.settings.targets)
 
+    @cached_property
+    def plugins(self) -> tuple[Plugin, ...]:
+        """Those whose folder holds it, the nearest first."""
+        return self.lookups.plugins_around(os.path.dirname(self.path))
+
+    @cached_property
+    def own_path(self) -> str:
+        """From its skill's folder, with forward slashes; without an owner, its name."""
+        return relative(self.path, os.path.dirname(self.owner or self.path))
+
+    @property
+    def is_sample(self) -> bool:
+        """A bundled template, example, test or copied work, whose faults are no slips."""
+        return self.kind == "bundled" and is_sample(self.own_path)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Subject(CheckedFile):
-    """A skill's own file."""
+    """A skill's own file, or a command or an agent."""
 
     identity: str
     """Its real path."""
@@ -61,7 +88,31 @@ class Subject(CheckedFile):
 
     @cached_property
     def bundle(self) -> Bundle:
+        if self.kind != "skill":  # it has no folder of its own, so no path can be judged
+            return Bundle(self.placement.directory, complete=False)
         return self.lookups.bundle(self.placement.location)
+
+    @cached_property
+    def plugins(self) -> tuple[Plugin, ...]:
+        return self.lookups.plugins_around(self.placement.directory)
+
+    @cached_property
+    def publications(self) -> dict[Profile, Publication]:
+        """The assistants that get it through a manifest in the workspace."""
+        if self.kind == "skill":
+            return publications(self.plugins, self.placement.directory)
+        holders = (p for p in self.plugins if self.root in part_paths([p], f"{self.kind}s"))
+        plugin = next((plugin for plugin in holders if plugin.is_claudes), None)
+        return {p: Publication(plugin, is_own=True) for p in _COMMAND_READERS if plugin}
+
+    @cached_property
+    def fields(self) -> Mapping[str, Field]:
+        """Empty for another host's command or agent, whose fields we do not know."""
+        if self.kind == "skill":
+            return FIELDS
+        if not self._usual_targets:
+            return {}
+        return AGENT_FIELDS if self.kind == "agent" else COMMAND_FIELDS
 
     @cached_property
     def sidecar(self) -> str | None:
@@ -96,9 +147,35 @@ class Subject(CheckedFile):
     @cached_property
     def targets(self) -> tuple[Profile, ...]:
         """The assistants that this skill is checked for."""
-        if self.settings.targets:
+        if not self.settings.targets:
+            return self._usual_targets
+        if self.kind == "skill":
             return self.explicit_targets
-        found = {profile for place in self.places for profile in readers(place)}
+        return tuple(profile for profile in self.explicit_targets if profile in self._usual_targets)
+
+    @property
+    def is_for_its_plugin_alone(self) -> bool:
+        """Whether only a manifest says whom it is for."""
+        return bool(self.publications) and not (self.settings.targets or self._readers_of_its_roots)
+
+    def is_guest(self, profile: Profile) -> bool:
+        """Whether it is a target only because it can read a manifest written for another."""
+        if self.settings.targets or not (publication := self.publications.get(profile)):
+            return False
+        return not publication.is_own and profile not in self._readers_of_its_roots
+
+    @cached_property
+    def _readers_of_its_roots(self) -> set[Profile]:
+        return {profile for place in self.places for profile in readers(place)}
+
+    @cached_property
+    def _usual_targets(self) -> tuple[Profile, ...]:
+        if self.kind != "skill":
+            is_claudes = (
+                self.publications or os.path.basename(os.path.dirname(self.root)) == ".claude"
+            )
+            return _COMMAND_READERS if is_claudes else ()
+        found = {*self._readers_of_its_roots, *self.publications}
         if not found:
             found = {*readers(_SHARED_ROOT), *(p for p in PROFILES.values() if p.is_library_target)}
         return tuple(profile for profile in PROFILES.values() if profile in found)
@@ -113,6 +190,8 @@ class Subject(CheckedFile):
 
     @cached_property
     def _predictor(self) -> Predictor:
+        if self.kind != "skill":
+            return Predictor(self.document, folder=self.kind)
         return Predictor(self.document, self.placement.folder_name, self.places[0].file_name)
 
     @cached_property

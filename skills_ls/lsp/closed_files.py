@@ -20,7 +20,7 @@ from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
 from skills_ls.service.buffers import editor_reader
 from skills_ls.service.disk_reader import DiskReader
-from skills_ls.service.selection import own_skills
+from skills_ls.service.selection import other_files, own_skills
 from skills_ls.service.subjects import companions, new_lookups, open_file
 
 PathTest = Callable[[str], bool]
@@ -178,8 +178,9 @@ def _workspace_files(snapshot: Snapshot, everywhere: bool) -> list[str]:
         for folder, settings in plan.folders.items()
         if everywhere or settings.workspace_diagnostics
     ]
-    return [
+    skills = [
         skill.placement.location
         for skill in (snapshot.skills if folders else ())
         if skill.placement.root.kind == "skill" and plan.folder_of(skill.identity) in folders
     ]
+    return skills + (other_files(snapshot, folders) if folders else [])

@@ -31,6 +31,7 @@ RULES_FOR: Mapping[Cause, tuple[str, ...]] = {
     Cause.NOT_DISCOVERED: ("not-discovered",),
     Cause.SHADOWED: ("shadowed",),
     Cause.QUIRK: ("assistant-differs",),
+    Cause.SWITCHED_OFF: (),
     Cause.HIDDEN_ON_PURPOSE: (),
 }
 """The cause's own rule comes first. Any others may report the slip that is behind it."""

@@ -52,11 +52,6 @@ def is_blank(entry: Entry) -> bool:
     )
 
 
-def is_command(subject: Subject) -> bool:
-    """A prompt file in `commands/` needs no frontmatter, and only Claude Code reads it."""
-    return subject.placement.root.kind == "command"
-
-
 def shown(text: str, length: int = 40) -> str:
     """The author's text, fit for a message."""
     return f"`{printable(shorten(collapse(text[: 4 * length]), length))}`"

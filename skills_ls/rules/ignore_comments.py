@@ -7,13 +7,14 @@ from collections.abc import Callable
 from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.registry import all_rules
 from skills_ls.rules.rule import Finding
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Scalar, walk
 from skills_ls.text.edits import Span
 
 _COMMENT = re.compile(
-    r"(?P<sign>#|<!--)[ \t]*+skills-ls:[ \t]*+ignore(?P<file>-file)?\[(?P<ids>[\w ,-]*+)\]"
+    r"(?P<sign>#|//|<!--)[ \t]*+skills-ls:[ \t]*+ignore(?P<file>-file)?\[(?P<ids>[\w ,-]*+)\]"
 )
 
 
@@ -22,14 +23,15 @@ def read_suppressions(file: CheckedFile) -> Callable[[str, Finding], bool]:
     if not file.obeys_comments:
         return lambda rule, finding: False
     document = file.document
+    is_prose = is_markdown(file.path)
     covered = defaultdict[str, set[int]](set)
     whole_file = set[str]()
-    for comment in ignore_comments(document):
+    for comment in ignore_comments(document, is_prose):
         rules = _rules_named(comment)
         if comment["file"]:
             whole_file.update(rules)
             continue
-        first, last = map(document.lines.line_of, _reach(document, Span(*comment.span())))
+        first, last = map(document.lines.line_of, _reach(document, Span(*comment.span()), is_prose))
         for rule in rules:
             covered[rule].update(range(first, last + 1))
 
@@ -53,11 +55,12 @@ def _owner_ignores(file: CheckedFile, rule: str) -> bool:
     return any(rule in _rules_named(comment) for comment in comments)
 
 
-def ignore_comments(document: Document) -> list[re.Match[str]]:
+def ignore_comments(document: Document, is_prose: bool = True) -> list[re.Match[str]]:
     """Each has the groups `ids`, and `file` if it is an `ignore-file`."""
     if "skills-ls:" not in document.text:
         return []
-    return [found for found in _COMMENT.finditer(document.text) if _is_comment(document, found)]
+    comments = _COMMENT.finditer(document.text)
+    return [found for found in comments if not is_prose or _is_comment(document, found)]
 
 
 def _is_comment(document: Document, comment: re.Match[str]) -> bool:
@@ -70,7 +73,7 @@ def _is_comment(document: Document, comment: re.Match[str]) -> bool:
     return not any(scalar.span.start <= offset < scalar.span.end for scalar in scalars)
 
 
-def _reach(document: Document, comment: Span) -> Span:
+def _reach(document: Document, comment: Span, is_prose: bool) -> Span:
     """After other text, a comment covers its own line; alone, the next line, entry or block."""
     text, lines = document.text, document.lines
     number = lines.line_of(comment.start)
@@ -79,7 +82,7 @@ def _reach(document: Document, comment: Span) -> Span:
         for line in map(lines.span, range(number + 1, min(number + 20, len(lines)))):
             if line.of(text).strip() and not _COMMENT.match(line.of(text).lstrip(" \t>")):
                 break
-    return whole_unit(document, line) or line
+    return (is_prose and whole_unit(document, line)) or line
 
 
 def whole_unit(document: Document, line: Span) -> Span | None:

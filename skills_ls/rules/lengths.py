@@ -1,6 +1,7 @@
 """Text fields that are over their limit."""
 
 from skills_ls.assistants import PROFILES
+from skills_ls.config.settings import Severity
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.rule import Finding
@@ -15,7 +16,8 @@ def refused_upload(subject: Subject, key: str, limit: int) -> list[Finding]:
         return []
     uploads = [profile.in_sentence for profile in PROFILES.values() if profile.role == "upload"]
     message = f"{who(uploads, 'refuses', 'refuse')} this skill: {finding.message}"
-    return [finding._replace(message=sentence(message))]
+    severity: Severity | None = "info" if subject.is_for_its_plugin_alone else None
+    return [finding._replace(message=sentence(message), severity=severity)]
 
 
 def too_long(subject: Subject, entry: Entry, value: str, limit: int) -> Finding | None:

@@ -33,7 +33,7 @@ def rule_page(rule: AnyRule) -> str:
         if example:
             parts += (
                 f"{title}{_setting(example)}:",
-                markdown_block(_brief(example.text), "markdown"),
+                markdown_block(_brief(example.text), _language(example.path or "SKILL.md")),
             )
     return "\n\n".join(parts) + "\n"
 
@@ -44,11 +44,16 @@ def severity_of(rule: AnyRule) -> str:
 
 def _setting(example: Example) -> str:
     notes = [f"in the folder `{example.folder}`"] if example.folder != "pdf" else []
+    notes += [f"as `{example.path}`"] if example.path else []
     notes += [f"beside `{path}`" for path in example.files or ()]
     notes += [
         f"with `{key} = {json.dumps(value)}`" for key, value in (example.settings or {}).items()
     ]
     return "".join(f", {note}" for note in notes)
+
+
+def _language(path: str) -> str:
+    return {"md": "markdown", "json": "json", "sh": "sh"}.get(path.rpartition(".")[2], "text")
 
 
 def _brief(text: str) -> str:

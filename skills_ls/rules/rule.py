@@ -38,6 +38,8 @@ class Example(NamedTuple):
     """Other files, by path from the skill's folder."""
     settings: Mapping[str, object] | None = None
     folder: str = "pdf"
+    path: str | None = None
+    """Where the text lies if it is no skill. `files` are then from the workspace's folder too."""
 
 
 @dataclass(frozen=True)

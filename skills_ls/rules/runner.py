@@ -8,7 +8,9 @@ from skills_ls.syntax.secrets import Secret, redacted
 from skills_ls.text.guard import log_bug
 
 _FINDINGS_PER_RULE = 100
-_FILE_FAULT_RULES = frozenset({"not-utf8", "file-too-large", "file-unreadable", "file-name-case"})
+_FILE_FAULT_RULES = frozenset(
+    {"not-utf8", "file-too-large", "file-unreadable", "file-name-case", "file-name-unportable"}
+)
 
 
 def check(file: CheckedFile) -> list[Diagnostic]:

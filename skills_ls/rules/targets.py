@@ -38,32 +38,51 @@ def by_target(subject: Subject, finding: Finding, blame: Blame) -> Finding:
     least = finding.severity or "warning"
     if found := effects(subject, blame):
         return with_effects(subject, finding, found)
-    if least == "warning":
+    if subject.kind != "skill":
+        # Its one reader forgives this or, if it is another host's, is not known to mind.
+        least = "hint" if subject.targets else "info"
+    elif least == "warning":
         others = (p for p in PROFILES.values() if p not in subject.targets and p.role != "standard")
         if drops := [effect for effect in effects(subject, blame, others) if _is_sure_drop(effect)]:
             finding = _led(finding, f"{_listed(_names(drops))} would {_verb(drops)} this skill")
+            least = "info" if subject.is_for_its_plugin_alone else least
     return finding._replace(message=sentence(finding.message), severity=least)
 
 
 def unloadable(subject: Subject, finding: Finding, blame: Blame) -> Finding:
     """As `by_target`, for a fault that keeps skills-ls itself from serving the skill.
 
-    Unless `targets` says whom the skill is for, skills-ls is one of its readers.
+    Unless `targets` or a manifest says whom the skill is for, skills-ls is one of its readers.
     """
     judged = by_target(subject, finding, blame)
     if judged.severity != "error" and not parsed(subject):
         # The rules about fields are silent, so whatever they would have said counts here.
         judged = by_target(subject, finding, lambda r: blame(r) or r.cause not in _NEVER_SILENT)
-    if judged.severity == "error" or subject.settings.targets:
+    if judged.severity == "error":
         return judged
+    if subject.settings.targets or subject.kind != "skill" or subject.is_for_its_plugin_alone:
+        return judged._replace(severity="warning")
     names = [*_names(filter(_is_sure_drop, effects(subject, blame))), "skills-ls"]
     return _led(finding, who(names, "drops", "drop") + " this skill")._replace(severity="error")
 
 
 def with_effects(subject: Subject, finding: Finding, found: Sequence[Effect]) -> Finding:
-    severities = (finding.severity or "warning", *(_severity(subject, e) for e in found))
+    meant = [effect for effect in found if not subject.is_guest(effect.profile)]
+    if not meant:
+        return _led(finding, _outcome(found, subject.kind))._replace(severity="info")
+    severities = (finding.severity or "warning", *(_severity(subject, e) for e in meant))
     gravest = max(severities, key=_MILDEST_FIRST.index)
-    return _led(finding, _outcome(found))._replace(severity=gravest)
+    return _led(finding, _outcome(meant, subject.kind))._replace(severity=gravest)
+
+
+def as_validated(subject: Subject, finding: Finding, key: str) -> Finding:
+    """An error, if the wrong value of this field fails the check of the plugin's own host."""
+    for profile in subject.targets:
+        is_checked = profile in subject.publications and key in profile.validated_fields
+        if is_checked and finding.severity != "error":
+            message = f"{finding.message}; `{profile.validator}` fails on it"
+            return finding._replace(message=message, severity="error")
+    return finding
 
 
 def effects(
@@ -94,20 +113,23 @@ def sentence(text: str) -> str:
 
 def _severity(subject: Subject, effect: Effect) -> Severity:
     is_doubted = effect.profile.warns_unless_named and not subject.settings.targets
-    return "error" if _is_sure_drop(effect) and not is_doubted else "warning"
+    is_grave = _is_sure_drop(effect) or effect.reason.loses_every_field
+    return "error" if is_grave and not is_doubted else "warning"
 
 
-def _outcome(found: Sequence[Effect]) -> str:
+def _outcome(found: Sequence[Effect], noun: str) -> str:
     loaders = [effect for effect in found if effect.profile.role != "standard"]
     if not loaders:
         return "this breaches the specification"
     breach = ", and it breaches the specification" if len(loaders) < len(found) else ""
     if drops := list(filter(_is_sure_drop, loaders)):
         verb = _verb(drops)
-        return f"{who(_names(drops), f'{verb}s', verb)} this skill{breach}"
+        return f"{who(_names(drops), f'{verb}s', verb)} this {noun}{breach}"
     if drops := [effect for effect in loaders if effect.reason.effect == "dropped"]:
-        return f"{_listed(_names(drops))} may {_verb(drops)} this skill{breach}"
-    return f"{who(_names(loaders), 'misreads', 'misread')} this skill{breach}"
+        return f"{_listed(_names(drops))} may {_verb(drops)} this {noun}{breach}"
+    if names := _names(effect for effect in loaders if effect.reason.loses_every_field):
+        return f"{who(names, 'loses', 'lose')} every field of this {noun}{breach}"
+    return f"{who(_names(loaders), 'misreads', 'misread')} this {noun}{breach}"
 
 
 def _verb(drops: Sequence[Effect]) -> str:

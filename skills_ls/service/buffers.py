@@ -74,7 +74,7 @@ class Buffer:
         """None for a file that no rule reads."""
         if self.is_skill:
             return self.subject(snapshot)
-        return open_file(self.path, new_lookups(snapshot, self.reader), self.document)
+        return open_file(self.disk.identity, new_lookups(snapshot, self.reader), self.document)
 
     def subject(self, snapshot: Snapshot) -> Subject:
         if not self._subjects or self._subjects[0].snapshot is not snapshot:

@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 from skills_ls.service.checking import Checking, Report, as_json, check_path, without_excluded
 from skills_ls.service.request import About, Request
 from skills_ls.service.results import CheckResult
-from skills_ls.service.selection import own_skills, workspace_skills
+from skills_ls.service.selection import other_files, own_skills, workspace_skills
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 
@@ -38,7 +38,9 @@ class Check(Request[CheckResult]):
         paths = workspace_skills(snapshot) + (own_skills(snapshot) if self.own else [])
         by_skill = {os.path.realpath(path): path for path in without_excluded(snapshot, paths)}
         reports = {real: check_path(snapshot, path, Checking()) for real, path in by_skill.items()}
-        result = as_json([report for each in reports.values() for report in each])
+        others = without_excluded(snapshot, other_files(snapshot, snapshot.plan.folders))
+        more = (check_path(snapshot, path, Checking()) for path in others)
+        result = as_json([report for each in (*reports.values(), *more) for report in each])
         if not self.own:
             return result
         return TalliedResult(**result, skills=[_tally(*each) for each in reports.items()])

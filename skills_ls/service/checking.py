@@ -1,7 +1,7 @@
 """Checks saved files. Its records are small and picklable, to cross between processes."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -70,6 +70,9 @@ class Report(NamedTuple):
     change: tuple[str, str] | None = None
     """The text before and after the fixes. The problems are those of the text after."""
 
+    def keeping(self, is_wanted: Callable[[Problem], bool]) -> "Report":
+        return self._replace(problems=list(filter(is_wanted, self.problems)))
+
 
 def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
     plan = snapshot.plan
@@ -89,7 +92,8 @@ def check_path(
         return []
     reports = [_report(file, how)._replace(path=path)]
     for other_path in companions(file):
-        if other := open_file(other_path, lookups):
+        # A plugin's files may lie in a skill's folder, and are checked in their own right.
+        if (other := open_file(other_path, lookups)) and other.owner:
             # It is shown by the route that its skill was named by, which may be a link.
             shown = os.path.dirname(path) + other_path[len(os.path.dirname(other.owner or "")) :]
             reports.append(_report(other, how)._replace(path=shown, owner=path))

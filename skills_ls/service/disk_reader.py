@@ -28,6 +28,9 @@ class DiskReader:
     def exists(self, path: str) -> bool:
         return self._once(os.path.lexists, path)
 
+    def is_folder(self, path: str) -> bool:
+        return self._once(os.path.isdir, path)
+
     def real_path(self, path: str) -> str:
         return self._once(os.path.realpath, path)
 

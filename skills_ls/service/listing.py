@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from skills_ls.disk.sources import describe, folder_of
-from skills_ls.index.snapshot import Skill
+from skills_ls.index.plugins import plugin_name
+from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.runtime.catalog import (
     INSTRUCTIONS,
     Format,
@@ -43,7 +44,7 @@ class List(Request[ListResult]):
             for source in snapshot.plan.settings.sources
         }
         return {
-            "skills": [_listed(skill, sources) for skill in snapshot.skills],
+            "skills": [_listed(skill, snapshot, sources) for skill in snapshot.skills],
             "warnings": [well_formed(warning) for warning in snapshot.warnings],
         }
 
@@ -97,9 +98,9 @@ class Tool(Request[ToolResult]):
         return {"tool": deepcopy(tool_of(snapshot, self.style, self.provider, budget))}
 
 
-def _listed(skill: Skill, sources: Mapping[str, str]) -> ListedSkill:
+def _listed(skill: Skill, snapshot: Snapshot, sources: Mapping[str, str]) -> ListedSkill:
     """`sources` names each synced source by the folder of its copies."""
-    summary, root = skill.summary, skill.placement.root
+    summary, root, folder = skill.summary, skill.placement.root, skill.placement.directory
     return {
         "name": skill.name,
         "description": summary.description,
@@ -113,6 +114,7 @@ def _listed(skill: Skill, sources: Mapping[str, str]) -> ListedSkill:
         "argumentHint": summary.argument_hint,
         "metadata": json.loads(summary.metadata),
         "source": next((sources[each] for each in sources if is_within(root.path, each)), None),
+        "plugin": root.plugin or plugin_name(snapshot.plugins_around(folder), folder),
         "tokens": {
             "catalog": estimate_tokens(entry_text(entry_of(skill))) * summary.model_invocable,
             "body": summary.body_tokens,

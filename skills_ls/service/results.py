@@ -25,6 +25,7 @@ class ListedSkill(TypedDict):
     modelInvocable: bool
     userInvocable: bool
     argumentHint: str | None
+    plugin: str | None
     metadata: dict[str, Any]
     source: str | None
     tokens: Tokens

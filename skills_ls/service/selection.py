@@ -1,4 +1,4 @@
-"""Which skill files a path means."""
+"""Which skills, and which other files, a path means."""
 
 import os
 from collections.abc import Collection
@@ -6,19 +6,17 @@ from collections.abc import Collection
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.files import read_saved
 from skills_ls.disk.scan import is_mere_document
+from skills_ls.index.kinds import classify
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import summarize
+from skills_ls.service.subjects import new_lookups
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.text.paths import lineage
 
 
 def skills_under(snapshot: Snapshot, paths: Collection[str]) -> dict[str, list[str]]:
     """For each absolute path, the skill files at or below it, each by the same one route."""
-    asked: dict[str, list[str]] = {}
-    for path in paths:
-        folder, name = os.path.split(path)
-        for spelling in {os.path.realpath(path), os.path.join(os.path.realpath(folder), name)}:
-            asked.setdefault(os.path.normcase(spelling), []).append(path)
+    asked = _by_spelling(paths)
     selected: dict[str, list[str]] = {path: [] for path in paths}
     for identity, _, placements in snapshot.found:
         if placements[0].root.kind != "skill":
@@ -60,3 +58,34 @@ def own_skills(snapshot: Snapshot) -> list[str]:
         if not snapshot.plan.folder_of(identity)
         and any(p.root.kind == "skill" and p.root.scope in ("project", "user") for p in placements)
     ]
+
+
+def other_files(snapshot: Snapshot, folders: Collection[str]) -> list[str]:
+    return sorted({path for paths in others_under(snapshot, folders).values() for path in paths})
+
+
+def others_under(snapshot: Snapshot, paths: Collection[str]) -> dict[str, list[str]]:
+    """For each absolute path, the manifests, commands, agents and misplaced files under it."""
+    asked, lookups = _by_spelling(paths), new_lookups(snapshot)
+    selected: dict[str, list[str]] = {path: [] for path in paths}
+    for file in snapshot.other_files:
+        holders = [path for step in lineage(os.path.normcase(file)) for path in asked.get(step, ())]
+        if (
+            holders
+            and (found := classify(file, lookups))
+            and found.kind != "skill"
+            and not found.owner
+        ):
+            for path in holders:
+                selected[path].append(file)
+    return selected
+
+
+def _by_spelling(paths: Collection[str]) -> dict[str, list[str]]:
+    """The paths by their real paths, with the last link followed or not."""
+    asked: dict[str, list[str]] = {}
+    for path in paths:
+        folder, name = os.path.split(path)
+        for spelling in {os.path.realpath(path), os.path.join(os.path.realpath(folder), name)}:
+            asked.setdefault(os.path.normcase(spelling), []).append(path)
+    return asked

@@ -1,17 +1,19 @@
 """Gathers what rules and editing features need to know of one file."""
 
 import os
+import posixpath
 
 from skills_ls.ide.cost import cost_line
-from skills_ls.index.kinds import classify
+from skills_ls.index.kinds import PROMPTS, classify
 from skills_ls.index.lookups import Disk, Lookups
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.subject import CheckedFile, Subject
-from skills_ls.rules.registry import rules_for
 from skills_ls.runtime import catalog
 from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.views import catalog_cut
+from skills_ls.spec.file_names import BINARY_SUFFIXES
+from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document
 
 
@@ -21,20 +23,46 @@ def new_lookups(snapshot: Snapshot, disk: Disk | None = None) -> Lookups:
 
 def open_file(path: str, lookups: Lookups, document: Document | None = None) -> CheckedFile | None:
     """None for a file that no rule reads. Without `document`, it is read through the look-ups."""
-    classified = classify(path, lookups)
-    if classified is None or not rules_for(classified.kind):
+    if (classified := classify(path, lookups)) is None:
         return None
-    document = document or lookups.document(path)
-    if classified.kind == "skill":
-        return open_skill(path, lookups, document)
-    return CheckedFile(
-        path=path,
-        kind=classified.kind,
-        document=document,
-        settings=lookups.settings(lookups.workspace_folder(path)),
-        lookups=lookups,
-        owner=classified.owner,
+    kind, owner, root, format = classified
+    document = document or (
+        _bundled(path, lookups) if kind == "bundled" else lookups.document(path)
     )
+    if kind == "skill":
+        return open_skill(path, lookups, document)
+    folder = lookups.workspace_folder(path)
+    settings = lookups.settings(folder)
+    if kind not in PROMPTS:
+        return CheckedFile(
+            path=path,
+            kind=kind,
+            document=document,
+            settings=settings,
+            lookups=lookups,
+            owner=owner,
+            root=root,
+            format=format,
+        )
+    place = Root(root, "library", kind="command", folder=folder, trusted=False)
+    return Subject(
+        path=path,
+        kind=kind,
+        document=document,
+        settings=settings,
+        lookups=lookups,
+        root=root,
+        identity=path,
+        placements=(Placement(path, os.path.dirname(path), place),),
+    )
+
+
+def _bundled(path: str, lookups: Lookups) -> Document:
+    """A file that is no text counts as empty, so that only its name is checked."""
+    if path.lower().endswith(BINARY_SUFFIXES):
+        return Document("")
+    document = lookups.document(path)
+    return Document("") if "\0" in document.text else document
 
 
 def open_skill(path: str, lookups: Lookups, document: Document) -> Subject:
@@ -70,20 +98,20 @@ def saved_subject(snapshot: Snapshot, path: str) -> Subject:
 
 
 def companions(file: CheckedFile) -> list[str]:
-    """The files that are checked along with this one: for a skill, those in its folder."""
+    """The files in a skill's folder, but for those of the skills that lie within it."""
     if not isinstance(file, Subject) or file.settings.exclude.match(file.path):
         return []
     bundle = file.bundle
-    paths = (os.path.join(bundle.directory, *path.split("/")) for path in bundle.files)
-    return [path for path in paths if _belongs_to(file, path)]
-
-
-def _belongs_to(skill: Subject, path: str) -> bool:
-    """Not so a file of another skill that lies within this one's folder."""
-    classified = classify(path, skill.lookups)
-    if classified is None or not rules_for(classified.kind):
-        return False
-    return classified.owner == skill.placement.location
+    skill_files = [path for path in bundle.files if is_skill_file(posixpath.basename(path))]
+    inner = tuple(
+        f"{folder}/"
+        for folder in map(posixpath.dirname, skill_files)
+        if folder
+        and file.lookups.skill_in(os.path.join(bundle.directory, os.path.normpath(folder)))
+    )
+    own = (path for path in bundle.files if not path.startswith(inner) and path not in skill_files)
+    prefix = os.path.join(bundle.directory, "")
+    return [prefix + path.replace("/", os.sep) for path in own if path not in bundle.leaving]
 
 
 def cost_of(subject: Subject) -> str:

@@ -53,7 +53,7 @@ class Workspace:
             old = self.snapshot
             if self._cache.recheck(paths) or plan != old.plan or not self.scans:
                 new = scan(plan, self._cache, progress)
-                if (new.found, new.plan, new.warnings) != (old.found, old.plan, old.warnings):
+                if not new.holds_the_same(old):
                     self.snapshot = new
                 self.scans += 1
             return self.snapshot

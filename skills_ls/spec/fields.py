@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from skills_ls.spec import limits
 
-Shape = Literal["text", "boolean", "list", "map"]
+Shape = Literal["text", "boolean", "list", "map", "any"]
 """A `list` may also be written as one string."""
 
 
@@ -146,6 +146,11 @@ _TABLE = (
 )
 
 FIELDS: Mapping[str, Field] = {field.key: field for field in _TABLE}
+
+COMMAND_FIELDS: Mapping[str, Field] = {
+    key: field._replace(required=False, max_length=None) for key, field in FIELDS.items()
+}
+"""A command is named by its path, and may go without any frontmatter."""
 
 BOOLEANS: Mapping[str, bool] = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),

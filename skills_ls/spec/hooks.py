@@ -67,3 +67,6 @@ TOOL_EVENTS = frozenset(
     {"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
 )
 """Those whose `matcher` takes a tool's name."""
+
+GUARDING_EVENTS = frozenset({"PreToolUse", "PermissionRequest"})
+"""If a hook for one of these cannot be read, nothing else in its file is applied."""

@@ -1,4 +1,4 @@
-"""One parsed skill file. The body is parsed only when something asks for it."""
+"""One parsed file. The body, or the JSON, is parsed only when something asks for it."""
 
 import codecs
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from skills_ls.spec import limits
 from skills_ls.syntax.fences import find_fences
 from skills_ls.syntax.frontmatter import Frontmatter, parse_frontmatter
+from skills_ls.syntax.json_tree import JsonError, parse_json
+from skills_ls.syntax.nodes import Node
 from skills_ls.syntax.secrets import Secret, find_secrets
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import BOM, LineIndex, newline_of, next_line_start
@@ -60,6 +62,10 @@ class Document:
         from skills_ls.syntax.body import parse_body  # slow to import, and a catalog needs none
 
         return parse_body(self.text, self.body_span.start)
+
+    @cached_property
+    def json(self) -> Node | JsonError:
+        return parse_json(self.text)
 
     @cached_property
     def secrets(self) -> list[Secret]:

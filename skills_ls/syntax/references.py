@@ -55,6 +55,14 @@ def find_path_references(document: Document) -> list[PathReference]:
     return sorted(relative, key=lambda reference: reference.span)
 
 
+def find_links(document: Document) -> list[PathReference]:
+    """Only the relative link targets."""
+    text = document.text
+    links = document.body.links if _may_link_to_a_file(text) else ()
+    found = filter(None, (_from_link(text, link) for link in links))
+    return [link for link in found if not _ROOTED.match(link.path)]
+
+
 def _may_link_to_a_file(text: str) -> bool:
     """Spares most bodies the Markdown parse, which is the dearest step of a check."""
     return bool(_LOCAL_TARGET.search(text) or ("]:" in text and _DEFINITION.search(text)))

@@ -27,7 +27,7 @@ _SHAPES = (
         "a private key",
     ),
 )
-_MADE_UP = r"(?i)example|your|xxxx|placeholder|redacted|dummy|sample|1234567|abcdefg|0000000"
+_MADE_UP = r"(?i)example|your|xxxx|placeholder|redacted|dummy|sample|1234567|abcdefg|a1b2c3|0000000"
 _FEWEST_CHARACTERS = 12
 _TELLING_RUN = r"[A-Za-z0-9]{8,}"
 

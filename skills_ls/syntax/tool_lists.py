@@ -7,7 +7,8 @@ from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Scalar, Sequence
 from skills_ls.text.edits import Span
 
-TOOL_KEYS = ("allowed-tools", "disallowed-tools")
+TOOL_KEYS = ("allowed-tools", "disallowed-tools", "tools", "disallowedTools")
+"""A skill's or a command's, and then an agent's."""
 
 _SIGNS = re.compile(r"""(["'])[()]\1|[()]|[\s,]+""")
 

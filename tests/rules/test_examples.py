@@ -3,12 +3,15 @@
 import pytest
 
 from skills_ls.rules.registry import all_rules
-from tests.support.rules import lint
+from tests.support.rules import lint, lint_tree
 
 WITH_EXAMPLES = [rule for rule in all_rules().values() if rule.bad]
 
 
 def rules_in(example):
+    if example.path:
+        files = {**(example.files or {}), example.path: example.text}
+        return {seen.rule for seen in lint_tree(files, example.settings)}
     path = f".agents/skills/{example.folder}/SKILL.md"
     return {seen.rule for seen in lint(example.text, example.files, example.settings, path)}
 

@@ -200,9 +200,9 @@ def test_yaml_past_mending_gives_one_plain_diagnostic_and_no_missing_fields(line
     assert not seen.fixes
 
 
-def test_broken_yaml_is_a_warning_for_a_named_target_that_still_loads_the_skill():
+def test_broken_yaml_is_an_error_for_a_named_target_that_loses_every_field():
     seen = only("invalid-yaml", pdf("paths: [a"), path=CLAUDE, settings=targets("claude-code"))
-    assert (seen.severity, seen.message[:20]) == ("warning", "Claude Code misreads")
+    assert (seen.severity, seen.message[:20]) == ("error", "Claude Code loses ev")
 
 
 def test_a_second_copy_of_a_key_is_an_error():

@@ -17,7 +17,11 @@ def test_it_is_served_only_on_request(project):
 
 
 def test_it_is_clean(project):
-    assert run_json("check", "--strict", FILE, cwd=project) == {"files": 1, "diagnostics": []}
+    assert run_json("check", "--strict", FILE, cwd=project) == {
+        "files": 1,
+        "otherFiles": 0,
+        "diagnostics": [],
+    }
 
 
 def test_each_command_that_it_teaches_exists():

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
-from skills_ls.service.subjects import companions, open_file, saved_subject
+from skills_ls.service.selection import other_files, workspace_skills
+from skills_ls.service.subjects import companions, new_lookups, open_file
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import apply_edits
@@ -25,7 +26,7 @@ class Seen(NamedTuple):
     fixes: dict
     """By title: the text after the fix or, for one that changes only files, those changes."""
     file: str = "SKILL.md"
-    """From the skill's folder."""
+    """From the skill's folder, or for `lint_tree` from the workspace's."""
 
 
 def lint(text, files=None, settings=None, path=".agents/skills/pdf/SKILL.md", prepare=None):
@@ -39,20 +40,38 @@ def lint(text, files=None, settings=None, path=".agents/skills/pdf/SKILL.md", pr
         write(file.parent, files or {})
         if prepare:
             prepare(file.parent)
-        inputs = Inputs((str(folder),), (("test", settings),), trust_all=True)
-        snapshot = Workspace(inputs).refresh()
-        assert not snapshot.plan.problems
-        subject = saved_subject(snapshot, str(file))
-        others = [open_file(other, subject.lookups) for other in companions(subject)]
-        return [seen for each in (subject, *others) for seen in _lint(each, subject)]
+        return _lint(_scanned(folder, settings), str(file), names_from=str(file.parent))
 
 
-def _lint(file, skill):
-    diagnostics = check(file)
-    _assert_same_with_crlf(file, diagnostics)
-    _assert_fix_all_settles(file)
-    name = "SKILL.md" if file is skill else relative(file.path, skill.bundle.directory)
-    return [_seen(file, diagnostics, each)._replace(file=name) for each in diagnostics]
+def lint_tree(files, settings=None, prepare=None):
+    """Every diagnostic of every file in a new workspace."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = write(Path(scratch).resolve(), files)
+        if prepare:
+            prepare(folder)
+        snapshot = _scanned(folder, settings)
+        paths = sorted(workspace_skills(snapshot) + other_files(snapshot, [str(folder)]))
+        return [seen for path in paths for seen in _lint(snapshot, path, names_from=str(folder))]
+
+
+def _scanned(folder, settings):
+    snapshot = Workspace(Inputs((str(folder),), (("test", settings),), trust_all=True)).refresh()
+    assert not snapshot.plan.problems
+    return snapshot
+
+
+def _lint(snapshot, path, names_from):
+    first = open_file(path, new_lookups(snapshot))
+    others = (open_file(other, first.lookups) for other in companions(first))
+    found = []
+    for file in (first, *(other for other in others if other.owner)):
+        diagnostics = check(file)
+        if "#!" not in file.document.text[:3]:  # where CRLF is a fault
+            _assert_same_with_crlf(file, diagnostics)
+        _assert_fix_all_settles(file)
+        name = relative(file.path, names_from)
+        found += (_seen(file, diagnostics, each)._replace(file=name) for each in diagnostics)
+    return found
 
 
 def rules_of(text, **more):

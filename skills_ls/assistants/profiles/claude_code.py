@@ -7,8 +7,9 @@ from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.libyaml import from_node, valid_yaml
 from skills_ls.assistants.parsers.tree import Table
-from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.assistants.switches import Switch, Switched, setting
 from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.compose import YamlError
 from skills_ls.syntax.repair import Repair
@@ -19,7 +20,7 @@ _FIRST_LINE = re.compile(r"[^\s\ufeff][^\r\n]*+")
 _LISTED_LENGTH = 1536
 _FIELDS_LOST = reasons.differs(
     "altered", "every field is lost, as the frontmatter cannot be read", "Correct the frontmatter."
-)
+)._replace(loses_every_field=True)
 
 
 def _load(file: SkillFile) -> Loaded:
@@ -105,7 +106,14 @@ _COMMANDS = """
     terminal-setup theme tui ultrareview upgrade usage usage-credits verify voice web-setup
     workflows
 """
+_FORMATS = ("claude-plugin", "claude-marketplace")
 _VARIABLES = ("SKILL_DIR", "PROJECT_DIR", "PLUGIN_ROOT", "PLUGIN_DATA", "SESSION_ID", "EFFORT")
+
+
+def _is_off(content: object, skill: Switched) -> bool | None:
+    override = setting(content, "skillOverrides", skill.folder_name)
+    return None if override is None else bool(override == "off")
+
 
 PROFILE = Profile(
     id="claude-code",
@@ -127,6 +135,11 @@ PROFILE = Profile(
         "description. The folder names `synced` and `anthropic-skills` are reserved."
     ),
     load=_load,
+    switch=Switch(
+        user_files=(".claude/settings.json",),
+        project_files=(".claude/settings.json", ".claude/settings.local.json"),
+        is_off=_is_off,
+    ),
     search=Search(
         project=(".claude/skills",),
         user=(".claude/skills",),
@@ -139,6 +152,10 @@ PROFILE = Profile(
         clash="user",
         clash_by_folder=True,
     ),
+    plugins=PluginReading(formats=_FORMATS, own_formats=_FORMATS, skills_key_adds=True),
+    reads_commands=True,
+    validator="claude plugin validate",
+    validated_fields=frozenset({"name", "description", "allowed-tools", "shell"}),
     other_file_case="unknown",
     fields=frozenset(FIELDS) - {"license", "compatibility", "metadata", "version", "mode"},
     ignores_others=True,

@@ -9,8 +9,9 @@ from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.libyaml import serde_yaml, valid_yaml
 from skills_ls.assistants.parsers.serde import struct_faults
 from skills_ls.assistants.parsers.tree import NOTHING, Table
-from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.assistants.switches import Switch, Switched, listed, setting
 from skills_ls.text.words import collapse
 
 _OPENING = re.compile(r"[^\S\n]*+---[^\S\n]*+(?=\n)")
@@ -101,6 +102,13 @@ def _is_broken_markup(value: str) -> bool:
     return True
 
 
+def _is_off(content: object, skill: Switched) -> bool | None:
+    for entry in reversed(listed(content, "skills", "config")):
+        if setting(entry, "name") == skill.name or setting(entry, "path") == skill.path:
+            return setting(entry, "enabled") is False
+    return None
+
+
 PROFILE = Profile(
     id="codex",
     title="Codex",
@@ -116,6 +124,7 @@ PROFILE = Profile(
         "description loads whole, though the model is shown only 1,024 characters."
     ),
     load=_load,
+    switch=Switch(user_files=(".codex/config.toml",), project_files=(), is_off=_is_off),
     search=Search(
         project=(".agents/skills", ".codex/skills"),
         user=(".agents/skills", ".codex/skills"),
@@ -127,6 +136,14 @@ PROFILE = Profile(
         linked_files=False,
         inside_skills=True,
         clash="all",
+    ),
+    plugins=PluginReading(
+        formats=(
+            *("portable-plugin", "codex-plugin", "claude-plugin", "cursor-plugin"),
+            *("codex-marketplace", "claude-marketplace"),
+        ),
+        own_formats=("portable-plugin", "codex-plugin", "codex-marketplace"),
+        depth=6,
     ),
     bad_bytes="dropped",
     utf_16="dropped",

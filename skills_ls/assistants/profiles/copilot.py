@@ -8,7 +8,7 @@ from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.libyaml import from_node
 from skills_ls.assistants.parsers.tree import Scalar, Table
-from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.spec.fields import BOOLEANS
 from skills_ls.syntax import nodes
@@ -132,6 +132,13 @@ PROFILE = Profile(
         root_file=False,
         clash="project",
         clash_by_folder=True,
+    ),
+    plugins=PluginReading(
+        formats=(
+            *("portable-plugin", "copilot-plugin", "claude-plugin"),
+            *("copilot-marketplace", "claude-marketplace"),
+        ),
+        own_formats=("portable-plugin", "copilot-plugin", "copilot-marketplace"),
     ),
     lists_by_folder=True,
     other_file_case="unknown",

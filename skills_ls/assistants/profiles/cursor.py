@@ -7,12 +7,13 @@ from skills_ls.assistants.model import DroppedError
 from skills_ls.assistants.parsers.libyaml import valid_yaml
 from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import Table
-from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
 
 _OPENING = re.compile(r"---\r?\n")
 _CLOSING = re.compile(r"\r?\n---(?:\r?\n|\Z)")
 _NAME = re.compile(r"[a-z0-9-]++")
+_FORMATS = ("cursor-plugin", "portable-plugin", "cursor-marketplace")
 _ROOTS = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
 
 
@@ -56,6 +57,7 @@ PROFILE = Profile(
         parents=None,
         subfolders=(".agents/skills", ".cursor/skills"),
     ),
+    plugins=PluginReading(formats=_FORMATS, own_formats=_FORMATS, depth=None),
     other_file_case="unknown",
     fields=frozenset({"name", "description", "paths", "disable-model-invocation", "metadata"}),
 )

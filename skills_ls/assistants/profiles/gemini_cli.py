@@ -7,8 +7,9 @@ from skills_ls.assistants import reasons
 from skills_ls.assistants.model import DroppedError
 from skills_ls.assistants.parsers.javascript import JS_YAML_4, trimmed
 from skills_ls.assistants.parsers.tree import Table
-from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.assistants.switches import Switch, Switched, listed, setting
 
 # Its decoder takes one byte-order mark away, and its pattern another.
 _OPENING = re.compile(r"\ufeff{0,2}---[ \t]*+\r?\n")
@@ -66,6 +67,12 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
+def _is_off(content: object, skill: Switched) -> bool | None:
+    """The files' lists add up, so none can switch a skill on again."""
+    names = [str(name).lower() for name in listed(content, "skills", "disabled")]
+    return skill.name.lower() in names or setting(content, "skills", "enabled") is False or None
+
+
 PROFILE = Profile(
     id="gemini-cli",
     title="Gemini CLI",
@@ -80,6 +87,11 @@ PROFILE = Profile(
         'each of `: \\ / < > * ? " |` becomes a hyphen. Project skills need a trusted folder.'
     ),
     load=_load,
+    switch=Switch(
+        user_files=(".gemini/settings.json",),
+        project_files=(".gemini/settings.json",),
+        is_off=_is_off,
+    ),
     search=Search(
         project=(".agents/skills", ".gemini/skills"),
         user=(".agents/skills", ".gemini/skills"),
@@ -91,6 +103,7 @@ PROFILE = Profile(
         inside_skills=True,
         clash="project",
     ),
+    plugins=PluginReading(formats=("gemini-extension",), own_formats=("gemini-extension",)),
     bad_bytes="altered",
     fields=frozenset(_KEYS),
     ignores_others=True,

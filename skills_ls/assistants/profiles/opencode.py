@@ -1,6 +1,7 @@
 """OpenCode."""
 
 import re
+from fnmatch import fnmatchcase
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import Cause
@@ -9,6 +10,7 @@ from skills_ls.assistants.parsers.javascript import JS_YAML_3, trimmed
 from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.assistants.switches import Switch, Switched, setting
 
 _OPENING = re.compile(r"\ufeff?---(?!-)(.*+)")
 _EXACT_OPENING = re.compile(r"---\r?\n")
@@ -65,6 +67,14 @@ def _as_block(line: str) -> str:
     return line
 
 
+def _is_off(content: object, skill: Switched) -> bool | None:
+    """The last pattern that matches decides."""
+    rules = setting(content, "permission", "skill")
+    patterns = rules if isinstance(rules, dict) else {"*": rules}
+    answers = [each for name, each in patterns.items() if each and fnmatchcase(skill.name, name)]
+    return bool(answers[-1] == "deny") if answers else None
+
+
 PROFILE = Profile(
     id="opencode",
     title="OpenCode",
@@ -80,6 +90,11 @@ PROFILE = Profile(
         "and shell directives apply only when the user types `/name`."
     ),
     load=_load,
+    switch=Switch(
+        user_files=(".config/opencode/opencode.json",),
+        project_files=("opencode.json",),
+        is_off=_is_off,
+    ),
     search=Search(
         project=(".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"),
         user=(

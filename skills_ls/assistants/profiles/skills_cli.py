@@ -7,7 +7,7 @@ from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.javascript import YAML_PACKAGE, trimmed
 from skills_ls.assistants.parsers.tree import Scalar, Table
-from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
 
 _OPENING = re.compile(r"\ufeff?---\r?\n")
@@ -62,6 +62,7 @@ PROFILE = Profile(
     ),
     load=_load,
     search=Search(anywhere=True, linked_folders=False, linked_files=True, inside_skills=False),
+    plugins=PluginReading(formats=("claude-plugin", "claude-marketplace"), skills_key_adds=True),
     bad_bytes="altered",
     utf_16="dropped",
     fields=frozenset({"name", "description", "metadata"}),

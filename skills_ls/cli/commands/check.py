@@ -8,14 +8,16 @@ from argparse import Namespace
 from skills_ls.assistants import PROFILES
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
 from skills_ls.cli.arguments import UsageError
-from skills_ls.cli.baseline import Baseline, read_baseline, without_known, write_baseline
+from skills_ls.cli.baseline import (
+    open_baseline,
+)
 from skills_ls.cli.opening import inputs_of
 from skills_ls.cli.parallel import Parsed, check_files
-from skills_ls.cli.paths import foreign_link, open_paths
+from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
 from skills_ls.cli.terminal import Progress, complain, print_json, shown_path
+from skills_ls.config.settings import SEVERITIES
 from skills_ls.disk.boundary import leaves
-from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_bytes, write_atomically
 from skills_ls.disk.plan import PROJECT_FILE
 from skills_ls.index.boundary import Boundary
@@ -41,41 +43,35 @@ def check(args: Namespace) -> int:
 
 
 def _check(args: Namespace, given: Unpacked) -> int:
-    if args.update_baseline and not args.baseline:
-        raise UsageError("--update-baseline needs --baseline FILE")
     inputs, parsed = inputs_of(args, _targets(args)), Parsed()
-    if args.baseline and foreign_link(
-        os.path.abspath(args.baseline), inputs, Environment.current()
-    ):
-        raise UsageError(f"{args.baseline} is reached by a link that leaves its project")
-    has_baseline = args.baseline and os.path.lexists(args.baseline)
-    baseline = read_baseline(args.baseline) if has_baseline else Baseline()
-    workspace, paths, all_found = open_paths(inputs, given.paths, parsed.keep)
+    written = [path for path in given.paths if not args.skip_unrelated or is_related(path)]
+    if given.paths and not written:
+        return 0
+    workspace, paths, all_found = open_paths(
+        inputs, written, parsed.keep, with_other_files=True, may_be_empty=args.skip_unrelated
+    )
     snapshot = workspace.snapshot
+    baseline = open_baseline(args, inputs, snapshot.plan)
     for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
         complain(warning, "warning")
     if args.no_inline_ignores:
         _warn_of_silencing_settings(snapshot)
 
     checked = without_excluded(snapshot, paths)
-    if paths and not checked:
-        complain(f"the `exclude` setting leaves out all of {count(len(paths), 'skill')}", "info")
+    if paths and not checked and not args.quiet:
+        complain(f"the `exclude` setting leaves out all of {count(len(paths), 'file')}", "info")
     reports = _run(snapshot, checked, parsed, args)
     reports = [report._replace(path=given.original(report.path)) for report in reports]
     if args.diff:
         return int(diff.print_diffs(reports) or not all_found)
     found = sum(len(report.problems) for report in reports)
-    if args.baseline and (args.update_baseline or not has_baseline):
-        recorded = write_baseline(args.baseline, baseline, reports)
-        complain(f"recorded {count(found, 'finding')} in {args.baseline}", "info")
-        # A misspelt path must not turn a failing run into a pass, so a new file counts next time.
-        baseline = recorded if args.update_baseline else baseline
-    if args.baseline:
-        reports = without_known(args.baseline, baseline, reports)
-
-    reports = [report._replace(path=shown_path(report.path)) for report in reports]
+    reports = baseline.applied(reports) if baseline else reports
     known = found - sum(len(report.problems) for report in reports)
-    _print(reports, "json" if args.json else args.format, known, is_empty=not paths)
+    if args.min_severity:
+        wanted = SEVERITIES[: SEVERITIES.index(args.min_severity) + 1]
+        reports = [report.keeping(lambda problem: problem.severity in wanted) for report in reports]
+
+    _print(reports, args, known, is_empty=not paths)
     failing = ("error", "warning") if args.strict else ("error",)
     failed = any(problem.severity in failing for report in reports for problem in report.problems)
     return int(failed or not all_found)
@@ -137,12 +133,20 @@ def _save(boundary: Boundary, path: str, before: str, after: str) -> None:
     write_atomically(path, after.encode(), must_keep_owner=True)
 
 
-def _print(reports: list[Report], form: str, known: int, is_empty: bool) -> None:
+def _print(reports: list[Report], args: Namespace, known: int, is_empty: bool) -> None:
+    form = "json" if args.json else args.format
     if form == "json":
-        print_json(as_json(reports))
+        print_json(as_json([report._replace(path=shown_path(report.path)) for report in reports]))
     elif form == "sarif":
         print_json(sarif.sarif_log(reports))
     elif not is_empty:
-        render = github.annotations if form == "github" else text.findings
-        sys.stdout.writelines(f"{block}\n" for block in render(reports))
-        print(text.summary(reports, known))
+        folds_hints = form == "text" and not (args.min_severity or args.statistics)
+        if form == "github":
+            blocks = github.annotations(reports)
+        else:
+            blocks = (
+                text.statistics(reports) if args.statistics else text.findings(reports, folds_hints)
+            )
+        sys.stdout.writelines(f"{block}\n" for block in blocks)
+        if not args.quiet:
+            print(text.summary(reports, known, folds_hints))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from skills_ls.cli.reports.places import path_in_repository
 from skills_ls.service.checking import Report
 from skills_ls.text.escape import printable
 
@@ -11,12 +12,13 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "notice", "hint": "no
 def annotations(reports: list[Report]) -> Iterator[str]:
     for report in reports:
         for problem in report.problems:
+            path = path_in_repository(report.path)
             place = f"line={problem.line},endLine={problem.end_line}"
             if problem.line == problem.end_line:  # GitHub takes columns only within one line
                 place += f",col={problem.column},endColumn={problem.end_column}"
             title = _property(f"skills-ls ({problem.rule})")
             yield (
-                f"::{_LEVELS[problem.severity]} file={_property(report.path)},{place},"
+                f"::{_LEVELS[problem.severity]} file={_property(path)},{place},"
                 f"title={title}::{_data(problem.message)}"
             )
 

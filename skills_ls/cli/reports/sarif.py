@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote_from_bytes
 
 from skills_ls import __version__
-from skills_ls.cli.terminal import shown_path
+from skills_ls.cli.reports.places import path_in_repository
 from skills_ls.rules.registry import all_rules
 from skills_ls.service.checking import Problem, Report
 from skills_ls.text.paths import path_to_uri
@@ -49,7 +49,7 @@ def _result(path: str, problem: Problem) -> dict[str, Any]:
             {
                 "id": number,
                 "message": _message(note),
-                **_location(shown_path(file), {"startLine": line}),
+                **_location(file, {"startLine": line}),
             }
             for number, (note, file, line) in enumerate(problem.related)
         ],
@@ -63,5 +63,6 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _location(path: str, region: dict[str, int]) -> dict[str, Any]:
+    path = path_in_repository(path)
     uri = path_to_uri(path) if os.path.isabs(path) else quote_from_bytes(os.fsencode(path))
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

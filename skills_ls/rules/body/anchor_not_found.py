@@ -1,67 +1,78 @@
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
+from skills_ls.rules.bundle.reading import is_reached, links_of, targets_of
 from skills_ls.rules.entries import shown
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.spec.file_names import is_markdown
+from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.body import slug
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.references import PathReference
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.words import nearest
 
 _EXPLICIT = r"""\b(?:id|name)=["']?([^\s"'>]++)|\{#([^\s{}]++)\}"""
-_NO_HEADING = r"top|L\d[L\d-]*"
-_MOST_FILES = 50
+_MOST_FINDINGS = 100
+# A page copied from a site has anchors that the site made in its own way.
+_MOST_IN_OWN_WORK = 8
 _MOST_SEARCHES = 20
 _MOST_COMPARED = 200
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
-    if not any(sign in document.text for sign in ("](#", "]: #", ".md#")):
+def check(file: CheckedFile) -> Iterator[Finding]:
+    dead = list(islice(_dead_anchors(file), _MOST_FINDINGS))
+    if not dead:
         return
-    links_by_path = defaultdict[str, list[tuple[str, Span]]](list)
-    for found in subject.references:
-        if found.anchor and found.anchor_span and not re.fullmatch(_NO_HEADING, found.anchor):
-            links_by_path[found.path].append((found.anchor, found.anchor_span))
-    for path, links in islice(links_by_path.items(), _MOST_FILES):
-        if target := _target(subject, path):
-            place = "" if target is document else f" in {shown(path, 80)}"
-            yield from _dead_anchors(document, links, target=target, place=place)
-
-
-def _target(subject: Subject, path: str) -> Document | None:
-    """The skill's own file, or a Markdown file that it bundles."""
-    if path in ("", "SKILL.md"):
-        return subject.document
-    bundle = subject.bundle
-    if not path.endswith(".md") or not (spelt := bundle.find(path)) or spelt in bundle.leaving:
-        return None
-    target = subject.lookups.document(os.path.join(bundle.directory, *spelt.split("/")))
-    return None if target.fault else target
-
-
-def _dead_anchors(
-    document: Document, links: list[tuple[str, Span]], *, target: Document, place: str
-) -> Iterator[Finding]:
-    anchors = {heading.anchor for heading in target.body.headings}
-    dead = [(anchor, span) for anchor, span in links if slug(anchor) not in anchors]
-    # A fence that is left open hides the headings after it, and is the one cause.
-    if not dead or pair_fences(target).unclosed:
+    if not isinstance(file, Subject) and (len(dead) > _MOST_IN_OWN_WORK or not is_reached(file)):
         return
-    explicit = {"".join(names) for names in re.findall(_EXPLICIT, target.text)}
-    fences = pair_fences(document)
-    for number, (anchor, span) in enumerate(dead):
-        if anchor in explicit or fences.holds(span.start):
+    templates = pair_fences(file.document)
+    for number, (link, span, target) in enumerate(dead):
+        if templates.holds(span.start):
             continue
-        near = _nearest(target, anchor) if number < _MOST_SEARCHES else []
+        near = _nearest(target, link.anchor) if number < _MOST_SEARCHES else []
         fixes = tuple(Fix(f"Change to `#{known}`", (Edit(span, known),)) for known in near)
-        yield Finding(span, f"No heading{place} has the anchor {shown('#' + anchor, 80)}", fixes)
+        where = "" if target is file.document else f" in {shown(link.path, 80)}"
+        yield Finding(
+            span, f"No heading{where} has the anchor {shown('#' + link.anchor, 80)}", fixes
+        )
+
+
+def _dead_anchors(file: CheckedFile) -> Iterator[tuple[PathReference, Span, Document]]:
+    if not any(sign in file.document.text for sign in ("](#", "]: #", ".md#")):
+        return
+    known: dict[str, tuple[Document, set[str]] | None] = {}
+    for link in file.references if isinstance(file, Subject) else links_of(file):
+        if not link.anchor or not link.anchor_span or re.fullmatch(r"top|L\d[L\d-]*", link.anchor):
+            continue
+        if link.path not in known:
+            target = _target(file, link.path)
+            # A fence that is left open hides the headings after it, and is the one cause.
+            is_readable = target and not target.fault and not pair_fences(target).unclosed
+            known[link.path] = (target, _anchors(target)) if target and is_readable else None
+        if (found := known[link.path]) and found[1].isdisjoint((link.anchor, slug(link.anchor))):
+            yield link, link.anchor_span, found[0]
+
+
+def _target(file: CheckedFile, written: str) -> Document | None:
+    path = targets_of(file.own_path, written)[0]
+    if not written or path == file.own_path:
+        return file.document
+    bundle = file.bundle if isinstance(file, Subject) else file.lookups.bundle(file.owner or "")
+    spelt = SKILL_FILE if path == SKILL_FILE else bundle.find(path)
+    if not spelt or not is_markdown(spelt) or spelt in bundle.leaving:
+        return None
+    return file.lookups.document(os.path.join(bundle.directory, os.path.normpath(spelt)))
+
+
+def _anchors(document: Document) -> set[str]:
+    explicit = {"".join(names) for names in re.findall(_EXPLICIT, document.text)}
+    return explicit | {heading.anchor for heading in document.body.headings}
 
 
 def _nearest(document: Document, anchor: str) -> list[str]:
@@ -77,14 +88,15 @@ RULE = Rule(
     id="anchor-not-found",
     severity="info",
     doc="""\
-A link points to a heading that its file does not have.
+A link points to a heading that is not there.
 
 The link leads nowhere, usually because the heading was reworded. Anchors are made as GitHub makes
-them; `id` and `name` attributes and `{#id}` count too. Checked are links within the file, and
-links to the Markdown files that the skill bundles.
+them; `id` and `name` attributes and `{#id}` count too. Links between a skill and
+the bundled Markdown that it leads to are checked too.
 """,
     check=check,
     bad=with_body("See [below](#filing-in).\n\n## Filling in"),
     good=with_body("See [below](#filling-in).\n\n## Filling in"),
     fix="Points to the nearest heading",
+    reads=("skill", "bundled"),
 )

@@ -6,11 +6,11 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.rules.spelling import is_within_slips
 from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.placeholders import VARIABLES, declared_arguments
 from skills_ls.text.edits import Edit, Fix, Span
+from skills_ls.text.slips import is_within_slips
 
 _TOKEN = re.compile(r"\$(?<![\\$]\$)(?:\{\w{4,40}+\}|[A-Za-z_][A-Za-z0-9_]{2,40}+)")
 _SHORTEST_NAME = 4
@@ -80,4 +80,5 @@ A variable that the body's own code sets, and the name of a skill, are left alon
     bad=with_body("Fill in $ARGUMENT."),
     good=with_body("Fill in $ARGUMENTS."),
     fix="Spells the placeholder correctly",
+    reads=("skill", "command"),
 )

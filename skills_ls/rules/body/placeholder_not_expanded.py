@@ -6,7 +6,6 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.paths import make_relative
-from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import sentence, who
 from skills_ls.syntax.document import Document
@@ -26,7 +25,7 @@ _FOLDER_VARIABLES = ("{baseDir}", "${CLAUDE_SKILL_DIR}")
 def check(subject: Subject) -> Iterator[Finding]:
     # Of the others, we do not know what they do to a body.
     known = [target for target in subject.explicit_targets if target.expands is not None]
-    if not known or is_command(subject):
+    if not known:
         return
     document = subject.document
     for token, placeholders in _meant_placeholders(document).items():

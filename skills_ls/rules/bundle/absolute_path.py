@@ -9,7 +9,6 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.commands import argument_at
 from skills_ls.rules.bundle.context import Context, context_of
 from skills_ls.rules.bundle.paths import make_relative, quoted
-from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Edit, Fix, Span
@@ -80,7 +79,7 @@ def _own_folder_spans(subject: Subject) -> list[Span]:
     """Each absolute spelling of the skill's folder that goes on to a bundled file."""
     document, text = subject.document, subject.document.text
     name = f"/{composed(subject.placement.folder_name)}/"
-    if not subject.bundle.files or is_command(subject):
+    if not subject.bundle.files:
         return []
     spans = []
     at = document.body_span.start

@@ -56,7 +56,7 @@ class ExpectedFiles:
         path = references[0].path
         is_explicit = any(found.is_link or found.based for found in references)
         # Most paths stop here, before any Markdown or shell is parsed.
-        if not (is_explicit or self._may_be_own(path)) or _is_stand_in(path):
+        if not (is_explicit or self._may_be_own(path)) or is_stand_in(path):
             return []
         references = without_link_text(self._subject.document, references)
         mentions = [
@@ -164,7 +164,7 @@ class ExpectedFiles:
         return {file.partition("/")[2] for file in files if file.count("/") > 1}
 
 
-def _is_stand_in(path: str) -> bool:
+def is_stand_in(path: str) -> bool:
     return any(re.search(sign, path) for sign in (_PATTERN_SIGNS, _NUMBER_STAND_IN, _NAME_STAND_IN))
 
 

@@ -2,9 +2,10 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
+from skills_ls.rules.bundle.dead_links import dead_links
 from skills_ls.rules.bundle.expected import USUAL_FOLDERS, ExpectedFiles
 from skills_ls.rules.bundle.near_files import file_meant
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, redirect, unresolved
@@ -21,7 +22,11 @@ _TEXT_FILES = (*_SCRIPTS, ".md", ".txt", ".json", ".yaml", ".yml", ".html")
 _MOST_SEARCHES = 10
 
 
-def check(subject: Subject) -> Iterator[Finding]:
+def check(file: CheckedFile) -> Iterator[Finding]:
+    return _in_body(file) if isinstance(file, Subject) else dead_links(file)
+
+
+def _in_body(subject: Subject) -> Iterator[Finding]:
     text, bundle = subject.document.text, subject.bundle
     if not (bundle.folders or any(sign in text for sign in _SIGNS)):
         return
@@ -70,9 +75,13 @@ under `scripts/`, `references/`, `assets/` or a folder of the skill's own. Examp
 links, files that the skill says to create, and files said to be in the user's project or in another
 skill are left alone. To name a script of the project,
 say that it runs from the project root, or start it with `${CLAUDE_PROJECT_DIR}/`.
+
+In bundled Markdown that the skill leads to, only links are checked. Templates, examples and pages
+that were copied from a site are left alone.
 """,
     check=check,
     bad=with_body("Run `python scripts/fil.py`.", "scripts/fill.py"),
     good=with_body("Run `python scripts/fill.py`.", "scripts/fill.py"),
     fix="Points to the bundled file that was moved or mistyped, or creates the file",
+    reads=("skill", "bundled"),
 )

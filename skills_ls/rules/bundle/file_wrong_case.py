@@ -10,7 +10,6 @@ from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.paths import quoted, redirect, without_link_text
 from skills_ls.rules.bundle.roles import Mention
-from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.references import PathReference
@@ -25,7 +24,7 @@ _MOST_READ = 20
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not subject.bundle.files or is_command(subject):
+    if not subject.bundle.files:
         return
     for (written, actual), references in _misspelt_paths(subject).items():
         fences = pair_fences(subject.document)

@@ -10,7 +10,6 @@ from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.paths import quoted, redirect
-from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.body import Link
@@ -21,9 +20,8 @@ from skills_ls.text.words import composed
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not is_command(subject):
-        yield from _written_outside(subject)
-        yield from _linked_outside(subject)
+    yield from _written_outside(subject)
+    yield from _linked_outside(subject)
 
 
 def _linked_outside(subject: Subject) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS
-from skills_ls.rules.spelling import is_within_slips
+from skills_ls.text.slips import is_within_slips
 from skills_ls.text.words import composed
 
 _SHORT_WORD = 3

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from skills_ls.index.subject import Subject
 from skills_ls.rules.bundle.commands import may_have_moved
-from skills_ls.rules.entries import is_command, shown
+from skills_ls.rules.entries import shown
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference
@@ -23,8 +23,6 @@ def quoted(path: str) -> str:
 
 def unresolved(subject: Subject) -> dict[str, list[PathReference]]:
     """By path, every mention of something that the bundle is known to lack."""
-    if is_command(subject):  # it has no folder of its own: its paths are the project's
-        return {}
     bundle = subject.bundle
     mentions = defaultdict[str, list[PathReference]](list)
     for reference in subject.references:

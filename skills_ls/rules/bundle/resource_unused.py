@@ -6,7 +6,6 @@ from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.opening import opening_line
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, unresolved
-from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.text.words import composed, series
 
@@ -18,7 +17,7 @@ _MOST_FILES = 100
 
 def check(subject: Subject) -> Iterator[Finding]:
     bundle = subject.bundle
-    if not bundle.folders or is_command(subject):
+    if not bundle.folders:
         return
     files = [composed(file) for file in bundle.files if _is_resource(file)]
     if not files or len(files) > _MOST_FILES:

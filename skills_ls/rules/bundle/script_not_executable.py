@@ -9,7 +9,6 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.commands import argument_at
 from skills_ls.rules.bundle.context import context_of
 from skills_ls.rules.bundle.paths import quoted
-from skills_ls.rules.entries import is_command
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
@@ -24,7 +23,7 @@ _TOLD_TO_RUN = r"(?i)(?:\b(?:run|execute):?|运行|执行) `?[^\s`]*\Z"
 
 def check(subject: Subject) -> Iterator[Finding]:
     document, bundle = subject.document, subject.bundle
-    if not bundle.not_executable or is_command(subject):
+    if not bundle.not_executable:
         return
     runs = defaultdict[str, list[Span]](list)
     for path, span in _mentions(subject):

@@ -50,4 +50,5 @@ skill. A tool in `disallowed-tools` cannot run, even if it is pre-approved.""",
     check,
     bad=Example(pdf_skill("agent: Explore")),
     good=Example(pdf_skill("context: fork", "agent: Explore")),
+    reads=("skill", "command"),
 )

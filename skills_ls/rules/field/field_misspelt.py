@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants.causes import MISSING, Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import shown
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -15,12 +16,12 @@ def check(subject: Subject) -> Iterator[Finding]:
         fix = Fix(f"Change to `{field}`", (Edit(span, field),))
         cause = f"{key} should be spelt `{field}`"
         question = f"{key} is not a field; did you mean `{field}`?"
-        if run_on := run_on_field(entry.name):
+        if run_on := run_on_field(entry.name, subject.fields):
             span = Span(span.start, span.start + run_on.end())
             fix = Fix("Write `: `", (Edit(span, f"{field}: "),))
             cause = question = f"`{field}` needs a colon and a space after it"
         found = effects(subject, blaming(Cause.MISSPELT_KEY, Cause.UNKNOWN_KEY, key=entry.name))
-        if field in MISSING:
+        if field in MISSING and subject.kind == "skill":
             found += effects(subject, blaming(MISSING[field]))
         if any(effect.reason.effect == "dropped" for effect in found):
             yield with_effects(subject, Finding(span, cause, (fix,)), found)
@@ -45,4 +46,5 @@ an error. List a key of your own in `knownFields`.""",
     ),
     by_target=True,
     fix="Corrects the key",
+    reads=PROMPTS,
 )

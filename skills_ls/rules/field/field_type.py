@@ -1,15 +1,18 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import blaming, effects, sentence, with_effects
-from skills_ls.spec.fields import BOOLEANS, FIELDS
+from skills_ls.rules.targets import as_validated, blaming, effects, sentence, with_effects
+from skills_ls.spec.fields import BOOLEANS
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
 from skills_ls.syntax.quoting import requoted
 from skills_ls.syntax.repair import fold
+from skills_ls.syntax.shaped import type_of
+from skills_ls.syntax.tool_lists import TOOL_KEYS
 from skills_ls.syntax.values import to_json
 from skills_ls.text.edits import Edit, Fix
 
@@ -17,7 +20,8 @@ from skills_ls.text.edits import Edit, Fix
 def check(subject: Subject) -> Iterator[Finding]:
     frontmatter = parsed(subject)
     for entry in frontmatter.entries if frontmatter else ():
-        if not (field := FIELDS.get(entry.name)) or entry.name == "hooks":
+        field = subject.fields.get(entry.name)
+        if not field or field.shape == "any" or entry.name == "hooks":
             continue
         # An assistant with its own idea of a boolean has no other rule to name.
         causes = [Cause.WRONG_TYPE, Cause.QUIRK] if field.shape == "boolean" else [Cause.WRONG_TYPE]
@@ -25,19 +29,25 @@ def check(subject: Subject) -> Iterator[Finding]:
             is_advice = field.shape == "map" and finding.severity == "hint"
             profiles = [p for p in subject.targets if p.role == "standard"] if is_advice else None
             if found := effects(subject, blaming(*causes, key=entry.name), profiles):
-                yield with_effects(subject, finding, found)
-            else:
-                yield finding._replace(message=sentence(finding.message))
+                finding = with_effects(subject, finding, found)
+            finding = finding._replace(message=sentence(finding.message))
+            # A description that is a number, and a date for a name, pass as text there.
+            is_scalar = isinstance(entry.value, Scalar)
+            passes = is_scalar and (entry.name == "description" or type_of(entry.value) == "text")
+            yield finding if passes else as_validated(subject, finding, entry.name)
 
 
 def _text(subject: Subject, entry: Entry) -> Iterator[Finding]:
     text, key, value = subject.document.text, entry.name, entry.value
     if not isinstance(value, Scalar):
-        if not (value.flow and key == "name"):  # `name-invalid` has it
+        if not (value.flow and key == "name" and subject.kind == "skill"):  # `name-invalid` has it
             fixes = _quote(text, value, safe=True) if value.flow else ()
             cause = f"YAML reads `{key}` as {_kind(value)}, not as text"
-            yield Finding(value.span if value.flow else entry.key.span, cause, fixes)
-    elif FIELDS[key].required and not (value.style or value.tag or is_blank(entry)):
+            # The manual of the one assistant that reads commands writes a hint this way.
+            is_usual = key == "argument-hint" and value.flow and subject.kind == "command"
+            span = value.span if value.flow else entry.key.span
+            yield Finding(span, cause, fixes, "hint" if is_usual else None)
+    elif key in ("name", "description") and not (value.style or value.tag or is_blank(entry)):
         if value.value[0].isalpha() and value.value.lower() not in BOOLEANS:
             return
         # Parsers differ on dates, `yes` and `1_000`, so their own word comes first.
@@ -67,8 +77,10 @@ def _list(subject: Subject, entry: Entry) -> Iterator[Finding]:
     text, value = subject.document.text, entry.value
     if isinstance(value, Mapping):
         yield Finding(entry.key.span, f"`{entry.name}` takes text or a list, not a mapping")
-    for item in value.items if isinstance(value, Sequence) else ():
-        if not isinstance(item, Scalar):
+    for item in value.items if isinstance(value, Sequence) else (value,):
+        if type_of(item) in ("a number", "true or false") and entry.name in TOOL_KEYS:
+            yield Finding(item.span, f"YAML reads this as {_kind(item)}, not as a tool")
+        elif not isinstance(item, Scalar) and item is not value:
             is_one_line = isinstance(item, Mapping) and len(item.span.of(text).splitlines()) == 1
             fixes = _quote(text, item, safe=False) if is_one_line else ()
             yield Finding(item.span, f"YAML reads this item as {_kind(item)}, not as text", fixes)
@@ -125,4 +137,5 @@ whose `metadata` is not a mapping. Copilot takes only `true` and `false` for boo
     good=Example(pdf_skill('argument-hint: "[file]"')),
     by_target=True,
     fix="Safe, where the meaning is certain: quotes the value, or writes `true` or `false`",
+    reads=PROMPTS,
 )

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import entry_lines, indent_of, is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
@@ -20,15 +21,15 @@ _UNDOCUMENTED = ("displayname", "defaultenabled", "fallback", "icon", "color", "
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)):
+    if not (frontmatter := parsed(subject)) or not subject.fields:
         return
-    unknown = [(i, e) for i, e in enumerate(frontmatter.entries) if e.name not in FIELDS]
+    unknown = [(i, e) for i, e in enumerate(frontmatter.entries) if e.name not in subject.fields]
     misspelt = {entry.key.span for entry, _ in misspelt_keys(subject)} if unknown else set()
     for index, entry in unknown:
         if entry.key.span in misspelt:
             continue
         blame = blaming(Cause.UNKNOWN_KEY, key=entry.name)
-        found = effects(subject, blame, subject.explicit_targets)
+        found = effects(subject, blame) if subject.settings.targets else []
         bare = entry.name.lower().replace("-", "").replace("_", "")
         if not found and (entry.name in subject.settings.known_fields or bare in _UNDOCUMENTED):
             continue
@@ -43,7 +44,8 @@ def check(subject: Subject) -> Iterator[Finding]:
             finding = Finding(entry.key.span, cause, (indent,), "warning")
         else:
             cause = f"{shown(entry.name)} is not a known field"
-            finding = Finding(entry.key.span, cause, _move_into_metadata(frontmatter, entry))
+            fixes = _move_into_metadata(frontmatter, entry) if "metadata" in subject.fields else ()
+            finding = Finding(entry.key.span, cause, fixes)
         yield with_effects(subject, finding, found) if found else finding
 
 
@@ -90,4 +92,5 @@ was meant to be part of it.""",
     good=Example(pdf_skill("metadata:", "  author: Accounts")),
     by_target=True,
     fix="Moves it into `metadata`",
+    reads=PROMPTS,
 )

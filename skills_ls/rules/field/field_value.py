@@ -1,15 +1,16 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, renamed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.spelling import is_within_slips
-from skills_ls.rules.targets import blaming, effects, with_effects
-from skills_ls.spec.fields import BOOLEANS, FIELDS, Field
+from skills_ls.rules.targets import as_validated, blaming, effects, with_effects
+from skills_ls.spec.fields import BOOLEANS, Field
 from skills_ls.syntax.nodes import Scalar
 from skills_ls.text.edits import Fix
+from skills_ls.text.slips import is_within_slips
 from skills_ls.text.words import series
 
 _SHORTEST_MISSPELT = 4
@@ -18,7 +19,7 @@ _SHORTEST_MISSPELT = 4
 def check(subject: Subject) -> Iterator[Finding]:
     frontmatter, text = parsed(subject), subject.document.text
     for entry in frontmatter.entries if frontmatter else ():
-        field = FIELDS.get(entry.name)
+        field = subject.fields.get(entry.name)
         if not (field and field.values and isinstance(entry.value, Scalar)) or is_blank(entry):
             continue
         value = entry.value.value.strip()
@@ -38,7 +39,8 @@ def check(subject: Subject) -> Iterator[Finding]:
             value_span(text, entry), cause, fixes, "hint" if field.key == "mode" else None
         )
         found = effects(subject, blaming(Cause.WRONG_TYPE, key=field.key))
-        yield with_effects(subject, finding, found) if found else finding
+        finding = with_effects(subject, finding, found) if found else finding
+        yield as_validated(subject, finding, field.key)
 
 
 def _is_accepted(field: Field, value: str) -> bool:
@@ -69,4 +71,5 @@ alias is reported.""",
     good=Example(pdf_skill("effort: high")),
     by_target=True,
     fix="Changes a near miss to the known value",
+    reads=PROMPTS,
 )

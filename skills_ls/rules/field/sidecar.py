@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skills_ls.rules.entries import shown
-from skills_ls.rules.spelling import meant_word
 from skills_ls.syntax.compose import YamlError, compose
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
 from skills_ls.syntax.values import to_json
+from skills_ls.text.slips import meant_word
 
 _LENGTHS = {"display_name": 64, "short_description": 1024, "default_prompt": 1024}
 _SECTIONS = {

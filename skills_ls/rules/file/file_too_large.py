@@ -1,20 +1,27 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.kinds import ALL_KINDS, PROMPTS
+from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec import limits
 from skills_ls.text.edits import Span
 
-_REFUSED = "skills-ls neither checks nor serves this skill"
 
-
-def check(subject: Subject) -> Iterator[Finding]:
-    fault, frontmatter = subject.document.fault, subject.document.frontmatter
+def check(file: CheckedFile) -> Iterator[Finding]:
+    fault, frontmatter = file.document.fault, file.document.frontmatter
+    refused = (
+        "neither checks nor serves this skill" if file.kind == "skill" else "does not check this"
+    )
     if fault and fault.kind == "too-large":
-        yield Finding(Span(0, 0), f"{_REFUSED}: {fault.message}")
+        is_data = file.kind == "bundled"
+        yield Finding(
+            Span(0, 0),
+            f"skills-ls {refused}: {fault.message}",
+            severity="hint" if is_data else None,
+        )
     error = frontmatter.error if frontmatter and frontmatter.fences.closing else None
-    if frontmatter and error and error.past_limit:
-        message = f"{_REFUSED}: its frontmatter is past a limit, as {error.problem}"
+    if frontmatter and error and error.past_limit and file.kind in PROMPTS:
+        message = f"skills-ls {refused}: its frontmatter is past a limit, as {error.problem}"
         yield Finding(frontmatter.fences.opening, message)
 
 
@@ -26,8 +33,9 @@ RULE = Rule(
 skills-ls reads a `SKILL.md` of up to {limits.FILE_BYTES >> 20} MiB. Its frontmatter may hold \
 {limits.FRONTMATTER_BYTES >> 10} KiB, {limits.FRONTMATTER_DEPTH} levels and
 {limits.FRONTMATTER_NODES:,} nodes with aliases expanded. Move detail into files that the body \
-links to.""",
+links to. A bundled file of that size is only a hint.""",
     check,
     bad=None,
     good=None,
+    reads=ALL_KINDS,
 )

@@ -1,14 +1,17 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.kinds import ALL_KINDS
+from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import sentence
 from skills_ls.text.edits import Span
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if (fault := subject.document.fault) and fault.kind == "unreadable":
-        yield Finding(Span(0, 0), sentence(fault.message))
+def check(file: CheckedFile) -> Iterator[Finding]:
+    if (fault := file.document.fault) and fault.kind == "unreadable":
+        yield Finding(
+            Span(0, 0), sentence(fault.message), severity="warning" if file.owner else None
+        )
 
 
 RULE = Rule(
@@ -21,4 +24,5 @@ file that it cannot read. The message gives the system's reason.""",
     check,
     bad=None,
     good=None,
+    reads=ALL_KINDS,
 )

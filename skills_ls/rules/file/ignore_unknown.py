@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import pdf_skill
@@ -37,4 +38,5 @@ The comment has no effect. `skills-ls rule` lists the ids.""",
     bad=Example(pdf_skill("# skills-ls: ignore-file[file-not-fuond]")),
     good=Example(pdf_skill("# skills-ls: ignore-file[file-not-found]")),
     fix="Changes it to the nearest id",
+    reads=PROMPTS,
 )

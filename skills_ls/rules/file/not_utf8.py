@@ -1,19 +1,29 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.kinds import ALL_KINDS
+from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.rules.targets import blaming, unloadable
+from skills_ls.rules.targets import blaming, sentence, unloadable
+from skills_ls.spec.file_names import UTF8_SUFFIXES
 from skills_ls.text.edits import Span
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
-    if (fault := document.fault) and fault.kind in ("not-utf8", "utf-16"):
-        line = document.lines.span(min(fault.line, len(document.lines) - 1))
-        stand_in = document.text.find("\ufffd", *line)
-        span = Span(stand_in, stand_in + 1) if stand_in >= 0 else line
-        yield unloadable(subject, Finding(span, fault.message), blaming(Cause.NOT_UTF8))
+def check(file: CheckedFile) -> Iterator[Finding]:
+    document = file.document
+    if not (fault := document.fault) or fault.kind not in ("not-utf8", "utf-16"):
+        return
+    line = document.lines.span(min(fault.line, len(document.lines) - 1))
+    stand_in = document.text.find("\ufffd", *line)
+    finding = Finding(Span(stand_in, stand_in + 1) if stand_in >= 0 else line, fault.message)
+    if isinstance(file, Subject):
+        yield unloadable(file, finding, blaming(Cause.NOT_UTF8))
+    elif file.path.lower().endswith(UTF8_SUFFIXES) and not file.is_sample:
+        # With a replaced byte, JSON still parses. As UTF-16 it does not.
+        is_lost = file.kind == "manifest" and fault.kind == "utf-16"
+        yield finding._replace(
+            message=sentence(fault.message), severity="error" if is_lost else "warning"
+        )
 
 
 RULE = Rule(
@@ -23,9 +33,10 @@ RULE = Rule(
 
 It was saved as UTF-16, or in a legacy encoding such as CP949 or Latin-1. Codex 0.177.3 drops the
 skill. Gemini CLI 0.72.0 and OpenCode 1.19.5 replace each bad byte, which garbles the text. Save the
-file as UTF-8.""",
+file as UTF-8. Bundled Markdown, scripts and configuration are checked too, but not data files.""",
     check,
     bad=None,
     good=None,
     by_target=True,
+    reads=ALL_KINDS,
 )

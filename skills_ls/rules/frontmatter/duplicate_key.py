@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import entry_lines, indent_of, is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
@@ -60,4 +61,5 @@ does for a key that it reads. Parsers that allow it keep the later value.""",
     good=Example(pdf_skill("user-invocable: false")),
     by_target=True,
     fix="Removes one of the two",
+    reads=PROMPTS,
 )

@@ -5,6 +5,7 @@ from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_opened_twice, shown
 from skills_ls.rules.examples import pdf_skill
+from skills_ls.rules.file.link_as_text import link_target
 from skills_ls.rules.frontmatter.closing import NEAR_FENCE
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, unloadable
@@ -22,6 +23,8 @@ _OTHER_FENCE = re.compile(r"\s*+(?P<fence>(?:```|~~~|\+\+\+)[^\r\n]*+)")
 
 def check(subject: Subject) -> Iterator[Finding]:
     document, frontmatter = subject.document, subject.document.frontmatter
+    if link_target(document.text):
+        return
     if frontmatter is None:
         yield unloadable(subject, _misfenced(document) or _absent(subject), _BLAME)
     elif frontmatter and not frontmatter.entries and is_opened_twice(frontmatter):

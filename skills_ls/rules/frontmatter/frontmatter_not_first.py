@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -41,4 +42,5 @@ skills installer 1.7.4 drop the skill. Claude Code loads it without any of its f
     good=Example(pdf_skill()),
     by_target=True,
     fix="Safe: removes blank lines. Moves anything else below the frontmatter",
+    reads=PROMPTS,
 )

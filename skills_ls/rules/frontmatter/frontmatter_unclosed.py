@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.closing import unclosed
@@ -27,4 +28,5 @@ Without them, Codex 0.177.3, Gemini CLI 0.72.0 and the skills installer 1.7.4 dr
     good=Example(pdf_skill()),
     by_target=True,
     fix="Adds or corrects the closing line",
+    reads=PROMPTS,
 )

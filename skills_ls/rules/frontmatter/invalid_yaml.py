@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.yaml_causes import explain
@@ -33,4 +34,5 @@ drop the skill. Claude Code loads it without any field, `disable-model-invocatio
     good=Example(pdf_skill(description="Fills in PDF forms,\n  and signs them.")),
     by_target=True,
     fix="Corrects the usual causes",
+    reads=PROMPTS,
 )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from skills_ls.assistants import Cause, Reason
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -75,4 +76,5 @@ skills installer 1.7.4 repairs none, and skips the skill.""",
     good=Example('---\nname: pdf\ndescription: "Use when: a PDF has forms."\n---\nFill them in.\n'),
     by_target=True,
     fix="Safe: quotes the value",
+    reads=PROMPTS,
 )

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants.causes import MISSING, Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, shown
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -72,4 +73,5 @@ unless it plainly stands in the middle of a sentence.""",
     bad=Example("---\nname: pdf\ndescription: Posts PDFs to #ops daily.\n---\nPost the file.\n"),
     good=Example('---\nname: pdf\ndescription: "Posts PDFs to #ops daily."\n---\nPost the file.\n'),
     fix="Quotes the whole value",
+    reads=PROMPTS,
 )

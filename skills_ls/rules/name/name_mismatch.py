@@ -29,8 +29,12 @@ def check(subject: Subject) -> Iterator[Finding]:
         yield by_target(subject, Finding(span, cause, tuple(fixes)), blame)
     else:
         names = [profile.in_sentence for profile in PROFILES.values() if profile.lists_by_folder]
+        meant = (profile for profile in subject.targets if not subject.is_guest(profile))
+        is_harmless = subject.is_for_its_plugin_alone and not any(p.lists_by_folder for p in meant)
         outcome = f"{who(names, 'lists', 'list')} this skill by its folder, and others by its name"
-        yield Finding(span, sentence(f"{outcome}: {cause}"), tuple(fixes))
+        yield Finding(
+            span, sentence(f"{outcome}: {cause}"), tuple(fixes), "info" if is_harmless else None
+        )
 
 
 def _is_repository(subject: Subject) -> bool:

@@ -3,9 +3,11 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.kinds import ALL_KINDS
+from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.escape import printable
@@ -26,8 +28,15 @@ _REACH = 200
 _ASCII = bytes(range(128))  # most of most files, and far quicker dropped than searched
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    return find_hidden_characters(subject.document)
+def check(file: CheckedFile) -> Iterator[Finding]:
+    # Data and code have their uses for these characters, and copied pages are full of strays.
+    is_prose = file.kind != "bundled" or (is_markdown(file.path) and not file.is_sample)
+    for finding in find_hidden_characters(file.document):
+        is_stray = file.kind == "bundled" and finding.severity == "info"
+        sign = finding.span.of(file.document.text)
+        can_deceive = re.search(_TAG, sign) or (re.search(_DIRECTION, sign) and not file.is_sample)
+        if can_deceive or (is_prose and not is_stray):
+            yield finding
 
 
 def find_hidden_characters(document: Document) -> Iterator[Finding]:
@@ -102,4 +111,5 @@ are left alone. One stray zero-width character outside a word is only info.
     bad=with_body("Fill in the pass\u200bword field."),
     good=with_body("Fill in the password field."),
     fix="Removes the characters, or shows the text that they spell",
+    reads=ALL_KINDS,
 )

@@ -1,21 +1,22 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.spelling import is_within_slips
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
 from skills_ls.syntax.tool_lists import TOOL_KEYS, list_items
 from skills_ls.text.edits import Edit, Fix, Span
+from skills_ls.text.slips import is_within_slips
 
 _KNOWN = {tool.lower(): tool for tool in (*TOOLS, *FORMER_TOOLS)}
 _SHORTEST_MISSPELT = 4
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for key in TOOL_KEYS:
+    for key in filter(subject.fields.__contains__, TOOL_KEYS):
         items = list_items(parsed(subject), key)
         unknown = [i for i in items if i.tool not in TOOLS and i.tool not in FORMER_TOOLS]
         if not unknown:
@@ -55,4 +56,5 @@ name that is near none of them is never reported, nor are other assistants' lowe
     bad=Example(pdf_skill("allowed-tools: Raed Grep")),
     good=Example(pdf_skill("allowed-tools: Read Grep")),
     fix="Corrects the name",
+    reads=PROMPTS,
 )

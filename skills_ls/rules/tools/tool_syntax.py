@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.examples import pdf_skill
@@ -10,18 +11,21 @@ from skills_ls.syntax.tool_lists import TOOL_KEYS, Item, list_items
 from skills_ls.text.edits import Edit, Fix, Span, insert
 
 _NEXT_WORD = re.compile(r"(?<![\s,])[\s,]++(\w++)")
+_COLON_IN_PROGRAM = re.compile(r"Bash\([\w.-]{2,}+:(?!\*\)\Z|[/\\])")
 _LIST_SIGNS = "[]\"'"
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     text = subject.document.text
-    for key in TOOL_KEYS:
+    for key in filter(subject.fields.__contains__, TOOL_KEYS):
         previous, items = None, list_items(parsed(subject), key)
         if strays := [i for i in items if i.balanced and i.text.strip(_LIST_SIGNS) != i.text]:
             yield _stray_signs(text, strays)
         for item in items:
             if not item.balanced:
                 yield _unbalanced(item, is_exact=item.span.of(text) == item.text)
+            elif _COLON_IN_PROGRAM.match(item.text):
+                yield _colon_in_program(item, is_exact=item.span.of(text) == item.text)
             elif previous and previous.text in TOOLS and not item.tool:
                 gap = Span(previous.span.end, item.span.start)
                 if gap.of(text).isspace():
@@ -40,6 +44,18 @@ def _stray_signs(text: str, items: list[Item]) -> Finding:
     fixes = (Fix("Remove the brackets and quotes", edits),) if is_exact else ()
     message = f"{shown(items[0].text)} is read with its bracket or quote, so it matches no tool"
     return Finding(items[0].span, message, fixes)
+
+
+def _colon_in_program(item: Item, *, is_exact: bool) -> Finding:
+    pattern = item.text.removeprefix("Bash(").removesuffix(")")
+    if "," in pattern:
+        cause = "each pattern needs a `Bash(…)` of its own"
+        mended = ", ".join(f"Bash({each.strip()})" for each in pattern.split(","))
+    else:
+        cause = "spaces part a command's words, and only a final `:*` is special"
+        mended = f"Bash({re.sub(r':(?![*]$)', ' ', pattern)})"
+    fixes = (Fix(f"Change to {shown(mended, 80)}", (Edit(item.span, mended),)),) if is_exact else ()
+    return Finding(item.span, f"{shown(item.text)} matches no command: {cause}", fixes)
 
 
 def _unbalanced(item: Item, *, is_exact: bool) -> Finding:
@@ -67,9 +83,11 @@ RULE = Rule(
     """An entry of `allowed-tools` or `disallowed-tools` is malformed.
 
 By Claude Code's manual, an entry is `Tool` or `Tool(pattern)`. A bracket left open also swallows
-the tools after it, and `Bash (git *)` is two entries, of which the first covers every command.""",
+the tools after it, and `Bash (git *)` is two entries, of which the first covers every command.
+In Claude Code 2.1.358, `Bash(git:add:*)` and `Bash(git:*, npm:*)` allow nothing.""",
     check,
     bad=Example(pdf_skill("allowed-tools: Bash(git diff * Read")),
     good=Example(pdf_skill("allowed-tools: Bash(git diff *) Read")),
     fix="Balances the brackets, or removes the space or the stray signs",
+    reads=PROMPTS,
 )

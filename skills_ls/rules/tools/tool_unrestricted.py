@@ -11,7 +11,7 @@ _ANY_COMMAND = ("Bash", "Bash(*)", "PowerShell", "PowerShell(*)")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    items = list_items(parsed(subject), "allowed-tools")
+    items = list_items(parsed(subject), "allowed-tools") if subject.fields else []
     for item, following in zip_longest(items, items[1:]):
         is_parted = following is not None and not following.tool  # `tool-syntax` has it
         if item.text in _ANY_COMMAND and not is_parted:
@@ -29,4 +29,5 @@ a folder that is not trusted. Name the commands that the skill needs.""",
     check,
     bad=Example(pdf_skill("allowed-tools: Read Bash")),
     good=Example(pdf_skill("allowed-tools: Read Bash(pdftk *)")),
+    reads=("skill", "command"),
 )

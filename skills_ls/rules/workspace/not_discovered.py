@@ -10,6 +10,8 @@ from skills_ls.rules.targets import sentence
 
 def check(subject: Subject) -> Iterator[Finding]:
     for profile in subject.explicit_targets:
+        if profile in subject.publications:
+            continue
         reasons = [overlooks(profile, place) for place in subject.places]
         if reasons[0] and all(reason and reason.certain for reason in reasons):
             message = f"{profile.in_sentence} does not find this skill: {reasons[0].message}"

@@ -1,0 +1,1 @@
+"""Faults in the frontmatter of Claude Code's agents."""

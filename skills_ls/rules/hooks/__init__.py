@@ -1,0 +1,1 @@
+"""Faults in hooks, and in the other commands that a host runs by itself."""

@@ -1,0 +1,1 @@
+"""Faults in the manifests of plugins and marketplaces."""

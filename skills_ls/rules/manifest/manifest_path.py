@@ -1,0 +1,116 @@
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+
+from skills_ls.index.plugins import source_folder
+from skills_ls.index.subject import CheckedFile
+from skills_ls.rules.entries import shown
+from skills_ls.rules.examples import PLUGIN, as_file, pdf_skill
+from skills_ls.rules.manifest.values import rewritten, values_of
+from skills_ls.rules.rule import Finding, Rule
+from skills_ls.spec import shapes
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.syntax.json_tree import JsonError
+from skills_ls.syntax.nodes import Scalar
+from skills_ls.syntax.shaped import Shaped, text_at
+from skills_ls.text.paths import is_within
+from skills_ls.text.words import series
+
+_URL = re.compile(r"https?://")
+
+
+def check(file: CheckedFile) -> Iterator[Finding]:
+    for value in values_of(file):
+        node, shape = value.node, value.shape
+        if isinstance(shape, shapes.Path) and isinstance(node, Scalar) and value.fits:
+            is_url = (
+                shape.may_be_url and _URL.match(node.value) and not node.value.endswith(".json")
+            )
+            finding = _kind_of_name(node, shape)
+            if not is_url:
+                finding = (
+                    _spelling(file, node, shape) or finding or _target(file, value, node, shape)
+                )
+            if finding:
+                yield finding._replace(
+                    severity=None if file.format and file.format.refuses_faults else "warning"
+                )
+
+
+def _spelling(file: CheckedFile, node: Scalar, shape: shapes.Path) -> Finding | None:
+    path, steps = node.value, re.split(r"[/\\]", node.value)
+    if ".." in steps or path.startswith(("/", "~")) or _URL.match(path) or re.match(r"\w:", path):
+        top = "marketplace" if shape.to == "plugin" else "plugin"
+        return Finding(
+            node.span, f"{shown(path, 80)} must be a path within the {top}, without `..`"
+        )
+    is_shelved = shape.to == "plugin" and path and "/" not in path and _plugin_root(file)
+    may_be_bare = not shape.needs_dot or is_shelved or (shape.may_be_dot and path == ".")
+    if "\\" in path or not (path.startswith("./") or may_be_bare):
+        mended = "./" + "/".join(step for step in steps if step != ".")
+        fault = "have forward slashes" if "\\" in path else "start with `./`"
+        return Finding(node.span, f"This path must {fault}", (rewritten(node, mended),))
+    return None
+
+
+def _kind_of_name(node: Scalar, shape: shapes.Path) -> Finding | None:
+    if shape.suffixes and not node.value.endswith(shape.suffixes):
+        suffixes = series([f"`{suffix}`" for suffix in shape.suffixes], "or")
+        return Finding(
+            node.span, f"This must name a {suffixes} file, and {shown(node.value, 80)} does not"
+        )
+    return None
+
+
+def _target(file: CheckedFile, value: Shaped, node: Scalar, shape: shapes.Path) -> Finding | None:
+    lookups, written = file.lookups, shown(node.value, 80)
+    root = file.root if shape.to == "plugin" else _plugin_folder(file, value)
+    if root is None or "*" in node.value or not lookups.is_folder(root):
+        return None
+    path = source_folder(root, node.value, _plugin_root(file) if shape.to == "plugin" else None)
+    if path is None or not lookups.exists(path):
+        is_misplaced = path and lookups.exists(os.path.join(os.path.dirname(file.path), node.value))
+        start = "; paths start at the root, not beside this file" if is_misplaced else ""
+        return Finding(node.span, f"{written} does not exist{start}")
+    # A plugin may link to its neighbours, which are copied along with it.
+    top = min((each.manifest_root for each in file.plugins), key=len, default=file.root)
+    if not is_within(lookups.real_path(path), min(top, file.root, key=len)):
+        return Finding(node.span, f"{written} is a link that leads out of the repository")
+    is_folder = lookups.is_folder(path)
+    if shape.to == "file" and is_folder:
+        return Finding(node.span, f"{written} is a folder, and this must name a file")
+    if shape.to in ("folder", "plugin") and not is_folder:
+        is_skill = posixpath.basename(node.value) == SKILL_FILE
+        fixes = (rewritten(node, posixpath.dirname(node.value) + "/"),) if is_skill else ()
+        return Finding(node.span, f"{written} is a file, and this must name a folder", fixes)
+    return None
+
+
+def _plugin_folder(file: CheckedFile, value: Shaped) -> str | None:
+    """Where the paths of a plugin start. None for an entry whose plugin lies elsewhere."""
+    if file.format and file.format.role == "marketplace":
+        source = text_at(value.parents[1], "source")
+        return source_folder(file.root, source, _plugin_root(file)) if source else None
+    return file.root
+
+
+def _plugin_root(file: CheckedFile) -> str | None:
+    root = file.document.json
+    return None if isinstance(root, JsonError) else text_at(root, "metadata", "pluginRoot")
+
+
+RULE = Rule(
+    "manifest-path",
+    "error",
+    """A path in a manifest leads nowhere, or out of the plugin.
+
+Paths start at the plugin's root with `./`, and a marketplace's `source` at the marketplace's root.
+Claude Code 2.1.358 does not install a plugin whose `source` is missing, and loads one with another
+dead path only in part. For other hosts this follows their documents, and is a warning.""",
+    check,
+    bad=as_file(PLUGIN, {"name": "forms", "skills": "pdf"}, {"pdf/SKILL.md": pdf_skill()}),
+    good=as_file(PLUGIN, {"name": "forms", "skills": "./pdf"}, {"pdf/SKILL.md": pdf_skill()}),
+    fix="Corrects how the path is written",
+    reads=("manifest",),
+)

@@ -1,0 +1,57 @@
+import os
+import posixpath
+from collections.abc import Iterator
+
+from skills_ls.index.subject import Subject
+from skills_ls.rules.entries import heading_span
+from skills_ls.rules.examples import IN_PLUGIN, as_file, pdf_skill
+from skills_ls.rules.rule import Finding, Related, Rule
+from skills_ls.spec.file_names import is_in_sample_folder
+from skills_ls.text.paths import is_within, relative
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    placement = subject.placement
+    is_published = any(publication.is_own for publication in subject.publications.values())
+    if is_published or not subject.plugins or placement.inside_skill:
+        return
+    if any(place.area != "elsewhere" for place in subject.places):
+        return
+    plugin = subject.plugins[0]
+    path = relative(placement.directory, plugin.root)
+    # Elsewhere in a plugin, a skill is as likely to be a source or a sample.
+    is_in_usual_folder = path.startswith("skills/") and "/." not in path
+    is_beside_manifest = os.path.dirname(plugin.manifest) != plugin.root and is_within(
+        placement.directory, os.path.dirname(plugin.manifest)
+    )
+    if not (is_in_usual_folder or is_beside_manifest) or is_in_sample_folder(
+        posixpath.dirname(path) + "/"
+    ):
+        return
+    manifest = relative(plugin.manifest, plugin.manifest_root)
+    if is_beside_manifest:
+        cause = "a plugin's `skills/` belongs at its root, not beside the manifest"
+    elif any("skills" in each.parts for each in subject.plugins if each.root == plugin.root):
+        cause = f"`{manifest}` does not list it"
+    else:
+        cause = f"it lies too deep in `skills/`, and `{manifest}` does not list it"
+    related = (Related("The manifest", path=plugin.manifest),)
+    yield Finding(
+        heading_span(subject),
+        f"Installing the plugin does not bring this skill: {cause}",
+        related=related,
+    )
+
+
+RULE = Rule(
+    "skill-unpublished",
+    "warning",
+    """A skill lies in a plugin's `skills/`, but no manifest reaches it.
+
+Claude Code 2.1.358 reads only the folders directly in `skills/`, and those that a manifest lists. A
+marketplace entry whose `source` is the root and that lists `skills` publishes only those. For other
+hosts, a `skills` key replaces the usual folder. List the skill, or move it.""",
+    check,
+    bad=as_file("skills/forms/pdf/SKILL.md", pdf_skill(), IN_PLUGIN),
+    good=as_file("skills/pdf/SKILL.md", pdf_skill(), IN_PLUGIN),
+)

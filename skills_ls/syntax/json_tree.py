@@ -1,0 +1,65 @@
+"""JSON as the same tree of spans that YAML is read into."""
+
+import json
+import re
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
+
+from skills_ls.spec import limits
+from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
+from skills_ls.text.edits import Span
+from skills_ls.text.escape import well_formed
+from skills_ls.text.lines import BOM
+
+if TYPE_CHECKING:
+    import tree_sitter
+
+
+class JsonError(NamedTuple):
+    problem: str
+    """In the words of Python's parser."""
+    offset: int
+
+
+def parse_json(text: str) -> Node | JsonError:
+    """Strict JSON, after a byte-order mark or not. A string has the style `"`."""
+    text = text.replace(BOM, " ", 1) if text.startswith(BOM) else text
+    try:
+        json.loads(text, parse_constant=_refuse, parse_int=str)
+        from tree_sitter import Parser
+
+        # With one byte for each character, the parser's offsets are ours.
+        ascii_only = re.sub(r"[^\x00-\x7f]", "_", text).encode()
+        return _node(Parser(_grammar()).parse(ascii_only).root_node.children[0], text, depth=0)
+    except json.JSONDecodeError as error:
+        return JsonError(error.msg.removesuffix(" at").removesuffix(" starting"), error.pos)
+    except RecursionError:
+        return JsonError(f"It nests more than {limits.FRONTMATTER_DEPTH} levels deep", 0)
+
+
+def _refuse(word: str) -> NoReturn:
+    raise json.JSONDecodeError(f"`{word}` is no JSON value", "", 0)
+
+
+@cache
+def _grammar() -> "tree_sitter.Language":
+    import tree_sitter_json
+    from tree_sitter import Language
+
+    return Language(tree_sitter_json.language())
+
+
+def _node(node: "tree_sitter.Node", text: str, depth: int) -> Node:
+    if depth > limits.FRONTMATTER_DEPTH:
+        raise RecursionError
+    span = Span(node.start_byte, node.end_byte)
+    children = [child for child in node.named_children if not child.is_error]
+    if node.type == "array":
+        return Sequence(span, tuple(_node(item, text, depth + 1) for item in children), flow=True)
+    if node.type == "object":
+        pairs = (pair.named_children for pair in children)
+        entries = (Entry(_node(p[0], text, depth), _node(p[-1], text, depth + 1)) for p in pairs)
+        return Mapping(span, tuple(entries), flow=True)
+    if node.type == "string":
+        return Scalar(span, well_formed(json.loads(span.of(text))), style='"')
+    return Scalar(span, span.of(text))
