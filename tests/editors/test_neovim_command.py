@@ -151,8 +151,10 @@ def test_completion(start, trusted):
 
     assert complete("Skills ") == [
         "activate",
+        "audit",
         "catalog",
         "compat",
+        "eval",
         "new",
         "pick",
         "search",

@@ -40,6 +40,9 @@ return {
     ["skillsLs.showCompat"] = function(command)
       require("skills_ls.compat").show(command.arguments[1].location)
     end,
+    ["skillsLs.showAudit"] = function(command)
+      require("skills_ls.review").audit(command.arguments[1].location)
+    end,
     -- The server would rewrite the file under the buffer, and the next :write would undo that.
     ["skillsLs.removeByteOrderMark"] = function(_, context)
       vim.bo[context.bufnr].bomb = false

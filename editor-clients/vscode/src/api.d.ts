@@ -26,6 +26,8 @@ export interface SkillsApi {
   readResource(request: ResourceRequest): Promise<Resource>;
   inspectContext(request: ForFiles & { messages: Message[] }): Promise<ContextReport>;
   compat(request?: InFolder & { location?: string }): Promise<Compatibility>;
+  /** What the saved skills can do. It gives no verdict. */
+  audit(request?: InFolder & { location?: string }): Promise<Audit>;
   /** Checks every skill. With `publish`, the findings also go to the Problems panel. */
   check(request?: InFolder & { publish?: boolean; own?: boolean }): Promise<CheckReport>;
   /** The catalog's content changed. */
@@ -263,4 +265,29 @@ export interface Finding {
   endLine: number;
   endColumn: number;
   fixable: boolean;
+}
+
+export interface Audit {
+  skills: SkillAudit[];
+  /** A heading for each kind of power, in the order of a report. */
+  titles: Record<string, string>;
+  /** What no audit can see. Show it beside the list. */
+  limits: string;
+}
+
+export interface SkillAudit {
+  name: string;
+  location: string;
+  powers: Power[];
+  /** The files that it could not look into. */
+  unread: string[];
+}
+
+export interface Power {
+  kind: string;
+  detail: string;
+  /** From the skill's folder. */
+  path: string;
+  line: number;
+  unrestricted?: boolean;
 }

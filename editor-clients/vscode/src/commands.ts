@@ -2,11 +2,12 @@ import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { relative } from "node:path";
 import * as vscode from "vscode";
-import type { Skill, SkillsApi } from "./api";
+import type { Audit, Skill, SkillAudit, SkillsApi } from "./api";
 import { run, withProgress } from "./server/process";
 import type { Server } from "./server/server";
 import { workspaceFolders } from "./server/settings";
 import { count, messageOf, withoutLinks } from "./text";
+import { PowersView } from "./views/powers";
 import { openPreview, payloadOf, registerPreviews } from "./views/previews";
 import { showCompatibility, showCost } from "./views/reports";
 import { searchSkills } from "./views/search";
@@ -16,6 +17,7 @@ type Target = { location?: string } | vscode.Uri | undefined;
 
 export function registerCommands(server: Server): vscode.Disposable {
   const { api } = server;
+  const powers = new PowersView(server);
   const commands: Record<string, (target: Target) => unknown> = {
     newSkill: () => newSkill(server),
     searchSkills: () => searchSkills(api),
@@ -30,13 +32,18 @@ export function registerCommands(server: Server): vscode.Disposable {
       showCompatibility(api, await choose(api, target, ({ kind }) => kind === "skill")),
     reportCost: async (target) =>
       showCost(api, (await targeted((await api.list()).skills, target))?.location),
+    async reportPowers(target) {
+      const { name, location } = await choose(api, target, () => true);
+      await powers.show(name, () => api.audit({ location }));
+    },
     checkAll: () => checkAll(api),
-    syncSources: () => syncSources(server),
+    syncSources: () => syncSources(server, powers),
     restartServer: () => server.restart(),
     installServer: () => server.install(),
     showLog: () => server.log.show(),
   };
   return vscode.Disposable.from(
+    powers,
     registerPreviews(server),
     ...Object.entries(commands).map(([name, command]) =>
       vscode.commands.registerCommand(`skillsLs.${name}`, async (target: Target) => {
@@ -98,14 +105,27 @@ async function checkAll(api: SkillsApi): Promise<void> {
   }
 }
 
-async function syncSources(server: Server): Promise<void> {
+interface SyncReport extends Omit<Audit, "skills"> {
+  sources: { source: string; status: string; error: string | null; gained: SkillAudit[] }[];
+  warnings: string[];
+}
+
+async function syncSources(server: Server, powers: PowersView): Promise<void> {
   const [program, args] = await server.commandLine("sync");
-  const report = await withProgress("Syncing skill sources", server.log, (watcher) =>
-    run(program, args, watcher),
+  const printed = await withProgress("Syncing skill sources", server.log, ({ token }) =>
+    run(program, [...args, "--json"], { token, reportsFailure: true }),
   );
-  void vscode.window.showInformationMessage(
-    withoutLinks(report.replaceAll("\n", " · ") || "The sources are up to date."),
-  );
+  server.log.info(printed);
+  const { sources, warnings, titles, limits }: SyncReport = JSON.parse(printed);
+  const outcomes = sources.map(({ source, status, error }) => `${source}: ${error ?? status}`);
+  const message = withoutLinks([...outcomes, ...warnings].join(" · ") || "There are no sources.");
+  if (sources.some(({ error }) => error)) void vscode.window.showErrorMessage(message);
+  else void vscode.window.showInformationMessage(message);
+  const skills = sources.flatMap(({ gained }) => gained);
+  if (skills.length > 0) {
+    const subject = `gained by ${skills.length === 1 ? skills[0]?.name : "synced skills"}`;
+    await powers.show(subject, async () => ({ skills, titles, limits }));
+  }
 }
 
 /** A name always means the skill that is served, which may not be the one that was pointed at. */

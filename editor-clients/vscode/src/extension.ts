@@ -10,6 +10,7 @@ import { isSkillFile } from "./server/client";
 import { Server } from "./server/server";
 import { registerStatusItem } from "./views/status";
 import { SkillsTree } from "./views/tree";
+import { TriggerTests } from "./views/triggers";
 
 let running: Server | undefined;
 
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): SkillsApi {
     server.onDidChangeState(() => duplicates.forget()),
     offerMarkdownMode(context, duplicates, () => server.state === "running"),
     new SkillsTree(server),
+    new TriggerTests(server),
     registerStatusItem(server),
     registerCommands(server),
     registerTool(server.api),
@@ -45,6 +47,7 @@ export function deactivate(): Promise<void> | undefined {
 /** The server's lenses answer with a message; here they open a report. */
 const LENS_REPORTS: Record<string, string> = {
   "skillsLs.showCompat": "skillsLs.reportCompatibility",
+  "skillsLs.showAudit": "skillsLs.reportPowers",
   "skillsLs.showCost": "skillsLs.reportCost",
 };
 

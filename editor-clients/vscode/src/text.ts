@@ -10,6 +10,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** On one line, with each character that could hide or reorder text spelt out. */
+export function printable(text: string): string {
+  return text
+    .replace(/\r?\n/g, "; ")
+    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (sign) => `<U+${sign.codePointAt(0)?.toString(16)}>`);
+}
+
 /** For chat, which renders plain strings as Markdown. */
 export function asMarkdown(text: string): vscode.MarkdownString {
   return new vscode.MarkdownString(text.replace(/[!-/:-@[-`{-~]/g, "\\$&").replace(/\n/g, "  \n"));

@@ -173,13 +173,14 @@ editor.test(
 
 editor.test("Sync Sources brings a repository's skills in", async () => {
   const repository = `${editor.root}/team`;
-  editor.write(`${repository}/shared/SKILL.md`, skill("shared"));
+  editor.write(`${repository}/shared/SKILL.md`, skill("shared", "allowed-tools: Grep\n"));
   const git = ["-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"];
   for (const step of ["init -q", "add .", "commit -qm Add"])
     execFileSync("git", [...git, ...step.split(" ")]);
   await editor.configure("skillsLs.sources", [{ git: `file://${repository}` }]);
   await editor.palette("Skills: Sync Sources");
   await eventually(async () => assert.equal((await editor.statuses()).shared, "active"));
+  await editor.row(/^GrepSKILL\.md:4/).waitFor();
 });
 
 editor.test("Restart Server starts a new process that serves open files", async () => {

@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from typing import Literal, TypedDict
 
+from skills_ls.audit.powers import LIMITS, TITLES
 from skills_ls.cli.opening import inputs_of, scanned
 from skills_ls.cli.reports import powers
 from skills_ls.cli.terminal import Progress, clip, complain, print_json
@@ -50,7 +51,9 @@ def sync(args: Namespace) -> int:
         if not args.json:
             _show(source, outcome)
     if args.json:
-        print_json({"sources": outcomes, "warnings": list(map(well_formed, problems))})
+        has_gains = any(outcome["gained"] for outcome in outcomes)
+        wording = {"titles": TITLES, "limits": LIMITS} if has_gains else {}
+        print_json({"sources": outcomes, "warnings": list(map(well_formed, problems)), **wording})
     if not sources:
         return int(bool(problems))  # they may be why there are none
     return int(any(outcome["status"] == "failed" for outcome in outcomes))

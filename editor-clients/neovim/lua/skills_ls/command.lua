@@ -5,6 +5,7 @@ local compat = require("skills_ls.compat")
 local picker = require("skills_ls.picker")
 local program = require("skills_ls.program")
 local project = require("skills_ls.project")
+local review = require("skills_ls.review")
 local server = require("skills_ls.server")
 local skills = require("skills_ls")
 local trust = require("skills_ls.trust")
@@ -182,6 +183,24 @@ subcommands.compat = {
     end)
   end,
 }
+
+---A subcommand on the named skill, or else the current one, or else the whole project.
+local function on_skills(use)
+  return {
+    words = names_of(is_skill_file),
+    run = function(folder, name)
+      if name == "" then
+        return use(project.is_skill(0) and vim.api.nvim_buf_get_name(0) or folder, folder)
+      end
+      find(folder, name, is_skill_file, "Which skill", function(skill)
+        use(skill.location, folder)
+      end)
+    end,
+  }
+end
+
+subcommands.audit = on_skills(review.audit)
+subcommands.eval = on_skills(review.eval)
 
 ---Asks until the server has nothing against the answer, which is kept for correction.
 local function ask_for_new(request, key, prompt, use)

@@ -5,6 +5,7 @@ local M = {}
 ---@class skills_ls.Options
 ---@field cmd? string[] The server's program and arguments.
 ---@field settings? table The server's settings.
+---@field eval? { model: string, base_url: string? } The model that trigger tests ask.
 
 ---@class skills_ls.Error
 ---@field message string
@@ -16,12 +17,16 @@ local M = {}
 function M.setup(options)
   options = options or {}
   for key in pairs(options) do
-    if key ~= "cmd" and key ~= "settings" then
-      error(("skills-ls: unknown option `%s`; use `cmd` or `settings`"):format(key), 2)
+    if key ~= "cmd" and key ~= "settings" and key ~= "eval" then
+      error(("skills-ls: unknown option `%s`; use `cmd`, `settings` or `eval`"):format(key), 2)
     end
   end
   vim.validate("cmd", options.cmd, vim.islist, true, "a list of strings")
   vim.validate("settings", options.settings, "table", true)
+  vim.validate("eval", options.eval, "table", true)
+  if options.eval then
+    require("skills_ls.review").eval_options = options.eval
+  end
 
   local settings = options.settings and { skillsLs = options.settings }
   vim.lsp.config("skills_ls", { cmd = options.cmd, settings = settings })

@@ -30,7 +30,10 @@ end
 
 ---@param arguments string[]
 ---@param callback fun(err: skills_ls.Error?, output: string?)
-function M.run(arguments, callback)
+---@param how? { reports_failure: boolean?, on_note: fun(note: string)? } With `reports_failure`,
+---any standard output is a result, whatever the exit status. Notes are passed on as they come.
+function M.run(arguments, callback, how)
+  how = how or {}
   callback = vim.schedule_wrap(callback)
   local config = vim.lsp.config.skills_ls
   local problem = M.problem() or type(config.cmd) ~= "table" and "This needs `cmd` to be a list."
@@ -38,12 +41,21 @@ function M.run(arguments, callback)
     return callback({ message = problem })
   end
   local command = vim.list_extend(vim.list_slice(config.cmd), arguments)
+  local said = ""
   local options = { text = true, env = config.cmd_env, cwd = config.cmd_cwd }
+  function options.stderr(_, text)
+    said = said .. (text or "")
+    for level, note in (text or ""):gmatch("(%l+): ([^\r\n]+)") do
+      if how.on_note and level ~= "error" then
+        vim.schedule_wrap(how.on_note)(note)
+      end
+    end
+  end
   local started, failure = pcall(vim.system, command, options, function(done)
-    if done.code == 0 and done.signal == 0 then
+    if done.signal == 0 and (done.code == 0 or how.reports_failure and done.stdout ~= "") then
       return callback(nil, done.stdout)
     end
-    local said = vim.trim(done.stderr)
+    said = vim.trim(said)
     callback({ message = said ~= "" and said or ("`%s` failed."):format(command[1]) })
   end)
   if not started then

@@ -2,6 +2,7 @@
 
 local program = require("skills_ls.program")
 local project = require("skills_ls.project")
+local review = require("skills_ls.review")
 local skills = require("skills_ls")
 local ui = require("skills_ls.ui")
 
@@ -35,14 +36,26 @@ local function list_when_served(folder, polls, use)
   )
 end
 
-local function ask(folder, on_trusted, on_refused)
-  asked[folder] = true
+local function confirm(folder, on_trusted, on_refused)
   local question = ("Trust %s? Its skills will instruct your assistants."):format(folder)
   ui.confirm(question, "Trust", function(agreed)
     if not agreed then
       return on_refused()
     end
-    program.run({ "trust", folder }, ui.or_complain(on_trusted))
+    program.run(
+      { "trust", folder },
+      ui.or_complain(function(output)
+        on_trusted(output:match("[^\n]*")) -- the rest is the list that the user has seen
+      end)
+    )
+  end)
+end
+
+---What the project's skills can do is in the quickfix list while the user decides.
+local function ask(folder, on_trusted, on_refused)
+  asked[folder] = true
+  review.audit_untrusted(folder, function()
+    confirm(folder, on_trusted, on_refused)
   end)
 end
 

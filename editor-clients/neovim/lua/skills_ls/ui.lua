@@ -90,10 +90,8 @@ function M.show(title, text)
   vim.bo[buffer].syntax = "markdown"
 end
 
----Edits a skill's file, without running its modelines.
----@param path string
-function M.open(path)
-  local buffer = vim.fn.bufadd(path)
+---@param buffer integer
+function M.without_modelines(buffer)
   if not vim.api.nvim_buf_is_loaded(buffer) then
     vim.api.nvim_create_autocmd("BufReadPre", {
       buffer = buffer,
@@ -101,6 +99,13 @@ function M.open(path)
       command = "setlocal nomodeline",
     })
   end
+end
+
+---Edits a skill's file, without running its modelines.
+---@param path string
+function M.open(path)
+  local buffer = vim.fn.bufadd(path)
+  M.without_modelines(buffer)
   vim.bo[buffer].buflisted = true
   if vim.bo.filetype == "skills_ls" then
     vim.cmd.bwipeout()

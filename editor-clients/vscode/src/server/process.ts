@@ -8,6 +8,8 @@ export interface Watcher {
   /** Gets each line that the program prints. */
   onLine?(line: string): void;
   token?: vscode.CancellationToken;
+  /** What it prints on standard output is wanted whatever its exit status. */
+  reportsFailure?: boolean;
 }
 
 /**
@@ -36,7 +38,8 @@ export function run(program: string, args: string[], watcher: Watcher = {}): Pro
     child.on("close", (status) => {
       cancellation?.dispose();
       if (watcher.token?.isCancellationRequested) reject(new vscode.CancellationError());
-      else if (status === 0) resolve(printed.stdout.join("\n"));
+      else if (status === 0 || (watcher.reportsFailure && printed.stdout.length > 0))
+        resolve(printed.stdout.join("\n"));
       else
         reject(new Error(printed.stderr.slice(-2).join(" ") || `${program} failed (${status}).`));
     });

@@ -7,6 +7,7 @@ import {
 } from "vscode-languageclient/node";
 import type { SkillsApi } from "../api";
 import { messageOf, withoutLinks } from "../text";
+import type { SkillTests } from "../views/triggers";
 import { Client } from "./client";
 import { findInstalled, install, MissingPython } from "./install";
 import { configuredPath, locateServer } from "./locate";
@@ -50,6 +51,7 @@ export class Server {
     readResource: this.operation("readResource"),
     inspectContext: this.operation("inspectContext"),
     compat: this.operation("compat"),
+    audit: this.operation("audit"),
     check: this.operation("check"),
     onDidChangeCatalog: this.catalogChanged.event,
     onDidChangeSkills: this.skillsChanged.event,
@@ -61,6 +63,8 @@ export class Server {
     description?: string;
     folder?: string;
   }) => Promise<{ problem: string | null }> = this.operation("checkNewSkill");
+
+  readonly triggerTests: () => Promise<{ skills: SkillTests[] }> = this.operation("triggerTests");
 
   constructor(
     private readonly context: vscode.ExtensionContext,
