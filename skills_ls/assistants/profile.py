@@ -62,6 +62,16 @@ class PluginReading(NamedTuple):
     """How many folders below those a skill may be; None for any number."""
 
 
+class Upload(NamedTuple):
+    """What an upload takes of a skill's files."""
+
+    bytes: int
+    """Their total size must be less."""
+    stricter_place: str
+    """Where it also refuses a second skill file, and more than `files` files."""
+    files: int
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Profile:
     id: str
@@ -90,6 +100,7 @@ class Profile:
     validator: str = ""
     """Its own command for checking a plugin, which fails a wrong value in `validated_fields`."""
     validated_fields: frozenset[str] = frozenset()
+    upload: Upload | None = None
     lists_by_folder: bool = False
     """It shows a skill under its folder's name, whatever `name` says."""
     bad_bytes: Verdict = "unknown"

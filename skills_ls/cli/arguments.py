@@ -56,6 +56,11 @@ def build_parser() -> ArgumentParser:
 
     _eval_flags(command("eval", "evaluate.evaluate", "run trigger tests against your model"))
 
+    pack = command("pack", "pack.pack", "write one skill as an archive to upload")
+    pack.add_argument("path", metavar="PATH", help="the skill's folder")
+    pack.add_argument("--target", default="claude-api", metavar="ID", help="default: claude-api")
+    pack.add_argument("-o", "--output", metavar="FILE", help="default: NAME.zip")
+
     new = command("new", "new.new", "create a skill")
     new.add_argument("name", metavar="NAME")
     new.add_argument("--description", metavar="TEXT", help="what it does, and when to use it")

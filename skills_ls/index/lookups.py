@@ -36,6 +36,9 @@ class Disk(Protocol):
 
     def real_path(self, path: str) -> str: ...
 
+    def size(self, path: str) -> int:
+        """In bytes; 0 for a file that is gone."""
+
     def document(self, path: str) -> Document:
         """One that cannot be read comes back with its fault."""
 
@@ -82,6 +85,9 @@ class Lookups:
 
     def real_path(self, path: str) -> str:
         return self._read("real_path", path, self._disk.real_path(path))
+
+    def size(self, path: str) -> int:
+        return self._read("size", path, self._disk.size(path))
 
     def document(self, path: str) -> Document:
         return self._read("document", path, self._disk.document(path))

@@ -90,17 +90,17 @@ def check_path(
     lookups = new_lookups(snapshot)
     if (file := open_file(path, lookups, parsed)) is None:
         return []
-    reports = [_report(file, how)._replace(path=path)]
+    reports = [report_on(file, how)._replace(path=path)]
     for other_path in companions(file):
         # A plugin's files may lie in a skill's folder, and are checked in their own right.
         if (other := open_file(other_path, lookups)) and other.owner:
             # It is shown by the route that its skill was named by, which may be a link.
             shown = os.path.dirname(path) + other_path[len(os.path.dirname(other.owner or "")) :]
-            reports.append(_report(other, how)._replace(path=shown, owner=path))
+            reports.append(report_on(other, how)._replace(path=shown, owner=path))
     return reports
 
 
-def _report(file: CheckedFile, how: Checking) -> Report:
+def report_on(file: CheckedFile, how: Checking) -> Report:
     if not how.obeys_comments:
         file = replace(file, obeys_comments=False)
     if how.fixing == "none":

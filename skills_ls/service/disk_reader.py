@@ -34,6 +34,9 @@ class DiskReader:
     def real_path(self, path: str) -> str:
         return self._once(os.path.realpath, path)
 
+    def size(self, path: str) -> int:
+        return self._once(_size, path)
+
     def document(self, path: str) -> Document:
         opened = self._open_documents(path) if self._open_documents else None
         return opened or self._once(self._read_document, path)
@@ -67,3 +70,10 @@ class DiskReader:
 
 def _list_bundle(skill_file: str) -> Bundle:
     return list_bundle(*os.path.split(skill_file))
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0

@@ -8,7 +8,7 @@ from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.libyaml import pyyaml
 from skills_ls.assistants.parsers.schemas import PYYAML
-from skills_ls.assistants.profile import Loaded, Profile, Search
+from skills_ls.assistants.profile import Loaded, Profile, Search, Upload
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.spec.fields import FIELDS
 from skills_ls.text.words import shorten
@@ -91,6 +91,7 @@ PROFILE = Profile(
     search=Search(
         anywhere=True, linked_folders=True, linked_files=True, inside_skills=True, clash="all"
     ),
+    upload=Upload(bytes=30_000_000, stricter_place="claude.ai", files=200),
     fields=_KEYS,
     expands=frozenset(),
 )

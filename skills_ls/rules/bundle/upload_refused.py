@@ -1,0 +1,59 @@
+import os
+import posixpath
+from collections.abc import Iterator
+
+from skills_ls.index.shipping import shipment_of
+from skills_ls.index.subject import Subject
+from skills_ls.rules.body.opening import opening_line
+from skills_ls.rules.bundle.paths import quoted
+from skills_ls.rules.rule import Finding, Rule
+from skills_ls.rules.targets import sentence
+from skills_ls.spec.limits import is_skill_file
+from skills_ls.text.edits import Span
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    for target in subject.explicit_targets:
+        if (limits := target.upload) is None:
+            continue
+        files, span = shipment_of(subject).files, opening_line(subject.document) or Span(0, 0)
+        sizes = {
+            path: subject.lookups.size(os.path.join(subject.bundle.directory, *path.split("/")))
+            for path in (os.path.basename(subject.path), *files)
+        }
+        if (total := sum(sizes.values())) >= limits.bytes:
+            largest = max(sizes, key=lambda path: sizes[path])
+            message = (
+                f"{target.in_sentence} refuses a skill of {_megabytes(limits.bytes)} or more, and "
+                f"this has {_megabytes(total)}; {quoted(largest)} has {_megabytes(sizes[largest])}"
+            )
+            yield Finding(span, sentence(message))
+        if len(sizes) > limits.files:
+            message = f"refuses more than {limits.files} files, and this skill has {len(sizes):,}"
+            yield Finding(span, f"{limits.stricter_place} {message}", severity="warning")
+        if nested := next((f for f in files if is_skill_file(posixpath.basename(f))), None):
+            message = f"refuses a skill with a second skill file, as {quoted(nested)} is"
+            yield Finding(span, f"{limits.stricter_place} {message}", severity="warning")
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB".replace(".0 ", " ")
+
+
+RULE = Rule(
+    id="upload-refused",
+    severity="error",
+    doc="""\
+The skill's files are more than an upload takes.
+
+The Claude API takes under 30 MB unpacked, by its
+[guide](https://platform.claude.com/docs/en/build-with-claude/skills-guide); an MB is taken as a
+million bytes. claude.ai also refuses more than 200 files and a second `SKILL.md`, by its users'
+reports; those two are warnings, as the API documents neither. Only the files that `skills-ls pack`
+would pack count, and only if `targets` names the upload.
+""",
+    check=check,
+    bad=None,
+    good=None,
+    by_target=True,
+)
