@@ -8,12 +8,12 @@ from urllib.parse import unquote
 
 from skills_ls.ide.files import Files
 from skills_ls.ide.hover import field_help
+from skills_ls.ide.key_paths import YAML_KEY, word_around, yaml_parents
 from skills_ls.ide.respelling import link_target
 from skills_ls.ide.skill_names import argument_names
 from skills_ls.ide.symbols import placeholder_meaning
 from skills_ls.ide.template import new_skill, new_skill_snippet
 from skills_ls.index.subject import Subject
-from skills_ls.spec.fields import FIELDS
 from skills_ls.spec.hooks import EVENTS, HANDLERS, HOOK_KEYS, TOOL_EVENTS
 from skills_ls.spec.tools import TOOLS
 from skills_ls.syntax.body import CodeBlock
@@ -21,16 +21,16 @@ from skills_ls.syntax.document import Document, parse
 from skills_ls.syntax.placeholders import VARIABLES
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
+from skills_ls.syntax.tool_lists import TOOL_KEYS
 from skills_ls.text.edits import Edit, Span, insert
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import next_line_start
 from skills_ls.text.words import composed, shorten
 
-TRIGGERS = (":", " ", ",", "[", "(", "/", "#", "`", "$", "{")
+TRIGGERS = (":", " ", ",", "[", "(", "/", "#", "`", "$", "{", '"')
 MOST_ITEMS = 200
 
 _LINE_TAIL = 500
-_KEY = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)(?P<key>[\w-]++):(?P<value>[ \t].*|$)")
 _LONE_WORD = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)[\w-]*+")
 _LINK_TARGET = re.compile(r"(?:\]\(|^\[[^\]^]++\]: ++)<?([^\s()<>]*+)$")
 _INLINE_TARGET = re.compile(r"\]\((?P<folder>[^\s()<>{}]*+)\Z")
@@ -60,7 +60,8 @@ class Completion(NamedTuple):
 def complete(subject: Subject, offset: int, files: Files) -> list[Completion]:
     document = subject.document
     line = document.lines.span_at(offset)
-    if not document.text.strip("\ufeff- \t\r\n") and len(document.text) < 10:
+    is_blank = not document.text.strip("\ufeff- \t\r\n") and len(document.text) < 10
+    if is_blank and subject.kind == "skill":
         name = composed(subject.placement.folder_name)
         span = line if "-" in line.of(document.text) else Span(offset, offset)
         whole_file = Completion("---", "template", span, new_skill(name), "a new skill")
@@ -115,13 +116,16 @@ def _in_frontmatter(document: Document, line: Span) -> bool:
 def _frontmatter(subject: Subject, line: Span, offset: int, files: Files) -> Iterator[Completion]:
     text = subject.document.text
     before, after = text[line.start : offset], text[offset : line.end]
-    word = _word_around(before, after, offset)
-    parents = _parents(subject.document, line, before)
-    entry = _KEY.match(before)
+    word = word_around(before, after, offset)
+    parents = yaml_parents(subject.document, line, before)
+    entry = YAML_KEY.match(before)
     path = [*parents, entry["key"]] if entry else parents
 
     is_matcher = len(path) == 3 and path[1] in TOOL_EVENTS and path[2] == "matcher"
-    if is_matcher or path[:1] in (["allowed-tools"], ["disallowed-tools"]):
+    top = path[0] if path and path[0] in subject.fields else None
+    if top == "skills":
+        yield from _skills(subject, "", word.of(text), word)
+    elif is_matcher or top in TOOL_KEYS:
         if text.endswith("Skill(", 0, word.start):
             yield from _skills(subject, "", word.of(text), word)
         elif before.count("(") <= before.count(")") and not re.search(r" #|\)[\w-]*$", before):
@@ -147,32 +151,13 @@ def _frontmatter(subject: Subject, line: Span, offset: int, files: Files) -> Ite
                 text = _gap(word, before) + key + (colon and ": ")
                 yield Completion(key, "key", word, text, "", HOOK_KEYS[key])
         elif word.start == line.start:
-            yield from _keys(subject.document, word, colon and ": ")
+            yield from _keys(subject, word, colon and ": ")
 
 
-def _word_around(before: str, after: str, offset: int) -> Span:
-    head, tail = re.match(r"[\w-]*\w|", before[::-1]), re.match(r"[\w-]*", after)
-    return Span(offset - (head.end() if head else 0), offset + (tail.end() if tail else 0))
-
-
-def _parents(document: Document, line: Span, before: str) -> list[str]:
-    """The keys that this line is nested under, outermost first."""
-    depth = len(before) - len(before.lstrip(" \t-"))
-    parents: list[str] = []
-    for number in range(document.lines.line_of(line.start) - 1, 0, -1):
-        if not depth:
-            break
-        entry = _KEY.match(document.lines.span(number).of(document.text))
-        if entry and len(entry["indent"]) < depth:
-            parents.insert(0, entry["key"])
-            depth = len(entry["indent"])
-    return parents
-
-
-def _keys(document: Document, word: Span, colon: str) -> Iterator[Completion]:
-    present = re.findall(r"(?<![^\r\n])([\w-]++):", _others(document, word).lower())
-    for key, field in FIELDS.items():
-        if key not in present:
+def _keys(subject: Subject, word: Span, colon: str) -> Iterator[Completion]:
+    present = re.findall(r"(?<![^\r\n])([\w-]++):", _others(subject.document, word).lower())
+    for key, field in subject.fields.items():
+        if key.lower() not in present:
             detail = "required" if field.required else ""
             yield Completion(key, "key", word, key + colon, detail, field_help(field))
 
@@ -186,14 +171,14 @@ def _others(document: Document, word: Span) -> str:
 def _field_values(
     subject: Subject, key: str, word: Span, before: str, files: Files
 ) -> Iterator[Completion]:
-    if key == "name":
+    if key == "name" and subject.kind == "skill":
         name = composed(subject.placement.folder_name)
         is_quoted = subject.document.text[word.start - 1] in "\"'"
         text = _gap(word, before) + (name if is_quoted else as_scalar(name))
         yield Completion(name, "value", word, text, "the folder's name")
-    elif key in FIELDS:
+    elif key in subject.fields:
         own = dict.fromkeys(files.agents() if key == "agent" else (), "One of your own agents.")
-        yield from _values("value", {**FIELDS[key].values, **own}, word, before)
+        yield from _values("value", {**subject.fields[key].values, **own}, word, before)
 
 
 def _values(

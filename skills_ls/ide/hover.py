@@ -77,7 +77,8 @@ def hover(subject: Subject, offset: int, files: Files, is_markdown: bool) -> Hov
         case Term(_, name, meaning, key):
             page.title(name)
             page.ours(meaning)
-            page.ours(f"`{key}`: {support(FIELDS[key])}" if key else _placeholder_support(name))
+            if subject.kind == "skill":
+                page.ours(f"`{key}`: {support(FIELDS[key])}" if key else _placeholder_support(name))
         case FileName(_, path, anchor):
             _file(page, subject, path, anchor, files)
         case SkillName(_, skill):
@@ -103,6 +104,8 @@ def field_help(field: Field) -> str:
 
 def support(field: Field) -> str:
     """Which assistants honour the field, which ignore it, and for which there is no evidence."""
+    if field is not FIELDS.get(field.key):  # a command's or an agent's, which has one reader
+        return ""
     groups: dict[str, list[str]] = {"Honoured by": [], "Ignored by": [], "Unknown for": []}
     honoured, ignored, unknown = groups.values()
     for profile in PROFILES.values():
@@ -122,6 +125,9 @@ def _field(page: _Page, subject: Subject, field: Field, on_value: bool) -> None:
         page.ours(support(field))
         return
     page.title(field.key)
+    if subject.kind != "skill":
+        page.ours(field_help(field))
+        return
     if value and field.key == "description":
         limit = field.max_length or 0
         excess = f", {len(value) - limit:,} too many" if len(value) > limit else ""

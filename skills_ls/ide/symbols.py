@@ -7,14 +7,13 @@ from skills_ls.ide.files import Files
 from skills_ls.ide.skill_names import SkillNames, argument_names, own_name
 from skills_ls.index.snapshot import Skill
 from skills_ls.index.subject import Subject
-from skills_ls.spec.fields import FIELDS, Field
+from skills_ls.spec.fields import Field
 from skills_ls.spec.hooks import EVENTS, HOOK_KEYS
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
-from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Entry, Mapping, walk
 from skills_ls.syntax.placeholders import VARIABLES, find_placeholders
 from skills_ls.syntax.references import PathReference
-from skills_ls.syntax.tool_lists import list_items
+from skills_ls.syntax.tool_lists import TOOL_KEYS, list_items
 from skills_ls.text.edits import Span
 
 
@@ -58,7 +57,7 @@ def symbol_at(subject: Subject, offset: int, files: Files) -> Symbol | None:
         entries = document.frontmatter.entries if document.frontmatter else ()
         entry = next((entry for entry in entries if entry.span.touches(offset)), None)
         mention = _mention_at(subject, offset, files)
-        return mention or (entry and _in_entry(document, entry, offset))
+        return mention or (entry and _in_entry(subject, entry, offset))
     for reference in subject.references:
         span = whole_span(reference)
         if span.touches(offset) and (path := target_of(subject, reference, files)):
@@ -104,12 +103,13 @@ def _mention_at(subject: Subject, offset: int, files: Files) -> SkillName | None
     return None
 
 
-def _in_entry(document: Document, entry: Entry, offset: int) -> Symbol | None:
-    if (field := FIELDS.get(entry.name.lower())) is None:
+def _in_entry(subject: Subject, entry: Entry, offset: int) -> Symbol | None:
+    document, fields = subject.document, subject.fields
+    if (field := fields.get(entry.name) or fields.get(entry.name.lower())) is None:
         return None
     if entry.key.span.touches(offset):
         return FieldKey(entry.key.span, field)
-    if field.key.endswith("-tools"):
+    if field.key in TOOL_KEYS:
         for item in list_items(document.frontmatter, field.key):
             meaning = TOOLS.get(item.tool) or FORMER_TOOLS.get(item.tool)
             if item.span.touches(offset) and meaning:

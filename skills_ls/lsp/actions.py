@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from lsprotocol import types
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.lsp import moving
 from skills_ls.lsp.convert import to_diagnostic, to_offset, to_workspace_edit
 from skills_ls.lsp.session import Session
@@ -32,13 +32,16 @@ async def on_code_action(
     if not ls.client.can("text_document.code_action.code_action_literal_support"):
         return []
     only = params.context.only
-    subject = ls.subject(buffer)
+    if (file := ls.checked_file(buffer)) is None:
+        return []
     actions: list[types.CodeAction] = []
-    diagnostics, lines = check(subject), _whole_lines(ls, buffer, params.range)
+    diagnostics, lines = check(file), _whole_lines(ls, buffer, params.range)
     if _is_wanted(QUICK_FIX, only):
-        actions += _quick_fixes(ls, buffer, subject, diagnostics, lines)
-    if _is_wanted(FIX_ALL, only) and (fix := _fix_all(buffer, subject)):
+        actions += _quick_fixes(ls, buffer, file, diagnostics, lines)
+    if _is_wanted(FIX_ALL, only) and (fix := _fix_all(buffer, file)):
         actions += filter(None, [_action(ls, buffer, fix, FIX_ALL)])
+    if not buffer.is_skill:
+        return actions
     too_long = next((found for found in diagnostics if found.rule == "body-too-long"), None)
     if too_long and _meets(too_long.finding.span, lines) and _is_wanted(QUICK_FIX, only):
         for action in await moving.move_largest(ls, buffer, QUICK_FIX):
@@ -69,7 +72,7 @@ def _meets(span: Span | None, lines: Span) -> bool:
 
 
 def _quick_fixes(
-    ls: Session, buffer: Buffer, subject: Subject, diagnostics: list[Diagnostic], lines: Span
+    ls: Session, buffer: Buffer, file: CheckedFile, diagnostics: list[Diagnostic], lines: Span
 ) -> Iterator[types.CodeAction]:
     here = [found for found in diagnostics if _meets(found.finding.span, lines)]
     also_here = [
@@ -79,7 +82,8 @@ def _quick_fixes(
     ]
     fixable = [*here, *also_here][:_MOST_FINDINGS]
     offers = [(found, fix) for found in fixable for fix in found.finding.fixes]
-    offers += [(found, fix) for found in here[:3] for fix in suppression_fixes(subject, found)]
+    if isinstance(file, Subject):
+        offers += [(found, fix) for found in here[:3] for fix in suppression_fixes(file, found)]
     can_prefer = ls.client.can("text_document.code_action.is_preferred_support")
     seen = set[Fix]()
     for found, fix in offers:
@@ -90,9 +94,9 @@ def _quick_fixes(
             yield action
 
 
-def _fix_all(buffer: Buffer, subject: Subject) -> Fix | None:
+def _fix_all(buffer: Buffer, file: CheckedFile) -> Fix | None:
     """As one edit over the changed part, which leaves the cursor and marks elsewhere alone."""
-    old, new = subject.document.text, fix_all(subject).subject.document.text
+    old, new = file.document.text, fix_all(file).subject.document.text
     if buffer.hides_bom:
         new = BOM + new.removeprefix(BOM)
     if old == new:

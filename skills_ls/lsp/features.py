@@ -2,10 +2,11 @@
 
 from lsprotocol import types
 
-from skills_ls.ide import completion, cost, navigation, outline
+from skills_ls.ide import completion, cost, data_files, navigation, outline
 from skills_ls.ide.compatibility import headline
 from skills_ls.ide.files import Location
 from skills_ls.ide.hover import hover, without_markup
+from skills_ls.index.subject import Subject
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
@@ -29,9 +30,16 @@ _SYMBOL_KINDS = {"field": types.SymbolKind.Property, "heading": types.SymbolKind
 
 def on_completion(
     ls: Session, buffer: Buffer, params: types.CompletionParams
-) -> types.CompletionList:
-    offset = to_offset(ls.client, buffer.lines, params.position)
-    found = completion.complete(ls.subject(buffer), offset, ls.files())
+) -> types.CompletionList | None:
+    offset, file = to_offset(ls.client, buffer.lines, params.position), ls.checked_file(buffer)
+    if file is None:
+        return None
+    if not isinstance(file, Subject):
+        found = data_files.complete(file, offset)
+    elif params.context and params.context.trigger_character == '"':  # a trigger meant for JSON
+        return None
+    else:
+        found = completion.complete(file, offset, ls.files())
     if ls.client.offers("literalLinks"):
         found = [completion.as_reference_link(buffer.document, item) for item in found]
     can_snippet = ls.client.can("text_document.completion.completion_item.snippet_support")
@@ -49,6 +57,8 @@ def on_completion(
                 kind=kind if can_kinds or kind <= _Kind.Reference else _Kind.File,
                 detail=item.detail or None,
                 documentation=types.MarkupContent(markup, documentation) if documentation else None,
+                # An editor matches what is typed, from the opening quote on.
+                filter_text=item.text if item.span.of(buffer.document.text)[:1] == '"' else None,
                 sort_text=f"{rank:03}",
                 text_edit=types.TextEdit(
                     to_range(ls.client, buffer.lines, item.span), snippet or item.text
@@ -63,7 +73,11 @@ def on_completion(
 def on_hover(ls: Session, buffer: Buffer, params: types.HoverParams) -> types.Hover | None:
     markup = _markup(ls, "text_document.hover.content_format")
     offset = to_offset(ls.client, buffer.lines, params.position)
-    found = hover(ls.subject(buffer), offset, ls.files(), markup == types.MarkupKind.Markdown)
+    file, is_markdown = ls.checked_file(buffer), markup == types.MarkupKind.Markdown
+    if isinstance(file, Subject):
+        found = hover(file, offset, ls.files(), is_markdown)
+    else:
+        found = data_files.hover(file, offset, is_markdown) if file else None
     if found is None:
         return None
     contents = types.MarkupContent(markup, found.text)
@@ -74,7 +88,8 @@ def on_definition(
     ls: Session, buffer: Buffer, params: types.DefinitionParams
 ) -> list[types.Location] | None:
     offset, files = to_offset(ls.client, buffer.lines, params.position), ls.files()
-    found = navigation.definition(ls.subject(buffer), offset, files)
+    file = ls.checked_file(buffer)
+    found = navigation.definition(file, offset, files) if isinstance(file, Subject) else None
     return to_locations(ls.client, files, [found]) if found else None
 
 

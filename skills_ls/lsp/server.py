@@ -16,6 +16,7 @@ from skills_ls.ide.completion import TRIGGERS
 from skills_ls.lsp import actions, commands, features, refactoring
 from skills_ls.lsp.lifecycle import Lifecycle
 from skills_ls.lsp.session import Session
+from skills_ls.service.buffers import Buffer
 
 Handler = Callable[..., Any]
 
@@ -27,16 +28,18 @@ _OPTIONS = {
     ),
     types.WORKSPACE_WILL_RENAME_FILES: types.FileOperationRegistrationOptions([_ANY_FILE]),
 }
-_ON_SKILL_FILE: dict[str, Handler] = {
+_ON_ANY_FILE: dict[str, Handler] = {
     types.TEXT_DOCUMENT_COMPLETION: features.on_completion,
     types.TEXT_DOCUMENT_HOVER: features.on_hover,
     types.TEXT_DOCUMENT_DEFINITION: features.on_definition,
+    types.TEXT_DOCUMENT_CODE_ACTION: actions.on_code_action,
+}
+_ON_SKILL_FILE: dict[str, Handler] = {
     types.TEXT_DOCUMENT_DOCUMENT_LINK: features.on_document_link,
     types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: features.on_document_symbol,
     types.TEXT_DOCUMENT_FOLDING_RANGE: features.on_folding_range,
     types.TEXT_DOCUMENT_CODE_LENS: features.on_code_lens,
     types.TEXT_DOCUMENT_INLAY_HINT: features.on_inlay_hint,
-    types.TEXT_DOCUMENT_CODE_ACTION: actions.on_code_action,
     types.TEXT_DOCUMENT_REFERENCES: refactoring.on_references,
     types.TEXT_DOCUMENT_PREPARE_RENAME: refactoring.on_prepare_rename,
     types.TEXT_DOCUMENT_RENAME: refactoring.on_rename,
@@ -76,19 +79,25 @@ def build_server(inputs: Inputs) -> Session:
         types.WORKSPACE_EXECUTE_COMMAND: execute,
         types.WORKSPACE_SYMBOL: partial(features.on_workspace_symbol, session),
         types.WORKSPACE_WILL_RENAME_FILES: partial(refactoring.on_will_rename_files, session),
-        **{method: _on_skill_file(session, handler) for method, handler in _ON_SKILL_FILE.items()},
     }
+    for table, buffer_at in (
+        (_ON_ANY_FILE, session.buffers.get),
+        (_ON_SKILL_FILE, session.skill_buffer),
+    ):
+        handlers |= {method: _on_file(session, buffer_at, each) for method, each in table.items()}
     for method, handler in handlers.items():
         # pygls sets attributes on a handler, which a bound method does not allow.
         session.feature(method, _OPTIONS.get(method))(partial(handler))
     return session
 
 
-def _on_skill_file(session: Session, handler: Handler) -> Handler:
-    """Hands over the open skill that the request is about; for any other file, answers null."""
+def _on_file(
+    session: Session, buffer_at: Callable[[str], Buffer | None], handler: Handler
+) -> Handler:
+    """Hands over the open file that the request is about; without one, answers null."""
 
     def answer(params: Any) -> Any:
-        buffer = session.skill_buffer(params.text_document.uri)
+        buffer = buffer_at(params.text_document.uri)
         return buffer and handler(session, buffer, params)
 
     async def answer_later(params: Any) -> Any:

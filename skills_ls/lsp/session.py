@@ -13,7 +13,7 @@ from skills_ls import __version__
 from skills_ls.disk.plan import Inputs
 from skills_ls.ide.files import SEARCHED_SUFFIXES
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import Subject
+from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.lsp.client import Client, own_path
 from skills_ls.lsp.protocol import Protocol, RequestFailed, Server, lenient_converter
 from skills_ls.service.buffers import Buffer
@@ -59,6 +59,9 @@ class Session(Server):
     def subject(self, buffer: Buffer) -> Subject:
         """Never waits for the scan."""
         return buffer.subject(self.snapshot or self.skills.snapshot)
+
+    def checked_file(self, buffer: Buffer) -> CheckedFile | None:
+        return buffer.checked_file(self.snapshot or self.skills.snapshot)
 
     def files(self) -> EditorFiles:
         snapshot = self.snapshot or self.skills.snapshot

@@ -23,7 +23,12 @@ SKILLS = [
     for name, description, body in itertools.product("ab", ["Sorts mail.", "Use when: x"], BODIES)
     for fields in ([], ["disable-model-invocation: true"])
 ]
+PLUGINS = ['{"name": "p"}', '{"name": "p", "skills": "./.agents/skills/a"}', "{"]
+HOOK = {"type": "command", "command": "sh ./scripts/go.sh"}
 TEXTS = {
+    ".claude-plugin/plugin.json": PLUGINS,
+    "hooks/hooks.json": [json.dumps({"hooks": {"Stop": [{"hooks": [HOOK]}]}}), "{}"],
+    "agents/clerk.md": [skill("clerk", None, "skills: [a, b]", "permissionMode: plan")],
     f"{A}/SKILL.md": SKILLS,
     f"{B}/SKILL.md": SKILLS,
     f"{A}/notes.md": ["# Use\n", "# Other\n\nSee [more](more.md).\n"],
@@ -33,6 +38,7 @@ SAVED_ONLY = {
     f"{A}/more.md": ["More.\n"],
     f"{A}/scripts/go.sh": ["true\n"],
     "scripts/go.sh": ["true\n"],
+    ".gemini/settings.json": ['{"skills": {"disabled": ["a"]}}', "{}"],
     "skills-ls.toml": ['targets = ["codex"]\n', "workspaceDiagnostics = true\n", ""],
 }
 SWEEP_SECONDS = 15

@@ -7,7 +7,7 @@ from skills_ls.rules.entries import is_blank, parsed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import as_validated, blaming, effects, sentence, with_effects
-from skills_ls.spec.fields import BOOLEANS
+from skills_ls.spec.fields import BOOLEANS, FIELDS
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
 from skills_ls.syntax.quoting import requoted
 from skills_ls.syntax.repair import fold
@@ -20,7 +20,9 @@ from skills_ls.text.edits import Edit, Fix
 def check(subject: Subject) -> Iterator[Finding]:
     frontmatter = parsed(subject)
     for entry in frontmatter.entries if frontmatter else ():
-        field = subject.fields.get(entry.name)
+        # It is no agent's field, but the host's own check looks at it there too.
+        is_skills_key = entry.name == "allowed-tools" and subject.fields
+        field = (FIELDS if is_skills_key else subject.fields).get(entry.name)
         if not field or field.shape == "any" or entry.name == "hooks":
             continue
         # An assistant with its own idea of a boolean has no other rule to name.

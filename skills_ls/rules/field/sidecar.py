@@ -6,19 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skills_ls.rules.entries import shown
+from skills_ls.spec.sidecar import PRODUCTS, SECTIONS
 from skills_ls.syntax.compose import YamlError, compose
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
 from skills_ls.syntax.values import to_json
 from skills_ls.text.slips import meant_word
 
 _LENGTHS = {"display_name": 64, "short_description": 1024, "default_prompt": 1024}
-_SECTIONS = {
-    "interface": (*_LENGTHS, "icon_small", "icon_large", "brand_color"),
-    "policy": ("allow_implicit_invocation", "products"),
-    "dependencies": ("tools",),
-}
+_SECTIONS = {name: tuple(section.keys) for name, section in SECTIONS.items()}
 _HOMES = {key: section for section, keys in _SECTIONS.items() for key in keys}
-_PRODUCTS = ("codex", "chatgpt", "atlas")
 
 
 class Fault(NamedTuple):
@@ -87,7 +83,7 @@ def _interface_fault(key: str, value: str) -> str | None:
 
 
 def _product(item: Node) -> Iterator[Fault]:
-    if not isinstance(item, Scalar) or item.value.lower() not in _PRODUCTS:
+    if not isinstance(item, Scalar) or item.value.lower() not in PRODUCTS:
         yield Fault(item.span.start, "a product is `codex`, `chatgpt` or `atlas`")
 
 

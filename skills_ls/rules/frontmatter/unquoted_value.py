@@ -7,11 +7,12 @@ from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import by_target
+from skills_ls.rules.targets import as_validated, by_target
 from skills_ls.syntax.frontmatter import Frontmatter
-from skills_ls.syntax.nodes import Scalar
+from skills_ls.syntax.nodes import Mapping, Scalar
 from skills_ls.syntax.quoting import requoted
 from skills_ls.syntax.repair import Repair, fold
+from skills_ls.syntax.shaped import node_at
 from skills_ls.text.edits import Edit, Fix, Span
 
 
@@ -19,11 +20,15 @@ def check(subject: Subject) -> Iterator[Finding]:
     if not (frontmatter := parsed(subject)):
         return
     text = frontmatter.source
+    strict = frontmatter.strict if isinstance(frontmatter.strict, Mapping) else None
     for repair in (*frontmatter.repairs, *_words_read_as_marks(frontmatter)):
         edit = Edit(repair.span, requoted(repair.span.of(text), repair.value))
         fix = Fix("Quote the value", (edit,), safe=True)
         finding = Finding(repair.culprit, _cause(text, repair), (fix,))
-        yield by_target(subject, finding, partial(_is_about, repair))
+        finding = by_target(subject, finding, partial(_is_about, repair))
+        # Where the YAML is valid as written, it makes a mapping of the sentence.
+        is_mapping = isinstance(node_at(strict, repair.key), Mapping)
+        yield as_validated(subject, finding, repair.key) if is_mapping else finding
 
 
 def _words_read_as_marks(frontmatter: Frontmatter) -> Iterator[Repair]:
