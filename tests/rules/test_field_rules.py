@@ -208,3 +208,10 @@ def test_broken_yaml_silences_the_field_rules():
     assert [seen.rule for seen in lint(fenced("effort: x", "foo: [", "agent: Plan"))] == [
         "invalid-yaml"
     ]
+
+
+def test_an_indented_restriction_is_moved_out():
+    restriction = "disable-model-invocation: true"
+    found = lint(pdf("metadata:", "  team: Accounts", f"  {restriction}"))
+    assert [seen.rule for seen in found] == ["restriction-indented", "field-type"]
+    assert first_fix(found[0]) == pdf(restriction, "metadata:", "  team: Accounts")

@@ -28,18 +28,28 @@ def check(subject: Subject) -> Iterator[Finding]:
         posixpath.dirname(path) + "/"
     ):
         return
+    listers = [
+        each for each in subject.plugins if each.root == plugin.root and "skills" in each.parts
+    ]
+    plugin = listers[0] if listers else plugin
     manifest = relative(plugin.manifest, plugin.manifest_root)
     if is_beside_manifest:
         cause = "a plugin's `skills/` belongs at its root, not beside the manifest"
-    elif any("skills" in each.parts for each in subject.plugins if each.root == plugin.root):
+    elif listers:
         cause = f"`{manifest}` does not list it"
     else:
         cause = f"it lies too deep in `skills/`, and `{manifest}` does not list it"
-    related = (Related("The manifest", path=plugin.manifest),)
+    # A group such as `deprecated/`, of which nothing is listed, is left out on purpose.
+    group = os.path.dirname(placement.directory)
+    listed = (each for lister in listers for each in lister.parts["skills"])
+    is_set_aside = (
+        listers and path.count("/") > 1 and not any(is_within(each, group) for each in listed)
+    )
     yield Finding(
         heading_span(subject),
         f"Installing the plugin does not bring this skill: {cause}",
-        related=related,
+        severity="hint" if is_set_aside else None,
+        related=(Related("The manifest", path=plugin.manifest),),
     )
 
 
@@ -50,7 +60,8 @@ RULE = Rule(
 
 Claude Code 2.1.358 reads only the folders directly in `skills/`, and those that a manifest lists. A
 marketplace entry whose `source` is the root and that lists `skills` publishes only those. For other
-hosts, a `skills` key replaces the usual folder. List the skill, or move it.""",
+hosts, a `skills` key replaces the usual folder. List the skill, or move it. A skill in a
+group of which nothing is listed, such as `deprecated/`, is only a hint.""",
     check,
     bad=as_file("skills/forms/pdf/SKILL.md", pdf_skill(), IN_PLUGIN),
     good=as_file("skills/pdf/SKILL.md", pdf_skill(), IN_PLUGIN),
