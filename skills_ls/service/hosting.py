@@ -15,7 +15,7 @@ from skills_ls.service.views import with_nested
 from skills_ls.service.workspace import Workspace
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class HostRequest(Request[Result_co]):
     files: Annotated[Sequence[Path] | None, About("a path being worked on", "PATH")] = None
 

@@ -31,7 +31,6 @@ from skills_ls.text.tokens import estimate_tokens
 Budget = Annotated[int | None, About("most characters; 0 for no limit")]
 
 
-@dataclass(frozen=True, kw_only=True)
 class List(Request[ListResult]):
     """Every skill, with its status."""
 

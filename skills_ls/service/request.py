@@ -35,7 +35,8 @@ class About(NamedTuple):
     """Whether a model's tool call may set it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+# Each generated method costs start-up time, and a base class needs neither of these.
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Request(ABC, Generic[Result_co]):
     """Making one validates it, so `run` can rely on its fields. `None` counts as absent."""
 

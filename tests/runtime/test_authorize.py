@@ -28,7 +28,12 @@ COMMANDS = [
     ("Bash(go:*)", "", "allow", ["go", "go vet ./...", "NODE_ENV=x go 'a;b' \"$HOME\" *.go"]),
     ("Bash(go *)", "", "allow", ["go a && (go b | go c)\ngo d &", "go $(go list) >/dev/null"]),
     ("Bash(go *)", "", "allow", ["nice -n 5 nohup go 한글", "go a \\\n  b", "go a | xargs go"]),
-    ("Bash(go *)", "", "ask", ["gofmt", "go vet; rm x", "CC=x go vet", "go $(rm x)", "go `rm x`"]),
+    (
+        "Bash(go *)",
+        "",
+        "ask",
+        ["go\\ ", "gofmt", "go vet; rm x", "CC=x go vet", "go $(rm x)", "go `rm x`"],
+    ),
     ("Bash(go *)", "", "ask", ["go > x", "go >&x", "go < x", "go <<E\n`rm x`\nE", "'go vet'"]),
     ("Bash(go *)", "", "ask", ["go a|go b|go c\n\\rm x", "go ${x:-`rm x`}", "go " + "x" * 10_000]),
     ("Bash(go *)", "", "ask", ["go() ( rm x )", "sudo go", "env go", "PATH=. ; go", "$go", "ls"]),
@@ -180,7 +185,7 @@ def test_real_bash_runs_nothing_outside_the_rules(project, tmp_path, allow, deny
     variables = {"PATH": str(stubs), "x": "evil", "y": "a[$(evil)]"}
     around = Surroundings(str(project), str(tmp_path), os.path.realpath)
 
-    @settings(max_examples=int(os.environ.get("SKILLS_LS_EXAMPLES", 1200)))
+    @settings(max_examples=1200)
     @given(scripts())
     def check(script):
         if decide([allow], [deny], "Bash", {"command": script}, around).decision != "allow":

@@ -68,6 +68,7 @@ def test_a_call_is_taken_as_it_came_through_every_door(project, skills):
     assert skills.call("activate_skill", given) == expected
     assert skills.call("Skill", {"command": "/a this now"}) == expected
     assert run_json("call", "activate_skill", json.dumps(given), "--trust", cwd=project) == expected
+    assert run_json("call", "activate_skill", "{}", cwd=project, status=1)["isError"]
     with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
         assert daemon.command("call", tool="activate_skill", input=json.dumps(given)) == expected
         assert (

@@ -12,4 +12,4 @@ def print_result(args: Namespace) -> int:
     for warning in workspace.snapshot.settings_warnings:
         complain(warning, "warning")
     print_json(result)
-    return 0
+    return int(result.get("isError", False))

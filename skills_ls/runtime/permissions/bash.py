@@ -81,7 +81,7 @@ def _decide_command(rules: Rules, command: Command, source: str) -> Decision:
     runs_others |= program in _DEPENDS_ON_ITS_WORDS and not is_known
     is_lead_harmless = all(map(_HARMLESS_VARIABLE.fullmatch, written(command.assignments)))
     # Without its quotes, the one word `"go vet"` would pass for two.
-    keeps_its_words = len(unquoted.split()) == len(words)
+    keeps_its_words = not any(" " in word.text for word in words)
 
     def allows(pattern: str) -> bool:
         if not words or (gets_more_words and not pattern.endswith("*")):
