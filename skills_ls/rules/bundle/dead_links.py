@@ -19,7 +19,8 @@ from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.references import PathReference
 from skills_ls.text.edits import Fix
 
-_READ_OR_RUN = (".md", ".py", ".sh", ".js", ".mjs", ".ts", ".json", ".yaml", ".yml")
+_NO_FILE = ("", ".html", ".htm", ".mdx")
+"""The endings of a site's pages."""
 # A page copied from a site links to many of its neighbours there.
 _DEAD_LINKS_OF_A_COPY = 4
 
@@ -65,4 +66,6 @@ def _is_own_kind(bundle: Bundle, path: str) -> bool:
     """Whether it would be a file of this skill, and not of a project or a site."""
     folder = posixpath.dirname(path)
     is_in_own_folder = bundle.find(folder) or folder in ("", *STANDARD_FOLDERS)
-    return bool(is_in_own_folder) and path.endswith(_READ_OR_RUN) and not is_stand_in(path)
+    ending = posixpath.splitext(path)[1]
+    is_file = ending not in _NO_FILE and ending[1:2].isalpha() and not is_stand_in(path)
+    return bool(is_in_own_folder) and is_file

@@ -36,7 +36,10 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         if re.fullmatch(
             RESERVED_MARKETPLACE if is_marketplace and is_own else RESERVED_PLUGIN, name.value
         ):
-            yield Finding(name.span, f"{host} keeps names like {shown(name.value)} for its makers")
+            message = (
+                f"{host}'s validator fails {shown(name.value)}, as it passes for an official name"
+            )
+            yield Finding(name.span, message)
         elif not is_marketplace and re.fullmatch(_UNINSTALLABLE, name.value):
             message = (
                 f"{host} refuses a name with `@`, `:` or a slash when it loads the plugin by path"

@@ -17,6 +17,7 @@ _MAY_ONLY_READ = """
     [ [[ awk basename cat cd command cut date df diff dirname docker du echo env false fd file find
     gh git grep head hostname id jq ls nl paste printenv printf ps pwd readlink realpath rg sed seq
     sleep sort stat tail test tr tree true type uname uniq wc which whoami xargs
+    : break continue exit export local read return set
 """
 _ASKS_ABOUT_ITSELF = re.compile(r"--?(?:v|V|version|h|help)")
 
