@@ -64,6 +64,7 @@ COMMANDS = [
         "ask",
         ["$x y", "eval rm x", "timeout --odd 5 rm x", "cat <<E\n`rm`\nE"],
     ),
+    ("Bash", "Bash(rm *)", "ask", ["time ! rm x", "time if rm x; then ls; fi"]),
     ("Bash", "Bash(rm *)", "allow", ["ls $HOME"]),
     ("Bash(git *)", "Bash(git push *)", "ask", ["git $x", "git pu{sh,}", "xargs git"]),
     ("Bash", "Bash(rm *", "ask", ["ls"]),
@@ -152,7 +153,18 @@ _SLIPS = [
     *"'\"`\\$(){}#;&|<>!=\n\r\t \u00a0\u2028",
     *("evil", " evil ", "\nevil", "\n\\evil", ";evil", "$(evil)", "`evil`", "<(evil)", "\\\n"),
     *("${x:-$(evil)}", "$((a[$(evil)]))", "${y@P}", "$[y]", "$'\\''", "<<E\n`evil`\nE\n", " <<<"),
-    *(" -v 'a[$(evil)]' 1", " >out", " >&out", "x=1 ", "PATH=bad ", "() ", " #", "eval "),
+    *(
+        " -v 'a[$(evil)]' 1",
+        " >out",
+        " >&out",
+        "x=1 ",
+        "PATH=bad ",
+        "() ",
+        " #",
+        "eval ",
+        "! ",
+        "\\ ",
+    ),
 ]
 
 

@@ -38,10 +38,12 @@ _WRAPPER = re.compile(
 )
 _HARMLESS_VARIABLE = re.compile(r"(?:NODE_ENV|CI|NO_COLOR|TZ|LANG|LC_ALL)=[\w.-]*")
 # Commands that can start another, or that evaluate their arguments. Only an exact rule allows one.
+# Keywords are among them, as the parser takes one that follows `time` for a program.
 _RUNS_OTHERS = re.compile(
     r"(?s)(?:\S*/)?(?:watch|setsid|ionice|flock|timeout|time|nice|nohup|stdbuf|xargs|builtin|coproc"
     r"|command(?! -[vV] )|eval|exec|source|\.|trap|alias|hash|enable|let|read|readarray|mapfile"
     r"|declare|typeset|local|readonly|export|unset|set|shopt|getopts|wait|jobs|fc|compgen"
+    r"|!|if|then|elif|else|while|until|do|for|select|case|function"
     r"|(?:printf|test|\[) (?:.* )?-v.*"
     r"|find .*-(?:exec|ok|delete|fprint|fls|files0-from).*)(?: .*)?"
 )
