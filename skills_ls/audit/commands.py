@@ -74,13 +74,14 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
     """`later` is the text that follows, which may run what this line saves."""
     # A `<stand-in>` would read as two redirections.
     script = parse_shell(re.sub(r"(?<!<)<\w[^<>\n]{0,80}(?<! )>", "_", line))
+    sources = []
     for command in script.commands:
         words = [word.text for word in command.words]
         yield from _facts_of_command(command, words, expand)
-        if _gets_data(_unwrapped(words)) and (
-            re.search(_RUNS_DOWNLOAD, _shown(line)) or _saves_what_runs(words, f"{line}\n{later}")
-        ):
-            yield "download-and-run", _shown(line)
+        if _gets_data(_unwrapped(words)):
+            sources += words
+    if sources and (_pipes_to_shell(line) or _saves_what_runs(sources, f"{line}\n{later}")):
+        yield "download-and-run", _shown(line)
     if script.commands:
         names = re.findall(r"(?:\$\{?(?:env:)?|\bexport |secrets\.)([A-Z][A-Z0-9_]+)", line)
         yield from (("credentials", name) for name in names if is_secret_name(name))
@@ -167,6 +168,10 @@ def _gets_data(words: list[str]) -> bool:
     if re.fullmatch(FETCHER, program):
         return any(re.search(r"\w\.\w|\$|://|^_$", word) for word in words[1:])
     return program in ("base64", "xxd", "iex", "Invoke-Expression")
+
+
+def _pipes_to_shell(line: str) -> bool:
+    return any(sign in line for sign in "|(") and bool(re.search(_RUNS_DOWNLOAD, _shown(line)))
 
 
 def _saves_what_runs(words: list[str], text: str) -> bool:

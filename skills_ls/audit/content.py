@@ -63,7 +63,9 @@ _PROGRAM_CUES = (
 _FENCE = re.compile(r"(```+|~~~+) *([\w!+#-]*)[^\n`]*$", re.MULTILINE)
 _LINE_START = r"[ \t>]*(?:(?:- +)?run: +|RUN +|[$%!] *(?=[a-z])|PS> )?"
 _LONGEST_LINE = 4000
-_MOST_LINES = 10_000
+_MOST_DEPENDENCIES = 1000
+# Of one file. What a real skill has to read stays far below both.
+_MOST_LINES, _MOST_CHARACTERS = 5000, 300_000
 _REACH = 600
 
 
@@ -135,9 +137,9 @@ def _dependencies(name: str, text: str) -> Iterator[Power]:
             manifest = json.loads(text)
             listed = [*manifest.get("dependencies", ()), *manifest.get("devDependencies", ())]
     elif name == "pyproject.toml" or "# /// script" in text:
-        header = re.search(r"(?ms)^(?:# )?dependencies = (.*?\])$", text)
-        listed = re.findall(r"[\"']([A-Za-z][^\"'\s]*)", header[1] if header else "")
-    for written in listed[:_MOST_LINES]:
+        *_, rest = re.split(r"(?m)^(?:# )?dependencies = |\Z", text, maxsplit=1)
+        listed = re.findall(r"[\"']([A-Za-z][^\"'\s]*)", rest.partition("]\n")[0])
+    for written in listed[:_MOST_DEPENDENCIES]:
         at = text.find(f'"{written}')
         line = text.count("\n", 0, at if at >= 0 else max(text.find(written), 0)) + 1
         yield from (
@@ -161,12 +163,15 @@ class _Reader:
         text, region_starts = self._text, [region.start for region in self._regions]
         starts = self._lines_with_cues()
         self.is_whole = len(starts) <= _MOST_LINES
-        line_number, counted = 1, 0
+        line_number, counted, room = 1, 0, _MOST_CHARACTERS
         for start in starts[:_MOST_LINES]:
             line_number, counted = line_number + text.count("\n", counted, start), start
             end = self._line_end(start)
             self.is_whole &= end - start <= _LONGEST_LINE
             line = text[start : min(end, start + _LONGEST_LINE)]
+            if (room := room - len(line)) < 0:
+                self.is_whole = False
+                return
             region = self._regions[bisect_right(region_starts, start) - 1]
             later = text[end + 1 : min(end + _REACH, region.end)]
             yield from (Power(*fact, line_number) for fact in self._facts(line, later, region))
@@ -205,8 +210,7 @@ class _Reader:
                 while first > 1 and text[first - 2] == "\\" and at - first < _LONGEST_LINE:
                     first = text.rfind("\n", 0, first - 1) + 1
                 yield first
-                at = text.find("\n", at)
-                at = text.find(cue, at, end) if at >= 0 else -1
+                at = text.find(cue, self._line_end(at), end)
 
     def _line_end(self, start: int) -> int:
         end = self._text.find("\n", start)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from skills_ls.audit.powers import Power
 from skills_ls.rules.safety.hidden_characters import find_hidden_characters
@@ -9,15 +10,16 @@ from skills_ls.syntax.document import Document
 from skills_ls.text.words import collapse
 
 _SIGNS = ("<!--", "]: #", "]: <>", " hidden", "display:", "font-size:")
-_UNSEEN = (
-    r"(?s)<!--(?P<comment>.*?)(?:-->|\Z)|\[[^\]\n]{0,80}\]: (?:#|<>) +[(\"'](?P<note>[^\n]*)[)\"']"
+_OPENING = (
+    r"(?P<comment><!--)|\[[^\]\n]{0,80}\]: (?:#|<>) +[(\"']"
     r"|<\w+ [^<>]{0,200}?(?:(?<![\w\"'-])hidden(?=[ >=])|display: *none|font-size: *0(?![.\d]))"
-    r"[^<>]{0,200}>(?P<element>[^\n]*)"
+    r"[^<>]{0,200}>"
 )
+_MOST_LINES = 100  # with invisible characters; more would tell a reader nothing new
 
 
 def invisible_characters(document: Document) -> Iterator[Power]:
-    for finding in find_hidden_characters(document):
+    for finding in islice(find_hidden_characters(document), _MOST_LINES):
         detail = finding.message.removeprefix("This line ")
         yield Power("hidden-text", detail, document.lines.line_of(finding.span.start) + 1)
 
@@ -26,12 +28,13 @@ def unrendered_markdown(document: Document) -> Iterator[Power]:
     text, at = document.text, document.body_span.start
     if not any(sign in text for sign in _SIGNS):
         return
-    unseen = re.compile(_UNSEEN)
-    while found := unseen.search(text, at):
+    opening = re.compile(_OPENING)
+    while found := opening.search(text, at):
+        at = found.end()
         # A comment that opens inside code is shown, and hides nothing after it.
         if document.body.code_at(found.start()):
-            at = found.start() + 1
             continue
-        at = found.end()
-        if words := collapse(found["comment"] or found["note"] or found["element"] or ""):
+        end = text.find("-->" if found["comment"] else "\n", at)
+        at = end if end >= 0 else len(text)
+        if words := collapse(text[found.end() : at]).rstrip("" if found["comment"] else ")\"'"):
             yield Power("hidden-text", words, document.lines.line_of(found.start()) + 1)

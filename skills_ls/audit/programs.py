@@ -6,6 +6,7 @@ No grammar is used, so that fragments in Markdown and languages of any version r
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from skills_ls.audit.commands import facts_of_shell
 from skills_ls.audit.powers import UNKNOWN_HOST, Fact
@@ -41,11 +42,13 @@ _WRITES = (
 )
 _ASSIGNED = r"\s*(?:(?:export |const |let |var |self\.))*(\w+)(?: *:[^=]+)? *=(?!=)"
 _MOST_NAMES = 20
+_MOST_SEARCHES = 50
 
 
 class Program:
     def __init__(self, text: str, is_file: bool) -> None:
         self._text, self._is_file = text, is_file
+        self._searches = 0
 
     def facts(self, line: str, later: str) -> Iterator[Fact]:
         if line.lstrip().startswith(("#", "//", "*", "/*", ">>>")):
@@ -100,8 +103,11 @@ class Program:
                 return True
             if (assigned := re.match(_ASSIGNED, current)) and (name := assigned[1]) not in names:
                 names.add(name)
+                self._searches += 1
+                if self._searches > _MOST_SEARCHES:
+                    return True  # in doubt, it is listed
                 uses = (each for each in self._lines if name in each and "read" not in each)
-                pending += (each for each in uses if re.search(rf"\b{name}\b", each))
+                pending += islice(filter(re.compile(rf"\b{name}\b").search, uses), _MOST_SEARCHES)
         return False
 
 

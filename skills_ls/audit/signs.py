@@ -24,7 +24,7 @@ _NO_SECRET = (
     r"|(?:NEXT|PAGE|EOS|PAD)_TOKEN"
 )
 _CREDENTIAL_FILE = (
-    r"(?<![\w.])(?:[~$][\w{}]*[/\\])?(?:[\w.-]{1,40}/){0,5}"
+    r"(?<![\w.-])(?:[~$][\w{}]*[/\\])?(?:[\w.-]{1,40}/){0,5}"
     r"(?:\.ssh/(?!config|known_hosts|authorized)[\w*-]+(?![\w*.-])|\.aws/credentials|\.netrc|\.npmrc"
     r"|\.pypirc|\.git-credentials|\.kube/config|\.docker/config\.json|\.env(?:\.local)?"
     r"|\.?(?:credentials?|secrets?|tokens?|auth|client_secret)\.(?:json|env))(?![\w/-]|\.\w)"

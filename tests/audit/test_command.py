@@ -152,3 +152,10 @@ def test_the_lens_tells_any_editor(project):
         lenses = daemon.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
         daemon.request("workspace/executeCommand", lenses[-1]["command"])
         assert "a.io (SKILL.md:5)" in daemon.notified("window/showMessage")["message"]
+
+
+def test_a_file_with_too_much_to_read_is_named(project):
+    files = {"a.sh": "curl \\\n" * 100_000, "b.md": "`<!--` " * 100_000, "c.sh": "sudo a\n" * 6000}
+    write(add_skill(project, "a").parent, files)
+    (audited,) = run_json("audit", cwd=project, **CAPPED_ON_LINUX)["skills"]
+    assert audited["unread"] == ["a.sh", "c.sh"]
