@@ -29,6 +29,7 @@ _RUNS_DOWNLOAD = (
     rf"|(?:\b{_SHELL}(?: +-\w+)*|\beval|\bsource|^ *\.) +\"?[$<]\([^)]*?\b{_SOURCE}"
     rf"|\b(?:iex|Invoke-Expression)\b.*(?:{FETCHER}|DownloadString)"
 )
+_RUNS_CLONE = r"\bcd [^\n;&]+(?:&&|;|\n) *(?:sudo )?(?:\./|(?:ba)?sh +)[\w./-]*\w"
 _WRAPPERS = frozenset({"sudo", "doas", "env", "nohup", "exec", "time", "timeout", "xargs"})
 # A block with no language may hold prose, which parses as shell too.
 _PROGRAM = rf"[a-z$][\w.${{}}+-]*|{FETCHER}"
@@ -78,6 +79,8 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
     for command in script.commands:
         words = [word.text for word in command.words]
         yield from _facts_of_command(command, words, expand)
+        if words[:2] == ["git", "clone"] and re.search(_RUNS_CLONE, f"{line}\n{later}"):
+            yield "download-and-run", _shown(line)
         if _gets_data(_unwrapped(words)):
             sources += words
     if sources and (_pipes_to_shell(line) or _saves_what_runs(sources, f"{line}\n{later}")):

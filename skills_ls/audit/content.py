@@ -52,7 +52,7 @@ _CUES = (
     "_PAT", "CREDENTIAL", "COOKIE", ".env", "gh ", "ssh", "scp ", "nc ", "git@", "base64", "xxd ",
     "config ", "crontab", "ctl ", "defaults w", "security f", "op read", "-token", "/dev/tcp",
     "git p", "git fetch", "aws ", "az ", "gcloud ", "pass show", "vault kv",
-    " deploy", "helm ", "terraform ",
+    " deploy", "nextflow ", "helm ", "terraform ",
 )  # fmt: skip
 _PROGRAM_CUES = (
     "://", "KEY", "TOKEN", "SECRET", "PASS", "_PAT", "CREDENTIAL", "COOKIE", "env", "~", "home",

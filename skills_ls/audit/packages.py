@@ -11,7 +11,8 @@ _INSTALL = (
     r"|pacman -Syu?|pacman -S|composer require|dotnet add package|Install-Module"
 )
 _RUN = (
-    r"npx|bunx|uvx|pipx run|uv tool run|(?:pnpm|yarn) dlx|npm (?:exec|create)|docker (?:run|pull)"
+    r"npx|bunx|uvx|nextflow run|pipx run|uv tool run"
+    r"|(?:pnpm|yarn) dlx|npm (?:exec|create)|docker (?:run|pull)"
 )
 _FROM_MANIFEST = {
     r"(?:npm|pnpm|yarn|bun) (?:install|i|ci)": "package.json",

@@ -44,6 +44,7 @@ def powers_of(project):
         ("bun run --env-file=.env dev", ["credentials .env"]),
         ("npx expo install b", ["install expo", "install b"]),
         ("npx github:a/b", ["install github:a/b"]),
+        ("git clone https://a.io/b\ncd b && ./go.sh", ["download-and-run", "network a.io"]),
         ("npm ci", ["install (those in package.json)"]),
         ("pip install <package>", []),
         ('tool --key "$A_API_KEY" --max $MAX_TOKENS $CACHE_KEY', ["credentials A_API_KEY"]),
