@@ -28,6 +28,7 @@ TARGETS = {
     "substitution": lambda text: invariants.substitution_holds(*three(text)[:2]),
     "context": lambda text: invariants.wrapper_holds(*three(text)),
     "editing": editing,
+    "manifest": lambda text: invariants.manifest_holds(text, len(text) // 2),
 }
 
 if __name__ == "__main__":

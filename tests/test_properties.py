@@ -1,6 +1,9 @@
+import json
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skills_ls.spec.manifests import FORMATS
 from tests.support import invariants
 
 SAMPLE = """\ufeff---\r
@@ -64,3 +67,36 @@ def test_substitution_and_argument_splitting(body, arguments):
 @given(noise, noise, noise)
 def test_nothing_closes_or_forges_the_wrapper(name, body, file):
     invariants.wrapper_holds(name, body, file)
+
+
+KEYS = """
+    name source plugins owner skills agents hooks Stop PreToolUse type command args mcpServers path
+    version strict metadata pluginRoot a
+"""
+TEXTS = [
+    "./",
+    "./a.md",
+    "../a",
+    "",
+    "a b",
+    "local",
+    "command",
+    "한\ud83d\0",
+    "${CLAUDE_PLUGIN_ROOT}/a.sh",
+]
+json_values = st.recursive(
+    st.sampled_from([*TEXTS, None, True, -1.5e30, 7]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=5)
+    ),
+)
+
+
+@settings(max_examples=300)
+@given(json_values, st.sampled_from(sorted(FORMATS)), st.data())
+def test_any_manifest_can_be_checked_and_edited(value, format, data):
+    text = json.dumps({"plugins": [value], **(value if isinstance(value, dict) else {})})
+    offset = data.draw(st.integers(0, len(text)))
+    for written in text, text[:offset], text[:offset] + data.draw(noise) + text[offset:]:
+        invariants.manifest_holds(written, offset, format)

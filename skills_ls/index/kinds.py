@@ -41,12 +41,8 @@ def classify(path: str, lookups: Lookups) -> Classified | None:
         return _manifest(path, lookups) or _prompt(path, lookups) or _misplaced(path)
     # A skill's folder may also be a plugin's, or hold a sample of one.
     own_path = relative(path, owner.directory)
-    part = (
-        None
-        if is_in_sample_folder(own_path)
-        else _manifest(path, lookups) or _prompt(path, lookups)
-    )
-    if part and is_within(part.root, owner.directory):
+    part = _manifest(path, lookups) or _prompt(path, lookups)
+    if part and is_within(part.root, owner.directory) and not is_in_sample_folder(own_path):
         return part
     return Classified("sidecar" if own_path == SIDECAR else "bundled", owner.location)
 
@@ -76,10 +72,11 @@ def _prompt(path: str, lookups: Lookups) -> Classified | None:
     if not is_markdown(path):
         return None
     folder = os.path.dirname(path)
-    for parent in lineage(folder):
-        above, name = os.path.split(parent)
-        if name in _PROMPT_FOLDERS and os.path.basename(above) == ".claude":
-            return Classified(_PROMPT_FOLDERS[name], root=parent)
+    for name, kind in _PROMPT_FOLDERS.items():
+        place = os.sep.join(["", ".claude", name])
+        project, found, _ = path.rpartition(place + os.sep)
+        if found:
+            return Classified(kind, root=project + place)
     plugins = lookups.plugins_around(folder)
     for key, kind in _PROMPT_FOLDERS.items():
         for place in part_paths(plugins, key):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from skills_ls.assistants import PROFILES, Profile
 from skills_ls.spec.manifests import FORMATS, manifest_at
 from skills_ls.text.escape import printable, well_formed
-from skills_ls.text.paths import is_within
+from skills_ls.text.paths import is_within, lineage
 
 _PARTS = ("skills", "commands", "agents", "hooks", "mcpServers")
 _USUAL = {"hooks": "hooks/hooks.json", "mcpServers": ".mcp.json"}
@@ -89,6 +89,7 @@ def inside(root: str, written: str) -> str | None:
 
 def publications(plugins: Sequence[Plugin], folder: str) -> dict[Profile, Publication]:
     """Who reaches the skill in `folder`, and how. `plugins` are those around it, nearest first."""
+    plugins = _without_bystanders(plugins, folder)
     readers = (profile for profile in PROFILES.values() if plugins and profile.plugins.formats)
     return {each: found for each in readers if (found := _publication(each, plugins, folder))}
 
@@ -97,6 +98,16 @@ def plugin_name(plugins: Sequence[Plugin], folder: str) -> str | None:
     """The name of the plugin that publishes the skill, by a host that it is meant for."""
     found = sorted(publications(plugins, folder).values(), key=lambda each: not each.is_own)
     return found[0].plugin.name if found else None
+
+
+def _without_bystanders(plugins: Sequence[Plugin], folder: str) -> list[Plugin]:
+    """A marketplace may have an entry for each skill. Of those for others, one stands for all."""
+    holders = set(lineage(folder)) if plugins else set()
+    kept: dict[object, Plugin] = {}
+    for number, plugin in enumerate(plugins):
+        is_bystander = holders.isdisjoint(plugin.parts.get("skills", holders))
+        kept.setdefault((plugin.root, plugin.manifest) if is_bystander else number, plugin)
+    return list(kept.values())
 
 
 def _publication(profile: Profile, plugins: Sequence[Plugin], folder: str) -> Publication | None:

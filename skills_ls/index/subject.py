@@ -22,7 +22,9 @@ from skills_ls.spec.fields import COMMAND_FIELDS, FIELDS, Field
 from skills_ls.spec.file_names import is_sample
 from skills_ls.spec.manifests.format import Format
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.json_tree import JsonError
 from skills_ls.syntax.references import PathReference, find_path_references
+from skills_ls.syntax.shaped import Shaped, shaped
 from skills_ls.text.paths import relative
 
 _SHARED_ROOT = Place("project", ".agents/skills", ("skill",))
@@ -58,11 +60,18 @@ class CheckedFile:
         return self.lookups.plugins_around(os.path.dirname(self.path))
 
     @cached_property
+    def values(self) -> list[Shaped]:
+        """Each value of a manifest with its shape; none if the file is not JSON."""
+        if self.format is None or isinstance(root := self.document.json, JsonError):
+            return []
+        return list(shaped(root, self.format.shape))
+
+    @cached_property
     def own_path(self) -> str:
         """From its skill's folder, with forward slashes; without an owner, its name."""
         return relative(self.path, os.path.dirname(self.owner or self.path))
 
-    @property
+    @cached_property
     def is_sample(self) -> bool:
         """A bundled template, example, test or copied work, whose faults are no slips."""
         return self.kind == "bundled" and is_sample(self.own_path)

@@ -63,7 +63,9 @@ class DiskReader:
         return answer
 
     def _read_document(self, path: str) -> Document:
-        if leaves(self._boundary, path):
+        folder = os.path.dirname(path)
+        is_linked = self.real_path(folder) != folder or os.path.islink(path)
+        if is_linked and leaves(self._boundary, path):
             return unreadable("it is a link that leaves the paths given")
         return read_saved(path).document
 

@@ -13,13 +13,19 @@ from skills_ls.service.subjects import new_lookups
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.text.paths import lineage
 
+_FEW_PATHS = 50
+
 
 def skills_under(snapshot: Snapshot, paths: Collection[str]) -> dict[str, list[str]]:
     """For each absolute path, the skill files at or below it, each by the same one route."""
     asked = _by_spelling(paths)
     selected: dict[str, list[str]] = {path: [] for path in paths}
+    starts = tuple(asked)
     for identity, _, placements in snapshot.found:
-        if placements[0].root.kind != "skill":
+        spellings = (os.path.normcase(each) for p in placements for each in (p.path, p.location))
+        # With few paths, this spares most skills the walk through their parents.
+        is_elsewhere = len(starts) < _FEW_PATHS and not any(s.startswith(starts) for s in spellings)
+        if is_elsewhere or placements[0].root.kind != "skill":
             continue
         route, matched = None, set[str]()
         for placement in sorted(placements, key=lambda placement: placement.path != identity):

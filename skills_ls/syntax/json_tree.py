@@ -19,6 +19,7 @@ class JsonError(NamedTuple):
     problem: str
     """In the words of Python's parser."""
     offset: int
+    past_limit: bool = False
 
 
 def parse_json(text: str) -> Node | JsonError:
@@ -26,15 +27,21 @@ def parse_json(text: str) -> Node | JsonError:
     text = text.replace(BOM, " ", 1) if text.startswith(BOM) else text
     try:
         json.loads(text, parse_constant=_refuse, parse_int=str)
+        if sum(map(text.count, ",[{")) > limits.MANIFEST_VALUES:
+            return JsonError(
+                f"It holds more than {limits.MANIFEST_VALUES:,} values", 0, past_limit=True
+            )
         from tree_sitter import Parser
 
-        # With one byte for each character, the parser's offsets are ours.
-        ascii_only = re.sub(r"[^\x00-\x7f]", "_", text).encode()
+        # With one byte for each character, the parser's offsets are ours. Its grammar lacks `1e+9`.
+        ascii_only = re.sub(r"[^\x00-\x7f]", "_", text).replace("+", "-").encode()
         return _node(Parser(_grammar()).parse(ascii_only).root_node.children[0], text, depth=0)
     except json.JSONDecodeError as error:
         return JsonError(error.msg.removesuffix(" at").removesuffix(" starting"), error.pos)
     except RecursionError:
-        return JsonError(f"It nests more than {limits.FRONTMATTER_DEPTH} levels deep", 0)
+        return JsonError(
+            f"It nests more than {limits.FRONTMATTER_DEPTH} levels deep", 0, past_limit=True
+        )
 
 
 def _refuse(word: str) -> NoReturn:
@@ -53,7 +60,7 @@ def _node(node: "tree_sitter.Node", text: str, depth: int) -> Node:
     if depth > limits.FRONTMATTER_DEPTH:
         raise RecursionError
     span = Span(node.start_byte, node.end_byte)
-    children = [child for child in node.named_children if not child.is_error]
+    children = node.named_children
     if node.type == "array":
         return Sequence(span, tuple(_node(item, text, depth + 1) for item in children), flow=True)
     if node.type == "object":

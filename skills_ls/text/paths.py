@@ -23,6 +23,8 @@ def lineage(path: str) -> Iterator[str]:
 
 def relative(path: str, folder: str) -> str:
     """`path` as seen from `folder`, with forward slashes."""
+    if path.startswith(prefix := folder + os.sep):  # the usual case, which `relpath` is slow at
+        return path[len(prefix) :].replace(os.sep, "/")
     return os.path.relpath(path, folder).replace(os.sep, "/")
 
 

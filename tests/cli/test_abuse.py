@@ -172,3 +172,33 @@ def test_runs_at_the_same_time_lose_nothing(project, home):
     assert [f.read_text() for f in files] == [skill(f"s{n}", f'"When: {n}"') for n in range(6)]
     stored = json.loads((home / ".config/skills-ls/trusted.json").read_text())
     assert stored["folders"] == [str(file.parent) for file in files]
+
+
+def marketplace(entries):
+    return json.dumps({"name": "office", "owner": {"name": "Accounts"}, "plugins": entries})
+
+
+HANDLER = {"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/a.sh; sh ./b.sh"}
+HOSTILE_OTHERS = {
+    "entries": (
+        ".claude-plugin/marketplace.json",
+        marketplace(
+            [{"name": f"p{n}", "source": "./", "skills": [f"./skills/s{n}"]} for n in range(5000)]
+        ),
+    ),
+    "values": (".claude-plugin/plugin.json", json.dumps({"name": "a", "keywords": [1] * MIB})),
+    "keys": (".claude-plugin/plugin.json", json.dumps({f"k{n}": 1 for n in range(40_000)})),
+    "quotes": (".claude-plugin/plugin.json", '{"a": ' + '\\"' * MIB),
+    "hooks": ("hooks/hooks.json", json.dumps({"hooks": {"Stop": [{"hooks": [HANDLER] * 9000}]}})),
+    "links": ("skills/b/guide.md", "[a](guide.md#b) [b](c.md)\n" * 20_000),
+    "markers": ("skills/b/guide.md", f"{'<' * 7}\n{'=' * 7}\n" * 100_000),
+    "command": ("commands/a.md", "`sh $SKILL_DIR/a ${CLAUDE_PLUGIN_ROOT}/a.sh` !`a`\n\n" * 10_000),
+}
+
+
+@linux_only
+@pytest.mark.parametrize("kind", HOSTILE_OTHERS)
+def test_a_hostile_file_of_a_plugin_stays_within_bounds(project, kind):
+    add_skill(project, "b", root="skills", body="Read [the guide](guide.md).\n")
+    write(project, {".claude-plugin/plugin.json": '{"name": "a"}', **dict([HOSTILE_OTHERS[kind]])})
+    assert run_json("check", cwd=project, status=None, **CAPPED_ON_LINUX)["files"] == 1

@@ -1,12 +1,16 @@
 """What must hold for any input at all. The property tests and the fuzzer both call these."""
 
+import json
 import re
 
 from skills_ls.assistants import PROFILES
+from skills_ls.config.settings import Settings
 from skills_ls.disk.environment import Environment
-from skills_ls.ide import completion, hover, navigation, outline
+from skills_ls.ide import completion, data_files, hover, navigation, outline
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.plugins import read_plugins
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
 from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
@@ -14,8 +18,10 @@ from skills_ls.runtime.wrapper import whereabouts, whole_copies, wrap
 from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.editor_files import EditorFiles
 from skills_ls.service.subjects import new_lookups, open_skill
+from skills_ls.spec.manifests import FORMATS
 from skills_ls.syntax.document import parse
-from skills_ls.syntax.nodes import walk
+from skills_ls.syntax.json_tree import JsonError
+from skills_ls.syntax.nodes import Mapping, Sequence, walk
 from skills_ls.syntax.tool_lists import list_items, split_list
 
 FOLDER = "/nowhere/.agents/skills/pdf"
@@ -54,6 +60,39 @@ def editing_holds(text, offsets=()):
         offered = completion.complete(subject, offset, FILES)
         _assert_inside(text, [each.span for each in (*offered, *filter(None, [shown]))])
         assert all(each.span.touches(offset) for each in offered)
+
+
+def manifest_holds(text, offset, format="claude-marketplace"):
+    file = CheckedFile(
+        path="/nowhere/manifest.json",
+        kind="manifest",
+        document=parse(text),
+        settings=Settings(),
+        lookups=new_lookups(Snapshot()),
+        root="/nowhere",
+        format=FORMATS[format],
+    )
+    read_plugins("/nowhere/.claude-plugin/marketplace.json", text)
+    if not isinstance(tree := file.document.json, JsonError):
+        assert json.dumps(_as_read(tree, text)) == json.dumps(
+            json.loads(text.removeprefix("\ufeff"))
+        )
+    findings = [diagnostic.finding for diagnostic in check(file)]
+    _assert_inside(text, [finding.span for finding in findings])
+    fixed = fix_all(file).subject
+    assert fix_all(fixed).applied == 0
+    shown = data_files.hover(file, offset, is_markdown=True)
+    offered = data_files.complete(file, offset)
+    _assert_inside(text, [each.span for each in (*offered, *filter(None, [shown]))])
+    assert all(each.span.touches(offset) for each in offered)
+
+
+def _as_read(node, text):
+    if isinstance(node, Mapping):
+        return {_as_read(key, text): _as_read(value, text) for key, value in node.entries}
+    if isinstance(node, Sequence):
+        return [_as_read(item, text) for item in node.items]
+    return json.loads(node.span.of(text))
 
 
 def tool_list_holds(value):

@@ -10,7 +10,8 @@ from skills_ls.spec.file_names import is_markdown
 from skills_ls.text.edits import Span
 
 _CONFLICT = re.compile(r"(?m)^<{7}(?: [^\r\n]*+)?(?=\r?$)")
-_REST = re.compile(r"(?ms)^={7}\r?$.*?^>{7}(?: |\r?$)")
+_MIDDLE = re.compile(r"\n={7}\r?\n")
+_END = re.compile(r"\n>{7}(?!>)")
 _LONGEST_CONFLICT = 100_000
 
 
@@ -25,7 +26,9 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         is_quoted = teaches and (
             not is_markdown(file.path) or document.body.code_at(marker.start())
         )
-        if not is_quoted and _REST.search(text, marker.end(), marker.end() + _LONGEST_CONFLICT):
+        limit = marker.end() + _LONGEST_CONFLICT
+        middle = None if is_quoted else _MIDDLE.search(text, marker.end(), limit)
+        if middle and _END.search(text, middle.start(), limit):
             yield Finding(
                 Span(*marker.span()), "A merge was left unresolved here, so both sides are read"
             )

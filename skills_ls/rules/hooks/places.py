@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.entries import parsed, shown
-from skills_ls.rules.manifest.values import rewritten, values_of
+from skills_ls.rules.manifest.values import rewritten
 from skills_ls.spec import shapes
 from skills_ls.syntax.nodes import Mapping, Node, Scalar, Sequence, walk
 from skills_ls.syntax.quoting import quoted
@@ -29,7 +29,7 @@ def event_maps(file: CheckedFile) -> list[Mapping]:
         frontmatter = parsed(file) if "hooks" in file.fields else None
         found = [entry.value for entry in [frontmatter and frontmatter.get("hooks")] if entry]
     else:
-        found = [value.node for value in values_of(file) if isinstance(value.shape, shapes.Events)]
+        found = [value.node for value in file.values if isinstance(value.shape, shapes.Events)]
     return [node for node in found if isinstance(node, Mapping)]
 
 
@@ -38,7 +38,7 @@ def launches(file: CheckedFile) -> Iterator[Launch]:
         for handler in walk(events):
             yield from _launches_of(handler, is_hook=True)
     is_claudes = file.format and file.format.id.startswith("claude-")
-    for value in values_of(file) if is_claudes else ():
+    for value in file.values if is_claudes else ():
         if isinstance(value.shape, shapes.Object) and "args" in value.shape.keys:
             yield from _launches_of(value.node, is_hook=False)
 

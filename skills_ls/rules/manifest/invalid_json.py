@@ -14,6 +14,9 @@ _STRINGS_AND_SLIPS = re.compile(
 
 def check(file: CheckedFile) -> Iterator[Finding]:
     if file.format and isinstance(error := file.document.json, JsonError):
+        if error.past_limit:
+            yield Finding(Span(0, 1), f"skills-ls does not check this file. {error.problem}")
+            return
         finding = _cause(file.document.text, error)
         yield finding._replace(
             message=f"This is not JSON, so none of it is read: {finding.message}"

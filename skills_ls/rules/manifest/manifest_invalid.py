@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file
-from skills_ls.rules.manifest.values import head_of, rewritten, values_of
+from skills_ls.rules.manifest.values import head_of, rewritten
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec import shapes
 from skills_ls.syntax.nodes import Mapping, Scalar
@@ -15,7 +15,7 @@ from skills_ls.text.words import series
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    for value in values_of(file):
+    for value in file.values:
         is_refused = file.format and file.format.refuses_faults
         is_passed_over = value.shape.is_optional_data and not value.fits
         for finding in _faults(file, value):

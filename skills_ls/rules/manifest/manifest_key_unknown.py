@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file
-from skills_ls.rules.manifest.values import rewritten, values_of
+from skills_ls.rules.manifest.values import rewritten
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import sentence
 from skills_ls.spec import shapes
@@ -12,7 +12,7 @@ from skills_ls.text.slips import meant_word
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    for node, shape, _, _ in values_of(file):
+    for node, shape, _, _ in file.values:
         if isinstance(shape, shapes.Object) and isinstance(node, Mapping) and not shape.is_closed:
             yield from _unknown_keys(file, node, shape)
 

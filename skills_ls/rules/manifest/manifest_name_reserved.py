@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file
-from skills_ls.rules.manifest.values import values_of
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.manifests.claude import (
     OFFICIAL_MARKETPLACES,
@@ -20,7 +19,7 @@ _UNINSTALLABLE = r".*[@:/\\].*"
 def check(file: CheckedFile) -> Iterator[Finding]:
     if not (file.format and file.format.id in ("claude-plugin", "claude-marketplace")):
         return
-    host, values = file.format.host, values_of(file)
+    host, values = file.format.host, file.values
     is_marketplace = file.format.role == "marketplace"
     listers = {plugin.marketplace for plugin in file.plugins if plugin.root == file.root}
     if is_marketplace and values:

@@ -7,7 +7,7 @@ from skills_ls.index.plugins import source_folder
 from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file, pdf_skill
-from skills_ls.rules.manifest.values import rewritten, values_of
+from skills_ls.rules.manifest.values import rewritten
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec import shapes
 from skills_ls.spec.limits import SKILL_FILE
@@ -21,7 +21,7 @@ _URL = re.compile(r"https?://")
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    for value in values_of(file):
+    for value in file.values:
         node, shape = value.node, value.shape
         if isinstance(shape, shapes.Path) and isinstance(node, Scalar) and value.fits:
             is_url = (
@@ -74,8 +74,9 @@ def _target(file: CheckedFile, value: Shaped, node: Scalar, shape: shapes.Path) 
         start = "; paths start at the root, not beside this file" if is_misplaced else ""
         return Finding(node.span, f"{written} does not exist{start}")
     # A plugin may link to its neighbours, which are copied along with it.
-    top = min((each.manifest_root for each in file.plugins), key=len, default=file.root)
-    if not is_within(lookups.real_path(path), min(top, file.root, key=len)):
+    real = lookups.real_path(path)
+    tops = (each.manifest_root for each in file.plugins)
+    if not is_within(real, file.root) and not any(is_within(real, top) for top in tops):
         return Finding(node.span, f"{written} is a link that leads out of the repository")
     is_folder = lookups.is_folder(path)
     if shape.to == "file" and is_folder:

@@ -2,19 +2,9 @@
 
 import json
 
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
-from skills_ls.syntax.json_tree import JsonError
 from skills_ls.syntax.nodes import Node, Scalar
-from skills_ls.syntax.shaped import Shaped, shaped
 from skills_ls.text.edits import Edit, Fix, Span
-
-
-def values_of(file: CheckedFile) -> list[Shaped]:
-    """Each value of a manifest with its shape; none if the file is not JSON."""
-    if file.format is None or isinstance(root := file.document.json, JsonError):
-        return []
-    return list(shaped(root, file.format.shape))
 
 
 def head_of(node: Node) -> Span:
