@@ -23,6 +23,7 @@ _FROM_MANIFEST = {
 _WITH_VALUE = frozenset(
     {"-c", "--channel", "-i", "--index-url", "--extra-index-url", "--index", "-f", "--find-links"}
     | {"-n", "--name", "--python", "--target", "-t", "--prefix", "--registry", "--features"}
+    | {"--script", "--optional", "--extra", "--platform"}
     | {"--version", "--source", "--group", "--filter", "--tag", "--branch", "--only-binary"}
 )
 _WITH_VALUE_IN_DOCKER = frozenset(
