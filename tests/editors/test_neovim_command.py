@@ -165,7 +165,7 @@ def test_completion(start, trusted):
     nvim.until(lambda: complete("Skills activate ") == ["memo", "notes"])
     assert complete("Skills activate notes ") == []
     nvim.command("Skills frobnicate")
-    nvim.notice("Use one of activate, catalog")
+    nvim.notice("Use one of activate, audit")
 
 
 def test_skill_text_stays_text(start, trusted):
