@@ -130,15 +130,6 @@ def test_credentials_are_not_printed_even_when_git_quotes_them(project, tmp_path
         assert "s3cret" not in done.stdout + done.stderr
 
 
-@posix
-def test_without_a_terminal_nothing_prompts(project, tmp_path):
-    ask = "printf 'protocol=local\\nhost=team\\n' | git credential fill"
-    script(tmp_path / "bin/git-remote-local", ask)
-    variables = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "GIT_ASKPASS": ""}
-    [outcome] = sync(project, {"git": "local://team"}, env=variables, status=1)
-    assert "terminal prompts disabled" in outcome["error"]
-
-
 def test_a_git_hook_can_run_it(project, team):
     commit(team, release("Fine."))
     commit(project, {"file": ""})

@@ -10,6 +10,16 @@ import time
 
 COMMAND = [sys.executable, "-m", "skills_ls"]
 PATIENCE = 60
+WATCHER_FAILS = """
+from watchdog.observers.api import BaseObserver
+def full(*args, **more): raise OSError(28, "inotify watch limit reached")
+BaseObserver.schedule = full
+"""
+
+
+def server_with(setup):
+    """The program, after a statement that changes its world."""
+    return [sys.executable, "-c", f"{setup}\nfrom skills_ls.cli.main import main\nexit(main())"]
 
 
 def run(*args, cwd, status=0, env=None, **more):

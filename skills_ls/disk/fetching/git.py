@@ -7,41 +7,20 @@ import os
 import re
 import shutil
 import subprocess
-import sys
-from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from io import TextIOWrapper
 from typing import IO, Any, cast
 
 from skills_ls.config.settings import GitSource
-from skills_ls.disk.credentials import has_password, redact
 from skills_ls.disk.fetching.contents import CHUNK_BYTES, Contents, Entry, Report
+from skills_ls.disk.fetching.git_program import Git, StalledError
 from skills_ls.disk.sources import SourceError
 
 _FETCHED = "refs/fetched"
 _NOT_A_REF = re.compile(r"^[-+]|[\s:*?\[^~\\]")
 _COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
-_PROGRESS = re.compile(r"(?:remote: )?(\w+ (?:objects|deltas): +\d+%?)")
-_SETTINGS = (
-    *("-c", f"core.hooksPath={os.devnull}"),
-    *("-c", "protocol.ext.allow=never"),
-    *("-c", "gc.auto=0"),
-    *("-c", "maintenance.auto=false"),
-)
-# Git sets these for a hook, which may be what runs us. They would redirect our commands.
-_OF_ANOTHER_REPOSITORY = re.compile(
-    "GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH"
-    "|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)"
-)
-_GIVE_UP_ON_A_STALL = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "120"}
-_NEVER_PROMPT = {
-    "GIT_TERMINAL_PROMPT": "0",
-    "GCM_INTERACTIVE": "never",
-    "SSH_ASKPASS": "false",
-    "SSH_ASKPASS_REQUIRE": "force",
-}
+_OTHER_HASHES = re.compile("mismatched algorithms|does not support .*object format")
 _KINDS: Mapping[bytes, Any] = {
     b"040000": "folder",
     b"100755": "executable",
@@ -59,10 +38,13 @@ def open_repository(
         raise SourceError("a URL cannot begin with `-`")
     if _NOT_A_REF.search(source.ref or ""):
         raise SourceError("its `ref` must be the name of a branch or tag, or a commit")
-    git = _Git(source.git, scratch, variables, report)
-    os.mkdir(scratch)
-    git.run("init", "--quiet", "--bare", "--template=")
-    commit = _fetch(git, source)
+    git = Git(source.git, scratch, variables, report)
+    try:
+        commit = _fetch_anew(git, source, scratch, hashes="sha1")
+    except SourceError as error:
+        if not _OTHER_HASHES.search(str(error)):
+            raise
+        commit = _fetch_anew(git, source, scratch, hashes="sha256")
     tree = f"{commit}:{source.path}"
     if git.answer("cat-file", "-t", tree) != "tree":
         raise SourceError(f"it has no folder {source.path}")
@@ -73,18 +55,27 @@ def open_repository(
         yield Contents(commit, _entries(listing, objects))
 
 
-def _fetch(git: "_Git", source: GitSource) -> str:
+def _fetch_anew(git: Git, source: GitSource, scratch: str, hashes: str) -> str:
+    shutil.rmtree(scratch, ignore_errors=True)
+    os.mkdir(scratch)
+    git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
     fetch = ("fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
     ref, fetched = source.ref or "HEAD", _FETCHED
     git.report("connecting")
     try:
         git.run(*fetch, "--depth=1", "--", source.git, f"{ref}:{_FETCHED}")
-    except SourceError:
-        if not _COMMIT.fullmatch(ref):
+    except StalledError:
+        raise
+    except SourceError as error:
+        if _COMMIT.fullmatch(ref):
+            # No server knows a commit by a short name, and some give out only branches and tags.
+            everything = ("refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*")
+            git.run(*fetch, "--", source.git, *everything)
+            fetched = ref
+        elif "shallow" in str(error):  # this server can only give the whole history
+            git.run(*fetch, "--", source.git, f"{ref}:{_FETCHED}")
+        else:
             raise
-        # No server knows a commit by a short name, and some give out only branches and tags.
-        git.run(*fetch, "--", source.git, "refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*")
-        fetched = ref
     if commit := git.answer("rev-parse", "--verify", f"{fetched}^{{commit}}"):
         return commit
     raise SourceError(f"it has no commit {ref}")
@@ -115,62 +106,3 @@ def _chunks(objects: subprocess.Popen[bytes], id: bytes, size: int) -> Iterator[
         yield chunk
     if not is_found or replies.read(1) != b"\n":
         raise SourceError("git could not read one of its files")
-
-
-class _Git:
-    """The program, at work on one scratch repository."""
-
-    def __init__(self, url: str, scratch: str, given: Mapping[str, str], report: Report) -> None:
-        self.report = report
-        self._url, self._scratch = url, scratch
-        self._program = _find_git(given.get("PATH", os.defpath))
-        self._may_prompt = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-        # A credential helper would save the URL's password once it has worked.
-        self._settings = (*_SETTINGS, *(("-c", "credential.helper=") if has_password(url) else ()))
-        kept = {key: given[key] for key in given if not _OF_ANOTHER_REPOSITORY.fullmatch(key)}
-        quiet = {} if self._may_prompt else _NEVER_PROMPT
-        self._variables = _GIVE_UP_ON_A_STALL | kept | quiet | {"LANGUAGE": "en"}
-
-    def run(self, *arguments: str) -> None:
-        said = deque[str](maxlen=8)
-        with self.start(*arguments, stderr=subprocess.STDOUT) as process:
-            output = cast("IO[bytes]", process.stdout)
-            for line in TextIOWrapper(output, encoding="utf-8", errors="replace"):
-                if progress := _PROGRESS.match(line):
-                    self.report(progress[1].lower())
-                elif line.strip() and not line.startswith(("hint:", "warning:")):
-                    said.append(line.strip().removeprefix("fatal: "))
-            if process.wait():
-                raise SourceError(f"git failed: {redact(' '.join(said), self._url)}")
-
-    def answer(self, *arguments: str) -> str | None:
-        with self.start(*arguments) as process:
-            output, _ = process.communicate()
-        return None if process.returncode else output.decode().strip()
-
-    @contextmanager
-    def start(
-        self, *arguments: str, stdin: int = subprocess.DEVNULL, stderr: int = subprocess.DEVNULL
-    ) -> Iterator[subprocess.Popen[bytes]]:
-        with subprocess.Popen(
-            [self._program, f"--git-dir={self._scratch}", *self._settings, *arguments],
-            cwd=self._scratch,  # so that a relative URL finds nothing in the workspace
-            env=self._variables,
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            start_new_session=not self._may_prompt,  # or ssh would open the terminal itself
-        ) as process:
-            try:
-                yield process
-            finally:
-                process.terminate()
-
-
-def _find_git(search_path: str) -> str:
-    """Never in the current directory, where Windows would look first."""
-    name = "git.exe" if os.name == "nt" else "git"
-    for folder in filter(os.path.isabs, search_path.split(os.pathsep)):
-        if found := shutil.which(os.path.join(folder, name)):
-            return found
-    raise SourceError("this needs the `git` program, which is not on the PATH")

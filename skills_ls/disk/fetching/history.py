@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from skills_ls.config.settings import GitSource
 from skills_ls.disk.fetching.git import open_repository
+from skills_ls.disk.fetching.git_program import find_git
 from skills_ls.disk.fetching.unpack import unpack
 from skills_ls.disk.sources import SourceError
 
@@ -15,7 +16,7 @@ from skills_ls.disk.sources import SourceError
 @contextmanager
 def copy_at(repository: str, revision: str, variables: Mapping[str, str]) -> Iterator[str]:
     """A temporary copy, made with no checkout, so no hook or filter runs. Raises SourceError."""
-    source = GitSource(repository, _commit(repository, revision))
+    source = GitSource(repository, _commit(find_git(variables), repository, revision))
     with tempfile.TemporaryDirectory(prefix="skills-ls-") as scratch:
         copy = os.path.join(os.path.realpath(scratch), os.path.basename(repository) or "copy")
         objects = os.path.join(scratch, ".git")
@@ -24,12 +25,9 @@ def copy_at(repository: str, revision: str, variables: Mapping[str, str]) -> Ite
         yield copy
 
 
-def _commit(repository: str, revision: str) -> str:
-    command = ["git", "-C", repository, "rev-parse", "--verify", "--quiet", "--end-of-options"]
-    try:
-        done = subprocess.run([*command, f"{revision}^{{commit}}"], capture_output=True, text=True)
-    except FileNotFoundError as error:
-        raise SourceError("git is not installed") from error
+def _commit(git: str, repository: str, revision: str) -> str:
+    command = [git, "-C", repository, "rev-parse", "--verify", "--quiet", "--end-of-options"]
+    done = subprocess.run([*command, f"{revision}^{{commit}}"], capture_output=True, text=True)
     if done.returncode:
         raise SourceError(done.stderr.strip() or "there is no such revision; is it fetched?")
     return done.stdout.strip()
