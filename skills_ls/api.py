@@ -53,6 +53,8 @@ def _method(
 
     def method(self: "Skills", /, *args: P.args, **kwargs: P.kwargs) -> Result_co:
         made = request(*args, **kwargs)
+        if made.needs_library:
+            self._workspace.forget_survey()
         self._workspace.refresh()
         return made.run(self._workspace)
 

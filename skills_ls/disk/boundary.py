@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from skills_ls.disk.cache import is_link
 from skills_ls.disk.environment import Environment
+from skills_ls.disk.listings import is_link
 from skills_ls.index.boundary import Boundary
 from skills_ls.spec.roots import SERVED_USER_ROOTS
 

@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
 
-from skills_ls.disk.cache import is_link
 from skills_ls.disk.files import read_bytes
+from skills_ls.disk.listings import is_link
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.summary import fingerprint
 from skills_ls.spec import limits

@@ -4,17 +4,15 @@ A scan is a function of these entries, so a scan after `recheck` equals a fresh 
 """
 
 import os
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from skills_ls.disk.files import explain, read_saved
+from skills_ls.disk.listings import list_folder
+from skills_ls.disk.survey import Survey
 from skills_ls.index.plugins import Plugin, read_plugins
 from skills_ls.index.summary import Kind, Summary, summarize
-from skills_ls.spec import limits
-from skills_ls.spec.file_names import is_nearly_skill_file
-from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.syntax.document import Document
 from skills_ls.text.lines import BOM
 
@@ -22,21 +20,8 @@ T = TypeVar("T")
 OnRead = Callable[[str, Document], None]
 """Gets each skill as it is parsed, by real path. The cache itself keeps only a summary."""
 
-_NOTED_NAMES = MANIFEST_NAMES | {"skills", "hooks.json", ".mcp.json"}
 _CLOCK_TICK_NS = 50_000_000
 _COARSE_CLOCK_TICK_NS = 2_000_000_000
-
-
-class Listing(NamedTuple):
-    """As much of a folder as discovery needs."""
-
-    folders: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()
-    skill_file: str | None = None
-    """`SKILL.md`, or failing that its name in another letter case."""
-    error: str | None = None
-    noted: tuple[str, ...] = ()
-    """The files whose names say that they may be a manifest or a misplaced skill."""
 
 
 class Target(NamedTuple):
@@ -83,7 +68,7 @@ class DiskCache:
     """Links are kept by their own path, and all else by its real path."""
 
     def __init__(self, on_read: OnRead | None = None) -> None:
-        self.listings = Shelf(_list_folder)
+        self.listings = Shelf(list_folder)
         self.markdown_files = Shelf(lambda path: _list_files(path, (".md",)))
         self.named_files = Shelf(lambda path: _list_files(path, (".md", ".json")))
         """Those that a manifest may name."""
@@ -91,6 +76,7 @@ class DiskCache:
         self.commands = Shelf(lambda path: _summarize(path, "command"))
         self.manifests = Shelf(_read_manifest)
         self.links = Shelf(_follow)
+        self.survey = Survey()
         self._real = (
             self.listings,
             self.markdown_files,
@@ -126,45 +112,6 @@ def _stamp(path: str) -> int | None:
     if abs(time.time_ns() - changed) < tick:
         return None
     return hash((status.st_ino, status.st_size, status.st_mtime_ns, changed))
-
-
-def _list_folder(path: str) -> Listing:
-    folders, links, skill_files, noted = [], [], [], []
-    holds_skills = path.endswith(f"{os.sep}skills")
-    try:
-        with os.scandir(path) as entries:
-            for entry in entries:
-                name = entry.name
-                if name == limits.VIRTUAL_ENVIRONMENT_MARK:
-                    return Listing()
-                if name in limits.NEVER_ENTERED:
-                    continue
-                if is_link(entry):
-                    links.append(name)
-                elif entry.is_dir():
-                    folders.append(sys.intern(name))
-                    continue
-                if limits.is_skill_file(name):
-                    skill_files.append(sys.intern(name))
-                elif holds_skills or name in _NOTED_NAMES or is_nearly_skill_file(name):
-                    noted.append(name)
-    except OSError as error:
-        return Listing(error=explain(error))
-    exact = limits.SKILL_FILE in skill_files
-    skill_file = limits.SKILL_FILE if exact else min(skill_files, default=None)
-    return Listing(
-        tuple(sorted(folders)),
-        tuple(sorted(links)),
-        skill_file,
-        noted=tuple(sorted(set(noted) - set(links))),
-    )
-
-
-def is_link(entry: os.DirEntry[str]) -> bool:
-    """Windows junctions count, as installers link skills with them."""
-    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == 0xA0000003:
-        return True
-    return entry.is_symlink()
 
 
 def _list_files(path: str, suffixes: tuple[str, ...]) -> tuple[str, ...]:

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from skills_ls.disk.cache import DiskCache, Listing
+from skills_ls.disk.cache import DiskCache
+from skills_ls.disk.listings import Listing
 from skills_ls.index.plugins import Plugin, part_paths
 from skills_ls.spec.file_names import is_in_sample_folder
 from skills_ls.spec.manifests import MANIFEST_NAMES, MANIFEST_PATHS

@@ -2,11 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from skills_ls.disk.cache import DiskCache, Listing
+from skills_ls.disk.cache import DiskCache
 from skills_ls.disk.files import unreadable
+from skills_ls.disk.listings import Listing
 from skills_ls.disk.other_files import OtherFiles
 from skills_ls.index.boundary import Boundary, skipped
 from skills_ls.index.placement import Found, Placement, Root
@@ -20,6 +21,8 @@ Progress = Callable[[int], None]
 """Called now and then with the number of skills found so far."""
 
 _FOLDERS_PER_REPORT = 500
+# So many of a workspace's folders, the shallow ones first, are kept and watched whatever they hold.
+_FOLDERS_KEPT = 1500
 
 
 def scan(plan: Plan, cache: DiskCache, progress: Progress | None = None) -> Snapshot:
@@ -49,6 +52,8 @@ class _Folder(NamedTuple):
     depth: int = 0
     linked: bool = False
     inside_skill: bool = False
+    is_surveyed: bool = False
+    """Only those of its subfolders that matter are entered."""
 
 
 class _Walk:
@@ -64,6 +69,7 @@ class _Walk:
         self._boundary = boundary
         self._progress = progress
         self._entered = 0
+        self._room = _FOLDERS_KEPT
 
     def search(self, root: Root) -> None:
         """Breadth first, so that the shortest route to a folder is the one taken."""
@@ -86,15 +92,20 @@ class _Walk:
                 seen.add(folder.real)
                 with guarded("scan", folder.path):
                     pending += self._enter(root, folder)
+        if root.scope == "library" and self._cache.survey.searched > limits.SCAN_FOLDERS:
+            self._stop(root)
 
     def _may_enter(self, root: Root) -> bool:
         self._entered += 1
         if self._progress and self._entered % _FOLDERS_PER_REPORT == 0:
             self._progress(len(self.placements))
         if self._entered > limits.SCAN_FOLDERS:
-            self.complete = False
-            self._warn(f"{root.path}: the scan stopped at {limits.SCAN_FOLDERS:,} folders")
+            self._stop(root)
         return self.complete
+
+    def _stop(self, root: Root) -> None:
+        self.complete = False
+        self._warn(f"{root.path}: the scan stopped at {limits.SCAN_FOLDERS:,} folders")
 
     def _enter(self, root: Root, folder: _Folder) -> Iterator[_Folder]:
         """Take what the folder holds, and yield the folders to search next."""
@@ -132,10 +143,16 @@ class _Walk:
     ) -> Iterator[_Folder]:
         depth = folder.depth + 1
         path_prefix, real_prefix = os.path.join(folder.path, ""), os.path.join(folder.real, "")
-        for name in listing.folders:
+        names: Sequence[str] = listing.folders
+        is_surveyed = root.scope == "library" and (folder.is_surveyed or len(names) > self._room)
+        if is_surveyed:
+            names = self._cache.survey.worth_entering(folder.real, listing.folders)
+        elif root.scope == "library":
+            self._room -= len(names)
+        for name in names:
             real = real_prefix + name
             path = real if path_prefix == real_prefix else path_prefix + name
-            yield _Folder(path, real, depth, folder.linked, inside_skill)
+            yield _Folder(path, real, depth, folder.linked, inside_skill, is_surveyed)
         for name in listing.links:
             path, target = path_prefix + name, self._cache.links[link := real_prefix + name]
             is_concern = root.scope != "library" or inside_skill

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from skills_ls.disk.cache import is_link
+from skills_ls.disk.listings import is_link
 from skills_ls.spec import limits
 
 

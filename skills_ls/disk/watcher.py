@@ -12,6 +12,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
 
+from skills_ls.disk.survey import Survey
 from skills_ls.spec.limits import NEVER_ENTERED
 from skills_ls.text.paths import is_within
 
@@ -36,13 +37,18 @@ class Changes(NamedTuple):
     paths: set[str]
     trees: set[str]
     """Folders below which anything may have changed."""
+    unheard: set[str]
+    """Folders whose watch has just begun, so that what was read from them may be out of date."""
 
 
 class Watcher(events.FileSystemEventHandler):
-    def __init__(self, wake: Callable[[], None]) -> None:
+    def __init__(self, wake: Callable[[], None], survey: Callable[[], Survey]) -> None:
         self._wake = wake
+        self._survey = survey
+        self._surveys: dict[str, Survey] = {}
+        """On Linux, for each watched folder, what was left out when its watch began."""
         self._lock = threading.Lock()
-        self._changes = Changes(set(), set())
+        self._changes = Changes(set(), set(), set())
         self._observer: BaseObserver | None = None
         self._watches: dict[str, tuple[ObservedWatch, int | None]] = {}
         self._refused: set[str] = set()
@@ -69,25 +75,51 @@ class Watcher(events.FileSystemEventHandler):
         return not kept == len(before) == len(self._watches)
 
     def covers(self, path: str) -> bool:
-        return any(_reaches(folder, path) for folder in self._watches)
+        if not any(_reaches(folder, path) for folder in self._watches):
+            return False
+        if not self._leaves_out(path):
+            return True
+        return not (self._leaves_out(os.path.dirname(path)) or os.path.isdir(path))
+
+    def tell(self, path: str, is_tree: bool = False) -> None:
+        """Take a change that someone else has seen."""
+        with self._lock:
+            self._changes.paths.update((path, os.path.dirname(path)))
+            if is_tree:
+                self._changes.trees.add(path)
+        self._wake()
 
     def drain(self) -> Changes:
         with self._lock:
-            changes, self._changes = self._changes, Changes(set(), set())
+            changes, self._changes = self._changes, Changes(set(), set(), set())
         return changes
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         is_tree = event.is_directory and not isinstance(event, events.DirAttribEvent)
-        with self._lock:
-            for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
-                self._changes.paths.update((path, os.path.dirname(path)))
-                if is_tree and not event.is_synthetic:
-                    self._changes.trees.add(path)
-        self._wake()
+        folders = list(self._watches)
+        for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
+            # Outside Linux, a watch reports all that happens in `.git` and `node_modules` too.
+            holders = [folder for folder in folders if is_within(path, folder)]
+            if not holders or any(
+                _reaches(folder, os.path.dirname(path)) or folder == path for folder in holders
+            ):
+                self.tell(
+                    path,
+                    is_tree
+                    and not event.is_synthetic
+                    and os.path.basename(path) not in NEVER_ENTERED,
+                )
 
     def close(self) -> None:
         if self._observer:
             self._observer.stop()
+
+    def _leaves_out(self, path: str) -> bool:
+        return any(
+            survey.leaves_out(path)
+            for folder, survey in list(self._surveys.items())
+            if survey.routes and _reaches(folder, path)
+        )
 
     def _live_watches(self) -> set[ObservedWatch]:
         if self._observer and not self._observer.is_alive():
@@ -99,7 +131,9 @@ class Watcher(events.FileSystemEventHandler):
     def _add(self, folder: str) -> None:
         try:
             if self._observer is None:
-                self._observer = _start_observer()
+                self._observer = _start_observer(self._leaves_out)
+            if sys.platform == "linux":
+                self._surveys[folder] = self._survey()
             inode = _inode(folder)
             watch = self._observer.schedule(self, folder, recursive=True, event_filter=_CHANGES)
         except FileNotFoundError:
@@ -112,21 +146,30 @@ class Watcher(events.FileSystemEventHandler):
             return
         self._watches[folder] = watch, inode
         with self._lock:
-            self._changes.trees.add(folder)  # for what happened before the watch began
+            self._changes.unheard.add(folder)
         self._wake()
 
     def _drop(self, folder: str) -> None:
         watch, _ = self._watches.pop(folder)
+        self._surveys.pop(folder, None)
         if self._observer:
             with suppress(KeyError, OSError):
                 self._observer.unschedule(watch)
 
 
-def _start_observer() -> BaseObserver:
+def _start_observer(leaves_out: Callable[[str], bool]) -> BaseObserver:
+    """Each system's own is importable only there."""
+    observer: BaseObserver
     if sys.platform == "linux":
-        from skills_ls.disk.inotify import PruningObserver  # importable only there
+        from skills_ls.disk.inotify import pruning_observer
 
-        observer: BaseObserver = PruningObserver()
+        observer = pruning_observer(leaves_out)
+    elif sys.platform == "win32":
+        from watchdog.observers import read_directory_changes, winapi
+
+        # By default a read counts as a change, and acting on that would loop.
+        flags = winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
+        observer = read_directory_changes.WindowsApiObserver(notify_filter=flags)
     else:
         observer = Observer()
     observer.start()

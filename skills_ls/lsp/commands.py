@@ -43,7 +43,7 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
             return None
         kind = CheckNewSkill if name == "checkNewSkill" else OPERATIONS[name].load()
         request = kind.from_json(given)
-        await ls.settled()
+        await ls.settled(request.needs_library)
         result = await ls.off_loop(partial(request.run, ls.skills), slow=request.needs_library)
     except InvalidParams as error:
         raise JsonRpcInvalidParams(printable(str(error))) from None

@@ -1,6 +1,7 @@
 """Feeds the editor's folders and settings to the indexer, and tells the editor what came of it."""
 
 import asyncio
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -13,11 +14,15 @@ from skills_ls.lsp.session import Session
 from skills_ls.rules.registry import settings_problems
 from skills_ls.service.indexer import Indexer, Round
 from skills_ls.service.views import revision_of
+from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count
 
 SECTION = "skillsLs"
 
+# In a large workspace, only the editor sees these appear in a folder that held nothing before.
+_FIRST_SIGNS = [f"**/{name}" for name in (SKILL_FILE, *sorted(MANIFEST_NAMES))]
 _REPLY_SECONDS = 2
 _PROGRESS_TOKEN = "skills-ls/scan"
 
@@ -47,24 +52,36 @@ class Indexing:
         if client.can("window.work_done_progress"):
             self._session.spawn(self._show_progress())
         if client.can("workspace.did_change_configuration.dynamic_registration"):
-            self._session.spawn(self._register())
+            method = types.WORKSPACE_DID_CHANGE_CONFIGURATION
+            self._session.spawn(self._register(method, {"section": SECTION}))
+        if client.can("workspace.did_change_watched_files.dynamic_registration"):
+            watchers = [{"globPattern": pattern} for pattern in _FIRST_SIGNS]
+            method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+            self._session.spawn(self._register(method, {"watchers": watchers}))
 
     def configure(self, ask: bool = False, pushed: object = None) -> None:
         """Apply the folders and settings as they are now, first asking for the settings or not."""
         self._pending += 1
         self._session.is_settled.clear()
+        self._session.is_serving.clear()
         self._session.spawn(self._configure(ask, _section_of(pushed)))
+
+    def file_changed(self, path: str) -> None:
+        self._indexer.tell(os.path.realpath(path))
 
     def stop(self) -> None:
         self._indexer.stop()
 
-    # The indexer calls these four on its own thread.
+    # The indexer calls these five on its own thread.
 
     def scanning(self, found: int) -> None:
         self._loop.call_soon_threadsafe(self._report_progress, found)
 
     def planned(self, snapshot: Snapshot) -> None:
         self._loop.call_soon_threadsafe(self._take, snapshot)
+
+    def served(self, snapshot: Snapshot) -> None:
+        self._loop.call_soon_threadsafe(self._start_serving, revision_of(snapshot))
 
     def changed(self, snapshot: Snapshot) -> None:
         self._loop.call_soon_threadsafe(self._announce, snapshot)
@@ -101,6 +118,7 @@ class Indexing:
             self._pending -= 1
             if not self._pending:
                 session.is_settled.set()
+                session.is_serving.set()
 
     async def _update_section(self, pushed: object) -> None:
         if not self._session.client.can("workspace.configuration"):
@@ -118,10 +136,9 @@ class Indexing:
             if self._asking is asyncio.current_task():  # else a newer question is out
                 self._section = next(iter(answers or ()), None) or pushed
 
-    async def _register(self) -> None:
-        method = types.WORKSPACE_DID_CHANGE_CONFIGURATION
+    async def _register(self, method: str, options: object) -> None:
         params = types.RegistrationParams(
-            [types.Registration(SECTION, method, {"section": SECTION})]
+            [types.Registration(f"{SECTION}/{method}", method, options)]
         )
         with suppress(JsonRpcException):
             await self._session.client_register_capability_async(params)
@@ -141,6 +158,11 @@ class Indexing:
         if self._shows_progress:
             report = types.WorkDoneProgressReport(message=count(found, "skill"))
             self._session.work_done_progress.report(_PROGRESS_TOKEN, report)
+
+    def _start_serving(self, revision: str) -> None:
+        self._revision = revision
+        if self._pending == 1:  # else newer settings are on their way
+            self._session.is_serving.set()
 
     def _take(self, snapshot: Snapshot) -> None:
         self._session.snapshot = snapshot

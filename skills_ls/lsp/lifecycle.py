@@ -77,6 +77,10 @@ class Lifecycle:
             self._session.client.add_folder(folder.uri)
         self._indexing.configure()
 
+    def did_change_watched_files(self, params: types.DidChangeWatchedFilesParams) -> None:
+        for path in filter(None, (own_path(change.uri) for change in params.changes)):
+            self._indexing.file_changed(path)
+
     def did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         if path := own_path(item.uri):
@@ -89,6 +93,7 @@ class Lifecycle:
                 reader=editor_reader(self._session.buffers),
             )
             self._put(buffer)
+            self._indexing.file_changed(path)
 
     def did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         if buffer := self._session.buffers.get(params.text_document.uri):
@@ -99,6 +104,8 @@ class Lifecycle:
 
     def did_save(self, params: types.DidSaveTextDocumentParams) -> None:
         self.publisher.reread(params.text_document.uri)
+        if path := own_path(params.text_document.uri):
+            self._indexing.file_changed(path)
 
     def did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         if buffer := self._session.buffers.pop(params.text_document.uri, None):

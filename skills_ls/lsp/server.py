@@ -72,6 +72,7 @@ def build_server(inputs: Inputs) -> Session:
         types.EXIT: lifecycle.exit,
         types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.did_change_configuration,
         types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.did_change_folders,
+        types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lifecycle.did_change_watched_files,
         types.TEXT_DOCUMENT_DID_OPEN: lifecycle.did_open,
         types.TEXT_DOCUMENT_DID_CHANGE: lifecycle.did_change,
         types.TEXT_DOCUMENT_DID_SAVE: lifecycle.did_save,

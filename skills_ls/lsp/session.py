@@ -46,6 +46,8 @@ class Session(Server):
         """The folder rename that we last proposed, and the open files that it was to edit."""
         self.is_settled = asyncio.Event()
         """Set while the index reflects all that the editor has told us."""
+        self.is_serving = asyncio.Event()
+        """The same, but for the library, which the first scan reaches last."""
         # One thread each, since more only fight for the interpreter; two, so that a long job
         # never holds up an activation.
         self._quick = ThreadPoolExecutor(1, "quick")
@@ -85,11 +87,11 @@ class Session(Server):
         except (JsonRpcException, TimeoutError, AttributeError, KeyError, TypeError):
             raise RequestFailed("The editor did not say what its open files hold.") from None
 
-    async def settled(self) -> None:
+    async def settled(self, with_library: bool = True) -> None:
         """A half-built index could pick the wrong skill, so answers wait for a whole one."""
         try:
             async with asyncio.timeout(FIRST_SCAN_SECONDS):
-                await self.is_settled.wait()
+                await (self.is_settled if with_library else self.is_serving).wait()
         except TimeoutError:
             raise RequestFailed(STILL_SCANNING) from None
 

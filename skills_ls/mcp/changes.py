@@ -61,6 +61,9 @@ class Announcer:
     def planned(self, snapshot: Snapshot) -> None:
         pass
 
+    def served(self, snapshot: Snapshot) -> None:
+        pass
+
     def checked(self, ended: Round) -> None:
         pass
 

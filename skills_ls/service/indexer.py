@@ -1,6 +1,7 @@
 """The thread that keeps a workspace current: it scans, then watches, and polls the rest."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -18,9 +19,11 @@ from skills_ls.text.paths import lineage
 _POLL_SECONDS = 0.3
 _BURST_SECONDS = 0.03
 _SWEEP_SECONDS = 15
-# These two bound the idle load in a large workspace.
-_POLLED_PER_SECOND = 20_000
-_SWEEP_REST = 200
+# The indexer rests so many times as long as it worked, to keep an idle server under 1% of a core.
+_POLL_REST = 200
+_SWEEP_REST = 400
+# There, the parents of a watched folder cannot be renamed. An editor holds the workspace anyway.
+_WATCHES_ONLY_THE_WORKSPACE = sys.platform == "win32"
 
 
 class Round(NamedTuple):
@@ -48,6 +51,9 @@ class Listener(Protocol):
     def planned(self, snapshot: Snapshot) -> None:
         """The settings are known; the snapshot has no skills yet."""
 
+    def served(self, snapshot: Snapshot) -> None:
+        """The skills to serve are known; the first scan goes on for the library."""
+
     def changed(self, snapshot: Snapshot) -> None:
         """There is a new snapshot, or the first."""
 
@@ -60,7 +66,7 @@ class Indexer:
         self.workspace = workspace
         self._listener = listener
         self._wake = threading.Event()
-        self._watcher = Watcher(self._wake.set)
+        self._watcher = Watcher(self._wake.set, workspace.survey)
         self._waiters: list[Future[None]] = []
         self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
         self._stopped = False
@@ -80,6 +86,10 @@ class Indexer:
             self._thread.start()
         return applied
 
+    def tell(self, path: str) -> None:
+        """Take a change to a file that no watch may cover."""
+        self._watcher.tell(path)
+
     def stop(self) -> None:
         self._stopped = True
         self._wake.set()
@@ -87,24 +97,29 @@ class Indexer:
     def _run(self) -> None:
         with guarded("planning"):
             self._listener.planned(Snapshot(self.workspace.plan()))
+            self._listener.served(self.workspace.scan_served(self._listener.scanning))
+        poll_cost = 0.0
         while not self._stopped:
             self._wake.clear()
             with guarded("indexing"):
-                self._round()
-            rest = _POLL_SECONDS + len(self._unwatched) / _POLLED_PER_SECOND
-            if self._wake.wait(rest) and not self._waiters:
+                poll_cost = self._round() or poll_cost
+            if self._wake.wait(max(_POLL_SECONDS, poll_cost * _POLL_REST)) and not self._waiters:
                 time.sleep(_BURST_SECONDS)
         self._watcher.close()
 
-    def _round(self) -> None:
+    def _round(self) -> float | None:
+        """The processor time that it took, if it only polled and found nothing."""
         waiters = [self._waiters.pop() for _ in range(len(self._waiters))]
-        paths, trees = self._watcher.drain()
+        paths, trees, unheard = self._watcher.drain()
         # Network drives and a full inotify table lose events without a word.
         sweep = time.monotonic() > self._next_sweep
         started = time.thread_time()
+        scans = self.workspace.scans
         progress = None if self._announced else self._listener.scanning
         try:
-            suspects = None if sweep else [*paths, *self._unwatched]
+            if sweep:
+                self.workspace.forget_survey()
+            suspects = None if sweep or unheard else [*paths, *self._unwatched]
             snapshot = self.workspace.refresh(suspects, trees, progress)
             if sweep:
                 rest = max(_SWEEP_SECONDS, (time.thread_time() - started) * _SWEEP_REST)
@@ -119,6 +134,8 @@ class Indexer:
 
         # A workspace too large to scan is too large to watch, but its roots are not.
         roots = [r for r in snapshot.plan.roots if snapshot.complete or r.scope != "library"]
+        if _WATCHES_ONLY_THE_WORKSPACE:
+            roots = [root for root in roots if root.scope == "library"]
         rewatched = self._watcher.watch(os.path.realpath(root.path) for root in roots)
         if rewatched or self.workspace.scans != self._scans_seen:
             self._scans_seen = self.workspace.scans
@@ -126,4 +143,6 @@ class Indexer:
             self._unwatched = [path for path in read if not self._watcher.covers(path)]
 
         holders = {folder for path in paths for folder in lineage(path)}
-        self._listener.checked(Round(holders, tuple(trees), sweep, self._watcher.covers))
+        self._listener.checked(Round(holders, (*trees, *unheard), sweep, self._watcher.covers))
+        was_busy = sweep or paths or unheard or rewatched or self.workspace.scans != scans
+        return None if was_busy else time.thread_time() - started

@@ -8,6 +8,7 @@ from skills_ls.disk.cache import DiskCache, OnRead
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.disk.scan import Progress, scan
+from skills_ls.disk.survey import Survey
 from skills_ls.index.snapshot import Plan, Snapshot
 
 FIRST_SCAN_SECONDS = 30
@@ -27,6 +28,7 @@ class Workspace:
         self.snapshot = Snapshot()
         self.scans = 0
         self._cache = DiskCache(on_read)
+        self._is_survey_void = False
         self._lock = threading.Lock()
 
     def plan(self) -> Plan:
@@ -44,6 +46,9 @@ class Workspace:
         """
         with self._lock:
             plan = self.plan()
+            paths = None if paths is None else list(paths)
+            must_scan = self._cache.survey.notice(paths or (), trees) or self._is_survey_void
+            self._is_survey_void = False
             if paths is None or len(trees) > _MOST_TREES:
                 paths = self._cache.real_paths()
             elif trees:
@@ -51,12 +56,29 @@ class Workspace:
                 below = (path for path in self._cache.real_paths() if path.startswith(prefixes))
                 paths = [*paths, *trees, *below]
             old = self.snapshot
-            if self._cache.recheck(paths) or plan != old.plan or not self.scans:
+            if self._cache.recheck(paths) or must_scan or plan != old.plan or not self.scans:
                 new = scan(plan, self._cache, progress)
                 if not new.holds_the_same(old):
                     self.snapshot = new
                 self.scans += 1
             return self.snapshot
+
+    def scan_served(self, progress: Progress | None = None) -> Snapshot:
+        """A first snapshot without the library, whose walk of the whole workspace can be long."""
+        with self._lock:
+            plan = make_plan(self.inputs._replace(library=()), self.environment)
+            self.snapshot = scan(plan, self._cache, progress)
+            return self.snapshot
+
+    def forget_survey(self) -> None:
+        """Have the next refresh search again the folders of a large workspace that held nothing."""
+        with self._lock:
+            self._is_survey_void |= bool(self._cache.survey.routes)
+            self._cache.survey = Survey()
+
+    def survey(self) -> Survey:
+        with self._lock:
+            return self._cache.survey.copy()
 
     def read_paths(self) -> list[str]:
         """The real path of every file and folder that the snapshot was made from."""

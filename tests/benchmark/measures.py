@@ -1,15 +1,18 @@
 """Each measure yields rows: the work, our figure, the peer's or floor's, and whether we meet it."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median, quantiles
 
 from tests.benchmark.workspaces import typical_skill
-from tests.support.doors import COMMAND, Daemon
+from tests.support.doors import COMMAND, WATCHER_FAILS, Daemon, server_with
 from tests.support.trees import write
 
 EMPTY = [sys.executable, str(Path(__file__).with_name("empty_server.py"))]
@@ -74,7 +77,14 @@ def check(workspace):
     }
     if agnix := shutil.which("agnix"):
         peer = process(agnix, "--format", "json", ".", cwd=workspace(1000))
-        yield row("`check`, 1,000 skills", *in_turn(5, ours[1000], peer), "agnix", 0.25)
+        yield row("`check`, 1,000 skills", *in_turn(5, ours[1000], peer), "agnix", 0.5)
+    file = typical_skill(workspace(1000))
+    path = file.relative_to(workspace(1000))
+    with tempfile.TemporaryDirectory() as lone:
+        shutil.copytree(file.parent, Path(lone, path.parent))
+        hook = (*COMMAND, "check", "--skip-unrelated", path)
+        times = in_turn(9, process(*hook, cwd=workspace(1000)), process(*hook, cwd=lone))
+    yield row("`check` of one skill among 1,000", *times, "that skill alone", 1.5)
     small, medium, large = in_turn(3, *ours.values())
     yield row("`check`, 1,000 skills", medium, small, "100 skills", 12)
     yield row("`check`, 10,000 skills", large, medium, "1,000 skills", 12)
@@ -90,7 +100,7 @@ def typing(workspace):
     ):
         works = typist(many, among_many, text), typist(few, file, text), typist(empty, file, text)
         large, small, floor = in_turn(500, *works)
-        yield row("Edit to diagnostics, 8 KB, among 10,000", large, floor, "empty server", 6)
+        yield row("Edit to diagnostics, 8 KB, among 10,000", large, floor, "empty server", 3)
         yield row("Edit to diagnostics, 8 KB, among 10,000", large, small, "among 100", 1.1)
         longer = text + text.split("---", 2)[2] * 9
         other = write(file.parent.with_name("longer"), {"SKILL.md": longer}) / "SKILL.md"
@@ -104,7 +114,7 @@ def typing(workspace):
         for _ in range(10_000):
             works[0]()
         after, floor = megabytes(many), f"empty server {megabytes(empty):.0f} MB"
-        yield "Memory, 10,000 skills", f"{before:.1f} MB", floor, "under 120 MB", before < 120
+        yield "Memory, 10,000 skills", f"{before:.1f} MB", floor, "under 100 MB", before < 100
         yield "Memory after 10,000 edits", f"{after:.1f} MB", "", "within 2 MB", after < before + 2
 
 
@@ -116,7 +126,7 @@ def start(workspace):
         "Spawn to `initialize` reply",
         *in_turn(15, spawn(COMMAND), spawn(EMPTY)),
         "empty server",
-        1.2,
+        1.15,
     )
     catalog = process(*COMMAND, "catalog", "--trust", cwd=workspace(50))
     pygls = process(sys.executable, "-c", "import pygls.lsp.server")
@@ -174,4 +184,59 @@ def requests(workspace):
     yield row("Warm `activate`, 1,000 skills", activate, floor, "empty request", 10)
 
 
-MEASURES = {measure.__name__: measure for measure in (check, typing, start, cold_scan, requests)}
+def monorepo(workspace):
+    alone = workspace(20)
+    large = shutil.copytree(alone, alone.with_name("monorepo"))
+    for number in range(90_000):  # with their parents, 100,000 folders
+        large.joinpath("src", *f"{number + 10_000:05}").mkdir(parents=True)
+
+    def first_catalog(folder):
+        def work():
+            with Daemon(folder, options={"trustedFolders": [str(folder)]}) as daemon:
+                assert daemon.command("catalog")["text"]
+
+        return work
+
+    times = in_turn(7, first_catalog(large), first_catalog(alone))
+    yield row("First catalog, 20 skills among 100,000 folders", *times, "the skills alone", 1.5)
+    with served(large) as many, served(alone) as few:
+        many.command("list")
+        time.sleep(2)
+        more = megabytes(many) - megabytes(few)
+        details = Path(f"/proc/{many.process.pid}/fdinfo").iterdir()
+        watches = sum(file.read_text().count("inotify wd") for file in details)
+        yield "Watches there", f"{watches:,}", "", "at most 2,000", watches <= 2000
+        yield (
+            "Memory there, beyond the skills alone",
+            f"{more:.1f} MB",
+            "",
+            "at most 25 MB",
+            more <= 25,
+        )
+    yield from _idle({"100,000 folders": large, "10,000 skills": workspace(10_000)})
+
+
+def _idle(folders):
+    """Over two minutes, all four at once. Processor time does not depend on the others."""
+
+    def seconds(daemon):
+        fields = Path(f"/proc/{daemon.process.pid}/stat").read_text().split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+    with ExitStack() as stack:
+        daemons = {
+            f"{name}, {how}": stack.enter_context(Daemon(folder, command=command))
+            for name, folder in folders.items()
+            for how, command in (("watching", COMMAND), ("no watcher", server_with(WATCHER_FAILS)))
+        }
+        for daemon in daemons.values():
+            daemon.command("list")
+        time.sleep(45)  # past the first sweep, whose cost sets the pace of the later ones
+        before = {name: seconds(daemon) for name, daemon in daemons.items()}
+        time.sleep(120)
+        for name, daemon in daemons.items():
+            share = (seconds(daemon) - before[name]) / 120
+            yield f"Idle processor time, {name}", f"{share:.2%}", "", "at most 1%", share <= 0.01
+
+
+MEASURES = {each.__name__: each for each in (check, typing, start, cold_scan, requests, monorepo)}

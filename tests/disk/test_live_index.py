@@ -45,7 +45,7 @@ class LiveIndex(RuleBasedStateMachine):
     def scanning(self, _):
         pass
 
-    planned = changed = scanning
+    planned = served = changed = scanning
 
     def checked(self, _):
         self.round_ended.set()
@@ -104,6 +104,7 @@ def test_the_live_index_equals_a_fresh_scan(monkeypatch):
     # Without the sweep, which would cover up a change that the watcher's events missed.
     monkeypatch.setattr(indexer, "_SWEEP_SECONDS", 10_000)
     monkeypatch.setattr(indexer, "_POLL_SECONDS", 0.02)
+    monkeypatch.setattr(indexer, "_POLL_REST", 1)
     monkeypatch.setattr(indexer, "_BURST_SECONDS", 0.002)
     LiveIndex.TestCase.settings = settings(
         max_examples=30, stateful_step_count=20, phases=[Phase.generate]

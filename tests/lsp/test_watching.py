@@ -5,23 +5,16 @@ import sys
 from pathlib import Path
 
 import pytest
+from watchdog.events import FileModifiedEvent
 
-from tests.support.doors import COMMAND, Daemon, run
+from skills_ls.disk.survey import Survey
+from skills_ls.disk.watcher import Watcher
+from tests.support.doors import COMMAND, WATCHER_FAILS, Daemon, run, server_with
 from tests.support.needs import require
 from tests.support.trees import add_skill, skill, write
 
-
-def server_with(setup):
-    """The server, after a statement that changes its world."""
-    return [sys.executable, "-c", f"{setup}\nfrom skills_ls.cli.main import main\nmain()"]
-
-
 NO_SWEEP = "import skills_ls.service.indexer as i; i._SWEEP_SECONDS = 10_000"
-NO_WATCHER = (
-    f"{NO_SWEEP}\nfrom watchdog.observers.api import BaseObserver\n"
-    "def full(*a, **k): raise OSError(28, 'inotify watch limit reached')\n"
-    "BaseObserver.schedule = full"
-)
+NO_WATCHER = f"{NO_SWEEP}\n{WATCHER_FAILS}"
 
 
 def expect(daemon, descriptions):
@@ -80,9 +73,7 @@ def test_dependency_folders_take_no_watches(project):
         write(project, {f"later/node_modules/{number}/x": "" for number in range(300)})
         add_skill(project, "b")
         daemon.until(lambda: "b" in daemon.statuses())
-        details = Path(f"/proc/{daemon.process.pid}/fdinfo").iterdir()
-        watches = sum(read_if_open(file).count("inotify wd") for file in details)
-    assert 4 <= watches <= 6
+        assert 4 <= watches_of(daemon) <= 6
 
 
 def read_if_open(file):
@@ -103,3 +94,50 @@ def test_a_checkout_of_5000_files_during_typing(project):
         daemon.change(file, skill("wrong"), version=2000)
         daemon.diagnostics(file, lambda rules: "name-mismatch" in rules)
         daemon.until(lambda: len(daemon.statuses()) == 1001)
+
+
+def watches_of(daemon):
+    details = Path(f"/proc/{daemon.process.pid}/fdinfo").iterdir()
+    return sum(read_if_open(file).count("inotify wd") for file in details)
+
+
+def test_a_large_workspace_is_watched_only_where_it_matters(project):
+    write(project, {f"src/{a}/{b}/x": "" for a in range(20) for b in range(20)})
+    deep = add_skill(project, "deep", "One.", root="src/1/1/skills")
+    command = server_with(f"{NO_SWEEP}\nimport skills_ls.disk.scan as s; s._FOLDERS_KEPT = 10")
+    capabilities = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+    with Daemon(project, command=command, capabilities=capabilities) as daemon:
+        [registered] = daemon.notified("client/registerCapability")["registrations"]
+        assert {"globPattern": "**/SKILL.md"} in registered["registerOptions"]["watchers"]
+        add_skill(project, "beside", root="src/1/1/skills")
+        daemon.until(lambda: daemon.statuses().keys() == {"deep", "beside"})
+        deep.unlink()
+        daemon.until(lambda: daemon.statuses().keys() == {"beside"})
+
+        far = add_skill(project, "far", root="src/7/7")
+        daemon.notify(
+            "workspace/didChangeWatchedFiles", {"changes": [{"uri": far.as_uri(), "type": 1}]}
+        )
+        daemon.until(lambda: "far" in daemon.statuses())
+        far.unlink()
+        daemon.until(lambda: "far" not in daemon.statuses())
+        assert sys.platform != "linux" or watches_of(daemon) < 20
+
+
+def test_the_catalog_does_not_wait_for_the_library(project):
+    add_skill(project, "a", "Served.")
+    stuck = "import skills_ls.disk.scan as s, time\ns.OtherFiles.start = lambda *_: time.sleep(600)"
+    options = {"trustedFolders": [str(project)]}
+    with Daemon(project, options=options, command=server_with(stuck)) as daemon:
+        assert "Served." in daemon.command("catalog")["text"]
+        assert daemon.command("activate", name="a")["success"]
+
+
+def test_events_from_dependency_folders_are_dropped(project):
+    """Outside Linux, the system reports them."""
+    watcher = Watcher(lambda: None, Survey)
+    watcher.watch([str(project)])
+    for path in ("node_modules/a/x", ".git/index", "skills/x"):
+        watcher.on_any_event(FileModifiedEvent(str(project / path)))
+    watcher.close()
+    assert watcher.drain().paths == {str(project / "skills/x"), str(project / "skills")}
