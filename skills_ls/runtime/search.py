@@ -6,9 +6,9 @@ The constants were chosen on half of the requests that `python -m tests.benchmar
 import heapq
 import math
 import re
-from array import array
+import struct
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -45,10 +45,11 @@ _MENTIONS_FOR_NAME = 5
 # These two bound memory and time in a large library, by giving up the weakest evidence: the skills
 # in which a common term counts least, and a long request's commonest terms.
 _SKILLS_PER_TERM = 200
-_POSTINGS_PER_QUERY = 5000
+_POSTINGS_PER_QUERY = 2500
 
 # A posting is one integer, so that sorting puts the weakest first: a strength, then a skill.
 _SKILL_BITS, _FULL_STRENGTH = 20, 4000
+_POSTING = struct.Struct("I")
 _SKILL_MASK = (1 << _SKILL_BITS) - 1
 
 
@@ -75,7 +76,7 @@ class SearchIndex:
             (field.worth(term, len(self._skills)) * math.sqrt(repeats), postings)
             for term, repeats in terms_of(query).items()
             for field in (self._headers, self._bodies)
-            if (postings := field.postings.get(term))
+            if (postings := field.postings_of(term))
         ]
         scores: dict[int, float] = {}
         room = _POSTINGS_PER_QUERY
@@ -115,7 +116,8 @@ class _Field:
 
     def __init__(self, weight: float, saturation: float, usual_length: int) -> None:
         self._weight, self._saturation, self._usual_length = weight, saturation, usual_length
-        self.postings: dict[str, array[int]] = {}
+        # Most terms are in one skill only, and bytes take half the memory of an array for those.
+        self._postings: dict[str, bytes] = {}
         self._pruned = Counter[str]()
 
     def add(self, number: int, terms: Counter[str], in_name: Mapping[str, int]) -> None:
@@ -125,15 +127,21 @@ class _Field:
             mentions[term] = mentions.get(term, 0) + _MENTIONS_FOR_NAME
         for term, often in mentions.items():
             strength = int(_FULL_STRENGTH * often / (often + self._saturation))
-            if (postings := self.postings.get(term)) is None:
-                postings = self.postings[term] = array("I")
-            postings.append(strength << _SKILL_BITS | number)
-            if len(postings) > _SKILLS_PER_TERM * 1.25:
-                self._pruned[term] += len(postings) - _SKILLS_PER_TERM
-                self.postings[term] = array("I", sorted(postings)[-_SKILLS_PER_TERM:])
+            packed = self._postings.get(term, b"") + _POSTING.pack(strength << _SKILL_BITS | number)
+            self._postings[term] = packed
+            if len(packed) > _POSTING.size * _SKILLS_PER_TERM * 1.25:
+                self._prune(term)
+
+    def postings_of(self, term: str) -> Sequence[int]:
+        return memoryview(self._postings.get(term, b"")).cast("I")
+
+    def _prune(self, term: str) -> None:
+        postings = sorted(self.postings_of(term))
+        self._pruned[term] += len(postings) - _SKILLS_PER_TERM
+        self._postings[term] = b"".join(map(_POSTING.pack, postings[-_SKILLS_PER_TERM:]))
 
     def worth(self, term: str, skills: int) -> float:
         """More for a rarer term."""
-        holders = len(self.postings[term]) + self._pruned[term]
+        holders = len(self.postings_of(term)) + self._pruned[term]
         rarity = math.log(1 + (skills - holders + 0.5) / (holders + 0.5))
         return self._weight * math.pow(rarity, 0.7)
