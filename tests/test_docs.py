@@ -39,7 +39,7 @@ def test_every_setting_is_documented():
 
 
 def test_the_readme_shows_what_the_demo_prints():
-    printed = run("check", "fixtures/demo", cwd=ROOT, env={"COLUMNS": "100"}).stdout
+    printed = run("check", "fixtures/demo", cwd=ROOT, status=1, env={"COLUMNS": "100"}).stdout
     assert printed in (ROOT / "README.md").read_text(encoding="utf-8")
 
 

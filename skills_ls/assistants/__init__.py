@@ -45,5 +45,6 @@ def _all_profiles() -> Mapping[str, Profile]:
 
 
 PROFILES = _all_profiles()
-PROJECT_ROOTS = tuple(dict.fromkeys(root for p in PROFILES.values() for root in p.search.project))
-"""Those that any assistant reads. What skills-ls serves is in `spec/roots.py`."""
+_ALL_ROOTS = (root for profile in PROFILES.values() for root in profile.search.project)
+PROJECT_ROOTS = tuple(dict.fromkeys(root for root in _ALL_ROOTS if root.startswith(".")))
+"""Those that tell whom a skill is for, as `skills/` does not. `spec/roots.py` has those served."""

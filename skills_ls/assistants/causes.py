@@ -14,6 +14,7 @@ class Cause(Enum):
     NO_FRONTMATTER = auto()
     TEXT_BEFORE_FRONTMATTER = auto()
     UNCLOSED_FRONTMATTER = auto()
+    EARLY_END = auto()
     INVALID_YAML = auto()
     UNQUOTED_VALUE = auto()
     CUT_BY_COMMENT = auto()
@@ -32,6 +33,7 @@ class Cause(Enum):
     NO_DESCRIPTION = auto()
     LONG_DESCRIPTION = auto()
     LONG_COMPATIBILITY = auto()
+    NO_BODY = auto()
 
     NOT_DISCOVERED = auto()
     SHADOWED = auto()

@@ -24,6 +24,8 @@ class Reason(NamedTuple):
     """False where the effect is inferred or unverified, which caps the severity at a warning."""
     loses_every_field: bool = False
     """It loads the file without any of its frontmatter, which is as grave as a drop."""
+    loses_restriction: bool = False
+    """It misses a setting that it honours and that limits the skill, which is as grave."""
     culprit: str = ""
     """The very text at fault in the key's value, to which the span is narrowed."""
 
@@ -35,6 +37,8 @@ class Prediction(NamedTuple):
     name: str | None = None
     description: str | None = None
     reasons: tuple[Reason, ...] = ()
+    model_invocable: bool | None = None
+    """Whether the model is offered the skill when a session starts; None if that is unknown."""
 
 
 class Place(NamedTuple):
@@ -42,9 +46,12 @@ class Place(NamedTuple):
 
     area: Area
     root: str
-    """The root by its usual name (`.claude/skills`), even if relocated; empty outside any."""
+    """The root by its usual name (`.claude/skills`), even if relocated.
+
+    Elsewhere it is the workspace's top folder that holds the skill, such as `skills`, or empty.
+    """
     folders: tuple[str, ...]
-    """From below the root down to the skill's own folder; outside a root, only the latter."""
+    """From below the root down to the skill's own folder; without a root, only the latter."""
     file_name: str = "SKILL.md"
     level: int = 0
     """Folders from the workspace folder up to the one holding the root; negative below it."""
@@ -56,6 +63,8 @@ class Place(NamedTuple):
 class DroppedError(Exception):
     """A loader gives up on a skill, for each of these reasons."""
 
-    def __init__(self, *reasons: Reason) -> None:
+    def __init__(self, *reasons: Reason, line: int | None = None) -> None:
         super().__init__(*reasons)
         self.reasons = reasons
+        self.line = line
+        """The line of the YAML at which a parser stopped, counted from 0."""

@@ -11,16 +11,18 @@ from skills_ls.text.words import count, series
 def overlooks(profile: Profile, place: Place) -> Reason | None:
     """Why the assistant does not find a skill there; None if it does."""
     search = profile.search
+    place = _as_seen(search, place)
     if not search.anywhere and not reads_root(search, place):
         return _outside_roots(search, place)
     in_root = not search.anywhere and place.area in ("project", "user")
     depth = len(place.folders)
-    hidden = search.hidden_folders
+    links = search.linked_folders
+    follows_links = place.area == "user" if links == "at home" else links
     move_up = "Move the skill's folder directly under the root."
     obstacles = (
         (
             in_root and place.level > 0,
-            search.parents,
+            _holds(search.parents, place),
             "roots above the folder that it starts in",
             "Move the skill into the workspace's own root.",
         ),
@@ -44,12 +46,12 @@ def overlooks(profile: Profile, place: Place) -> Reason | None:
         ),
         (
             in_root and any(folder.startswith(".") for folder in place.folders),
-            place.root in hidden if isinstance(hidden, tuple) else hidden,
+            _holds(search.hidden_folders, place),
             "folders whose name starts with a dot",
             "Rename the folder.",
         ),
         (place.inside_skill, search.inside_skills, "a skill inside another", move_up),
-        (place.linked_folder, search.linked_folders, "a linked folder", "Copy the folder there."),
+        (place.linked_folder, follows_links, "a linked folder", "Copy the folder there."),
         (
             place.linked_file,
             search.linked_files,
@@ -97,12 +99,21 @@ def _roots(search: Search, place: Place) -> tuple[str, ...]:
     return {"project": search.project, "user": search.user}.get(place.area, ())
 
 
-def _rank(search: Search, place: Place) -> tuple[bool, int]:
-    """Lower wins. Nothing orders two copies in one root, or in one root at two levels."""
-    roots = _roots(search, place)
-    return place.area != search.clash, roots.index(place.root) if place.root in roots else len(
-        roots
-    )
+def _as_seen(search: Search, place: Place) -> Place:
+    """A visible folder such as `skills/` is a root only to an assistant that says so."""
+    is_own = place.area == "elsewhere" and place.root in search.project
+    return place._replace(area="project") if is_own else place
+
+
+def _holds(answer: bool | tuple[str, ...] | None, place: Place) -> bool | None:
+    return place.root in answer if isinstance(answer, tuple) else answer
+
+
+def _rank(search: Search, place: Place) -> tuple[bool, int, int]:
+    """Lower wins. Nothing orders two copies in one root."""
+    place = _as_seen(search, place)
+    roots = (*_roots(search, place), place.root)
+    return place.area != search.clash, roots.index(place.root), place.level * search.nearest_wins
 
 
 def _outside_roots(search: Search, place: Place) -> Reason:
@@ -110,7 +121,7 @@ def _outside_roots(search: Search, place: Place) -> Reason:
     roots = [f"`{home}{root}`" for root in (search.user if home else search.project)]
     if place.area == "plugin":
         message = "it does not read Claude Code's installed plugins"
-    elif place.root:
+    elif place.root and place.area != "elsewhere":
         message = f"it does not read `{home}{place.root}`"
     else:
         message = "the skill is outside the folders that it reads"

@@ -11,6 +11,7 @@ from functools import cached_property
 from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import MISSING, Cause
 from skills_ls.assistants.model import DroppedError, Prediction, Reason, Verdict
+from skills_ls.assistants.parsers.javascript_values import as_string
 from skills_ls.assistants.parsers.tree import PastLimitError, Table
 from skills_ls.assistants.profile import Loaded, Profile
 from skills_ls.assistants.skill_file import SkillFile
@@ -56,24 +57,22 @@ class Predictor:
         misnamed = Reason(
             Cause.FILE_NAME_CASE, effect, message, "Rename the file.", certain=effect != "unknown"
         )
-        return _prediction(prediction.name, prediction.description, (misnamed, *prediction.reasons))
+        return _with_reasons(prediction, (misnamed, *prediction.reasons))
 
     def of_content(self, profile: Profile) -> Prediction:
         fault, frontmatter = self.document.fault, self.document.frontmatter
         if fault and fault.kind != "not-utf8":
-            return _prediction(None, None, [self.unreadable(profile)])
+            return _with_reasons(Prediction("unknown"), [self.unreadable(profile)])
         if frontmatter and frontmatter.error and frontmatter.error.past_limit:
             return Prediction("unknown", reasons=(_PAST_LIMIT,))
-        (name, description, *_), found = self.run(profile, self.file)
+        loaded, found = self.run(profile, self.file)
+        name, description = loaded.name, loaded.shown or loaded.description
         if found:
             found = [self.located(reason) for reason in self.causes(profile, found)]
         if fault and (profile.bad_bytes != "altered" or "\ufffd" in f"{name}{description}"):
             found.insert(0, self.unreadable(profile))
-        return (
-            _prediction(name, description, found)
-            if found
-            else Prediction("loads", name, description)
-        )
+        plain = Prediction("loads", name, description, (), _is_model_invocable(profile, loaded))
+        return _with_reasons(plain, found) if found else plain
 
     def unreadable(self, profile: Profile) -> Reason:
         kind, message, _ = self.document.fault or ("", "", 0)
@@ -95,10 +94,15 @@ class Predictor:
         except PastLimitError:
             return Loaded(None, None, Table()), [_PAST_LIMIT]
         found = list(loaded.reasons)
+        if sweeping := [reason for reason in found if not reason.key or reason.loses_every_field]:
+            # These stand for all that follows from them.
+            is_lost = any(reason.loses_restriction for reason in self.departures(profile, loaded))
+            others = [reason for reason in found if reason not in sweeping]
+            return loaded, [r._replace(loses_restriction=is_lost) for r in sweeping] + others
         explained = {reason.key for reason in found}
-        if None not in explained:
-            found += (r for r in self.departures(profile, loaded) if r.key not in explained)
-        return loaded, found
+        return loaded, found + [
+            r for r in self.departures(profile, loaded) if r.key not in explained
+        ]
 
     def departures(self, profile: Profile, loaded: Loaded) -> Iterator[Reason]:
         for key, read in ("name", loaded.name), ("description", loaded.description):
@@ -115,8 +119,13 @@ class Predictor:
                 yield Reason(Cause.IGNORED_KEY, "altered", f"{setting} is ignored", remedy, key)
             elif key in profile.fields and key not in loaded.fields:
                 remedy = "Move the key to the top of the frontmatter."
-                reason = reasons.differs("altered", f"{setting} is lost", remedy)
-                yield (loaded.quirk or reason)._replace(key=key)
+                reason = reasons.differs("altered", f"{setting} is not read", remedy)
+                yield (loaded.quirk or reason)._replace(key=key, loses_restriction=True)
+            elif key in profile.fields and profile.boolean(loaded.fields[key]) is not SWITCHES[key]:
+                written = shorten(collapse(as_string(loaded.fields[key])), 30)
+                message = f'`{key}` is read as the text "{written}", which counts as unset'
+                reason = reasons.differs("altered", message, f"Write {setting}.", key)
+                yield reason._replace(loses_restriction=True)
 
     def is_faithful(self, read: str, meant: Sequence[str]) -> bool:
         read = collapse(read)
@@ -221,6 +230,7 @@ def _blamed(slip: Slip, symptoms: list[Reason]) -> Reason:
         effect=effect,
         certain=any(s.certain for s in gravest),
         loses_every_field=any(s.loses_every_field for s in gravest),
+        loses_restriction=any(s.loses_restriction for s in gravest),
     )
     if (
         reason.cause == gravest[0].cause == Cause.INVALID_YAML
@@ -237,9 +247,21 @@ def _gravest(found: Sequence[Reason]) -> Verdict:
     return max((reason.effect for reason in found), key=_GRAVITY.__getitem__, default="loads")
 
 
-def _prediction(name: str | None, description: str | None, found: Sequence[Reason]) -> Prediction:
-    verdict = _gravest(found)
+def _is_model_invocable(profile: Profile, loaded: Loaded) -> bool | None:
+    key = "disable-model-invocation"
+    if profile.role != "assistant" or profile.search.anywhere:  # It has no model.
+        return None
+    if loaded.is_withheld:
+        return False
+    if key not in loaded.fields or profile.ignores(key):
+        return True
+    return not profile.boolean(loaded.fields[key]) if key in profile.fields else None
+
+
+def _with_reasons(prediction: Prediction, found: Sequence[Reason]) -> Prediction:
+    verdict, distinct = _gravest(found), tuple(dict.fromkeys(found))
     if verdict == "dropped":
-        drops = (reason for reason in found if reason.effect == verdict)
-        return Prediction(verdict, reasons=tuple(dict.fromkeys(drops)))
-    return Prediction(verdict, name, description, tuple(dict.fromkeys(found)))
+        drops = tuple(reason for reason in distinct if reason.effect == verdict)
+        return Prediction(verdict, reasons=drops, model_invocable=False)
+    invocable = None if verdict == "unknown" else prediction.model_invocable
+    return prediction._replace(verdict=verdict, reasons=distinct, model_invocable=invocable)

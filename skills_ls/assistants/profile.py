@@ -5,9 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from skills_ls.assistants.model import Reason, Verdict
-from skills_ls.assistants.parsers.tree import Table
+from skills_ls.assistants.parsers.tree import Scalar, Table, Value
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.assistants.switches import Switch
+from skills_ls.spec.fields import BOOLEANS
+
+
+def any_boolean(value: Value) -> bool | None:
+    """For an assistant that takes `yes`, `"true"` and `1` too."""
+    return BOOLEANS.get(value.text.strip().lower()) if isinstance(value, Scalar) else None
 
 
 class Loaded(NamedTuple):
@@ -19,6 +25,10 @@ class Loaded(NamedTuple):
     reasons: tuple[Reason, ...] = ()
     quirk: Reason | None = None
     """What to blame should the name or description not be the author's."""
+    shown: str | None = None
+    """The description as the model is shown it, where that is not as it was read."""
+    is_withheld: bool = False
+    """The model is not offered the skill, whatever `disable-model-invocation` says."""
 
 
 class Search(NamedTuple):
@@ -31,8 +41,8 @@ class Search(NamedTuple):
     """It is handed a folder, so no root matters."""
     plugins: bool = False
     """It reads installed Claude Code plugins."""
-    parents: bool | None = False
-    """It reads the roots of the folders above the workspace, up to the repository's."""
+    parents: bool | tuple[str, ...] | None = False
+    """It reads all its roots, or these, in the folders above the workspace up to the repository."""
     subfolders: tuple[str, ...] = ()
     """The roots that it also reads in folders below the workspace."""
     depth: int | None = None
@@ -41,12 +51,14 @@ class Search(NamedTuple):
     """A `SKILL.md` directly in a root counts."""
     hidden_folders: bool | tuple[str, ...] | None = None
     """It enters folders whose name starts with a dot: anywhere, or in these roots."""
-    linked_folders: bool | None = None
+    linked_folders: bool | Literal["at home"] | None = None
     linked_files: bool | None = None
     inside_skills: bool | None = None
     clash: Literal["project", "user", "all"] | None = None
     """Which copy it keeps of skills that share a name."""
     clash_by_folder: bool = False
+    nearest_wins: bool = False
+    """A project's root wins over the same root in the folders above it."""
 
 
 class PluginReading(NamedTuple):
@@ -92,6 +104,8 @@ class Profile:
     summary: str
     """How it reads a file, for the manual."""
     load: Callable[[SkillFile], Loaded]
+    boolean: Callable[[Value], bool | None] = any_boolean
+    """What it takes an invocation setting's value for; None if it counts as unset."""
     search: Search
     switch: Switch | None = None
     plugins: PluginReading = PluginReading()  # noqa: RUF009

@@ -2,8 +2,9 @@
 
 from skills_ls.assistants.causes import MISSING, TOO_LONG, Cause
 from skills_ls.assistants.model import DroppedError, Reason, Verdict
-from skills_ls.assistants.parsers.schemas import Kind, Schema
+from skills_ls.assistants.parsers.schemas import CORE, Kind, Schema
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table
+from skills_ls.text.edits import Span
 from skills_ls.text.words import shorten
 
 NO_FRONTMATTER = Reason(
@@ -17,6 +18,13 @@ UNCLOSED = Reason(
     "dropped",
     "no `---` line closes the frontmatter",
     "End the frontmatter with a line that holds only `---`.",
+)
+FIELDS_LOST = Reason(
+    Cause.QUIRK,
+    "altered",
+    "the frontmatter is not between two plain `---` lines",
+    "Start and end the frontmatter with a line that holds only `---`.",
+    loses_every_field=True,
 )
 NAME_CHARACTERS = "Use only a-z, 0-9 and single hyphens in the name."
 
@@ -38,9 +46,11 @@ def text_of(fields: Table, key: str, schema: Schema | None = None) -> str | None
 
 
 def unless_text(fields: Table, key: str, schema: Schema) -> Reason | None:
-    """Why `name` or `description` is not a string, if it is not."""
+    """Why the field is not a string, if it is not."""
     kind = schema.kind(fields.get(key, NOTHING))
-    return None if kind == "text" else missing(key) if kind == "null" else mistyped(key, kind)
+    if kind == "text":
+        return None
+    return missing(key) if kind == "null" and key in MISSING else mistyped(key, kind)
 
 
 def unless_filled(fields: Table, key: str, schema: Schema) -> Reason | None:
@@ -52,6 +62,13 @@ def unless_scalar(fields: Table, key: str) -> Reason | None:
     if isinstance(value, Scalar):
         return None
     return mistyped(key, "mapping" if isinstance(value, Table) else "list")
+
+
+def unless_boolean(fields: Table, key: str) -> Reason | None:
+    if key not in fields or CORE.kind(fields[key]) == "boolean":
+        return None
+    message, remedy = f"`{key}` is neither `true` nor `false`", "Write one of them, without quotes."
+    return Reason(Cause.WRONG_TYPE, "dropped", message, remedy, key)
 
 
 def missing(key: str, effect: Verdict = "dropped") -> Reason:
@@ -74,6 +91,26 @@ def too_long(key: str, text: str | None, limit: int, effect: Verdict = "dropped"
         return None
     message = f"`{key}` is {len(text):,} characters long, and the limit is {limit:,}"
     return Reason(TOO_LONG[key], effect, message, f"Shorten it to {limit:,} characters.", key)
+
+
+def too_many_units(description: str, limit: int, effect: Verdict) -> Reason:
+    """For a description past a limit that is counted as JavaScript counts."""
+    message = f"`description` is over {limit:,} UTF-16 units, of which an emoji takes two"
+    by_units = differs(effect, message, "Shorten it.", "description")
+    return too_long("description", description, limit, effect) or by_units
+
+
+def too_large(text: str, limit: int, in_words: str) -> Reason | None:
+    if len(text) * 4 <= limit or len(text.encode(errors="replace")) <= limit:
+        return None
+    remedy = "Move detail into files that the body links to."
+    return differs("dropped", f"the file is larger than {in_words}", remedy)
+
+
+def early_end(offset: int) -> Reason:
+    message = "`---` ends the frontmatter here, even in the middle of a line"
+    remedy = "Reword it without three hyphens in a row."
+    return Reason(Cause.EARLY_END, "altered", message, remedy, span=Span(offset, offset + 3))
 
 
 def bad_name(fault: str, effect: Verdict = "dropped") -> Reason:

@@ -1,7 +1,7 @@
 """`agents/openai.yaml`, where Codex looks for what other assistants find in the frontmatter."""
 
 from skills_ls.assistants.causes import Cause
-from skills_ls.assistants.model import Prediction
+from skills_ls.assistants.model import Prediction, Verdict
 from skills_ls.syntax.compose import compose
 from skills_ls.syntax.nodes import Mapping
 from skills_ls.syntax.values import to_json
@@ -11,11 +11,12 @@ SIDECAR = "agents/openai.yaml"
 
 def with_sidecar(prediction: Prediction, sidecar: str) -> Prediction:
     """Codex's prediction, given that the policy there does the work of the field it ignores."""
-    if prediction.verdict != "altered" or not forbids_implicit_use(sidecar):
+    if prediction.verdict not in ("loads", "altered") or not forbids_implicit_use(sidecar):
         return prediction
     met = (Cause.IGNORED_KEY, "disable-model-invocation")
     left = tuple(r for r in prediction.reasons if (r.cause, (r.key or "").lower()) != met)
-    return prediction._replace(verdict="altered" if left else "loads", reasons=left)
+    verdict: Verdict = "altered" if left else "loads"
+    return prediction._replace(verdict=verdict, reasons=left, model_invocable=False)
 
 
 def forbids_implicit_use(text: str | None) -> bool:

@@ -8,6 +8,7 @@ from skills_ls.assistants.parsers.agreed import agreed_fields
 from skills_ls.assistants.parsers.tree import Parser, PastLimitError, Table, Value
 from skills_ls.spec.limits import FRONTMATTER_BYTES
 from skills_ls.syntax.document import Document, parse
+from skills_ls.text.lines import LINE_END
 
 
 class SkillFile:
@@ -17,7 +18,7 @@ class SkillFile:
         self.text = text
         self.folder = folder
         self._document = document
-        self._parsed: dict[tuple[Parser, str], Value | tuple[Reason, ...]] = {}
+        self._parsed: dict[tuple[Parser, str], Value | DroppedError] = {}
         frontmatter = document and document.frontmatter
         self.agreed = agreed_fields(frontmatter) if frontmatter else None
         """The fields, if the frontmatter is so ordinary that every parser reads it alike."""
@@ -43,6 +44,15 @@ class SkillFile:
             return ""
         raise DroppedError(reasons.UNCLOSED)
 
+    def unread(self) -> tuple[Reason, ...]:
+        """For a loader that sees no frontmatter and loads the file all the same."""
+        frontmatter = self.document.frontmatter
+        return (reasons.FIELDS_LOST,) if frontmatter and frontmatter.entries else ()
+
+    def with_line_feeds(self, yaml: str) -> str:
+        """For a loader that first turns each CRLF and each lone CR into LF."""
+        return yaml if yaml == self._agreed_yaml else LINE_END.sub("\n", yaml)
+
     def fields(self, parser: Parser, yaml: str) -> Table:
         """The top-level mapping; empty if `yaml` is something else."""
         if self.agreed is not None and yaml == self._agreed_yaml:
@@ -53,8 +63,8 @@ class SkillFile:
             try:
                 self._parsed[parser, yaml] = parser(yaml)
             except DroppedError as error:
-                self._parsed[parser, yaml] = error.reasons
+                self._parsed[parser, yaml] = error.with_traceback(None)
         result = self._parsed[parser, yaml]
-        if type(result) is tuple:
-            raise DroppedError(*result)
+        if isinstance(result, DroppedError):
+            raise DroppedError(*result.reasons, line=result.line)
         return result if isinstance(result, Table) else Table()

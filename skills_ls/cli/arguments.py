@@ -175,7 +175,10 @@ def _operation_flags(parser: ArgumentParser, name: str, form: "_Form") -> None:
 
 
 def _compat_flags(compat: ArgumentParser) -> None:
-    compat.add_argument("paths", nargs="*", metavar="PATH", help="default: every skill")
+    compat.add_argument("paths", nargs="*", metavar="NAME|PATH", help="default: every skill")
+    compat.add_argument(
+        "--target", action="append", metavar="ID", help="show only this assistant; may repeat"
+    )
     compat.add_argument("--location", dest="locations", action="append", default=[], help=SUPPRESS)
 
 

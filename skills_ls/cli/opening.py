@@ -5,6 +5,7 @@ import os
 from argparse import Namespace
 from collections.abc import Mapping
 
+from skills_ls.assistants import PROFILES
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.flags import request_of
 from skills_ls.cli.terminal import Progress
@@ -24,6 +25,14 @@ def inputs_of(args: Namespace, flags: Mapping[str, object] | None = None) -> Inp
         raise UsageError(f"--settings is not JSON ({error})") from error
     folders = tuple(dict.fromkeys(map(os.path.realpath, args.workspace or [os.curdir])))
     return Inputs(folders, (("--settings", settings), ("flags", flags)), args.trust)
+
+
+def targets_of(args: Namespace) -> list[str]:
+    targets = [target for given in args.target or () for target in given.split(",")]
+    for target in targets:
+        if target not in PROFILES:
+            raise UsageError(f"there is no target `{target}`; choose from {', '.join(PROFILES)}")
+    return targets
 
 
 def scanned(inputs: Inputs, on_read: OnRead | None = None) -> Workspace:

@@ -74,7 +74,10 @@ class Placement(NamedTuple):
         slashed = folder.replace(os.sep, "/")
         start, label = max((slashed.rfind(f"/{label}/"), label) for label in PROJECT_ROOTS)
         if start < 0 or root.scope != "library":
-            return Place("elsewhere", "", (self.folder_name,), file_name, 0, *links)
+            is_below = root.folder is not None and is_within(folder, root.folder)
+            top, *below = folder[len(root.folder or "") + 1 :].split(os.sep) if is_below else [""]
+            folders = tuple(below) or (self.folder_name,)
+            return Place("elsewhere", top if below else "", folders, file_name, 0, *links)
         folders = tuple(slashed[start + len(label) + 2 :].split("/"))
         base = folder[:start]
         is_below = root.folder is not None and is_within(base, root.folder)

@@ -113,7 +113,8 @@ def sentence(text: str) -> str:
 
 def _severity(subject: Subject, effect: Effect) -> Severity:
     is_doubted = effect.profile.warns_unless_named and not subject.settings.targets
-    is_grave = _is_sure_drop(effect) or effect.reason.loses_every_field
+    reason = effect.reason
+    is_grave = _is_sure_drop(effect) or reason.loses_every_field or reason.loses_restriction
     return "error" if is_grave and not is_doubted else "warning"
 
 
@@ -124,12 +125,24 @@ def _outcome(found: Sequence[Effect], noun: str) -> str:
     breach = ", and it breaches the specification" if len(loaders) < len(found) else ""
     if drops := list(filter(_is_sure_drop, loaders)):
         verb = _verb(drops)
-        return f"{who(_names(drops), f'{verb}s', verb)} this {noun}{breach}"
+        # A lost restriction is worse than a drop, so a drop elsewhere must not hide it.
+        losses = _losses([effect for effect in loaders if effect.reason.loses_restriction])
+        also = f", and {losses}" if losses else breach
+        return f"{who(_names(drops), f'{verb}s', verb)} this {noun}{also}"
     if drops := [effect for effect in loaders if effect.reason.effect == "dropped"]:
         return f"{_listed(_names(drops))} may {_verb(drops)} this {noun}{breach}"
-    if names := _names(effect for effect in loaders if effect.reason.loses_every_field):
-        return f"{who(names, 'loses', 'lose')} every field of this {noun}{breach}"
+    if losses := _losses(loaders):
+        return f"{losses} of this {noun}{breach}"
     return f"{who(_names(loaders), 'misreads', 'misread')} this {noun}{breach}"
+
+
+def _losses(found: Sequence[Effect]) -> str:
+    loaded = [effect for effect in found if effect.reason.effect == "altered"]
+    if names := _names(effect for effect in loaded if effect.reason.loses_every_field):
+        return f"{who(names, 'loses', 'lose')} every field"
+    if names := _names(effect for effect in loaded if effect.reason.loses_restriction):
+        return f"{who(names, 'loses', 'lose')} a restriction"
+    return ""
 
 
 def _verb(drops: Sequence[Effect]) -> str:

@@ -1,9 +1,11 @@
 """The `compat` operation: what each assistant does with each saved skill."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
+from skills_ls.assistants import PROFILES, Reason
 from skills_ls.ide.compatibility import Outlook, outlooks
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.service.request import About, InvalidParams, Path, Request
@@ -19,10 +21,15 @@ class Compat(Request[CompatResult]):
     """What each assistant does with the skills at `location`, or with all."""
 
     location: Annotated[Path | None, About("a skill, or a folder of them", flag="")] = None
+    _: KW_ONLY
+    names: Annotated[Sequence[str], About("only the skills with these names", flag="")] = ()
+    targets: Annotated[Sequence[str], About("only these assistants, by id", flag="")] = ()
 
     needs_library = True
 
     def run(self, workspace: Workspace) -> CompatResult:
+        if unknown := [target for target in self.targets if target not in PROFILES]:
+            raise InvalidParams(f"`targets` takes {', '.join(PROFILES)}, and not `{unknown[0]}`")
         snapshot = self.view(workspace.snapshot)
         if self.location is None:
             placements = (skill.placement for skill in snapshot.skills)
@@ -31,29 +38,51 @@ class Compat(Request[CompatResult]):
             paths = skills_under(snapshot, [location])[location]
         else:
             raise InvalidParams(f"`location` must exist, which {location} does not")
-        return {"skills": [compat_of(snapshot, path) for path in sorted(paths)]}
+        if self.names:
+            named = {path for name in self.names for path in _paths_named(snapshot, name)}
+            paths = [path for path in paths if path in named]
+        return {"skills": [compat_of(snapshot, path, self.targets) for path in sorted(paths)]}
 
 
-def compat_of(snapshot: Snapshot, path: str) -> SkillCompat:
+def compat_of(snapshot: Snapshot, path: str, targets: Sequence[str] = ()) -> SkillCompat:
+    """For these assistants alone, or for all."""
     subject = saved_subject(snapshot, path)
+    verdicts = {
+        outlook.profile.id: _verdict(outlook, bool(targets) or outlook.profile in subject.targets)
+        for outlook in outlooks(subject)
+    }
     return {
         "name": subject.name,
         "location": well_formed(subject.placement.location),
-        "assistants": {outlook.profile.id: _verdict(outlook) for outlook in outlooks(subject)},
+        "assistants": {key: verdicts[key] for key in targets or verdicts},
     }
 
 
-def _verdict(outlook: Outlook) -> AssistantVerdict:
+def _paths_named(snapshot: Snapshot, name: str) -> list[str]:
+    if not (skills := snapshot.named(name) or snapshot.in_folder_named(name)):
+        raise InvalidParams(f"no skill is named `{name}`")
+    return [placement.path for skill in skills for placement in skill.placements]
+
+
+def _verdict(outlook: Outlook, is_target: bool) -> AssistantVerdict:
     profile, prediction, absence = outlook
     return {
         "title": profile.title,
+        "target": is_target,
         "verdict": prediction.verdict,
         "name": prediction.name and well_formed(prediction.name),
         "description": prediction.description and well_formed(prediction.description),
+        "modelInvocable": prediction.model_invocable,
         "found": absence is None,
         "whyNotFound": well_formed(absence.message) if absence else None,
-        "reasons": [well_formed(reason.message) for reason in prediction.reasons],
+        "reasons": [well_formed(_with_loss(reason)) for reason in prediction.reasons],
         "remedies": [well_formed(reason.remedy) for reason in prediction.reasons],
         "evidence": profile.evidence,
         "version": profile.version,
     }
+
+
+def _with_loss(reason: Reason) -> str:
+    if reason.effect == "altered" and reason.loses_every_field:
+        return f"{reason.message}, so every field is lost"
+    return reason.message + ", so a restriction is lost" * reason.loses_restriction

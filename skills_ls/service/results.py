@@ -156,9 +156,11 @@ class InspectResult(TypedDict):
 
 class AssistantVerdict(TypedDict):
     title: str
+    target: bool
     verdict: Verdict
     name: str | None
     description: str | None
+    modelInvocable: bool | None
     found: bool
     whyNotFound: str | None
     reasons: list[str]

@@ -60,7 +60,7 @@ def test_ordinary_frontmatter_is_not_parsed_again(monkeypatch, newline):
     document = parse(ORDINARY.replace("\n", newline))
     for module, parser in (libyaml, "compose"), (javascript, "_Reader"), (skill_file, "parse"):
         monkeypatch.setattr(module, parser, lambda *_: pytest.fail("parsed again"))
-    assert [prediction.verdict for prediction in predictions(document)].count("loads") == 9
+    assert [prediction.verdict for prediction in predictions(document)].count("loads") == 14
 
 
 def test_sharing_our_parse_changes_no_prediction(monkeypatch):

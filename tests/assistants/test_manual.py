@@ -7,8 +7,8 @@ from skills_ls.assistants import PROFILES
 from skills_ls.assistants.prediction import Predictor
 from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.document import decode
+from skills_ls.text.words import series
 from tests.oracle import records
-from tests.oracle.assistants import LOADERS
 from tests.oracle.edge_cases import edge_cases
 from tests.support.generated import check_generated
 
@@ -19,6 +19,14 @@ PAGE = """\
 Assistants disagree on which skills they load, and few say when they drop one. `skills-ls compat`
 predicts what each does with yours.
 
+```sh
+skills-ls compat                              # every skill
+skills-ls compat deploy --target claude-code  # one skill, by name or path, in one assistant
+```
+
+Assistants that agree share a line, and the skill's targets come first: those that `targets` names,
+or else those that read its root or its plugin. For one skill, the others' reasons are shown too.
+
 | Verdict | Meaning |
 |---|---|
 | `loads` | It loads as written. |
@@ -27,7 +35,21 @@ predicts what each does with yours.
 | `unknown` | There is no evidence, or the file is past the limits of what skills-ls reads. |
 
 The verdict is about the file's content. `found` is about its place: whether the assistant looks
-there, and no other copy wins.
+there, and no other copy wins. `modelInvocable` says whether the model is offered the skill when a
+session starts. It is `null` where that is unknown, or there is no model.
+
+An assistant can load a skill and lose its restrictions. Claude Code reads no field of this one, so
+the model may deploy unasked. `check` reports an error on the hint, and `--fix` quotes it.
+
+```yaml
+description: >
+  Deploys to production.
+argument-hint: [region] [version]
+disable-model-invocation: true
+```
+
+What only {mild} drops or loses
+is a warning, unless `targets` names it.
 
 A **measured** profile is tested against the real program. A **documented** one follows a manual or
 published source, at the release, commit or date given, and has not been run. Documented profiles
@@ -36,6 +58,8 @@ assume that CRLF line ends read as LF does.
 {overview}
 
 ## Everyday slips
+
+An assistant that a row does not name loads the skill as written.
 
 {slips}
 
@@ -48,8 +72,9 @@ These are the defaults; an assistant's own settings can add folders. `?` means u
 {search}
 
 Claude Code and Copilot compare folder names, and the others the declared `name`. Where one copy
-wins, roots rank in the order listed; between copies in one root the winner is unknown. Only Claude
-Code reads its installed plugins.
+wins, roots rank in the order listed; between copies in one root the winner is unknown. In Claude
+Code, Copilot CLI and pi, a root wins over the same root in a parent folder. Only Claude Code reads
+its installed plugins. skills-ls [serves a fixed list of roots](configuration.md), not all of these.
 
 ## Fields and the body
 
@@ -62,8 +87,9 @@ Code reads its installed plugins.
 ## Accuracy
 
 A prediction agrees if the verdict, the name and the description are the real loader's, whitespace
-aside. `unknown` counts as a miss, except for Gemini CLI on the one edge case that is UTF-16. The
-loaders run on Linux x64 with a scratch home, an empty environment and no network.
+aside. For Claude Code, Copilot CLI, Qwen Code, pi and OpenClaw, `modelInvocable` must be right too.
+`unknown` counts as a miss, except on the one edge case that is UTF-16. The loaders run on Linux x64
+with a scratch home, an empty environment and no network, some of them beside a stand-in model.
 
 {figures}
 
@@ -72,6 +98,8 @@ loaders run on Linux x64 with a scratch home, an empty environment and no networ
 - **Generated files** mix slips, key orders, line ends and scripts. The generator was used in
   writing the profiles, but this seed, {seed}, was not. **Mistyped** ones also have a keystroke or
   two added or lost.
+- **After `--fix`** counts the generated files that the safe fixes change. It agrees if the loader
+  loses neither a skill nor a `disable-model-invocation` that it had before.
 - **Places** vary the root, the depth and links, and pair skills of one name. Where skills-ls names
   no winner, it agrees if the assistant keeps one of the copies.
 
@@ -80,13 +108,14 @@ loaders run on Linux x64 with a scratch home, an empty environment and no networ
 Change `version` in the assistant's file in `skills_ls/assistants/profiles/`, then run:
 
 ```sh
-python -m tests.oracle --record
+python -m tests.oracle --record --corpus DIR
 ```
 
-It needs Linux x64, `npm`, `micromamba`, `git` and `unshare`. It installs the loaders (about 1.2 GB,
-in `ORACLES_HOME` or your cache folder), generates files from a new seed, and prints each
-disagreement. `--seed` repeats a run and `--count` sets its size. `--record` keeps the figures and a
-sample of the answers for the ordinary tests; `UPDATE_GENERATED=1 pytest` then rewrites this page.
+It needs Linux x64, `npm`, `micromamba`, `git`, `ip` and `unshare`. It installs the loaders (about
+3 GB, in `ORACLES_HOME` or your cache folder), generates files from a new seed, and prints each
+disagreement. `--only ID` runs one loader, `--seed` repeats a run and `--count` sets its size.
+`--record` keeps the figures and a sample of the answers for the ordinary tests;
+`UPDATE_GENERATED=1 pytest` then rewrites this page.
 
 To add an assistant, add a file to that folder that defines `PROFILE`.
 """
@@ -95,7 +124,10 @@ SLIPS = {
     "colon-multiline-second": "The same, on a wrapped line",
     "hash": "`description: Fixes issue #12`",
     "start-backtick": "A description that starts with a backtick",
+    "hint-one-bracket": "`argument-hint: [a]`",
     "hint-two-brackets": "`argument-hint: [a] [b]`",
+    "block-and-bad-hint": "The same, beside a description in a `\\|` or `>` block",
+    "dashes-in-value": "`---` inside the description",
     "angle-brackets": "`<b>` in the description",
     "desc-1025": "A description of 1,025 characters",
     "desc-missing": "No description",
@@ -114,6 +146,7 @@ SETS = {
     "corpus": "Public skills",
     "generated": "Generated files",
     "mistyped": "Generated, then mistyped",
+    "fixed": "After `--fix`",
     "places": "Places",
 }
 ANSWERS = {True: "yes", False: "no", None: "?"}
@@ -123,15 +156,18 @@ SEARCHERS = [profile for profile in ALL if not profile.search.anywhere]
 
 
 def test_the_page_is_current():
-    figures = {row["set"]: row for row in records.read("figures")}
-    size = records.CORPUS_SKILLS
-    figures["corpus"] = {"of": size, "agreed": dict.fromkeys(LOADERS, size)}
+    recorded = {
+        name: records.read(name)
+        for name in PROFILES
+        if (records.RECORDED / f"{name}.json").exists()
+    }
+    seeds = sorted({str(record["seed"]) for record in recorded.values()})
     page = PAGE.format(
         overview=table(
             ["Assistant", "Id", "Release", "Evidence"],
             ([title(p), f"`{p.id}`", p.version, p.evidence] for p in ALL),
         ),
-        slips=table(["", *(f"`{p.id}`" for p in ALL)], slip_rows()),
+        slips=table(["", "Dropped by", "Altered by", "Unknown"], slip_rows()),
         roots=table(
             ["", "In the project", "In the home directory"],
             ([title(p), codes(p.search.project), codes(p.search.user)] for p in SEARCHERS),
@@ -146,10 +182,11 @@ def test_the_page_is_current():
         ),
         assistants="\n\n".join(map(section, ALL)),
         figures=table(
-            ["Agreement on", "Of", *(title(PROFILES[name]) for name in LOADERS)],
-            (figure_row(label, figures[name]) for name, label in SETS.items()),
+            ["Agreement on", *SETS.values()],
+            (figure_row(name, record["figures"]) for name, record in recorded.items()),
         ),
-        seed=figures["generated"]["seed"],
+        mild=series([p.title for p in ALL if p.warns_unless_named], "or"),
+        seed=", ".join(seeds),
     )
     check_generated(Path(__file__).parents[2] / "docs" / "compatibility.md", page)
 
@@ -158,13 +195,20 @@ def slip_rows():
     cases = {case.folder: case for case in edge_cases()}
     for folder, label in SLIPS.items():
         document = decode(cases[folder].content)
-        verdicts = (Predictor(document, folder).predict(profile).verdict for profile in ALL)
-        yield [label, *("**dropped**" if verdict == "dropped" else verdict for verdict in verdicts)]
+        predictor = Predictor(document, folder)
+        titles = {"loads": [], "dropped": [], "altered": [], "unknown": []}
+        for profile in ALL:
+            titles[predictor.predict(profile).verdict].append(profile.title)
+        yield [
+            label,
+            *(", ".join(titles[verdict]) for verdict in ("dropped", "altered", "unknown")),
+        ]
 
 
 def search_row(profile):
     search = profile.search
-    answers = (ANSWERS[a] for a in (search.parents, search.linked_folders, search.linked_files))
+    given = search.parents, search.linked_folders, search.linked_files
+    answers = (codes(a) if isinstance(a, tuple) else ANSWERS.get(a, a) for a in given)
     return [title(profile), str(search.depth or "any"), *answers, CLASHES[search.clash]]
 
 
@@ -187,11 +231,11 @@ def section(profile):
     return f"### {title(profile)}\n\n{summary}\n\nSources: {'; '.join(profile.sources)}"
 
 
-def figure_row(label, row):
-    agreed = (
-        f"{row['agreed'][name]:,}" if name in row["agreed"] else "not run" for name in LOADERS
+def figure_row(assistant, figures):
+    cells = (
+        "{:,} of {:,}".format(*figures[name]) if name in figures else "not run" for name in SETS
     )
-    return [label, f"{row['of']:,}", *agreed]
+    return [title(PROFILES[assistant]), *cells]
 
 
 def title(profile):

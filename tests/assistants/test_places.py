@@ -22,7 +22,8 @@ GROUPED = CLAUDE._replace(folders=("office", "mail"))
 
 def test_profiles_come_in_a_fixed_order():
     assert " ".join(PROFILES) == (
-        "codex gemini-cli opencode skills-cli claude-code claude-api copilot cursor zed goose spec"
+        "codex gemini-cli opencode skills-cli claude-code claude-api copilot copilot-cli cursor "
+        "zed goose qwen-code pi cline openclaw spec"
     )
 
 
@@ -31,11 +32,13 @@ def test_readers_go_by_the_root_alone():
         "opencode",
         "claude-code",
         "copilot",
+        "copilot-cli",
         "cursor",
         "goose",
+        "cline",
     ]
     assert [p.id for p in readers(PLUGIN)] == ["claude-code"]
-    assert readers(LIBRARY) == ()
+    assert readers(LIBRARY) == readers(LIBRARY._replace(root="skills")) == ()
 
 
 @pytest.mark.parametrize(
@@ -47,6 +50,12 @@ def test_readers_go_by_the_root_alone():
         ("claude-code", GROUPED, "it does not read skills more than 1 folder below a root"),
         ("codex", HOME, "it does not read `~/.claude/skills`"),
         ("codex", LIBRARY, "the skill is outside the folders that it reads"),
+        ("openclaw", LIBRARY._replace(root="skills"), None),
+        (
+            "codex",
+            LIBRARY._replace(root="skills"),
+            "the skill is outside the folders that it reads",
+        ),
         ("cursor", GROUPED, None),
         ("cursor", AGENTS._replace(level=-1), None),
         (
@@ -84,7 +93,7 @@ def test_overlooks(assistant, place, expected):
     [
         ("claude-code", [CLAUDE, HOME], (1,)),
         ("claude-code", [CLAUDE, HOME, PLUGIN, CLAUDE._replace(level=-1)], (1, 2, 3)),
-        ("claude-code", [CLAUDE, CLAUDE._replace(level=1)], None),
+        ("claude-code", [CLAUDE, CLAUDE._replace(level=1)], (0,)),
         ("copilot", [HOME, CLAUDE, AGENTS], (2,)),
         ("goose", [HOME, CLAUDE], (1,)),
         ("cursor", [HOME, CLAUDE], None),
@@ -103,4 +112,4 @@ def test_some_assistants_compare_folders():
 
 def test_a_key_is_ignored_only_on_evidence():
     ignoring = [p.id for p in PROFILES.values() if p.ignores("user-invocable")]
-    assert ignoring == ["codex", "gemini-cli", "opencode", "zed", "goose"]
+    assert ignoring == ["codex", "gemini-cli", "opencode", "zed", "goose", "pi", "cline"]

@@ -113,7 +113,27 @@ CAUSES = [
     ("claude-code", skill(NAME, COLON, HINT, MANUAL), "loads"),
     ("claude-code", "\n" + CLEAN, "altered frontmatter-not-first"),
     ("claude-code", skill(NAME, DESCRIPTION, "loose words"), "altered invalid-yaml"),
-    ("claude-code", skill(NAME, "description: `a` b"), "unknown unquoted-value@description?"),
+    ("claude-code", skill(NAME, "description: `a` b"), "loads"),
+    (
+        "claude-code",
+        skill(NAME, "description: >\n  Sorts mail.", HINT, MANUAL),
+        "altered unquoted-value@argument-hint",
+    ),
+    (
+        "copilot-cli",
+        skill(NAME, DESCRIPTION, "argument-hint: [a]"),
+        "dropped field-type@argument-hint",
+    ),
+    ("copilot-cli", skill("name: my mail", DESCRIPTION), "altered name-invalid@name"),
+    ("qwen-code", skill(NAME, DESCRIPTION, "paths: src/**"), "dropped field-type@paths"),
+    (
+        "qwen-code",
+        skill(NAME, "description: >\n  Sorts mail.", HINT),
+        "altered unquoted-value@argument-hint",
+    ),
+    ("pi", "\ufeff" + CLEAN, "dropped byte-order-mark"),
+    ("cline", "\n" + CLEAN, "altered frontmatter-not-first"),
+    ("openclaw", skill(NAME, COLON), "loads"),
     ("claude-code", skill("name: <mail>", DESCRIPTION), "altered name-invalid@name"),
     (
         "claude-code",
@@ -179,7 +199,7 @@ def test_causes(assistant, text, expected):
 
 def test_the_file_and_folder_names_count():
     assert outcome("codex", CLEAN, file_name="skill.md") == "dropped file-name-case"
-    assert outcome("claude-code", CLEAN, file_name="skill.md") == "unknown file-name-case?"
+    assert outcome("claude-code", CLEAN, file_name="skill.md") == "dropped file-name-case"
     assert outcome("claude-code", CLEAN, folder="Synced") == "dropped name-reserved@name"
 
 

@@ -82,7 +82,19 @@ def test_compat_gives_verdicts_places_reasons_and_remedies(project, home):
     assert (codex["found"], claude["found"], opencode["found"]) == (False, False, True)
     assert str(home) in claude["whyNotFound"]
     table = run("compat", file, cwd=project).stdout
-    assert "(~)" in table and codex["remedies"][0] in table
+    assert "  ~ OpenCode, Claude Code, Copilot" in table and codex["remedies"][0] in table
+    assert f"Claude Code {claude['version']}" in " ".join(table.split())
+
+
+def test_compat_takes_names_and_targets(project):
+    add_skill(project, "a", None, "disable-model-invocation: true")
+    add_skill(project, "b")
+    [found] = run_json("compat", "a", "--target", "pi,codex", cwd=project)["skills"]
+    offered = {key: verdict["modelInvocable"] for key, verdict in found["assistants"].items()}
+    assert list(offered.items()) == [("pi", False), ("codex", True)]
+    assert [found] == Skills(project).compat(names=["a"], targets=["pi", "codex"])["skills"]
+    for wrong, message in (["c"], "no skill is named `c`"), (["--target", "x"], "no target `x`"):
+        assert message in run("compat", *wrong, cwd=project, status=2).stderr
 
 
 def test_codex_is_not_said_to_ignore_a_policy_that_its_own_file_sets(project):

@@ -227,7 +227,7 @@ async def test_lenses_and_the_length_hint(editor):
     assert (hint.label, hint.position) == ("14/1024", editor.cursor)
     await editor.open(skill("pdf"))
     title = (await editor.ask("codeLens"))[0].command.title
-    assert title == "Loads in all 11 · not found here by Claude Code"
+    assert title == "Loads in all 16 · not found here by Claude Code"
 
 
 async def test_settings_and_folders_apply_live_and_the_scan_shows_progress(editor, tmp_path):

@@ -5,16 +5,10 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
+from tests.oracle import conversations
+from tests.oracle.listed import Listed
 from tests.oracle.sandbox import write
-
-
-class Listed(NamedTuple):
-    path: Path
-    name: str
-    description: str | None
-
 
 CODEX_CONFIG = """\
 check_for_update_on_startup = false
@@ -95,7 +89,6 @@ def opencode(box, workspace):
         cwd=workspace,
         OPENCODE_PURE="1",
         npm_config_offline="true",
-        TMPDIR=box.root,
         **{f"OPENCODE_DISABLE_{feature}": "1" for feature in features},
     )
     skills = [skill for skill in json.loads(out) if skill["location"] != "<built-in>"]
@@ -125,9 +118,59 @@ def skills_cli(box, workspace):
     return [Listed(folders[int(index)] / "SKILL.md", name, text) for index, name, text in entries]
 
 
-DISCOVERERS = {"codex": codex, "gemini-cli": gemini_cli, "opencode": opencode}
+def cline(box, workspace):
+    """`cline config skills`."""
+    program = box.package("@cline/cli-linux-x64/bin/cline")
+    skills = json.loads(box.run(program, "config", "skills", "--json", cwd=workspace))
+    return [Listed(Path(s["path"]), s["name"], s.get("description")) for s in skills]
+
+
+def openclaw(box, workspace):
+    """`openclaw skills list`, which prints no paths."""
+    config = {"agents": {"defaults": {"workspace": str(workspace)}}}
+    write(box.home / ".openclaw/openclaw.json", json.dumps(config))
+    out = box.run("node", box.package("openclaw/openclaw.mjs"), "skills", "list", "--json")
+    return [Listed(Path(), s["name"], s["description"]) for s in json.loads(out)["skills"]]
+
+
+OPENCLAW_SCRIPT = """
+const [module, dir] = process.argv.slice(1);
+const exported = Object.values(await import(module));
+const load = exported.find((each) => each.name == "loadSingleSkillDirectory");
+const { readdirSync } = await import("node:fs");
+const loaded = readdirSync(dir).map((folder) => {
+  const maxBytes = 256e3; // as the program passes it
+  return load({ skillDir: `${dir}/${folder}`, rootRealPath: dir, maxBytes })?.skill;
+});
+console.log(JSON.stringify(loaded.filter(Boolean)));
+"""
+
+
+def openclaw_loader(box, workspace):
+    """Its loader alone, which gives paths and keeps a description's line breaks."""
+    (module,) = box.package("openclaw/dist").glob("local-loader-*.js")
+    script = "node", "--input-type=module", "-e", OPENCLAW_SCRIPT
+    skills = json.loads(box.run(*script, module.as_uri(), workspace / ".agents/skills"))
+    return [
+        Listed(Path(s["filePath"]), s["name"], s["description"], not s["disableModelInvocation"])
+        for s in skills
+    ]
+
+
+DISCOVERERS = {
+    "claude-code": conversations.claude_code,
+    "codex": codex,
+    "copilot-cli": conversations.copilot_cli,
+    "gemini-cli": gemini_cli,
+    "opencode": opencode,
+    "qwen-code": conversations.qwen_code,
+    "pi": conversations.pi,
+    "cline": cline,
+    "openclaw": openclaw,
+}
 # Gemini's loader alone hides no skill behind another of the same name, which saves many runs.
 LOADERS = DISCOVERERS | {
     "gemini-cli": lambda box, workspace: gemini_cli(box, workspace, ".agents/skills"),
+    "openclaw": openclaw_loader,
     "skills-cli": skills_cli,
 }

@@ -3,6 +3,7 @@
 from tests.oracle.contents import Case
 
 D = "description: Does a thing."
+MANUAL = "disable-model-invocation: true"
 BODY = "\nDo the thing.\n"
 OK = f"---\nname: $N\n{D}\n---\n{BODY}"
 
@@ -160,6 +161,16 @@ TEXTS = {
     "bool-yes-no": extra("disable-model-invocation: yes", "user-invocable: no"),
     "bool-true-false": extra("disable-model-invocation: true", "user-invocable: false"),
     "compatibility-501": extra("compatibility: " + "a" * 501),
+    # a restriction beside a slip
+    "manual-block-and-hint": desc(">\n  Deploys.", "argument-hint: [a] [b]", MANUAL),
+    "manual-after-dashes": desc("Deploys --- with care.", MANUAL),
+    "manual-after-comment": extra("# --- settings ---", MANUAL),
+    "manual-colon-crlf": desc("Use when: asked #1.", MANUAL).replace("\n", "\r\n"),
+    "manual-quoted": extra('disable-model-invocation: "true"'),
+    "manual-yes": extra("disable-model-invocation: yes"),
+    "when-to-use": extra("when_to_use: On Mondays."),
+    "paths-text": extra("paths: src/**"),
+    "tools-empty": extra("allowed-tools:"),
     # files and bytes (encoded below)
     "lowercase-filename": OK,
     "utf16-le-bom": OK,

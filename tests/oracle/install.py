@@ -6,11 +6,20 @@ import subprocess
 from skills_ls.assistants import PROFILES
 
 NODE = "22.22.3"
+NAMES = {
+    "claude-code": "@anthropic-ai/claude-code",
+    "codex": "@openai/codex",
+    "copilot-cli": "@github/copilot",
+    "gemini-cli": "@google/gemini-cli",
+    "opencode": "opencode-ai",
+    "qwen-code": "@qwen-code/qwen-code",
+    "pi": "@mariozechner/pi-coding-agent",
+    "cline": "cline",
+    "openclaw": "openclaw",
+    "skills-cli": "skills",
+}
 PACKAGES = {
-    "@openai/codex": PROFILES["codex"].version,
-    "@google/gemini-cli": PROFILES["gemini-cli"].version,
-    "opencode-ai": PROFILES["opencode"].version,
-    "skills": PROFILES["skills-cli"].version,
+    **{package: PROFILES[assistant].version for assistant, package in NAMES.items()},
     "yaml": "2.9.1",  # The installer's parser, which it does not pin.
 }
 

@@ -6,7 +6,6 @@ TOOLS is a folder that this installs the hosts into. It needs Linux x64, npm and
 import argparse
 import base64
 import json
-import subprocess
 import sys
 from pathlib import Path
 
@@ -17,7 +16,6 @@ from tests.oracle.sandbox import sandbox, write
 from tests.oracle.streaming_model import URL
 from tests.support.trees import skill
 
-CLAUDE_CODE = "@anthropic-ai/claude-code@2.1.358"
 PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
 )
@@ -124,11 +122,6 @@ if __name__ == "__main__":
     args = parser.parse_args()
     tools = args.tools.resolve()
     install(tools)
-    if not (tools / "npm/node_modules/@anthropic-ai/claude-code").exists():
-        flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--save-exact"]
-        subprocess.run(
-            ["npm", "install", "--prefix", tools / "npm", *flags, CLAUDE_CODE], check=True
-        )
     failures = 0
     for name in args.only or HOSTS:
         for claim, holds in findings(HOSTS[name], tools):

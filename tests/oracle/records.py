@@ -7,20 +7,20 @@ from tests.oracle.contents import Case
 
 RECORDED = Path(__file__).parent / "recorded"
 CORPUS_SKILLS = 1028
-"""The size of the corpus, with all of which the tests demand agreement."""
 
 
-def read(name):
-    return [json.loads(line) for line in (RECORDED / f"{name}.jsonl").read_bytes().splitlines()]
+def read(assistant):
+    return json.loads((RECORDED / f"{assistant}.json").read_bytes())
 
 
-def write(name, rows):
-    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    (RECORDED / f"{name}.jsonl").write_bytes("".join(lines).encode())
+def write(assistant, record):
+    """A line for each part, which keeps the file short and its figures easy to compare."""
+    parts = (f'"{key}": {json.dumps(part, ensure_ascii=False)}' for key, part in record.items())
+    text = "{\n" + ",\n".join(sorted(parts, key=len)) + "\n}\n"
+    (RECORDED / f"{assistant}.json").write_bytes(text.encode())
 
 
-def generated_sample():
-    """Each file with its answers. The text is stored, so that the generator is free to change."""
-    return [
-        (Case(row["folder"], row["text"].encode()), row["answers"]) for row in read("generated")
-    ]
+def sample():
+    """Generated files whose text is stored, so that the generator is free to change."""
+    rows = map(json.loads, (RECORDED / "sample.jsonl").read_bytes().splitlines())
+    return [Case(folder, text.encode()) for folder, text in rows]

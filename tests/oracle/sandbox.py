@@ -32,23 +32,25 @@ class Sandbox:
         return self.tools / "npm/node_modules" / path
 
     def command(self, *argv, **env):
-        env = {"PATH": f"{self.tools}/node/bin:/usr/bin:/bin", "HOME": self.home, **env}
+        path = f"{self.tools}/node/bin:/usr/bin:/bin"
+        env = {"PATH": path, "HOME": self.home, "TMPDIR": self.root, "LANG": "C.UTF-8", **env}
         unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
         pairs = [f"{key}={value}" for key, value in env.items()]
         return [*unshare, "env", "-i", *pairs, "timeout", str(TIMEOUT_SECONDS), *map(str, argv)]
 
-    def run(self, *argv, cwd=None, may_say=None, **env):
+    def run(self, *argv, cwd=None, may_say=None, stdin="", **env):
         """Return what the program printed. A failure that does not say `may_say` ends the run."""
         # Files, because a program that exits abruptly can cut a pipe short.
         paths = self.root / "stdout", self.root / "stderr"
         with paths[0].open("wb") as out_file, paths[1].open("wb") as err_file:
-            code = subprocess.call(
+            code = subprocess.run(
                 self.command(*argv, **env),
                 cwd=cwd or self.root,
-                stdin=subprocess.DEVNULL,
+                input=stdin.encode(),
                 stdout=out_file,
                 stderr=err_file,
-            )
+                check=False,
+            ).returncode
         out, err = (path.read_bytes().decode("utf-8", "replace") for path in paths)
         if code and not (may_say and may_say in out):
             sys.exit(f"{argv[0]} exited with {code}\n{out[-1000:]}\n{err[-2000:]}")

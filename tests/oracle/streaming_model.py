@@ -48,6 +48,14 @@ def openai(id, tool, given):
     ]
 
 
+def chat(id, tool, given):
+    function = {"name": tool, "arguments": json.dumps(given)}
+    call = {"index": 0, "id": id, "type": "function", "function": function}
+    delta = {"role": "assistant", **({"tool_calls": [call]} if tool else {"content": "Done."})}
+    choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if tool else "stop"}
+    return [{"id": id, "object": "chat.completion.chunk", "model": "any", "choices": [choice]}]
+
+
 def gemini(_, tool, given):
     part = {"functionCall": {"name": tool, "args": given}} if tool else {"text": "Done."}
     return [
@@ -55,12 +63,19 @@ def gemini(_, tool, given):
     ]
 
 
+DIALECTS = {
+    "/messages": anthropic,
+    "/responses": openai,
+    "/chat/completions": chat,
+    ":streamGenerateContent": gemini,
+}
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self._body())
-        dialects = {"/messages": anthropic, "/responses": openai, ":streamGenerateContent": gemini}
         route = self.path.partition("?")[0]
-        speakers = [speak for end, speak in dialects.items() if route.endswith(end)]
+        speakers = [speak for end, speak in DIALECTS.items() if route.endswith(end)]
         if not speakers:
             return self.send_error(404)
         call = None, None

@@ -66,7 +66,7 @@ def test_a_skill_that_a_real_target_drops_gets_an_error(public, corpus_verdicts)
         if not all(
             row["loaders"][target.id]["loaded"]
             for target in MEASURED
-            if target in public[row["path"]][0].targets
+            if target in public[row["path"]][0].targets and target.id in row["loaders"]
         )
     ]
     assert dropped
@@ -86,5 +86,7 @@ def test_safe_fixes_settle_bring_no_finding_and_lose_no_loader(skills, request):
         errors = [found for found in before if found.severity == "error"]
         if errors and all(found.rule in MENDABLE and found.fixable for found in errors):
             mended += 1
-            assert len(loaders(fixed.subject)) == len(MEASURED), path
+            assert loaders(fixed.subject) >= {p.id for p in MEASURED if not p.warns_unless_named}, (
+                path
+            )
     assert mended >= 5

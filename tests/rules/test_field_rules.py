@@ -86,7 +86,7 @@ def test_a_numeric_name_is_quoted():
 
 @pytest.mark.parametrize(
     ("written", "severity", "spelling"),
-    [('"false"', "warning", "false"), ("no", "warning", "false"), ("True", "hint", "true")],
+    [('"false"', "error", "false"), ("no", "error", "false"), ("True", "hint", "true")],
 )
 def test_a_boolean_gets_the_spelling_that_all_read(written, severity, spelling):
     seen = only("field-type", pdf(f"user-invocable: {written}"))

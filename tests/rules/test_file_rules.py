@@ -15,7 +15,7 @@ from tests.support.rules import lint
 def test_a_byte_order_mark_is_named_and_not_blamed_on_missing_fields():
     seen = only("byte-order-mark", "\ufeff" + pdf())
     assert seen.severity == "error"
-    assert seen.message == "Codex drops this skill: the file starts with a byte-order mark"
+    assert seen.message == "Codex and pi drop this skill: the file starts with a byte-order mark"
     assert first_fix(seen) == pdf()
 
 

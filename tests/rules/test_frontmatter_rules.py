@@ -93,11 +93,12 @@ def test_a_list_item_that_is_not_yaml_is_quoted(item):
 @pytest.mark.parametrize(
     ("where", "severity", "outcome"),
     [
-        ({}, "warning", "Zed and Goose drop this skill"),
-        ({"path": LIBRARY}, "error", "The skills installer, Zed and Goose drop this skill"),
+        ({}, "error", "Copilot CLI, Zed, Goose and 2 others drop this skill"),
+        ({"path": ".goose/skills/pdf/SKILL.md"}, "warning", "Goose drops this skill"),
+        ({"path": LIBRARY}, "error", "The skills installer, Copilot CLI, Zed and 3 others drop"),
         ({"settings": targets("zed")}, "error", "Zed drops this skill"),
         ({"settings": targets("spec")}, "error", "This breaches the specification"),
-        ({"settings": targets("codex")}, "warning", "The skills installer, the Claude API, Zed"),
+        ({"settings": targets("codex")}, "warning", "The skills installer, the Claude API, Cop"),
     ],
 )
 def test_a_colon_in_a_bare_value_is_as_grave_as_its_targets_make_it(where, severity, outcome):
@@ -107,7 +108,8 @@ def test_a_colon_in_a_bare_value_is_as_grave_as_its_targets_make_it(where, sever
 
 
 def test_each_bare_value_has_its_own_severity():
-    seen = lint(pdf("argument-hint: [a] [b]", description="Use when: asked"))
+    text = pdf("argument-hint: [a] [b]", description="Use when: asked")
+    seen = lint(text, path=".opencode/skills/pdf/SKILL.md")
     assert [(found.underlined, found.severity) for found in seen] == [
         (":", "warning"),
         ("[", "error"),
@@ -201,7 +203,9 @@ def test_yaml_past_mending_gives_one_plain_diagnostic_and_no_missing_fields(line
 
 
 def test_broken_yaml_is_an_error_for_a_named_target_that_loses_every_field():
-    seen = only("invalid-yaml", pdf("paths: [a"), path=CLAUDE, settings=targets("claude-code"))
+    seen = only(
+        "invalid-yaml", pdf("metadata:", "  tags: [a"), path=CLAUDE, settings=targets("claude-code")
+    )
     assert (seen.severity, seen.message[:20]) == ("error", "Claude Code loses ev")
 
 

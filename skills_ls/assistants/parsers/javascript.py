@@ -1,4 +1,4 @@
-"""The three YAML parsers of the JavaScript loaders, as one grammar with their differences named.
+"""The YAML parsers of the JavaScript loaders, as one grammar with their differences named.
 
 libyaml cannot stand in for them: they differ from it, and from each other, on tabs, on the
 indentation of wrapped values, on what breaks a line and on what may follow a closing quote.
@@ -29,6 +29,12 @@ class Dialect:
     """Wrapped values must be indented and comments spaced, while any character or tag will do."""
     careless: bool = False
     """Tabs may precede a key, a key may follow a value on its line, and commas may repeat."""
+    relaxed: bool = False
+    """By the book, but keys may repeat or merge, and commas and closing brackets stand anywhere."""
+
+    @property
+    def is_yaml_package(self) -> bool:
+        return self.by_the_book and not self.relaxed
 
     def __call__(self, text: str) -> Value:
         return _Reader(text, self).document()
@@ -37,6 +43,7 @@ class Dialect:
 JS_YAML_3 = Dialect(schemas.JS_YAML_3, careless=True)
 JS_YAML_4 = Dialect(schemas.JS_YAML_4)
 YAML_PACKAGE = Dialect(schemas.CORE, by_the_book=True)
+CLAUDE_CODE_YAML = Dialect(schemas.CORE, by_the_book=True, relaxed=True)
 
 _WHITESPACE = " \t\n\v\f\r\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
     map(chr, range(0x2000, 0x200B))
@@ -88,7 +95,7 @@ class _Reader:
 
     def __init__(self, text: str, dialect: Dialect) -> None:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-        self.text = (text if dialect.by_the_book else text.replace("\r", "\n")) + "\n"
+        self.text = (text if dialect.is_yaml_package else text.replace("\r", "\n")) + "\n"
         self.dialect = dialect
         self.at = self.line_start = self.depth = self.merged_keys = 0
         self.indent = self.end_of(_SPACES, 0)
@@ -148,7 +155,7 @@ class _Reader:
             self.refuse_tab()
             line = self.line_start
             key, value = self.entry(column)
-            if key == Scalar("<<", plain=True) and not self.dialect.by_the_book:
+            if key == Scalar("<<", plain=True) and not self.dialect.is_yaml_package:
                 merged.update(self.merge(value))
             else:
                 self.store(table, key, value)
@@ -224,7 +231,7 @@ class _Reader:
             name = ",".join(item.text if isinstance(item, Scalar) else "{}" for item in key)
         else:
             name = "{}"
-        if name in table:
+        if name in table and not self.dialect.relaxed:
             raise DroppedError(repeated(name, self.key))
         table[name] = value
 
@@ -288,7 +295,8 @@ class _Reader:
     def flow_skip(self, parent: int, outermost: bool) -> str:
         if self.skip() and self.next and self.dialect.by_the_book:
             closes = outermost and self.next in "]}"
-            if self.indent + closes <= parent:
+            is_free = self.dialect.relaxed and self.next in ",]}"
+            if self.indent + closes <= parent and not is_free:
                 self.refuse("a line inside brackets is not indented", _INDENT)
         return self.next
 
@@ -316,10 +324,10 @@ class _Reader:
         if match and (cut := self.unindented_line(written, parent)):
             written = written[: cut.start()]
         # The `yaml` package takes a last quote for the closing one, even if it is escaped.
-        is_closed = len(written) > 1 and written[-1] == quote
-        if match and not is_closed:
+        is_closed = self.dialect.is_yaml_package and len(written) > 1 and written[-1] == quote
+        if match and written != match[0] and not is_closed:
             self.refuse("a quoted value goes on in a line that is not indented", _INDENT)
-        if not (match or (is_closed and self.dialect.by_the_book)) or _MARKER_LINE.search(written):
+        if not (match or is_closed) or _MARKER_LINE.search(written):
             self.refuse("a quote is never closed", "Close the quote.")
         source = self.printable(written[1:-1], _CONTROL)
         self.move(self.at + len(written))
@@ -470,4 +478,4 @@ class _Reader:
         self.refuse(f"YAML cannot read a value from `{self.next}` onwards", _QUOTE)
 
     def refuse(self, message: str, remedy: str) -> NoReturn:
-        raise invalid(message, remedy, self.key)
+        raise invalid(message, remedy, self.key, self.text.count("\n", 0, self.at))

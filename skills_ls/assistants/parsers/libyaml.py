@@ -26,6 +26,11 @@ def serde_yaml(text: str) -> Value:
     return from_node(_composed(_OLD_LINE_BREAK.sub("\n", text)))
 
 
+def serde_value(text: str) -> Value:
+    """Reading into a value of any shape, in which no key may repeat at any depth."""
+    return valid_yaml(_OLD_LINE_BREAK.sub("\n", text))
+
+
 def pyyaml(text: str) -> Value:
     root = _composed(_OLD_LINE_BREAK.sub("\n", text))
     for node in nodes.walk(root) if root else ():

@@ -42,6 +42,11 @@ _KINDS: dict[str | None, Kind] = {
 }
 
 CORE = Schema(rf"[-+]?(?:\d++(?:\.\d*+)?|\.\d++){_EXPONENT}|0o[0-7]++|0x[\da-fA-F]++", date="(?!)")
+SERDE = Schema(
+    rf"(?![-+]?0\d++$)[-+]?(?:\d++(?:\.\d*+)?|\.\d++){_EXPONENT}",
+    r"[-+]?0(?:b[01]++|o[0-7]++|x[\da-fA-F]++)",
+    date="(?!)",
+)
 JS_YAML_4 = Schema(
     rf"(?:[-+]?\d++(?:\.\d*+)?|\.\d++){_EXPONENT}",
     r"[-+]?0(?:b[01]++|o[0-7]++|x[\da-fA-F]++)",

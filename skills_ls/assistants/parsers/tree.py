@@ -32,8 +32,10 @@ class PastLimitError(Exception):
     """The text is larger or deeper than we are willing to follow."""
 
 
-def invalid(message: str, remedy: str, key: str | None = None) -> DroppedError:
-    return DroppedError(Reason(Cause.INVALID_YAML, "dropped", message, remedy, key))
+def invalid(
+    message: str, remedy: str, key: str | None = None, line: int | None = None
+) -> DroppedError:
+    return DroppedError(Reason(Cause.INVALID_YAML, "dropped", message, remedy, key), line=line)
 
 
 def repeated(name: str, key: str | None) -> Reason:

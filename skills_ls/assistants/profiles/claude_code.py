@@ -1,48 +1,53 @@
-"""Claude Code. Its loader is not public, so this follows its manual and changelog."""
+"""Claude Code."""
 
 import re
+from collections.abc import Iterator
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
-from skills_ls.assistants.parsers.libyaml import from_node, valid_yaml
-from skills_ls.assistants.parsers.tree import Table
-from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
+from skills_ls.assistants.parsers.claude_code import Reading, read
+from skills_ls.assistants.parsers.javascript import trimmed
+from skills_ls.assistants.parsers.javascript_values import as_string, length, sliced
+from skills_ls.assistants.parsers.schemas import CORE
+from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table
+from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search, any_boolean
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.assistants.switches import Switch, Switched, setting
 from skills_ls.spec.fields import FIELDS
-from skills_ls.syntax.compose import YamlError
-from skills_ls.syntax.repair import Repair
 
-_OPENING = re.compile(r"\ufeff?---\r?\n")
-_CLOSING = re.compile(r"\r?\n---(?:\r?\n|\Z)")
-_FIRST_LINE = re.compile(r"[^\s\ufeff][^\r\n]*+")
-_LISTED_LENGTH = 1536
-_FIELDS_LOST = reasons.differs(
-    "altered", "every field is lost, as the frontmatter cannot be read", "Correct the frontmatter."
-)._replace(loses_every_field=True)
+_MENU_NAME = re.compile(r"[^\s<>]{1,256}+")
+_LISTED_NAME = re.compile(r"[\w.:-]{1,256}+")
+_FIRST_LINE = re.compile(r"[^\s\ufeff].*+")
+_HEADING = re.compile(r"^#++\s++")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
+_INVISIBLE = re.compile(
+    r"(?:[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ue000-\uf8ff\ufeff]"
+    r"|(?<=[ -~])[\u200c\u200d\ufe0f](?!\u20e3))++"  # Joiners stay inside emoji and Arabic words.
+)
+_LISTED_UNITS = 1536
+_FIRST_LINE_UNITS = 100
 
 
 def _load(file: SkillFile) -> Loaded:
     _check_folder(file.folder)
-    fields, found = (file.agreed, []) if file.agreed else _read(file)
-    if found and found[0].effect == "unknown":
-        return Loaded(None, None, fields, tuple(found))
-    found += (
-        reasons.undocumented(fault)
-        for key in ("name", "description")
-        if (fault := reasons.unless_scalar(fields, key))
+    reading = read(file)
+    fields, found = reading.fields, list(_losses(file, reading))
+    name = _text(fields, "name")
+    is_manual = any_boolean(fields.get("disable-model-invocation", NOTHING))
+    if name and not (_MENU_NAME if is_manual else _LISTED_NAME).fullmatch(name):
+        found.append(reasons.bad_name("holds more than letters, digits and `_ : . -`", "altered"))
+        name = ""
+    description = trimmed(_text(fields, "description")) or _first_line(
+        file.text, reading.body_start
     )
-    name = reasons.text_of(fields, "name")
-    if name and _is_refused(name):
-        found.append(reasons.bad_name("holds a character that is refused", "altered"))
-        name = None
-    if too_long := reasons.too_long("name", name, 64):
-        found.append(reasons.undocumented(too_long))
-    description = reasons.text_of(fields, "description") or _first_line(file)
-    if cut := reasons.too_long("description", description, _LISTED_LENGTH, "altered"):
-        found.append(cut if "description" in fields else cut._replace(cause=Cause.NO_DESCRIPTION))
-    return Loaded(name or file.folder, description[:_LISTED_LENGTH], fields, tuple(found))
+    if length(description) > _LISTED_UNITS:
+        found.append(reasons.too_many_units(description, _LISTED_UNITS, "altered"))
+    is_withheld = _waits_for_paths(fields)
+    shown = _visible(description) if is_manual else _as_listed(description, fields)
+    return Loaded(
+        name or file.folder, description, fields, tuple(found), shown=shown, is_withheld=is_withheld
+    )
 
 
 def _check_folder(folder: str) -> None:
@@ -50,47 +55,65 @@ def _check_folder(folder: str) -> None:
     if folder.lower() == "synced" or folder.partition(":")[0] == "anthropic-skills":
         message = f"the folder name `{folder}` is reserved"
         raise DroppedError(Reason(Cause.RESERVED_NAME, "dropped", message, remedy, "name"))
-    if _is_refused(folder):
+    is_spaced = "  " in folder or folder != folder.strip()
+    if is_spaced or "<" in folder or ">" in folder or not folder.isprintable():
         message = "the folder's name holds a character that is refused"
         raise DroppedError(reasons.differs("dropped", message, remedy))
 
 
-def _is_refused(name: str) -> bool:
-    is_spaced = "  " in name or name != name.strip()
-    return is_spaced or "<" in name or ">" in name or not name.isprintable()
+def _losses(file: SkillFile, reading: Reading) -> Iterator[Reason]:
+    """What it misses of the frontmatter."""
+    if not reading.body_start:
+        yield from file.unread()
+    elif _ends_early(file, reading.body_start):
+        early_end = reasons.early_end(reading.body_start - len("---"))
+        yield early_end._replace(loses_every_field=not reading.fields)
+    elif reading.refusals:
+        yield reading.refusals[0]._replace(effect="altered", loses_every_field=True)
+    for key in "name", "description":
+        if mistyped := reasons.unless_scalar(reading.fields, key):
+            yield mistyped._replace(effect="altered")
 
 
-def _read(file: SkillFile) -> tuple[Table, list[Reason]]:
+def _ends_early(file: SkillFile, end: int) -> bool:
+    if file.text.startswith("\n---", end - len("\n---")):
+        return False
     frontmatter = file.document.frontmatter
-    if frontmatter is None and not file.text.lstrip("\ufeff").startswith("---"):
-        return Table(), []
-    if frontmatter and frontmatter.fences.preamble.of(file.text):
-        return Table(), [_FIELDS_LOST]
-    try:
-        yaml = file.between(_OPENING, _CLOSING)
-        if frontmatter and frontmatter.error:
-            return Table(), [_FIELDS_LOST]
-        is_invalid = frontmatter and isinstance(frontmatter.strict, YamlError)
-        if frontmatter and is_invalid and all(map(_is_forgiven, frontmatter.repairs)):
-            return Table({entry.name: from_node(entry.value) for entry in frontmatter.entries}), []
-        return file.fields(valid_yaml, yaml), []
-    except DroppedError as error:
-        return Table(), [reasons.undocumented(r)._replace(key=None) for r in error.reasons]
+    return bool(
+        frontmatter and frontmatter.fences.closing and end <= frontmatter.fences.content.end
+    )
 
 
-def _is_forgiven(repair: Repair) -> bool:
-    """The two slips on record: a colon in the description, and the manual's own `[a] [b]`."""
-    is_one_line = len(repair.value) == repair.span.end - repair.span.start
-    if repair.key == "argument-hint":
-        return is_one_line and repair.value.startswith("[")
-    return is_one_line and repair.key == "description" and repair.culprit.start > repair.span.start
+def _text(fields: Table, key: str) -> str:
+    value = fields.get(key)
+    return as_string(value) if isinstance(value, Scalar) else ""
 
 
-def _first_line(file: SkillFile) -> str:
-    frontmatter = file.document.frontmatter
-    is_seen = frontmatter and not frontmatter.fences.preamble.of(file.text)
-    line = _FIRST_LINE.search(file.text, file.document.body_span.start if is_seen else 0)
-    return line[0] if line else ""
+def _first_line(text: str, start: int) -> str:
+    found = _FIRST_LINE.search(text, start)
+    return _cut(_HEADING.sub("", trimmed(found[0])) if found else "Skill", _FIRST_LINE_UNITS, "...")
+
+
+def _as_listed(description: str, fields: Table) -> str:
+    if when := as_string(fields.get("when_to_use", NOTHING)):
+        description += f" - {when}"
+    return _cut(_visible(description), _LISTED_UNITS, "…")
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub(" ", _TERMINAL_CODE.sub("", text))
+
+
+def _cut(text: str, units: int, mark: str) -> str:
+    return text if length(text) <= units else sliced(text, units - len(mark)) + mark
+
+
+def _waits_for_paths(fields: Table) -> bool:
+    """The model hears of such a skill only once it touches a file that matches."""
+    paths = fields.get("paths", NOTHING)
+    items = paths if isinstance(paths, list) else [paths]
+    patterns = ",".join(as_string(item) for item in items if CORE.kind(item) == "text").split(",")
+    return any(pattern.strip().removesuffix("/**") not in ("", "**") for pattern in patterns)
 
 
 _COMMANDS = """
@@ -120,19 +143,23 @@ PROFILE = Profile(
     title="Claude Code",
     rank=50,
     is_library_target=True,
-    version="2.1.304",
-    evidence="documented",
+    version="2.1.358",
+    evidence="measured",
     sources=(
+        "npm `@anthropic-ai/claude-code`",
         "https://code.claude.com/docs/en/skills",
         "https://code.claude.com/docs/en/commands",
         "anthropics/claude-code, `CHANGELOG.md` at 5cfc0a1",
     ),
     summary=(
         "Every field is optional: the name defaults to the folder's, and the description to the "
-        "body's first line. Frontmatter that is not on line 1, or is not YAML, leaves a skill "
-        "with no fields. A colon in a description and `argument-hint: [a] [b]` are forgiven; "
-        "whether other missing quotes are is unknown. The model is shown 1,536 characters of a "
-        "description. The folder names `synced` and `anthropic-skills` are reserved."
+        "body's first line. The frontmatter must start on line 1, and ends at the next `---`, "
+        "even inside a value. If it is not YAML, each top-level value that holds punctuation is "
+        "put in quotes for a second try. That forgives `Use when: asked`, but it also quotes the "
+        "`>` of `description: >`. If the second try fails, the skill loads with no fields, so a "
+        "manual-only skill is offered to the model. The model is shown the description and "
+        "`when_to_use`, cut at 1,536 UTF-16 units, and a skill with `paths` only once it touches "
+        "a matching file. The folder names `synced` and `anthropic-skills` are reserved."
     ),
     load=_load,
     switch=Switch(
@@ -148,7 +175,10 @@ PROFILE = Profile(
         subfolders=(".claude/skills",),
         depth=1,
         root_file=False,
+        hidden_folders=True,
         linked_folders=True,
+        linked_files=True,
+        nearest_wins=True,
         clash="user",
         clash_by_folder=True,
     ),
@@ -156,7 +186,8 @@ PROFILE = Profile(
     reads_commands=True,
     validator="claude plugin validate",
     validated_fields=frozenset({"name", "description", "allowed-tools", "shell"}),
-    other_file_case="unknown",
+    bad_bytes="altered",
+    utf_16="altered",
     fields=frozenset(FIELDS) - {"license", "compatibility", "metadata", "version", "mode"},
     ignores_others=True,
     has_listed_tools=True,

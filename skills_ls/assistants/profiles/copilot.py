@@ -1,22 +1,21 @@
 """GitHub Copilot in VS Code."""
 
 import re
-from collections.abc import Iterator
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
+from skills_ls.assistants.parsers.javascript_values import length, sliced
 from skills_ls.assistants.parsers.libyaml import from_node
-from skills_ls.assistants.parsers.tree import Scalar, Table
+from skills_ls.assistants.parsers.tree import Scalar, Table, Value
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
-from skills_ls.spec.fields import BOOLEANS
 from skills_ls.syntax import nodes
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.repair import fold
 from skills_ls.text.words import composed
 
-_SWITCHES = {"disable-model-invocation": "true", "user-invocable": "false"}
+_SWITCHES = ("disable-model-invocation", "user-invocable")
 _CLOSED_EARLY = re.compile(r"""\[[^\[\]]*+\]|"([^"\\]*+)"|'([^']*+)'(?!')""")
 _TAG = re.compile(r"<[^>]++>")
 _LENGTH = 1024
@@ -36,7 +35,7 @@ def _load(file: SkillFile) -> Loaded:
     fields = file.agreed or _read(file)
     if fields is None:
         return Loaded(file.folder, None, Table(), (_UNKNOWN,))
-    found = list(_unread_switches(fields))
+    found = []
     name = file.document.field("name") or file.folder
     if name != file.folder and composed(name) != composed(file.folder):
         name = file.folder
@@ -47,7 +46,7 @@ def _load(file: SkillFile) -> Loaded:
         found.append(reasons.unless_scalar(fields, "description") or _UNLISTED)
         found[-1] = found[-1]._replace(effect="altered")
     description = _as_listed(description, found)
-    return Loaded(name, description or None, fields, tuple(found))
+    return Loaded(name, description or None, fields, tuple(found), is_withheld=not description)
 
 
 def _read(file: SkillFile) -> Table | None:
@@ -81,15 +80,8 @@ def _entries(frontmatter: Frontmatter) -> Table | None:
     return fields
 
 
-def _unread_switches(fields: Table) -> Iterator[Reason]:
-    for key, spelling in _SWITCHES.items():
-        value = fields.get(key)
-        is_meant = (
-            isinstance(value, Scalar) and BOOLEANS.get(value.text.lower()) is BOOLEANS[spelling]
-        )
-        if is_meant and isinstance(value, Scalar) and value.text != spelling:
-            message = f"`{key}: {value.text}` counts as unset"
-            yield reasons.differs("altered", message, f"Write `{spelling}`.", key)
+def _boolean(value: Value) -> bool | None:
+    return {"true": True, "false": False}.get(value.text) if isinstance(value, Scalar) else None
 
 
 def _as_listed(description: str, found: list[Reason]) -> str:
@@ -101,13 +93,10 @@ def _as_listed(description: str, found: list[Reason]) -> str:
         remedy = "Reword it without angle brackets."
         reason = reasons.differs("altered", message, remedy, "description")
         found.append(reason._replace(culprit=tag[0]))
-    units = text.encode("utf-16-le", "replace")
-    if len(units) <= 2 * _LENGTH:
+    if length(text) <= _LENGTH:
         return text
-    message = f"`description` is cut at {_LENGTH:,} UTF-16 units, of which an emoji takes two"
-    by_units = reasons.differs("altered", message, "Shorten it.", "description")
-    found.append(reasons.too_long("description", text, _LENGTH, "altered") or by_units)
-    return units[: 2 * _LENGTH].decode("utf-16-le", "ignore")
+    found.append(reasons.too_many_units(text, _LENGTH, "altered"))
+    return sliced(text, _LENGTH).removesuffix("\ufffd")
 
 
 PROFILE = Profile(
@@ -118,13 +107,14 @@ PROFILE = Profile(
     evidence="documented",
     sources=("microsoft/vscode, `chat/common/promptSyntax` and `base/common/yaml.ts` at 661626d",),
     summary=(
-        "Copilot Chat in VS Code; the Copilot CLI is not covered. The name is always the "
+        "Copilot Chat in VS Code; the Copilot CLI has a loader of its own. The name is always the "
         "folder's. Its own lenient parser drops nothing, but loses every key after a value such "
         "as `[a] b`, and takes only `true` and `false` for booleans. Text in angle brackets is "
         "deleted from the description, which is cut at 1,024 UTF-16 units. Without one, the model "
         "never sees the skill."
     ),
     load=_load,
+    boolean=_boolean,
     search=Search(
         project=(".agents/skills", ".github/skills", ".claude/skills"),
         user=(".agents/skills", ".copilot/skills", ".claude/skills"),

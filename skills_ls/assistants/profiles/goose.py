@@ -8,10 +8,6 @@ from skills_ls.assistants.parsers.tree import NOTHING, Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
 
-_EARLY_END = reasons.differs(
-    "altered", "`---` ends the frontmatter even inside a line", "Write the dashes another way."
-)
-
 
 def _load(file: SkillFile) -> Loaded:
     start = file.text.find("---") + len("---")
@@ -22,9 +18,11 @@ def _load(file: SkillFile) -> Loaded:
         return _skill(file.agreed or file.fields(serde_yaml, file.text[start:end].strip()))
     try:
         fields = file.fields(serde_yaml, file.text[start:end].strip())
-        return _skill(fields)._replace(quirk=_EARLY_END)
+        return _skill(fields)._replace(quirk=reasons.early_end(end))
     except DroppedError as error:
-        raise DroppedError(_EARLY_END._replace(effect="dropped", certain=False)) from error
+        raise DroppedError(
+            reasons.early_end(end)._replace(effect="dropped", certain=False)
+        ) from error
 
 
 def _skill(fields: Table) -> Loaded:

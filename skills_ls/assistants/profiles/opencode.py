@@ -45,7 +45,8 @@ def _load(file: SkillFile) -> Loaded:
         reasons.unless_text(fields, "description", _SCHEMA) if has_description else None,
     )
     name, description = reasons.text_of(fields, "name"), reasons.text_of(fields, "description")
-    return Loaded(name, description, fields, () if has_description else (_UNLISTED,))
+    found = () if has_description else (_UNLISTED,)
+    return Loaded(name, description, fields, found, is_withheld=not has_description)
 
 
 def _read(file: SkillFile, start: int) -> Table:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import reasons
-from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.libyaml import serde_yaml
-from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.serde import struct_faults
 from skills_ls.assistants.parsers.tree import Scalar, Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
@@ -20,9 +18,6 @@ _NAME = re.compile(r"[a-z0-9-]++")
 _SWITCH = "disable-model-invocation"
 _FILE_BYTES = 100 << 10
 _DESCRIPTION_BYTES = 1024
-_TOO_LARGE = reasons.differs(
-    "dropped", "the file is larger than 100 KiB", "Move detail into files that the body links to."
-)
 
 
 def _load(file: SkillFile) -> Loaded:
@@ -35,9 +30,8 @@ def _load(file: SkillFile) -> Loaded:
         value.text if isinstance(value := fields.get(key), Scalar) else ""
         for key in ("name", "description")
     )
-    is_large = len(file.text) * 4 > _FILE_BYTES and len(file.text.encode()) > _FILE_BYTES
     reasons.drop_for(
-        _TOO_LARGE if is_large else None,
+        reasons.too_large(file.text, _FILE_BYTES, "100 KiB"),
         *struct_faults(fields, ("name", "description"), (_SWITCH,)),
         *_faults(fields, name, description),
     )
@@ -56,10 +50,8 @@ def _faults(fields: Table, name: str, description: str) -> Iterator[Reason | Non
     yield reasons.too_long("name", name, 64)
     if name and not _NAME.fullmatch(name):
         yield reasons.bad_name("holds more than a-z, 0-9 and hyphens")
-    if _SWITCH in fields and CORE.kind(fields[_SWITCH]) != "boolean":
-        message = f"`{_SWITCH}` is neither `true` nor `false`"
-        remedy = "Write `true` or `false`, without quotes."
-        yield Reason(Cause.WRONG_TYPE, "dropped", message, remedy, _SWITCH, certain=False)
+    if fault := reasons.unless_boolean(fields, _SWITCH):
+        yield fault._replace(certain=False)
 
 
 PROFILE = Profile(

@@ -5,13 +5,12 @@ import os
 import sys
 from argparse import Namespace
 
-from skills_ls.assistants import PROFILES
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.baseline import (
     open_baseline,
 )
-from skills_ls.cli.opening import inputs_of
+from skills_ls.cli.opening import inputs_of, targets_of
 from skills_ls.cli.parallel import Parsed, check_files
 from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
@@ -43,7 +42,8 @@ def check(args: Namespace) -> int:
 
 
 def _check(args: Namespace, given: Unpacked) -> int:
-    inputs, parsed = inputs_of(args, _targets(args)), Parsed()
+    targets = targets_of(args)
+    inputs, parsed = inputs_of(args, {"targets": targets} if targets else {}), Parsed()
     written = [path for path in given.paths if not args.skip_unrelated or is_related(path)]
     if given.paths and not written:
         return 0
@@ -75,14 +75,6 @@ def _check(args: Namespace, given: Unpacked) -> int:
     failing = ("error", "warning") if args.strict else ("error",)
     failed = any(problem.severity in failing for report in reports for problem in report.problems)
     return int(failed or not all_found)
-
-
-def _targets(args: Namespace) -> dict[str, object]:
-    targets = [target for given in args.target or () for target in given.split(",")]
-    for target in targets:
-        if target not in PROFILES:
-            raise UsageError(f"there is no target `{target}`; choose from {', '.join(PROFILES)}")
-    return {"targets": targets} if targets else {}
 
 
 def _warn_of_silencing_settings(snapshot: Snapshot) -> None:

@@ -1,88 +1,118 @@
-"""The skills-by-assistants table."""
+"""The `compat` report: for each skill, a line for each group of assistants that agree."""
 
 import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from shutil import get_terminal_size
+from typing import NamedTuple
 
-from skills_ls.assistants import PROFILES
-from skills_ls.cli.terminal import Paint, clip, pad, painter, shown_path, width
+from skills_ls.cli.terminal import Paint, painter, shown_path
 from skills_ls.service.results import AssistantVerdict, SkillCompat
 from skills_ls.text.escape import printable
 
+# The gravest first.
 _MARKS = {
-    "loads": ("✓", "good"),
-    "altered": ("~", "warning"),
     "dropped": ("✗", "error"),
+    "altered": ("~", "warning"),
     "unknown": ("?", "dim"),
+    "loads": ("✓", "good"),
+    "not found here": ("○", "dim"),
 }
-_NAME_CELLS = 24
-_ROWS_PER_HEADER = 20
 
-_Absence = tuple[str, str]
-"""An assistant's title, and why it does not find a skill."""
+
+class _Note(NamedTuple):
+    """What some assistants have in common."""
+
+    verdict: str
+    reason: str = ""
+    remedy: str = ""
+
+
+_Said = tuple[_Note, str]
+"""A note, and the title of an assistant that it holds for."""
 
 
 def compat_table(skills: list[SkillCompat]) -> Iterator[str]:
-    paint, columns = painter(sys.stdout), get_terminal_size((100, 0)).columns
-    names = [clip(printable(skill["name"]), _NAME_CELLS) for skill in skills]
-    first = max(map(width, names))
-    headings = [(*key.replace("-", "- ", 1).split(), "")[:2] for key in PROFILES]
-    widths = [max(3, *map(len, heading)) for heading in headings]
-
+    paint = painter(sys.stdout)
     # Most reasons for not finding a skill hold for its whole root; those stand once, at the end.
-    absences = Counter(absence for skill in skills for absence in _absences(skill))
-    for index, (name, skill) in enumerate(zip(names, skills, strict=True)):
-        if index % _ROWS_PER_HEADER == 0:
-            for words in zip(*headings, strict=True):
-                line = " ".join([" " * first, *map(str.center, words, widths)])
-                yield paint("bold", line.rstrip())
-        cells = (
-            _cell(v, w, paint) for v, w in zip(skill["assistants"].values(), widths, strict=True)
-        )
-        yield " ".join([paint("bold", pad(name, first)), *cells]).rstrip()
-        own = (absence for absence in _absences(skill) if absences[absence] == 1)
-        if notes := [*_notes(skill, paint, columns), *_absence_notes(own, paint, columns)]:
-            yield from (paint("dim", f"  {printable(shown_path(skill['location']))}"), *notes, "")
-    legend = "  ".join(f"{paint(style, mark)} {word}" for word, (mark, style) in _MARKS.items())
-    yield f"{legend}  ( ) once moved: it does not look here, or another copy wins"
-    yield from _absence_notes((each for each in absences if absences[each] > 1), paint, columns)
+    absences = Counter(said for skill in skills for said in _absences(skill))
+    for skill in skills:
+        yield from _skill(skill, paint, in_full=len(skills) == 1)
+        yield from _lines((said for said in _absences(skill) if absences[said] == 1), paint)
+    if shared := [said for said, times in absences.items() if times > 1]:
+        yield from ("", paint("bold", "For several skills"), *_lines(shared, paint))
+    yield ""
+    yield "  ".join(f"{paint(style, mark)} {word}" for word, (mark, style) in _MARKS.items())
+    yield from (paint("dim", line) for line in _releases(skills[0]["assistants"].values()))
 
 
-def _cell(verdict: AssistantVerdict, cells: int, paint: Paint) -> str:
-    mark, style = _MARKS[verdict["verdict"]]
-    return (
-        (mark if verdict["found"] else f"({mark})").center(cells).replace(mark, paint(style, mark))
+def _skill(skill: SkillCompat, paint: Paint, *, in_full: bool) -> Iterator[str]:
+    verdicts = list(skill["assistants"].values())
+    targets = [verdict for verdict in verdicts if verdict["target"]]
+    others = [verdict for verdict in verdicts if not verdict["target"]]
+    gravest = min((each["verdict"] for each in targets or others), key=list(_MARKS).index)
+    mark, style = _MARKS[gravest]
+    name, path = printable(skill["name"]), printable(shown_path(skill["location"]))
+    yield f"{paint(style, mark)} {paint('bold', name)}  {paint('dim', path)}"
+    if in_full or gravest != "loads":
+        yield from _lines((said for each in targets for said in _notes(each)), paint)
+    if in_full and others:
+        yield paint("dim", "  Not its targets:")
+        yield from _lines((said for each in others for said in _notes(each)), paint)
+    elif brief := _in_brief(others):
+        yield from (paint("dim", f"  {line}") for line in _wrapped(f"Not its targets:{brief}"))
+
+
+def _in_brief(verdicts: list[AssistantVerdict]) -> str:
+    """Only who does not load it as written."""
+    titles = {
+        word: [each["title"] for each in verdicts if each["verdict"] == word] for word in _MARKS
+    }
+    return "".join(
+        f" {_MARKS[word][0]} {', '.join(some)}"
+        for word, some in titles.items()
+        if some and word != "loads"
     )
 
 
-def _notes(skill: SkillCompat, paint: Paint, columns: int) -> Iterator[str]:
-    """One note for each reason, naming all the assistants that share it."""
-    shared: dict[tuple[str, str, str], list[str]] = {}
-    for verdict in skill["assistants"].values():
-        for reason, remedy in zip(verdict["reasons"], verdict["remedies"], strict=True):
-            shared.setdefault((verdict["verdict"], reason, remedy), []).append(verdict["title"])
-    order = ["dropped", "altered", "unknown", "loads"]
-    for key, titles in sorted(shared.items(), key=lambda item: order.index(item[0][0])):
-        mark, style = _MARKS[key[0]]
-        room = max(columns - 6, 40)
-        first, *rest = textwrap.wrap(printable(f"{', '.join(titles)}: {key[1]}"), room)
+def _notes(verdict: AssistantVerdict) -> list[_Said]:
+    pairs = list(zip(verdict["reasons"], verdict["remedies"], strict=True)) or [("", "")]
+    return [(_Note(verdict["verdict"], *pair), verdict["title"]) for pair in pairs]
+
+
+def _absences(skill: SkillCompat) -> list[_Said]:
+    return [
+        (_Note("not found here", why), verdict["title"])
+        for verdict in skill["assistants"].values()
+        if (why := verdict["whyNotFound"])
+    ]
+
+
+def _lines(said: Iterable[_Said], paint: Paint) -> Iterator[str]:
+    groups: dict[_Note, list[str]] = {}
+    for note, title in said:
+        groups.setdefault(note, []).append(title)
+    remedies = set[str]()
+    for note in sorted(groups, key=lambda note: list(_MARKS).index(note.verdict)):
+        mark, style = _MARKS[note.verdict]
+        titles = ", ".join(groups[note])
+        first, *rest = _wrapped(f"{titles}: {note.reason}" if note.reason else titles)
         yield f"  {paint(style, mark)} {first}"
         yield from (f"    {line}" for line in rest)
-        yield from (paint("dim", f"    {line}") for line in textwrap.wrap(printable(key[2]), room))
+        if note.remedy not in remedies:
+            remedies.add(note.remedy)
+            yield from (paint("dim", f"    {line}") for line in _wrapped(note.remedy))
 
 
-def _absences(skill: SkillCompat) -> list[_Absence]:
-    verdicts = skill["assistants"].values()
-    return [(verdict["title"], why) for verdict in verdicts if (why := verdict["whyNotFound"])]
+def _releases(verdicts: Iterable[AssistantVerdict]) -> Iterator[str]:
+    releases: dict[str, list[str]] = {"measured": [], "documented": []}
+    for verdict in verdicts:
+        releases[verdict["evidence"]].append(f"{verdict['title']} {verdict['version']}")
+    for label, named in zip(("Measured", "From documents"), releases.values(), strict=True):
+        yield from _wrapped(f"{label}: {', '.join(named)}") if named else ()
 
 
-def _absence_notes(absences: Iterable[_Absence], paint: Paint, columns: int) -> Iterator[str]:
-    shared: dict[str, list[str]] = {}
-    for title, reason in absences:
-        shared.setdefault(reason, []).append(title)
-    for reason, titles in shared.items():
-        note = printable(f"( ) {', '.join(titles)}: {reason}")
-        lines = textwrap.wrap(note, max(columns - 2, 40), subsequent_indent="    ")
-        yield from (paint("dim", f"  {line}") for line in lines)
+def _wrapped(text: str) -> list[str]:
+    room = max(get_terminal_size((100, 0)).columns - len("    "), 40)
+    return textwrap.wrap(printable(text), room, break_on_hyphens=False)

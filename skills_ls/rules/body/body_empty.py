@@ -1,10 +1,12 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.rules.targets import blaming, effects, with_effects
 
 _INK = re.compile(r"\S")
 
@@ -13,13 +15,17 @@ def check(subject: Subject) -> Iterator[Finding]:
     document, frontmatter = subject.document, parsed(subject)
     if not frontmatter or not (closing := frontmatter.fences.closing):
         return
-    # Hooks are work enough for a skill, and text above the frontmatter is a misplaced body.
-    if frontmatter.get("hooks") or frontmatter.fences.preamble.of(document.text).strip():
+    # Text above the frontmatter is a misplaced body.
+    preamble = frontmatter.fences.preamble.of(document.text)
+    if preamble.strip() or _INK.search(document.text, *document.body_span):
         return
-    if not _INK.search(document.text, *document.body_span):
-        yield Finding(
-            closing, "Nothing follows the frontmatter, so the skill gives no instructions"
-        )
+    has_hooks = frontmatter.get("hooks")  # They are work enough for a skill.
+    drops = effects(subject, blaming(Cause.NO_BODY)) if subject.settings.targets else []
+    if drops:
+        yield with_effects(subject, Finding(closing, "nothing follows the frontmatter"), drops)
+    elif not has_hooks:
+        message = "Nothing follows the frontmatter, so the skill gives no instructions"
+        yield Finding(closing, message)
 
 
 RULE = Rule(
@@ -30,9 +36,10 @@ The skill has no body.
 
 The description only decides when a skill is picked. The body is what the model gets on activation,
 as the [specification](https://agentskills.io/specification) lays out, so this skill activates and
-says nothing. A skill that registers `hooks` needs no body.
+says nothing. Cline 3.0.76 drops it. Elsewhere a skill that registers `hooks` needs no body.
 """,
     check=check,
     bad=with_body(""),
     good=with_body("List the form's fields, then ask for each value."),
+    by_target=True,
 )

@@ -23,6 +23,7 @@ _NOT_OURS = (
     Cause.IGNORED_KEY,
     Cause.FILE_NAME_CASE,
     Cause.NAME_UNLIKE_FOLDER,
+    Cause.NO_BODY,
 )
 _MOST_CAUSES = 10
 _MOST_FINDINGS = 100
@@ -64,7 +65,7 @@ def _kind(reason: Reason) -> Cause | str:
 def _other_rules(reason: Reason) -> tuple[str, ...]:
     """The rules that may have reported it already."""
     if reason.cause is not Cause.QUIRK:
-        return RULES_FOR[reason.cause]
+        return tuple(rule for rule in RULES_FOR[reason.cause] if rule != RULE.id)
     field = FIELDS.get((reason.key or "").lower().replace("_", "-"))
     if field and field.shape == "boolean":
         return "field-type", "field-misspelt"
