@@ -31,19 +31,19 @@ def test_text_shows_the_line_with_carets_under_wide_characters(project):
         "",
         "Checked 1 skill: 1 error. 1 can be fixed with --fix.",
     ]
-    assert "\x1b[1;33mwarning" in run("check", cwd=project, env={"FORCE_COLOR": "1"}).stdout
+    assert "\x1b[1;31merror" in run("check", cwd=project, status=1, env={"FORCE_COLOR": "1"}).stdout
 
 
 def test_json_counts_from_one_in_code_points(project):
     add_skill(project, "a", "😀한: b")
     add_skill(project, "clean", root="lib")
-    result = json.loads(run("check", "--format", "json", cwd=project).stdout)
+    result = json.loads(run("check", "--format", "json", cwd=project, status=1).stdout)
     del result["diagnostics"][0]["message"]
     place = {"line": 3, "column": 16, "endLine": 3, "endColumn": 17}
     found = {
         "path": PATH,
         "rule": "unquoted-value",
-        "severity": "warning",
+        "severity": "error",
         **place,
         "fixable": True,
     }
@@ -52,7 +52,7 @@ def test_json_counts_from_one_in_code_points(project):
 
 def test_exit_statuses(project):
     assert "no skills under" in run("check", cwd=project, status=1).stderr
-    add_skill(project, "a", "Use when: asked")
+    add_skill(project, "a", body="See [it](gone.md).")
     run("check", cwd=project, status=0)
     run("check", "--strict", cwd=project, status=1)
     for wrong in (["missing"], ["--target", "nobody"], ["--settings", "{"], ["--nope"]):
@@ -161,7 +161,7 @@ def test_a_baseline_hides_old_findings_wherever_they_move(project):
     ids=["graver", "another field", "another secret"],
 )
 def test_a_baseline_does_not_hide_another_finding_of_the_same_rule(project, old, new):
-    strict = ("check", "--strict", "--baseline", "base.json")
+    strict = ("check", "--strict", "--baseline", "base.json", "--target", "codex")
     add_skill(project, "a", *old)
     assert "hides 1" in run(*strict, "--update-baseline", cwd=project).stdout
     add_skill(project, "a", *new)
@@ -223,7 +223,7 @@ def test_sarif(project):
 
 def test_many_processes_give_the_result_of_one(project):
     for number in range(100):
-        add_skill(project, f"s{number}", f"Use when: {number} is asked for")
+        add_skill(project, f"s{number}", f"Use when {number} is asked for, as in issue #1")
     result = run_json("check", cwd=project)["diagnostics"]
     halves = [sorted(project.glob(f".agents/skills/{glob}")) for glob in ("s[0-4]*", "s[5-9]*")]
     assert result == [
