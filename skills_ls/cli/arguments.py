@@ -1,12 +1,15 @@
 """Every command and flag. `run` names the function in `commands/` that carries a command out."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from skills_ls import __version__
+from skills_ls.cli.overview import overview
 from skills_ls.service.operations import OPERATIONS
+
+_INTRODUCTION = "The language server for Agent Skills. With no command, it serves an editor."
 
 
 class UsageError(Exception):
@@ -28,7 +31,8 @@ class _Parser(ArgumentParser):
 def build_parser() -> ArgumentParser:
     parser = _Parser(
         prog="skills-ls",
-        description="The language server for Agent Skills. With no command, it serves an editor.",
+        usage="skills-ls [OPTIONS] [COMMAND] ...",
+        formatter_class=RawDescriptionHelpFormatter,
         epilog="Exit status: 0 fine, 1 errors found or activation refused, 2 wrong usage.",
     )
     parser.add_argument("-V", "--version", action="version", version=f"skills-ls {__version__}")
@@ -36,10 +40,14 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--clientProcessId", help=SUPPRESS)  # some editors add it unasked
     _workspace_flags(parser)
     parser.set_defaults(run="serve.language_server", workspace=[], trust=False, settings=None)
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    commands = parser.add_subparsers(
+        dest="command", metavar="COMMAND", prog="skills-ls", help=SUPPRESS
+    )
+    summaries: dict[str, str] = {}
 
     def command(name: str, run: str, summary: str, json: bool = True) -> _Parser:
-        added = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        summaries[name] = summary
+        added = commands.add_parser(name, description=f"{summary.capitalize()}.")
         added.set_defaults(run=run)
         _workspace_flags(added)
         if json:
@@ -84,6 +92,7 @@ def build_parser() -> ArgumentParser:
         help="send no structuredContent, for a host that gives its model that in place of the text",
     )
     command("schema", "reference.schema", "print the settings' JSON Schema", json=False)
+    parser.description = f"{_INTRODUCTION}\n\n{overview(summaries)}"
     return parser
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pytest
@@ -127,3 +128,14 @@ def test_the_table_says_once_why_an_assistant_does_not_find_a_roots_skills(proje
     for name in "ab":
         add_skill(project, name)
     assert run("compat", cwd=project).stdout.count("Claude Code: it does not read `.agents") == 1
+
+
+def test_help_lists_every_command_once_under_its_job(project):
+    printed = run("--help", cwd=project).stdout
+    groups = dict(re.findall(r"commands to (.+):\n((?:  .+\n)+)", printed))
+    listed = [line.split()[0] for lines in groups.values() for line in lines.splitlines()]
+    accepted = re.findall(
+        r"[\w-]+", run("nope", cwd=project, status=2).stderr.split("choose from")[1]
+    )
+    assert sorted(listed) == sorted(accepted)
+    assert "audit" in groups["decide whom to trust"]

@@ -61,7 +61,7 @@ def keys_of(label, value):
 
 def commands(project):
     usage = run("--help", cwd=project, env={"COLUMNS": "200"}).stdout
-    for command in ["", *re.findall(r"^    (\w+) ", usage, re.MULTILINE)]:
+    for command in ["", *re.findall(r"^  ([a-z][\w-]*) ", usage, re.MULTILINE)]:
         text = run(*command.split(), "--help", cwd=project, env={"COLUMNS": "200"}).stdout
         for line in re.findall(r"^  (-\S+(?:,? \S+)*)", text, re.MULTILINE):
             for flag in re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", line):

@@ -75,8 +75,8 @@ def _handler(handler: Node) -> Iterator[Finding]:
     for key in HANDLERS[name]:
         if not (entry := handler.get(key)) or is_blank(entry):
             yield Finding(kind.span, f"A handler of type `{name}` needs `{key}`")
-        elif not isinstance(entry.value, Scalar):
-            yield Finding(entry.key.span, f"`{key}` takes text, in quotes if it holds YAML's signs")
+        elif type_of(entry.value) != "text":
+            yield Finding(entry.key.span, f"`{key}` takes text; put the value in quotes")
     if timeout := handler.get("timeout"):
         seconds = to_json(timeout.value)
         if not (
