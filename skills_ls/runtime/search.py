@@ -3,12 +3,13 @@
 The constants were chosen on half of the requests that `python -m tests.benchmark.search` reads.
 """
 
+import copy
 import heapq
 import math
 import re
 import struct
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -46,6 +47,9 @@ _MENTIONS_FOR_NAME = 5
 # in which a common term counts least, and a long request's commonest terms.
 _SKILLS_PER_TERM = 200
 _POSTINGS_PER_QUERY = 2500
+# The terms of a changed or removed skill stay behind and skew scores a little. Past this share of
+# such skills, the index is made anew.
+_STALE_SHARE = 0.01
 
 # A posting is one integer, so that sorting puts the weakest first: a strength, then a skill.
 _SKILL_BITS, _FULL_STRENGTH = 20, 4000
@@ -59,16 +63,28 @@ class Match(NamedTuple):
 
 
 class SearchIndex:
-    def __init__(self, skills_with_text: Iterable[tuple[Skill, str]]) -> None:
+    """It never changes once it is made, so any thread may search it."""
+
+    def __init__(
+        self, skills: Sequence[Skill], read: Callable[[str], str], earlier: "SearchIndex | None"
+    ) -> None:
+        """`read` gives a file's text. Only the skills that `earlier` lacks are read."""
         # Apart, because a word that is in most bodies may still be in only one description.
         self._headers = _Field(weight=1, saturation=2, usual_length=45)
         self._bodies = _Field(weight=1.6, saturation=4, usual_length=800)
-        self._skills: list[Skill] = []
-        for number, (skill, text) in enumerate(skills_with_text):
+        self._skills: list[Skill | None] = []
+        unread = {_version(skill): skill for skill in skills}
+        if earlier:
+            kept = [old and unread.get(_version(old)) for old in earlier._skills]
+            if kept.count(None) <= _STALE_SHARE * len(kept):
+                self._headers, self._bodies = earlier._headers.copy(), earlier._bodies.copy()
+                self._skills = [old and unread.pop(_version(old)) for old in kept]
+        for number, skill in enumerate(unread.values(), start=len(self._skills)):
             self._skills.append(skill)
             pitch = _EXCLUSION.sub(" ", skill.summary.pitch)
             self._headers.add(number, terms_of(pitch), in_name=terms_of(skill.name))
-            self._bodies.add(number, terms_of(text), in_name={})
+            self._bodies.add(number, terms_of(read(skill.identity)), in_name={})
+        self._gone = [number for number, skill in enumerate(self._skills) if not skill]
 
     def best(self, query: str, limit: int) -> list[Match]:
         """Best first. A skill with no term in common is left out."""
@@ -86,8 +102,17 @@ class SearchIndex:
                 scores[number] = scores.get(number, 0.0) + worth * (posting >> _SKILL_BITS)
             if (room := room - len(postings)) <= 0:
                 break
-        best = heapq.nlargest(limit, scores, key=scores.__getitem__)
-        return [Match(self._skills[number], scores[number] / _FULL_STRENGTH) for number in best]
+        for number in self._gone:
+            scores.pop(number, None)
+        return [
+            Match(skill, scores[number] / _FULL_STRENGTH)
+            for number in heapq.nlargest(limit, scores, key=scores.__getitem__)
+            if (skill := self._skills[number])
+        ]
+
+
+def _version(skill: Skill) -> tuple[str, str, str]:
+    return skill.identity, skill.name, skill.summary.source
 
 
 def terms_of(text: str) -> Counter[str]:
@@ -119,6 +144,11 @@ class _Field:
         # Most terms are in one skill only, and bytes take half the memory of an array for those.
         self._postings: dict[str, bytes] = {}
         self._pruned = Counter[str]()
+
+    def copy(self) -> "_Field":
+        twin = copy.copy(self)
+        twin._postings, twin._pruned = self._postings.copy(), self._pruned.copy()
+        return twin
 
     def add(self, number: int, terms: Counter[str], in_name: Mapping[str, int]) -> None:
         length = 0.25 + 0.75 * terms.total() / self._usual_length

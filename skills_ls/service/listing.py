@@ -66,7 +66,8 @@ class Catalog(HostRequest[CatalogResult]):
         unlisted = self.unlisted(snapshot)
         built = catalog_of(snapshot, wording, budget, unlisted)
         if self.query and (built.shortened or built.omitted):
-            best = search_index_of(snapshot, False).best(self.query, len(snapshot.skills))
+            index = search_index_of(workspace, snapshot, of_all=False)
+            best = index.best(self.query, len(snapshot.skills))
             matches = [match.skill.name for match in best if match.skill.name not in unlisted]
             built = build_catalog(snapshot, wording, budget, unlisted, matches)
         return {

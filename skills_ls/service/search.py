@@ -27,7 +27,8 @@ class Search(HostRequest[SearchResult]):
     def run(self, workspace: Workspace) -> SearchResult:
         snapshot = self.served(workspace)
         unlisted = frozenset() if self.all else self.unlisted(snapshot)
-        matches = search_index_of(snapshot, self.all).best(self.query, self.limit + len(unlisted))
+        index = search_index_of(workspace, snapshot, self.all)
+        matches = index.best(self.query, self.limit + len(unlisted))
         found: list[FoundSkill] = [
             {
                 "name": skill.name,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from skills_ls.disk.files import read_text
 from skills_ls.index.placement import Found, Root
@@ -13,6 +13,7 @@ from skills_ls.runtime import catalog, tool
 
 if TYPE_CHECKING:
     from skills_ls.runtime.search import SearchIndex
+    from skills_ls.service.workspace import Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -57,13 +58,23 @@ def catalog_cut(snapshot: Snapshot, name: str) -> CatalogCut | None:
     return cuts_of(snapshot).get(name)
 
 
-@_per_snapshot
-def search_index_of(snapshot: Snapshot, of_all: bool) -> "SearchIndex":
-    """Of the skills that the model may invoke, or of all. Only a search ever builds it."""
+_search_indexes = WeakKeyDictionary["Workspace", dict[bool, tuple[ref[Snapshot], "SearchIndex"]]]()
+
+
+def search_index_of(workspace: "Workspace", snapshot: Snapshot, of_all: bool) -> "SearchIndex":
+    """Of the skills that the model may invoke, or of all. Only a search ever builds it.
+
+    It outlives its snapshot, so that the next one need not read every skill again.
+    """
     from skills_ls.runtime.search import SearchIndex  # its patterns are slow to compile
 
-    skills = snapshot.skills if of_all else catalog.offered(snapshot)
-    return SearchIndex((skill, _text_of(skill.identity)) for skill in skills)
+    indexes = _search_indexes.setdefault(workspace, {})
+    made_from, index = indexes.get(of_all, (None, None))
+    if not index or not made_from or made_from() is not snapshot:
+        skills = snapshot.skills if of_all else catalog.offered(snapshot)
+        index = SearchIndex(skills, _text_of, earlier=index)
+        indexes[of_all] = ref(snapshot), index
+    return index
 
 
 def _text_of(path: str) -> str:

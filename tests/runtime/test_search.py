@@ -1,8 +1,11 @@
+import shutil
 import unicodedata
 
 import pytest
 
 from skills_ls import Skills
+from skills_ls.disk.files import read_text
+from skills_ls.service import views
 from tests.support.doors import Daemon, run, run_json
 from tests.support.trees import add_skill
 
@@ -77,6 +80,19 @@ def test_a_common_word_keeps_the_skills_in_which_it_counts_most(project, skills)
     add_skill(project, "mail", "Mail.")
     assert names(skills.search("mail"))[0] == "mail"
     assert names(skills.search("s17 mail"))[0] == "s17"
+
+
+def test_after_a_change_only_the_changed_skills_are_read_again(project, skills, monkeypatch):
+    for number in range(300):
+        add_skill(project, f"s{number}", body="Herons." if number < 3 else "Other birds.")
+    assert names(skills.search("heron")) == ["s0", "s1", "s2"]
+    read = []
+    monkeypatch.setattr(views, "read_text", lambda path: read.append(path) or read_text(path))
+    changed = [add_skill(project, "s0", body="Egrets."), add_skill(project, "new", body="Herons.")]
+    shutil.rmtree(project / ".agents/skills/s1")
+    assert sorted(names(skills.search("heron", limit=2))) == ["new", "s2"]
+    assert names(skills.search("egret")) == ["s0"]
+    assert sorted(read) == sorted(map(str, changed))
 
 
 def test_a_query_decides_what_a_full_catalog_keeps(project, skills):
