@@ -33,7 +33,9 @@ def overlooks(profile: Profile, place: Place) -> Reason | None:
             "Move the skill into the workspace's own root.",
         ),
         (
-            in_root and search.depth is not None and depth > search.depth,
+            (in_root or place.area == "plugin")
+            and search.depth is not None
+            and depth > search.depth,
             False,
             f"skills more than {count(search.depth or 0, 'folder')} below a root",
             move_up,

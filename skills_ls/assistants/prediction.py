@@ -26,6 +26,8 @@ _GRAVITY: dict[Verdict, int] = {"loads": 0, "altered": 1, "unknown": 2, "dropped
 # Slips tried one by one: fewer in long frontmatter, as each try parses all of it.
 _MOST_TRIES = 16
 _CHARACTERS_TRIED = 32_000
+_LIMITS = ("disallowed-tools", "paths", "hooks")
+"""The restrictions besides the invocation settings."""
 _PAST_LIMIT = Reason(
     Cause.INVALID_YAML,
     "unknown",
@@ -97,6 +99,10 @@ class Predictor:
         if sweeping := [reason for reason in found if not reason.key or reason.loses_every_field]:
             # These stand for all that follows from them.
             is_lost = any(reason.loses_restriction for reason in self.departures(profile, loaded))
+            limits = (
+                key for key in _LIMITS if key in self.meaning.entries and key in profile.fields
+            )
+            is_lost |= any(key not in loaded.fields for key in limits)
             others = [reason for reason in found if reason not in sweeping]
             return loaded, [r._replace(loses_restriction=is_lost) for r in sweeping] + others
         explained = {reason.key for reason in found}

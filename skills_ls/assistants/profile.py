@@ -1,6 +1,6 @@
 """What we know of one assistant. Each module in `profiles/` holds one, as `PROFILE`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from skills_ls.assistants.parsers.tree import Scalar, Table, Value
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.assistants.switches import Switch
 from skills_ls.spec.fields import BOOLEANS
+from skills_ls.text.edits import Span
 
 
 def any_boolean(value: Value) -> bool | None:
@@ -137,13 +138,15 @@ class Profile:
     expands: frozenset[str] | None = None
     """The variables that it expands in a body; None if that is not known."""
     substitutes_arguments: bool = False
-    keeps_missing_arguments: bool = False
-    """It leaves `$49` as written unless it is given that many arguments."""
+    takes_for_argument: Callable[[str, int], bool] = lambda text, offset: True
+    """Whether it replaces the `$N` at this offset, given enough arguments."""
+    careless_release: str = ""
+    """An older release that replaces every `$N` for which it has an argument."""
     honours_dollar_escape: bool = False
     """It reads `\\$1` as the text `$1`."""
     runs_shell_directives: bool = False
-    directive_needs_blank: bool = False
-    """The `!` of a directive must start a line or follow a blank."""
+    shell_directives: Callable[[str, Span], Iterable[tuple[Span, str]]] | None = None
+    """Those that it runs, if that is not every `!` before text in backticks."""
     expands_only_when_typed: bool = False
     """Arguments and directives apply only when the user types `/name`."""
 

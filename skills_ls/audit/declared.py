@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from skills_ls.assistants.claude_body import shell_directives
 from skills_ls.audit.commands import facts_of_shell
 from skills_ls.audit.powers import Fact, Kind, Power
 from skills_ls.syntax.compose import compose
@@ -47,8 +48,12 @@ def powers_of_skill_file(document: Document) -> Iterator[Power]:
     if "!`" not in document.text and "```!" not in document.text:
         return
     # Code around a directive does not keep it from running.
-    for directive in find_directives(document):
-        yield Power("shell-on-load", directive.command, line(directive.span.start))
+    commands = {
+        span.start: text for span, text in shell_directives(document.text, document.body_span)
+    }
+    commands |= {directive.span.start: directive.command for directive in find_directives(document)}
+    for start, command in sorted(commands.items()):
+        yield Power("shell-on-load", command, line(start))
     for found in re.compile(_UNSPACED_DIRECTIVE).finditer(document.text, *document.body_span):
         if document.body.code_at(found.start()) is None:
             yield Power("shell-on-load", found[1], line(found.start()))

@@ -170,10 +170,10 @@ def _applies(row: Json, project: Project) -> bool:
 
 
 def _roots(install: _Install, store: str, files: _Files) -> Iterator[Root]:
-    if not os.path.isdir(install.path):
+    home = os.path.realpath(_in_local_marketplace(install.id, store, files) or install.path)
+    if not os.path.isdir(home):
         files.problems.append(f"The plugin {install.id} is missing from {install.path}")
         return
-    home = os.path.realpath(install.path)
     manifest = _manifest(home, files)
     listing = _marketplace_entry(install.id, home, store, files)
     name = manifest.get("name")
@@ -213,6 +213,18 @@ def _roots(install: _Install, store: str, files: _Files) -> Iterator[Root]:
     for kind, paths in found.items():
         for path in paths:
             yield Root(path, "plugin", kind=kind, plugin=plugin, plugin_root=home)
+
+
+def _in_local_marketplace(id: str, store: str, files: _Files) -> str | None:
+    """Claude Code 2.1.358 reads a plugin of a marketplace folder there, and not from its copy."""
+    known = files.whole(os.path.join(store, "known_marketplaces.json")).get(id.partition("@")[2])
+    source = known.get("source") if isinstance(known, dict) else None
+    if not isinstance(source, dict) or source.get("source") != "directory":
+        return None
+    if not _is_path(folder := source.get("path")):
+        return None
+    home = os.path.realpath(str(folder))
+    return _inside(home, _marketplace_entry(id, home, store, files).get("source"))
 
 
 def _manifest(home: str, files: _Files) -> Json:

@@ -58,7 +58,8 @@ class Placement(NamedTuple):
             name = clean_name(os.path.splitext(below)[0].replace(os.sep, ":"))
         else:
             name = summary.name or clean_name(self.folder_name)
-        return f"{clean_name(self.root.plugin)}:{name}" if self.root.plugin else name
+        prefix = f"{clean_name(self.root.plugin)}:" if self.root.plugin else ""
+        return prefix + (name.removeprefix(prefix) if self.root.kind == "skill" else name)
 
     def place(self) -> Place:
         """This route as the assistants' profiles take it."""

@@ -1,22 +1,31 @@
 """Text fields that are over their limit."""
 
-from skills_ls.assistants import PROFILES
+from skills_ls.assistants import PROFILES, Cause
 from skills_ls.config.settings import Severity
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.rule import Finding
-from skills_ls.rules.targets import sentence, who
+from skills_ls.rules.targets import blaming, effects, sentence, who
 from skills_ls.syntax.nodes import Entry, Scalar
 from skills_ls.text.edits import Span
 
 
-def refused_upload(subject: Subject, key: str, limit: int) -> list[Finding]:
+def refused_upload(subject: Subject, key: str, limit: int, *causes: Cause) -> list[Finding]:
+    """It names the targets that drop the skill for one of the `causes` too."""
     field = text_field(subject, key)
     if not field or not (finding := too_long(subject, *field, limit)):
         return []
     uploads = [profile.in_sentence for profile in PROFILES.values() if profile.role == "upload"]
-    message = f"{who(uploads, 'refuses', 'refuse')} this skill: {finding.message}"
-    severity: Severity | None = "info" if subject.is_for_its_plugin_alone else None
+    found = (
+        effect for effect in effects(subject, blaming(*causes)) if effect.reason.effect == "dropped"
+    )
+    dropping = [profile for profile, _ in found if profile.role == "assistant"]
+    outcome = who(uploads, "refuses", "refuse")
+    if dropping:
+        outcome = f"{who([p.in_sentence for p in dropping], 'drops', 'drop')} and {outcome}"
+    is_mild = subject.is_for_its_plugin_alone and all(map(subject.is_guest, dropping))
+    message = f"{outcome} this skill: {finding.message}"
+    severity: Severity | None = "info" if is_mild else None
     return [finding._replace(message=sentence(message), severity=severity)]
 
 

@@ -9,6 +9,7 @@ from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.document import decode
 from skills_ls.text.words import series
 from tests.oracle import records
+from tests.oracle.assistants import LOADERS
 from tests.oracle.edge_cases import edge_cases
 from tests.support.generated import check_generated
 
@@ -156,11 +157,7 @@ SEARCHERS = [profile for profile in ALL if not profile.search.anywhere]
 
 
 def test_the_page_is_current():
-    recorded = {
-        name: records.read(name)
-        for name in PROFILES
-        if (records.RECORDED / f"{name}.json").exists()
-    }
+    recorded = {name: records.read(name) for name in PROFILES if name in LOADERS}
     seeds = sorted({str(record["seed"]) for record in recorded.values()})
     page = PAGE.format(
         overview=table(

@@ -4,10 +4,9 @@ import pytest
 
 from skills_ls.assistants import PROFILES
 from tests.oracle import contents, places, records
+from tests.oracle.assistants import DISCOVERERS, LOADERS
 from tests.oracle.edge_cases import edge_cases
 from tests.oracle.generator import generate
-
-RECORDED = [name for name in PROFILES if (records.RECORDED / f"{name}.json").exists()]
 
 
 def disagreements(assistant, answered):
@@ -16,17 +15,17 @@ def disagreements(assistant, answered):
 
 
 def test_each_measured_profile_was_recorded_at_its_version():
-    measured = {p.id: p.version for p in PROFILES.values() if p.id in RECORDED}
-    assert {assistant: records.read(assistant)["version"] for assistant in RECORDED} == measured
+    measured = {p.id: p.version for p in PROFILES.values() if p.evidence == "measured"}
+    assert {assistant: records.read(assistant)["version"] for assistant in LOADERS} == measured
 
 
-@pytest.mark.parametrize("assistant", RECORDED)
+@pytest.mark.parametrize("assistant", LOADERS)
 def test_edge_cases(assistant):
     answers = records.read(assistant)["edge"]
     assert disagreements(assistant, [(case, answers[case.folder]) for case in edge_cases()]) == []
 
 
-@pytest.mark.parametrize("assistant", RECORDED)
+@pytest.mark.parametrize("assistant", LOADERS)
 def test_generated_files(assistant):
     record = records.read(assistant)
     agreed, total = record["figures"]["sample"]
@@ -34,7 +33,7 @@ def test_generated_files(assistant):
     assert len(found) <= total - agreed <= total // 100, found
 
 
-@pytest.mark.parametrize("assistant", RECORDED)
+@pytest.mark.parametrize("assistant", DISCOVERERS)
 def test_places_and_clashes(assistant):
     rows = records.read(assistant)["places"]
     assert any(row["kept"] for row in rows)
@@ -46,7 +45,7 @@ def test_corpus(corpus, corpus_verdicts):
     for row in corpus_verdicts:
         path = corpus / row["path"]
         case = contents.Case(path.parent.name, path.read_bytes(), path.name)
-        for assistant in PROFILES.keys() & row["loaders"]:
+        for assistant in LOADERS.keys() & row["loaders"]:
             verdict = row["loaders"][assistant]
             real = [verdict["name"], verdict["description"], None] if verdict["loaded"] else None
             assert contents.disagreement(assistant, case, real) is None

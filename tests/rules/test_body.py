@@ -116,10 +116,25 @@ def test_a_folder_variable_that_is_explained_or_has_no_relative_form():
 
 
 def test_a_price_and_an_awk_field_read_as_arguments():
-    price, field = findings(ARGUMENT, "Fee $1.50; awk '{print $2}'", path=CLAUDE)
+    price, field = findings(ARGUMENT, "Fee $1/month; awk '{print $2/9}'", path=CLAUDE)
     assert (price.underlined, price.severity, field.underlined) == ("$1", "warning", "$2")
-    assert next(iter(price.fixes.values())) == "Fee \\$1.50; awk '{print $2}'"
-    assert next(iter(field.fixes.values())) == "Fee $1.50; awk '{print $(2)}'"
+    assert next(iter(price.fixes.values())) == "Fee \\$1/month; awk '{print $2/9}'"
+    assert next(iter(field.fixes.values())) == "Fee $1/month; awk '{print $(2)/9}'"
+
+
+@pytest.mark.parametrize("body", ["Fee $1.50", "Fee $1,000", "Fee US$5", "awk '{print $1, $2}'"])
+def test_what_only_an_older_claude_code_replaces_is_info(body):
+    (seen,) = findings(ARGUMENT, body, settings={"targets": ["claude-code"]}, path=CLAUDE)
+    assert seen.severity == "info"
+    assert seen.message.startswith("Claude Code 2.1.304 takes") and "2.1.358 leaves" in seen.message
+
+
+def test_a_plugins_folder_stays_as_text_without_a_plugin():
+    body, rule = "Run ${CLAUDE_PLUGIN_ROOT}/a.py.", "variable-undefined"
+    (seen,) = findings(rule, body, "a.py", path=CLAUDE)
+    assert list(seen.fixes.values()) == ["Run ${CLAUDE_SKILL_DIR}/a.py."]
+    assert findings(rule, body, path="skills/pdf/SKILL.md") == []
+    assert findings(rule, f"In a plugin, `CLAUDE_PLUGIN_ROOT` is set. {body}", path=CLAUDE) == []
 
 
 def test_all_prices_are_one_finding():
@@ -165,6 +180,7 @@ def test_meant_placeholders_are_fine(body):
     [
         ("```\n!`date`\n```", "warning", "```\n! `date`\n```"),
         ("Write `` !`date` `` there.", "warning", "Write `` ! `date` `` there."),
+        ("Write `a !`date` b` there.", "info", "Write ` a ! `date` b` there."),
         ("Use `vec!` or `x`.", "info", "Use ` vec! ` or `x`."),
     ],
 )

@@ -283,6 +283,7 @@ def test_a_hosts_own_manifest_hides_claudes(project):
     [
         ("claude-code", ".claude/settings.json", '{"skillOverrides": {"pdf": "off"}}'),
         ("codex", "~/.codex/config.toml", '[[skills.config]]\nname = "pdf"\nenabled = false'),
+        ("copilot-cli", "~/.copilot/settings.json", '{"disabledSkills": ["pdf"]}'),
         ("gemini-cli", "~/.gemini/settings.json", '{"skills": {"disabled": ["PDF"]}}'),
         ("opencode", "opencode.json", '{"permission": {"skill": {"*": "allow", "p*": "deny"}}}'),
     ],

@@ -213,3 +213,18 @@ def test_a_running_server_follows_installs_and_switches(project, home):
         daemon.until(lambda: daemon.statuses() == {"office:pdf": "active"})
         switch(home / ".claude/settings.json", "office", False)
         daemon.until(lambda: daemon.statuses() == {})
+
+
+def test_a_name_that_has_its_plugins_prefix_gets_no_second_one(project, home):
+    install(home, "office", {"skills/pdf/SKILL.md": skill("office:pdf")})
+    assert names(project) == ["office:pdf"]
+
+
+def test_a_plugin_of_a_local_marketplace_is_read_where_it_lies(project, home, tmp_path):
+    install(home, "office", one_skill())
+    listing = json.dumps({"plugins": [{"name": "office", "source": "./office"}]})
+    files = {MARKETPLACE: listing, "office/skills/new/SKILL.md": skill("new")}
+    folder = str(write(tmp_path.resolve() / "market", files))
+    known = {"market": {"source": {"source": "directory", "path": folder}}}
+    write(home, {".claude/plugins/known_marketplaces.json": json.dumps(known)})
+    assert names(project) == ["office:new"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.assistants import reasons
+from skills_ls.assistants import claude_body, reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.claude_code import Reading, read
@@ -27,6 +27,12 @@ _INVISIBLE = re.compile(
 )
 _LISTED_UNITS = 1536
 _FIRST_LINE_UNITS = 100
+_WHEN_TO_USE_CUT = reasons.differs(
+    "altered",
+    f"`description` and `when_to_use` together are cut at {_LISTED_UNITS:,} characters",
+    "Shorten one of them.",
+    "when_to_use",
+)
 
 
 def _load(file: SkillFile) -> Loaded:
@@ -43,8 +49,11 @@ def _load(file: SkillFile) -> Loaded:
     )
     if length(description) > _LISTED_UNITS:
         found.append(reasons.too_many_units(description, _LISTED_UNITS, "altered"))
+    elif not is_manual and length(_with_when_to_use(description, fields)) > _LISTED_UNITS:
+        found.append(_WHEN_TO_USE_CUT)
     is_withheld = _waits_for_paths(fields)
-    shown = _visible(description) if is_manual else _as_listed(description, fields)
+    shown = _visible(description if is_manual else _with_when_to_use(description, fields))
+    shown = shown if is_manual else _cut(shown, _LISTED_UNITS, "…")
     return Loaded(
         name or file.folder, description, fields, tuple(found), shown=shown, is_withheld=is_withheld
     )
@@ -94,10 +103,9 @@ def _first_line(text: str, start: int) -> str:
     return _cut(_HEADING.sub("", trimmed(found[0])) if found else "Skill", _FIRST_LINE_UNITS, "...")
 
 
-def _as_listed(description: str, fields: Table) -> str:
-    if when := as_string(fields.get("when_to_use", NOTHING)):
-        description += f" - {when}"
-    return _cut(_visible(description), _LISTED_UNITS, "…")
+def _with_when_to_use(description: str, fields: Table) -> str:
+    when = as_string(fields.get("when_to_use", NOTHING))
+    return f"{description} - {when}" if when else description
 
 
 def _visible(text: str) -> str:
@@ -194,8 +202,9 @@ PROFILE = Profile(
     reserved_names=frozenset(_COMMANDS.split()),
     expands=frozenset(f"${{CLAUDE_{variable}}}" for variable in _VARIABLES),
     substitutes_arguments=True,
-    keeps_missing_arguments=True,
+    takes_for_argument=claude_body.takes_for_argument,
+    careless_release="2.1.304",
     honours_dollar_escape=True,
     runs_shell_directives=True,
-    directive_needs_blank=True,
+    shell_directives=claude_body.shell_directives,
 )

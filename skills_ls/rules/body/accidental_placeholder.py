@@ -42,24 +42,38 @@ def check(subject: Subject) -> Iterator[Finding]:
     if not (targets := [target for target in subject.targets if target.substitutes_arguments]):
         return
     for meaning, accidents in _accidents(document).items():
-        # Nobody gives a skill fifty arguments, so `$49` is always a missing one.
-        shown = min(accidents, key=lambda found: found.position > 9)
-        hit = [each for each in targets if shown.position <= 9 or not each.keeps_missing_arguments]
-        if not hit:
+        takers = {found: _takers(document.text, found, targets) for found in accidents}
+        shown = max(accidents, key=lambda found: (len(takers[found]), found.position <= 9))
+        hit = takers[shown]
+        # Nobody gives a skill ten arguments, so no older release takes `$49`.
+        older = [t for t in targets if t.careless_release and t not in hit and shown.position <= 9]
+        if not (hit or older):
             continue
-        is_always = any(not target.expands_only_when_typed for target in hit)
         spans = [shown.span, *(found.span for found in accidents if found is not shown)]
-        message = (
-            f"{who([p.in_sentence for p in hit], 'takes', 'take')} `{shown.text}` for an argument"
-            f"{'' if is_always else ' when the user types the command'}, but it is {meaning}"
-        )
+        message = _message(shown.text, meaning, hit, older)
+        is_sure = any(subject.settings.targets or not t.expands_only_when_typed for t in hit)
         yield Finding(
             shown.span,
             f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
             _fixes(document, meaning, accidents, targets=subject.targets),
-            "warning" if is_always or subject.settings.targets else "info",
+            "warning" if is_sure else "info",
             also_at(document, spans),
         )
+
+
+def _takers(text: str, found: Placeholder, targets: list[Profile]) -> list[Profile]:
+    return [target for target in targets if target.takes_for_argument(text, found.span.start)]
+
+
+def _message(token: str, meaning: Meaning, hit: list[Profile], older: list[Profile]) -> str:
+    names = [target.in_sentence for target in hit]
+    names += (f"{target.in_sentence} {target.careless_release}" for target in older)
+    is_typed = not older and all(target.expands_only_when_typed for target in hit)
+    when = " when the user types the command" * is_typed
+    newer = "".join(f"; {target.version} leaves it alone" for target in older)
+    return (
+        f"{who(names, 'takes', 'take')} `{token}` for an argument{when}, but it is {meaning}{newer}"
+    )
 
 
 def _accidents(document: Document) -> dict[Meaning, list[Placeholder]]:
@@ -180,15 +194,16 @@ RULE = Rule(
     doc="""\
 A price, an awk field or a parameter in code reads as an argument placeholder.
 
-Claude Code puts an argument in place of `$1` whenever it is given that many, in code too
-([report](https://github.com/anthropics/claude-code/issues/84212)), so `$1.50` becomes `x.50`.
-OpenCode 1.19.5 does so when the user types `/name`, even for `$49` and with no arguments, and has
-no escape. This is a warning where Claude Code is affected or `targets` names OpenCode, and
-otherwise info. Other assistants keep the backslash of `\\$`, which breaks code.
+Claude Code 2.1.358 puts an argument in place of `$0` to `$9` whenever it is given that many, in
+code too, so `$5/month` becomes `x/month`. It leaves `$10`, `$1.50`, `$1,000`, `US$5` and the
+plainest `awk '{print $1}'` alone, all of which 2.1.304 replaces. OpenCode 1.19.5 replaces every one
+when the user types `/name`, even with no arguments, and has no escape. This is a warning where the
+newer Claude Code is affected or `targets` names OpenCode, and otherwise info. Other assistants keep
+the backslash of `\\$`, which breaks code.
 """,
     check=check,
-    bad=with_body("A page costs $1.50."),
-    good=with_body("A page costs 1.50 dollars."),
+    bad=with_body("A page costs $5/month."),
+    good=with_body("A page costs 5 dollars a month."),
     by_target=True,
     fix="Escapes the `$`, or writes it in a form that no assistant replaces and code reads alike",
 )

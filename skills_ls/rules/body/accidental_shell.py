@@ -26,15 +26,26 @@ def check(subject: Subject) -> Iterator[Finding]:
         return
     targets = [target for target in subject.targets if target.runs_shell_directives]
     approved = _approved_programs(document)
+    starts = {
+        target: {
+            span.start for span, _ in target.shell_directives(document.text, document.body_span)
+        }
+        for target in targets
+        if target.shell_directives
+    }
+
+    def runners(found: re.Match[str]) -> list[Profile]:
+        return [each for each in targets if each not in starts or found.start() in starts[each]]
+
     accidents = [
         found
         for found in _DIRECTIVE.finditer(document.text, *document.body_span)
-        if _runners(found, targets) and _is_accident(document, found, approved)
+        if runners(found) and _is_accident(document, found, approved)
     ]
     if not accidents:
         return
-    shown = max(accidents, key=lambda found: len(_runners(found, targets)))
-    hit = _runners(shown, targets)
+    shown = max(accidents, key=lambda found: len(runners(found)))
+    hit = runners(shown)
     is_always = any(not target.expands_only_when_typed for target in hit)
     ordered = [shown, *(found for found in accidents if found is not shown)]
     spans = [Span(found.start(), found.start() + 2) for found in ordered]
@@ -51,11 +62,6 @@ def check(subject: Subject) -> Iterator[Finding]:
         "warning" if is_always or subject.settings.targets else "info",
         also_at(document, spans),
     )
-
-
-def _runners(found: re.Match[str], targets: list[Profile]) -> list[Profile]:
-    is_apart = not found.string[found.start() - 1 : found.start()].strip()
-    return [target for target in targets if is_apart or not target.directive_needs_blank]
 
 
 def _is_accident(document: Document, found: re.Match[str], approved: set[str]) -> bool:
@@ -93,12 +99,12 @@ RULE = Rule(
     doc="""\
 A `!` before a backtick, inside code, is run as a shell directive.
 
-Code spans and blocks do not protect an example: Claude Code 2.1.234 runs it before the model sees
-the skill ([report](https://github.com/anthropics/claude-code/issues/87730)), and a command that
-fails stops the skill from loading. OpenCode 1.19.5 runs it when the user types `/name`, and also
-takes a code span that ends in `!` for the start of one. This is a warning where Claude Code is
-affected or `targets` names OpenCode, and otherwise info. A command that `allowed-tools`
-pre-approves is taken as meant.
+Code blocks, double backticks and comments do not protect an example. Claude Code 2.1.358 runs it
+before the model sees the skill, and a command that fails or is not approved stops the skill from
+loading. It spares only a `!` with no blank before it, or one inside single backticks. OpenCode
+1.19.5 runs them all when the user types `/name`, and takes a code span that ends in `!` for the
+start of one. This is a warning where Claude Code is affected or `targets` names OpenCode, and
+otherwise info. A command that `allowed-tools` pre-approves is taken as meant.
 """,
     check=check,
     bad=with_body("A template may hold:\n\n```\nDate: !`date`\n```"),

@@ -71,10 +71,10 @@ RULE = Rule(
     doc="""\
 A target assistant leaves a placeholder or a shell directive as text.
 
-skills-ls expands `{baseDir}` and `${CLAUDE_SKILL_DIR}`. Claude Code's
-[manual](https://code.claude.com/docs/en/skills) names only the second, and Codex, Gemini CLI and
-OpenCode expand neither, so their model has to guess the folder. Codex and Gemini CLI also leave
-`$ARGUMENTS`, `$ARGUMENTS[0]`, `$1`, a declared `$name` and `` !`command` `` as they are written.
+skills-ls expands `{baseDir}` and `${CLAUDE_SKILL_DIR}`. Claude Code 2.1.358 expands only the
+second, and Codex, Copilot CLI, Gemini CLI and OpenCode neither, so their model has to guess the
+folder. Codex, Copilot CLI and Gemini CLI also leave `$ARGUMENTS`, `$ARGUMENTS[0]`, `$1`, a declared
+`$name` and `` !`command` `` as they are written.
 Only assistants named in `targets` count, and a body that explains a variable is left alone.
 """,
     check=check,

@@ -1,3 +1,4 @@
+from skills_ls.assistants import Cause
 from skills_ls.index.subject import Subject
 from skills_ls.rules.lengths import refused_upload
 from skills_ls.rules.rule import Finding, Rule
@@ -5,7 +6,7 @@ from skills_ls.spec.limits import DESCRIPTION_LENGTH
 
 
 def check(subject: Subject) -> list[Finding]:
-    return refused_upload(subject, "description", DESCRIPTION_LENGTH)
+    return refused_upload(subject, "description", DESCRIPTION_LENGTH, Cause.LONG_DESCRIPTION)
 
 
 RULE = Rule(
@@ -14,8 +15,9 @@ RULE = Rule(
     f"""`description` is longer than {DESCRIPTION_LENGTH:,} characters.
 
 That is the specification's limit, counted in code points: a Korean syllable is one. The Claude API
-refuses the upload. Codex 0.177.3 and Copilot load the skill, and hide the excess from the model.
-The finding marks the excess.""",
+refuses the upload. Copilot CLI 1.0.102 drops the skill, and counts an emoji as two. Codex 0.177.3
+and Copilot load it, and hide the excess from the model. Claude Code 2.1.358 shows the model 1,536
+characters, `when_to_use` included. The finding marks the excess.""",
     check,
     bad=None,
     good=None,

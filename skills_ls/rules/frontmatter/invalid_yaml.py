@@ -28,7 +28,8 @@ RULE = Rule(
 
 The usual causes are a tab for indentation, no space after a colon, a wrapped line that is not
 indented, and a bracket left open. Codex 0.177.3, OpenCode 1.19.5 and the skills installer 1.7.4
-drop the skill. Claude Code loads it without any field, `disable-model-invocation` included.""",
+drop the skill. Claude Code 2.1.358 forgives a few, and otherwise loads it without any field,
+`disable-model-invocation` included.""",
     check,
     bad=Example(pdf_skill(description="Fills in PDF forms,\nand signs them.")),
     good=Example(pdf_skill(description="Fills in PDF forms,\n  and signs them.")),

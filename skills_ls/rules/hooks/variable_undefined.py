@@ -20,6 +20,8 @@ from skills_ls.text.paths import relative
 
 _SKILL_FOLDER = re.compile(r"\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR\b|\{baseDir\}")
 _OPTION = re.compile(r"\$\{user_config\.(\w+)\}")
+_PLUGIN_FOLDER = re.compile(r"\$\{(CLAUDE_PLUGIN_(?:ROOT|DATA))\}(?=\"?/)")
+_PATH = re.compile(r"\"?/([\w./-]*\w)")
 _INVENTED = re.compile(r"\$\{?((?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH|HOME))\}?(?=\"?/)")
 
 
@@ -28,6 +30,7 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         yield from _in_launch(file, launch)
     if isinstance(file, Subject) and "$" in file.document.text:
         yield from _in_body(file)
+        yield from _without_plugin(file)
 
 
 def _in_launch(file: CheckedFile, launch: Launch) -> Iterator[Finding]:
@@ -68,6 +71,29 @@ def _in_body(subject: Subject) -> Iterator[Finding]:
         yield Finding(in_shell[0], message, fixes, related=also_at(document, in_shell))
 
 
+def _without_plugin(subject: Subject) -> Iterator[Finding]:
+    """Only in an assistant's own root, as a library skill may yet be put into a plugin."""
+    document = subject.document
+    uses = list(_PLUGIN_FOLDER.finditer(document.text, *document.body_span))
+    if not uses or subject.plugins or subject.places[0].area not in ("project", "user"):
+        return
+    spans = [Span(*found.span()) for found in uses if found[0] == uses[0][0]]
+    # A skill about writing plugins shows the variable with paths that are not its own.
+    paths = (_PATH.match(document.text, span.end) for span in spans)
+    own = [
+        s for s, path in zip(spans, paths, strict=True) if path and path[1] in subject.bundle.files
+    ]
+    if document.body_span.of(document.text).count(uses[0][1]) > len(spans) and not own:
+        return
+    fixes: tuple[Fix, ...] = ()
+    if own and uses[0][1] == "CLAUDE_PLUGIN_ROOT":
+        edits = tuple(Edit(span, "${CLAUDE_SKILL_DIR}") for span in own)
+        fixes = (Fix("Change to `${CLAUDE_SKILL_DIR}`", edits),)
+    spans = own or spans
+    message = f"`{uses[0][0]}` stays as text, as this {subject.kind} is in no plugin"
+    yield Finding(spans[0], message, fixes, related=also_at(document, spans))
+
+
 RULE = Rule(
     "variable-undefined",
     "warning",
@@ -75,7 +101,8 @@ RULE = Rule(
 
 The shell puts nothing in its place. No assistant that skills-ls knows sets `$SKILL_DIR`. Claude
 Code 2.1.358 replaces `${CLAUDE_SKILL_DIR}` only with its braces and only in a skill's body: not in
-a hook, nor in a command. A body that sets or explains the variable is left alone.""",
+a hook, nor in a command. It replaces `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_DATA}` in a body
+only inside a plugin. A body that sets or explains the variable is left alone.""",
     check,
     bad=stop_hook('sh "${CLAUDE_SKILL_DIR}/hooks/sign.sh"'),
     good=stop_hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/sign.sh"'),

@@ -29,8 +29,8 @@ RULE = Rule(
     "warning",
     f"""`name` is longer than {NAME_LENGTH} characters.
 
-That is the specification's limit. Codex 0.177.3 and Zed drop the skill, and the Claude API refuses
-it.""",
+That is the specification's limit. Codex 0.177.3, Copilot CLI 1.0.102 and Zed drop the skill, and
+the Claude API refuses it.""",
     check,
     bad=Example(pdf_skill(name=_LONG), folder=_LONG),
     good=Example(pdf_skill()),

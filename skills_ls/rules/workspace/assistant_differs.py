@@ -101,6 +101,8 @@ RULE = Rule(
 
 Each assistant has a parser and limits of its own. Copilot deletes text in angle brackets from a
 description, and the skills installer 1.7.4 skips a skill with a space after its opening `---`.
+Claude Code 2.1.358 ends the frontmatter at a `---` inside a value or a comment; that is an error if
+it loses a restriction by it.
 `skills-ls compat` shows what every assistant does, with a remedy for each cause.""",
     check,
     bad=Example(pdf_skill(description="Fills in the form <name> of a PDF.")),

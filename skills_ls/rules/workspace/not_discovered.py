@@ -23,7 +23,7 @@ RULE = Rule(
     "info",
     """An assistant named in `targets` does not look where the skill lies.
 
-Each reads its own roots, to its own depth. Claude Code's manual names only `.claude/skills`, which
+Each reads its own roots, to its own depth. Claude Code 2.1.358 reads only `.claude/skills`, which
 Codex 0.177.3 does not read, and Gemini CLI 0.72.0 does not enter grouping folders. Move the skill,
 or link its folder into the other root.""",
     check,
