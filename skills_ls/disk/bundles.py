@@ -5,7 +5,7 @@ import os
 import posixpath
 import stat
 from collections import deque
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container
 from contextlib import suppress
 
 from skills_ls.disk.files import read_bytes
@@ -59,21 +59,6 @@ def list_bundle(
         frozenset(leaving),
         complete=len(files) + len(folders) <= limits.BUNDLE_ENTRIES and "" not in unentered,
     )
-
-
-def markdown_below(folder: str) -> Iterator[str]:
-    """The Markdown files below `folder`. Links are left out, so that none is met twice."""
-    pending = deque([folder])
-    for _ in range(limits.SCAN_FOLDERS):
-        if not pending:
-            return
-        for entry in _entries(pending.popleft()) or ():
-            if is_link(entry) or entry.name in limits.NEVER_ENTERED:
-                continue
-            if entry.is_dir():
-                pending.append(entry.path)
-            elif entry.name.lower().endswith(".md"):
-                yield entry.path
 
 
 def read_resource(directory: str, path: str, foreign: Collection[str] = ()) -> bytes:

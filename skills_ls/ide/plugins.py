@@ -1,4 +1,7 @@
-"""Which plugin a file belongs to, by the nearest manifest above it."""
+"""Which plugin a file belongs to, by the nearest manifest above it.
+
+Unlike `index/plugins.py`, this reads the unsaved text of manifests, and keeps their spans.
+"""
 
 import json
 import os
@@ -7,21 +10,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from skills_ls.ide.files import Files
+from skills_ls.spec.manifests import MARKETPLACE_PATHS, PLUGIN_PATHS, manifest_root
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within, lineage
 
-_MANIFEST_FOLDERS = (
-    ".claude-plugin",
-    ".codex-plugin",
-    ".cursor-plugin",
-    ".plugin",
-    ".github/plugin",
-    ".agents/plugins",
-    "",
-)
-_MANIFESTS = [os.path.join(folder, "plugin.json") for folder in _MANIFEST_FOLDERS]
-_MANIFESTS.append("gemini-extension.json")
-_MARKETPLACES = [os.path.join(folder, "marketplace.json") for folder in _MANIFEST_FOLDERS]
 _OPENING_OF_OBJECT = re.compile(r'\{(?=\s*")')
 
 
@@ -47,13 +39,13 @@ class Listing(NamedTuple):
 def plugin_of(path: str, files: Files) -> Plugin | None:
     listings: list[Listing] = []
     for folder in lineage(os.path.dirname(path)):
-        texts = (files.text(os.path.normpath(os.path.join(folder, name))) for name in _MANIFESTS)
+        texts = (files.text(os.path.normpath(os.path.join(folder, name))) for name in PLUGIN_PATHS)
         manifests = [_object_at(text, text.find("{"))[0] for text in texts if text]
         if manifests:
             names = (manifest.get("name") for manifest in manifests)
             named = frozenset(name for name in names if isinstance(name, str))
             return Plugin(folder, named or frozenset([os.path.basename(folder)]))
-        for name in _MARKETPLACES:
+        for name in (*MARKETPLACE_PATHS, "marketplace.json"):
             listings += listings_in(os.path.normpath(os.path.join(folder, name)), files)
         if holders := [each for each in listings if each.root and is_within(path, each.root)]:
             # Plugins may share one root, and each list its own skills.
@@ -63,18 +55,9 @@ def plugin_of(path: str, files: Files) -> Plugin | None:
     return None
 
 
-def published_root(manifest: str) -> str:
-    """The folder that a manifest's paths start from."""
-    folder = os.path.dirname(manifest)
-    for holder in filter(None, _MANIFEST_FOLDERS):
-        if folder.endswith(ending := os.sep + os.path.normpath(holder)):
-            return folder.removesuffix(ending)
-    return folder
-
-
 def listings_in(marketplace: str, files: Files) -> Iterator[Listing]:
     """The entries that can be read, even while the rest of the file is half typed."""
-    text, base = files.text(marketplace) or "", published_root(marketplace)
+    text, base = files.text(marketplace) or "", manifest_root(marketplace)
     shelf = re.search(r'"pluginRoot"\s*:\s*"([^"]*)"', text)
     for opening in _OPENING_OF_OBJECT.finditer(text):
         entry, end = _object_at(text, opening.start())

@@ -9,9 +9,10 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from skills_ls.ide.files import Files, is_markdown
-from skills_ls.ide.plugins import listings_in, plugin_of, published_root
+from skills_ls.ide.plugins import listings_in, plugin_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.spec.manifests import manifest_root
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, PathReference, find_path_references
 from skills_ls.text.edits import Span
@@ -92,7 +93,7 @@ def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterato
     # the project's.
     anywhere = [os.path.dirname(path), owner, project, plugin_root]
     if path.endswith(".json"):
-        anywhere = [published_root(path), plugin_root or project]
+        anywhere = [manifest_root(path), plugin_root or project]
     listings = list(listings_in(path, files)) if path.endswith("marketplace.json") else []
     for listing in listings:
         source = rf'"(?:source|path)"\s*:\s*"({re.escape(listing.source)})"'

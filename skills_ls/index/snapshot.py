@@ -42,10 +42,6 @@ class Plan:
         holders = (folder for folder in self.folders if is_within(path, folder))
         return max(holders, key=len, default=None)
 
-    def settings_for(self, placement: Placement) -> Settings:
-        folder = self.folder_of(placement.path) or placement.root.folder
-        return self.folders.get(folder or "", self.settings)
-
 
 class Skill(NamedTuple):
     identity: str

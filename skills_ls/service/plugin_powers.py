@@ -1,4 +1,7 @@
-"""What the plugin around a skill starts by itself."""
+"""What the plugin around a skill starts by itself.
+
+Unlike `index/plugins.py`, this reads every file that any host might, and tells what it cannot read.
+"""
 
 import json
 import os
@@ -8,12 +11,9 @@ from typing import Any
 from skills_ls.audit import declared
 from skills_ls.audit.powers import Power
 from skills_ls.disk.files import read_text
+from skills_ls.spec.manifests import MARKETPLACE_PATHS, PLUGIN_PATHS
 from skills_ls.syntax.document import Document
 from skills_ls.text.paths import is_within, lineage
-
-_FOLDERS = (".claude-plugin", ".codex-plugin", ".cursor-plugin", ".plugin", ".github/plugin")
-_MANIFESTS = (*(f"{folder}/plugin.json" for folder in _FOLDERS), "gemini-extension.json")
-_MARKETPLACES = tuple(f"{folder}/marketplace.json" for folder in (*_FOLDERS, ".agents/plugins"))
 
 Reader = Callable[[Any], Iterator[declared.Declared]]
 _KEYS: dict[str, Reader] = {
@@ -42,7 +42,7 @@ class Plugin:
         self.unread: list[str] = []
 
     def read_files(self) -> None:
-        for name in (*_MANIFESTS, "plugin.json"):
+        for name in PLUGIN_PATHS:
             path = _join(self.root, name)
             if loaded := self.load(path, self.root):
                 self.read_manifest(path, *loaded)
@@ -108,7 +108,7 @@ class Plugins:
         listed = (entry for top in _up_to_repository(folder) for entry in self._listed_in(top))
         entries = [entry[1:] for entry in listed if entry[0] == folder]
         # A plugin needs no manifest, and a skill may bring an `mcp.json` of its own.
-        marks = (*_MANIFESTS, "plugin.json", "hooks/hooks.json", "SKILL.md")
+        marks = (*PLUGIN_PATHS, "hooks/hooks.json", "SKILL.md")
         if not entries and not any(os.path.lexists(_join(folder, mark)) for mark in marks):
             return None
         plugin = Plugin(folder)
@@ -121,7 +121,7 @@ class Plugins:
         """Each local plugin of the marketplaces here: its folder, then where its entry stands."""
         if top not in self._entries:
             self._entries[top] = []
-            for path in (_join(top, name) for name in _MARKETPLACES):
+            for path in (_join(top, name) for name in MARKETPLACE_PATHS):
                 document, marketplace = Plugin(top).load(path, top) or (Document(""), None)
                 for source, entry in _local_entries(marketplace):
                     self._entries[top].append((_join(top, source), path, document, entry))

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from skills_ls import Skills
-from tests.support.model_server import scripted_model
+from tests.support.models import scripted_model
 from tests.support.trees import ROOT, add_skill, write
 
 MANUAL = (ROOT / "docs/assistants.md").read_text(encoding="utf-8")

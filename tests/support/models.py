@@ -1,31 +1,58 @@
-"""A local stand-in for the Anthropic and OpenAI APIs."""
+"""Local stand-ins for the Anthropic and OpenAI APIs."""
 
+import itertools
 import json
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-@contextmanager
 def stand_in(answer):
     """Yields its address, and the list of the requests that it gets.
 
     `answer` takes the user's text. It returns the name of a skill to call, None for a reply in
     words, a tuple of a tool's name and its input, an HTTP status, or bytes to send as they are.
     """
-    requests = []
+
+    def reply(messages):
+        given = answer(messages[-1]["content"])
+        if isinstance(given, int | bytes):
+            return given
+        call = ("activate_skill", {"name": given}) if isinstance(given, str) else given
+        return "Let me see.", [call] if call else []
+
+    return _serving(reply)
+
+
+def scripted_model(script):
+    """As `stand_in`, with replies in turn. A reply is a text, or a list of (tool, input)."""
+    replies = ((each, []) if isinstance(each, str) else (None, each) for each in script)
+    return _serving(lambda _: next(replies))
+
+
+@contextmanager
+def _serving(reply):
+    """Rejects a malformed history, as the providers do."""
+    requests, numbers = [], itertools.count()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             requests.append(request)
-            given = answer(request["messages"][-1]["content"])
-            status, body = 200, given
-            if isinstance(given, int):
-                status, body = given, {"error": {"type": "error", "message": f"Status {given}."}}
-            elif not isinstance(given, bytes):
-                call = ("activate_skill", {"name": given}) if isinstance(given, str) else given
-                body = (_anthropic if self.path.endswith("/messages") else _openai)(call)
+            is_anthropic = self.path.endswith("/messages")
+            if fault := _fault_in(request["messages"], is_anthropic):
+                return self.answer(400, {"error": {"message": fault}})
+            match reply(request["messages"]):
+                case int(status):
+                    body = {"error": {"type": "error", "message": f"Status {status}."}}
+                case bytes(body):
+                    status = 200
+                case text, calls:
+                    calls = [(f"call_{next(numbers)}", tool, given) for tool, given in calls]
+                    status, body = 200, (_message if is_anthropic else _completion)(text, calls)
+            return self.answer(status, body)
+
+        def answer(self, status, body):
             data = body if isinstance(body, bytes) else json.dumps(body).encode()
             with suppress(OSError):  # the client may have been interrupted
                 self.send_response(status)
@@ -46,17 +73,37 @@ def stand_in(answer):
             server.shutdown()
 
 
-def _anthropic(call):
-    content = [{"type": "text", "text": "Let me see."}]
-    if call:
-        content.append({"type": "tool_use", "id": "1", "name": call[0], "input": call[1]})
+def _fault_in(messages, is_anthropic):
+    """Each call must be answered straight away, and each answer must have its call."""
+    if messages[0]["role"] not in ("system", "user") or messages[-1]["role"] == "assistant":
+        return "the conversation must start and end on the user's side"
+    waiting = set()
+    for message in messages:
+        blocks = message["content"] if isinstance(message.get("content"), list) else []
+        answered = {block["tool_use_id"] for block in blocks if block["type"] == "tool_result"}
+        answered |= {message["tool_call_id"]} if message["role"] == "tool" else set()
+        if answered - waiting:
+            return "a tool result has no call"
+        waiting -= answered
+        if waiting and (is_anthropic or message["role"] != "tool"):
+            return "a tool call has no result"
+        calls = [block for block in blocks if block["type"] == "tool_use"]
+        waiting |= {call["id"] for call in calls + (message.get("tool_calls") or [])}
+    return "a tool call has no result" if waiting else None
+
+
+def _message(text, calls):
+    content = [{"type": "text", "text": text}] if text else []
+    content += [{"type": "tool_use", "id": id, "name": n, "input": given} for id, n, given in calls]
     return {"type": "message", "role": "assistant", "content": content, "stop_reason": "end_turn"}
 
 
-def _openai(call):
-    message = {"role": "assistant", "content": "Let me see."}
-    if call:
-        arguments = call[1] if isinstance(call[1], str) else json.dumps(call[1])
-        function = {"name": call[0], "arguments": arguments}
-        message["tool_calls"] = [{"id": "1", "type": "function", "function": function}]
+def _completion(text, calls):
+    """An input that is a string goes as it is, and so may be malformed."""
+    tool_calls = []
+    for id, name, given in calls:
+        arguments = given if isinstance(given, str) else json.dumps(given)
+        function = {"name": name, "arguments": arguments}
+        tool_calls.append({"id": id, "type": "function", "function": function})
+    message = {"role": "assistant", "content": text, "tool_calls": tool_calls or None}
     return {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}

@@ -10,7 +10,11 @@ from skills_ls.spec.manifests.format import Format
 FORMATS: Mapping[str, Format] = {each.id: each for each in (*claude.FORMATS, *others.FORMATS)}
 
 _PUBLISHING = [each for each in FORMATS.values() if each.role in ("plugin", "marketplace")]
-MANIFEST_PATHS = tuple(dict.fromkeys(path for each in _PUBLISHING for path in each.paths))
+PLUGIN_PATHS, MARKETPLACE_PATHS = (
+    tuple(dict.fromkeys(path for each in _PUBLISHING if each.role == role for path in each.paths))
+    for role in ("plugin", "marketplace")
+)
+MANIFEST_PATHS = PLUGIN_PATHS + MARKETPLACE_PATHS
 """From the root of a plugin or marketplace."""
 MANIFEST_NAMES = frozenset(path.rpartition("/")[2] for path in MANIFEST_PATHS)
 
@@ -33,3 +37,12 @@ def manifest_at(path: str, text: str) -> tuple[Format, str] | None:
         if _NAMES_PARTS.search(text):
             return FORMATS["copilot-plugin"], folder
     return None
+
+
+def manifest_root(path: str) -> str:
+    """The folder that the paths in a JSON file start from."""
+    folder = os.path.dirname(path)
+    for holder in filter(None, map(os.path.dirname, MANIFEST_PATHS)):
+        if folder.endswith(ending := os.sep + os.path.normpath(holder)):
+            return folder.removesuffix(ending)
+    return folder
