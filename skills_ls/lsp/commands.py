@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -16,9 +17,10 @@ from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
 from skills_ls.service.compat import Compat
+from skills_ls.service.file_kind import KindOf
 from skills_ls.service.new_skill import CheckNewSkill
 from skills_ls.service.operations import OPERATIONS
-from skills_ls.service.request import InvalidParams
+from skills_ls.service.request import InvalidParams, Request
 from skills_ls.service.subjects import cost_of
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.escape import printable
@@ -41,7 +43,7 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
         if name == "showAudit":
             await _show_audit(ls, _open_file(ls, given))
             return None
-        kind = CheckNewSkill if name == "checkNewSkill" else OPERATIONS[name].load()
+        kind = _EDITORS_REQUESTS.get(name) or OPERATIONS[name].load()
         request = kind.from_json(given)
         await ls.settled(request.needs_library)
         result = await ls.off_loop(partial(request.run, ls.skills), slow=request.needs_library)
@@ -105,5 +107,10 @@ _ON_OPEN_FILE: Mapping[str, Callable[[Session, Buffer], None]] = {
     "removeByteOrderMark": _remove_byte_order_mark,
 }
 
-_FOR_EDITORS = (*_ON_OPEN_FILE, "showAudit", "makeExecutable", "checkNewSkill")
+_EDITORS_REQUESTS: Mapping[str, type[Request[Any]]] = {
+    "checkNewSkill": CheckNewSkill,
+    "kindOf": KindOf,
+}
+
+_FOR_EDITORS = (*_ON_OPEN_FILE, "showAudit", "makeExecutable", *_EDITORS_REQUESTS)
 COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_FOR_EDITORS))

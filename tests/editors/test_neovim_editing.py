@@ -150,7 +150,7 @@ def test_the_compatibility_lens_opens_the_report(start, project):
     assert "Codex: loads" in nvim.report("compat")
 
 
-def test_only_skill_files_are_attached(start, project):
+def test_a_file_far_from_any_skill_starts_no_server(start, project):
     write(project, {"README.md": "# Hello\n", "MYSKILL.md": "# Hello\n"})
     nvim = start(project, "README.md")
     nvim.command("edit MYSKILL.md")

@@ -1,13 +1,13 @@
 ---@type vim.lsp.Config
 return {
   cmd = { require("skills_ls.program").find() },
-  filetypes = { "markdown" },
 
   root_dir = function(buffer, attach)
-    local project = require("skills_ls.project")
-    if project.is_skill(buffer) then
-      attach(project.of_file(vim.api.nvim_buf_get_name(buffer)))
-    end
+    require("skills_ls.attach").decide(buffer, attach)
+  end,
+
+  on_init = function(client)
+    require("skills_ls.attach").yield_to_other_servers(client)
   end,
 
   capabilities = { experimental = { skillsLs = { heldFiles = true, applyEdit = true } } },

@@ -34,4 +34,14 @@ vim.api.nvim_create_autocmd("FileType", {
   end,
 })
 
+vim.api.nvim_create_autocmd("BufReadPost", {
+  desc = "Offer vim.lsp a file with no filetype too, since a skill may bundle one",
+  group = "skills_ls",
+  callback = vim.schedule_wrap(function(event)
+    if vim.api.nvim_buf_is_loaded(event.buf) and vim.bo[event.buf].filetype == "" then
+      require("skills_ls.attach").without_filetype(event.buf)
+    end
+  end),
+})
+
 vim.lsp.enable("skills_ls")

@@ -66,6 +66,8 @@ export interface Skill {
   metadata: Record<string, unknown>;
   /** The source of a synced skill. */
   source: string | null;
+  /** The name of the plugin that publishes it. */
+  plugin: string | null;
   tokens: { catalog: number; body: number };
 }
 

@@ -6,7 +6,7 @@ import { registerTool } from "./assistants/tool";
 import { offerMarkdownMode } from "./checker";
 import { registerCommands } from "./commands";
 import { Duplicates } from "./duplicates";
-import { isSkillFile } from "./server/client";
+import { attachWhereSkillsAre } from "./server/attach";
 import { Server } from "./server/server";
 import { registerStatusItem } from "./views/status";
 import { SkillsTree } from "./views/tree";
@@ -35,7 +35,7 @@ export function activate(context: vscode.ExtensionContext): SkillsApi {
     registerTool(server.api),
     registerParticipant(server.api),
     registerMcpServer(server),
-    startWhereSkillsAre(server),
+    attachWhereSkillsAre(server),
   );
   return server.api;
 }
@@ -50,17 +50,3 @@ const LENS_REPORTS: Record<string, string> = {
   "skillsLs.showAudit": "skillsLs.reportPowers",
   "skillsLs.showCost": "skillsLs.reportCost",
 };
-
-/** Any Markdown file activates the extension, but only a skill is worth a process. */
-function startWhereSkillsAre(server: Server): vscode.Disposable {
-  if (vscode.workspace.textDocuments.some(isSkillFile)) {
-    void server.start();
-  } else {
-    void vscode.workspace
-      .findFiles("**/SKILL.md", "**/node_modules/**", 1)
-      .then((found) => (found.length > 0 ? server.start() : undefined));
-  }
-  return vscode.workspace.onDidOpenTextDocument(
-    (document) => isSkillFile(document) && server.start(),
-  );
-}

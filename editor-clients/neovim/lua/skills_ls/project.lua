@@ -40,11 +40,16 @@ end
 
 ---@param buffer integer
 ---@return boolean
-function M.is_skill(buffer)
+function M.is_file(buffer)
   local name = vim.api.nvim_buf_get_name(buffer)
-  return vim.bo[buffer].buftype == ""
-    and vim.fs.basename(name):lower() == "skill.md"
-    and not name:find("^%a[%w+.-]+://")
+  return vim.bo[buffer].buftype == "" and name ~= "" and not name:find("^%a[%w+.-]+://")
+end
+
+---@param buffer integer
+---@return boolean
+function M.is_skill(buffer)
+  return M.is_file(buffer)
+    and vim.fs.basename(vim.api.nvim_buf_get_name(buffer)):lower() == "skill.md"
 end
 
 ---@param folder? string By default, the working directory.

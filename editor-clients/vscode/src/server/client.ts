@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import {
   type ClientCapabilities,
@@ -6,6 +7,7 @@ import {
   ErrorAction,
   LanguageClient,
   type Middleware,
+  TextDocumentSyncKind,
 } from "vscode-languageclient/node";
 import { SECTION, serverSettings } from "./settings";
 
@@ -36,6 +38,8 @@ function heldFiles({ suffixes }: { suffixes: string[] }) {
  * installation with five restarts and as many pop-ups, so its owner decides on both.
  */
 export class Client extends LanguageClient {
+  private readonly attached = new Set<string>();
+
   constructor(
     readonly program: string,
     log: vscode.LogOutputChannel,
@@ -79,6 +83,34 @@ export class Client extends LanguageClient {
       clear() {},
     });
     this.onRequest("skillsLs/heldFiles", heldFiles);
+  }
+
+  isAttached(uri: vscode.Uri): boolean {
+    return this.attached.has(uri.toString());
+  }
+
+  /** Adds one file. Its outline, folds, rename and formatting stay with its own language. */
+  attach(uri: vscode.Uri): void {
+    if (this.isAttached(uri)) return;
+    const id = uri.toString();
+    this.attached.add(id);
+    const pattern = {
+      baseUri: vscode.Uri.joinPath(uri, "..").toString(),
+      pattern: basename(uri.fsPath).replace(/[*[\]{}]/g, "?"),
+    };
+    const documentSelector = [{ scheme: "file", pattern }];
+    const only = <T>(options: T) => ({ id, registerOptions: { ...options, documentSelector } });
+    const { completionProvider, codeActionProvider } = this.initializeResult?.capabilities ?? {};
+    this.getFeature("textDocument/didOpen").register(only({}));
+    this.getFeature("textDocument/didChange").register(
+      only({ syncKind: TextDocumentSyncKind.Full }),
+    );
+    this.getFeature("textDocument/didSave").register(only({}));
+    this.getFeature("textDocument/didClose").register(only({}));
+    this.getFeature("textDocument/completion").register(only(completionProvider));
+    this.getFeature("textDocument/hover").register(only({}));
+    this.getFeature("textDocument/definition").register(only({}));
+    this.getFeature("textDocument/codeAction").register(only(codeActionProvider as object));
   }
 
   override error(message: string, data?: unknown): void {

@@ -105,6 +105,15 @@ export class Server {
     return this.installation;
   }
 
+  /** Gives the server an open file, if it says that it reads it. */
+  async attach(uri: vscode.Uri): Promise<void> {
+    await this.start();
+    const { client } = this;
+    if (!client || client.isAttached(uri)) return;
+    const { kind } = await this.operation("kindOf")({ location: uri.fsPath });
+    if (kind && kind !== "skill") client.attach(uri);
+  }
+
   /** The program and arguments of a command that sees what the language server sees. */
   async commandLine(command: string, folders = workspaceFolders()): Promise<[string, string[]]> {
     const { program } = await this.connect();

@@ -27,7 +27,9 @@ const CHECK_DELAY_MS = 200;
 /** In a large workspace, checks wait this many times as long as they take. */
 const REST_FACTOR = 4;
 
-type Node = Scope | Skill;
+/** A scope, or a plugin within one. */
+type Group = { scope: Scope; plugin?: string; skills: Skill[] };
+type Node = Group | Skill;
 type Problems = { errors: number; warnings: number };
 
 /** The Skills view. It asks the server for nothing while it is out of sight. */
@@ -38,7 +40,6 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
     treeDataProvider: this,
   });
   private readonly listeners: vscode.Disposable;
-  private skills: Skill[] = [];
   private problems = new Map<string, Problems>();
   private check: "done" | "due" | "running" | "outdated" = "due";
   private delay = CHECK_DELAY_MS;
@@ -66,26 +67,27 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
-    if (parent) return this.skills.filter(({ scope }) => scope === parent);
+    if (parent) return "skills" in parent ? membersOf(parent) : [];
     const { skills, warnings } = await this.server.api.list().catch(
       (error): SkillList => ({
         skills: [],
         warnings: this.server.state === "running" ? [messageOf(error)] : [],
       }),
     );
-    this.skills = skills.toSorted((a, b) => a.name.localeCompare(b.name));
+    const sorted = skills.toSorted((a, b) => a.name.localeCompare(b.name));
     this.view.message = warnings.slice(0, 3).join("\n") || undefined;
-    return (Object.keys(SCOPES) as Scope[]).filter((scope) =>
-      skills.some((skill) => skill.scope === scope),
-    );
+    return (Object.keys(SCOPES) as Scope[])
+      .map((scope) => ({ scope, skills: sorted.filter((skill) => skill.scope === scope) }))
+      .filter(({ skills }) => skills.length > 0);
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    if (typeof node !== "string") return skillItem(node, this.problems.get(node.location));
+    if (!("skills" in node)) return skillItem(node, this.problems.get(node.location));
     return {
-      id: node,
-      label: SCOPES[node],
-      description: String(this.skills.filter(({ scope }) => scope === node).length),
+      id: `${node.scope}/${node.plugin ?? ""}`,
+      label: node.plugin ?? SCOPES[node.scope],
+      description: String(node.skills.length),
+      iconPath: node.plugin ? new vscode.ThemeIcon("package") : undefined,
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
     };
   }
@@ -123,6 +125,20 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
       this.scheduleCheck();
     }, this.delay);
   }
+}
+
+/** A scope holds its plugins, then the skills that belong to none. */
+function membersOf({ scope, plugin, skills }: Group): Node[] {
+  if (plugin) return skills;
+  const plugins = [...new Set(skills.flatMap((skill) => skill.plugin || []))].sort();
+  return [
+    ...plugins.map((plugin) => ({
+      scope,
+      plugin,
+      skills: skills.filter((skill) => skill.plugin === plugin),
+    })),
+    ...skills.filter((skill) => !skill.plugin),
+  ];
 }
 
 function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
