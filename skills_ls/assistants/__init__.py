@@ -6,6 +6,7 @@ To add an assistant, add a module to `profiles/` that defines `PROFILE`.
 
 import pkgutil
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib import import_module
 from types import MappingProxyType
 
@@ -34,7 +35,13 @@ __all__ = [
 
 def readers(place: Place) -> tuple[Profile, ...]:
     """The assistants that read the place's root, whatever its depth."""
-    return tuple(profile for profile in PROFILES.values() if reads_root(profile.search, place))
+    return _readers(Place(place.area, place.root, ()))
+
+
+@lru_cache(maxsize=256)
+def _readers(root: Place) -> tuple[Profile, ...]:
+    """Cached, as each keystroke asks."""
+    return tuple(profile for profile in PROFILES.values() if reads_root(profile.search, root))
 
 
 def _all_profiles() -> Mapping[str, Profile]:

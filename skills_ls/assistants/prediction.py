@@ -95,6 +95,8 @@ class Predictor:
             return Loaded(None, None, Table()), list(error.reasons)
         except PastLimitError:
             return Loaded(None, None, Table()), [_PAST_LIMIT]
+        if not loaded.reasons:
+            return loaded, list(self.departures(profile, loaded))
         found = list(loaded.reasons)
         if sweeping := [reason for reason in found if not reason.key or reason.loses_every_field]:
             # These stand for all that follows from them.
