@@ -259,11 +259,12 @@ def _is_model_invocable(profile: Profile, loaded: Loaded) -> bool | None:
     key = "disable-model-invocation"
     if profile.role != "assistant" or profile.search.anywhere:  # It has no model.
         return None
-    if loaded.is_withheld:
+    is_set = key in loaded.fields and not profile.ignores(key)
+    if loaded.is_withheld or (
+        is_set and key in profile.fields and profile.boolean(loaded.fields[key])
+    ):
         return False
-    if key not in loaded.fields or profile.ignores(key):
-        return True
-    return not profile.boolean(loaded.fields[key]) if key in profile.fields else None
+    return None if loaded.is_withheld is None or (is_set and key not in profile.fields) else True
 
 
 def _with_reasons(prediction: Prediction, found: Sequence[Reason]) -> Prediction:

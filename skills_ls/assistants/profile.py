@@ -28,8 +28,8 @@ class Loaded(NamedTuple):
     """What to blame should the name or description not be the author's."""
     shown: str | None = None
     """The description as the model is shown it, where that is not as it was read."""
-    is_withheld: bool = False
-    """The model is not offered the skill, whatever `disable-model-invocation` says."""
+    is_withheld: bool | None = False
+    """The model is not offered the skill, whatever its settings say. None if that depends."""
 
 
 class Search(NamedTuple):

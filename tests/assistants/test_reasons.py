@@ -230,3 +230,12 @@ def test_the_name_and_description_are_the_loaders_own():
         Predictor(parse("\nSort it.\nNow.\n"), "mail").predict(PROFILES["claude-code"]).description
         == "Sort it."
     )
+
+
+def test_openclaws_requirements_leave_it_open_whether_the_model_is_offered_a_skill():
+    def is_offered(*lines):
+        document = parse(skill(NAME, DESCRIPTION, *lines))
+        return Predictor(document, "mail").predict(PROFILES["openclaw"]).model_invocable
+
+    gated = "metadata: {openclaw: {os: [darwin]}}"
+    assert (is_offered(), is_offered(gated), is_offered(gated, MANUAL)) == (True, None, False)

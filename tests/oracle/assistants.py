@@ -140,9 +140,10 @@ const load = exported.find((each) => each.name == "loadSingleSkillDirectory");
 const { readdirSync } = await import("node:fs");
 const loaded = readdirSync(dir).map((folder) => {
   const maxBytes = 256e3; // as the program passes it
-  return load({ skillDir: `${dir}/${folder}`, rootRealPath: dir, maxBytes })?.skill;
+  return load({ skillDir: `${dir}/${folder}`, rootRealPath: dir, maxBytes });
 });
-console.log(JSON.stringify(loaded.filter(Boolean)));
+const described = ({ skill, frontmatter }) => ({ ...skill, metadata: frontmatter.metadata ?? "" });
+console.log(JSON.stringify(loaded.filter(Boolean).map(described)));
 """
 
 
@@ -151,10 +152,12 @@ def openclaw_loader(box, workspace):
     (module,) = box.package("openclaw/dist").glob("local-loader-*.js")
     script = "node", "--input-type=module", "-e", OPENCLAW_SCRIPT
     skills = json.loads(box.run(*script, module.as_uri(), workspace / ".agents/skills"))
-    return [
-        Listed(Path(s["filePath"]), s["name"], s["description"], not s["disableModelInvocation"])
-        for s in skills
-    ]
+
+    def for_model(skill):
+        depends_on_machine = re.search(r'\b(requires|os)"?:', skill["metadata"])
+        return False if skill["disableModelInvocation"] else None if depends_on_machine else True
+
+    return [Listed(Path(s["filePath"]), s["name"], s["description"], for_model(s)) for s in skills]
 
 
 DISCOVERERS = {

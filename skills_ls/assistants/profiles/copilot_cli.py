@@ -66,7 +66,7 @@ def _from_body(file: SkillFile) -> str:
 
 
 def _is_off(content: object, skill: Switched) -> bool | None:
-    """A repository can add to the list, and never take from it."""
+    """Its manual lets a repository's settings add to the list, which 1.0.102 was not seen to do."""
     return skill.name in listed(content, "disabledSkills") or None
 
 
@@ -89,11 +89,7 @@ PROFILE = Profile(
     ),
     load=_load,
     boolean=real_boolean,
-    switch=Switch(
-        user_files=(".copilot/settings.json",),
-        project_files=(".github/copilot/settings.json", ".github/copilot/settings.local.json"),
-        is_off=_is_off,
-    ),
+    switch=Switch(user_files=(".copilot/settings.json",), project_files=(), is_off=_is_off),
     search=Search(
         project=(".github/skills", ".agents/skills", ".claude/skills"),
         user=(".copilot/skills", ".agents/skills"),

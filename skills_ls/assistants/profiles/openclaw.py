@@ -11,6 +11,7 @@ from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table, Value
 from skills_ls.assistants.profile import Loaded, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
+from skills_ls.assistants.switches import setting
 
 _OPENING = re.compile(r"\ufeff?---[^\S\r\n]*+(?=[\r\n])")
 _CLOSING = re.compile(r"(?:\r\n?|\n)---[^\S\r\n]*+(?=[\r\n]|\Z)")
@@ -29,7 +30,14 @@ def _load(file: SkillFile) -> Loaded:
     reasons.drop_for(None if description else reasons.missing("description"))
     mistyped = (reasons.unless_scalar(fields, key) for key in ("name", "description"))
     found = tuple(reason._replace(effect="altered") for reason in mistyped if reason)
-    return Loaded(name or file.folder, description, fields, found)
+    is_withheld = None if _has_requirements(fields) else False
+    return Loaded(name or file.folder, description, fields, found, is_withheld=is_withheld)
+
+
+def _has_requirements(fields: Table) -> bool:
+    """Then it depends on the machine whether the model is offered the skill."""
+    own = (setting(fields, "metadata", key) for key in ("openclaw", "clawdbot"))
+    return any(setting(table, "requires") or setting(table, "os") for table in own)
 
 
 def _read(file: SkillFile, yaml: str) -> Table:
@@ -88,7 +96,7 @@ PROFILE = Profile(
         "`description`, it quotes that line and tries again; any other fault drops the skill. It "
         "needs a description, takes the folder's name if `name` is missing, and turns a number or "
         "a list into text. Requirements under `metadata.openclaw` can keep a skill from the model "
-        "on a machine that lacks them, which skills-ls does not judge. Its project is the "
+        "on a machine that lacks them, so `modelInvocable` is then `null`. Its project is the "
         "folder that is set as its workspace."
     ),
     load=_load,
