@@ -11,6 +11,8 @@ from skills_ls.index.summary import fingerprint
 from skills_ls.spec import limits
 from skills_ls.syntax.document import TOO_LARGE, Document, FileFault, decode
 
+DANGLING = "it is a link to a file that does not exist"
+
 
 class Saved(NamedTuple):
     document: Document
@@ -39,10 +41,10 @@ def read_saved(path: str) -> Saved:
     try:
         data = read_bytes(path, limits.FILE_BYTES)
     except OSError as error:
-        is_too_large = error.errno == errno.EFBIG
-        return Saved(
-            Document("", fault=TOO_LARGE) if is_too_large else unreadable(explain(error)), ""
-        )
+        if error.errno == errno.EFBIG:
+            return Saved(Document("", fault=TOO_LARGE), "")
+        is_dangling = error.errno == errno.ENOENT and os.path.islink(path)
+        return Saved(unreadable(DANGLING if is_dangling else explain(error)), "")
     return Saved(decode(data), fingerprint(data))
 
 

@@ -52,8 +52,7 @@ def _check(args: Namespace, given: Unpacked) -> int:
     )
     snapshot = workspace.snapshot
     baseline = open_baseline(args, inputs, snapshot.plan)
-    for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
-        complain(warning, "warning")
+    _print_warnings(snapshot)
     if args.no_inline_ignores:
         _warn_of_silencing_settings(snapshot)
 
@@ -75,6 +74,15 @@ def _check(args: Namespace, given: Unpacked) -> int:
     failing = ("error", "warning") if args.strict else ("error",)
     failed = any(problem.severity in failing for report in reports for problem in report.problems)
     return int(failed or not all_found)
+
+
+def _print_warnings(snapshot: Snapshot) -> None:
+    """All but those of a skill that cannot be read, which gets a finding if it is checked."""
+    unread = (skill for skill in snapshot.found if not skill.summary.source)
+    openings = tuple(f"{place.location}: " for skill in unread for place in skill.placements)
+    for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
+        if not warning.startswith(openings):
+            complain(warning, "warning")
 
 
 def _warn_of_silencing_settings(snapshot: Snapshot) -> None:
