@@ -29,6 +29,8 @@ TARGETS = {
     "context": lambda text: invariants.wrapper_holds(*three(text)),
     "editing": editing,
     "manifest": lambda text: invariants.manifest_holds(text, len(text) // 2),
+    "triggers": invariants.trigger_tests_hold,
+    "audit": invariants.audit_holds,
 }
 
 if __name__ == "__main__":

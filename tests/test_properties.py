@@ -100,3 +100,5 @@ def test_any_manifest_can_be_checked_and_edited(value, format, data):
     offset = data.draw(st.integers(0, len(text)))
     for written in text, text[:offset], text[:offset] + data.draw(noise) + text[offset:]:
         invariants.manifest_holds(written, offset, format)
+        invariants.trigger_tests_hold(written)
+        invariants.audit_holds(written)

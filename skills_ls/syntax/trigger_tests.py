@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from skills_ls.syntax.json_slips import slip_behind
+from skills_ls.syntax.json_tree import JsonError
 from skills_ls.text.edits import Span
 
 STARTER_FILE = "evals/trigger-evals.json"
@@ -44,7 +46,8 @@ def read_trigger_tests(path: str, text: str) -> TriggerTests | None:
         value = json.loads(re.sub(r"\A\ufeff", " ", text))
     except (ValueError, RecursionError) as error:
         at, why = (error.pos, error.msg) if isinstance(error, json.JSONDecodeError) else (0, error)
-        fault = Fault(Span(at, min(at + 1, len(text))), f"This is not JSON: {why}")
+        slip = slip_behind(JsonError(str(why), at), text)
+        fault = Fault(slip.span, f"This is not JSON: {slip.message}")
         return TriggerTests([], [fault]) if is_named_as_tests(path) else None
     if (entries := _entries(value, is_meant)) is None:
         fault = Fault(Span(0, min(1, len(text))), "Expected a list of `{query, should_trigger}`")

@@ -124,6 +124,6 @@ def test_a_document_named_like_a_skill_passes_when_a_hook_names_it(project, text
 def test_a_link_to_nothing_is_named_once_and_not_beside_another_skill(project):
     link(project / ".agents/skills/gone/SKILL.md", "../../../moved/SKILL.md")
     sound = add_skill(project, "sound")
-    whole = run("check", cwd=project)
+    whole = run("check", cwd=project, status=1)
     assert (whole.stdout.count("a link to a file that does not exist"), whole.stderr) == (1, "")
     assert run("check", str(sound), cwd=project).stderr == ""

@@ -100,7 +100,9 @@ def test_an_upload_has_limits(project):
 @pytest.mark.parametrize(
     ("text", "underlined", "words"),
     [
-        ('[{"query": "a",}]', "}", "not JSON"),
+        ('[{"query": "a",}]', ",", "no comma may follow"),
+        ("// mine\n[]", "// mine", "JSON has no comments"),
+        ("```json\n[]\n```", "```", "code fence"),
         ('{"cases": []}', "{", "Expected a list"),
         ('[{"should_trigger": true}]', "{", "no `query`"),
         ('[{"query": "a", "shouldTrigger": true}]', '"a"', "needs `should_trigger`"),
@@ -110,7 +112,7 @@ def test_an_upload_has_limits(project):
 def test_check_validates_trigger_tests(text, underlined, words):
     (seen,) = lint(skill("pdf"), {TESTS: text, "evals/files/broken.json": '{"should_trigger"'})
     assert (seen.rule, seen.file) == ("trigger-tests-invalid", TESTS)
-    assert words in seen.message and seen.underlined in (underlined, ",")
+    assert words in seen.message and seen.underlined == underlined
 
 
 def test_corpus_skills_that_pass_pack_whole_and_pass_again(corpus, project):

@@ -4,6 +4,7 @@ import json
 import re
 
 from skills_ls.assistants import PROFILES
+from skills_ls.audit.content import powers_of_file
 from skills_ls.config.settings import Settings
 from skills_ls.disk.environment import Environment
 from skills_ls.ide import completion, data_files, hover, navigation, outline
@@ -23,6 +24,7 @@ from skills_ls.syntax.document import parse
 from skills_ls.syntax.json_tree import JsonError
 from skills_ls.syntax.nodes import Mapping, Sequence, walk
 from skills_ls.syntax.tool_lists import list_items, split_list
+from skills_ls.syntax.trigger_tests import STARTER_FILE, read_trigger_tests
 
 FOLDER = "/nowhere/.agents/skills/pdf"
 FILES = EditorFiles(Snapshot(), Environment(None, "", "", {}), ())
@@ -93,6 +95,17 @@ def _as_read(node, text):
     if isinstance(node, Sequence):
         return [_as_read(item, text) for item in node.items]
     return json.loads(node.span.of(text))
+
+
+def trigger_tests_hold(text):
+    if tests := read_trigger_tests(STARTER_FILE, text):
+        _assert_inside(text, [each.span for each in (*tests.cases, *tests.faults)])
+
+
+def audit_holds(text):
+    for path in "SKILL.md", "run.sh", "run.py", "package.json", "requirements.txt":
+        powers = powers_of_file(path, text.encode()).powers
+        assert all((power.line or 0) <= len(re.findall(r"\r|\n", text)) + 1 for power in powers)
 
 
 def tool_list_holds(value):
