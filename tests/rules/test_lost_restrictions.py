@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.doors import run, run_json
-from tests.support.rules import lint
+from tests.support.rules import lint, lint_tree
 from tests.support.trees import add_skill, skill
 
 MANUAL = "disable-model-invocation: true"
@@ -51,3 +51,11 @@ def test_a_fix_that_would_make_a_loader_drop_the_skill_waits(project):
     file.write_text(text)
     assert "--fix" not in run("check", "--fix", cwd=project, status=1).stdout
     assert file.read_text() == text
+
+
+@pytest.mark.parametrize("description", ['"Ships --- it."', '"Ships\nit."'])
+def test_a_command_in_valid_yaml_can_lose_every_field(description):
+    files = {".claude/commands/ship.md": f"---\ndescription: {description}\n{MANUAL}\n---\nShip.\n"}
+    [seen] = lint_tree(files)
+    assert seen.message.startswith("Claude Code loses every field of this command")
+    assert seen.severity == "error" and seen.fixes

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from skills_ls.assistants import Reason
 from skills_ls.assistants.causes import MISSING, Cause
+from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.subject import Subject
 from skills_ls.rules.causes import RULES_FOR
 from skills_ls.rules.entries import heading_span, parsed
@@ -42,7 +44,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 def _unreported(subject: Subject) -> Iterator[list[Effect]]:
     """Each cause's effects, unless another rule has a finding for it, shown or not."""
     causes: dict[tuple[object, Span | None], list[Effect]] = {}
-    for effect in effects(subject, lambda reason: reason.cause not in _NOT_OURS):
+    for effect in effects(subject, partial(_is_ours, subject)):
         causes.setdefault((_kind(effect.reason), effect.reason.span), []).append(effect)
     findings: dict[str, list[Finding]] = {}
 
@@ -55,6 +57,12 @@ def _unreported(subject: Subject) -> Iterator[list[Effect]]:
         reason = found[0].reason
         if not any(is_reported_by(rule, reason) for rule in _other_rules(reason)):
             yield found
+
+
+def _is_ours(subject: Subject, reason: Reason) -> bool:
+    """A command or an agent shares only its YAML with a skill, and not the limits on its fields."""
+    is_loss = reason.loses_every_field or reason.loses_restriction
+    return reason.cause not in _NOT_OURS and (subject.kind == "skill" or is_loss)
 
 
 def _kind(reason: Reason) -> Cause | str:
@@ -109,4 +117,5 @@ it loses a restriction by it.
     good=Example(pdf_skill(description="Fills in the named form of a PDF.")),
     by_target=True,
     fix="Safe, where only the layout is at fault: writes the same YAML so that all read it alike",
+    reads=PROMPTS,
 )
