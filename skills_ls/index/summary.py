@@ -42,7 +42,9 @@ class Summary(NamedTuple):
     @property
     def pitch(self) -> str:
         """What the catalog says of the skill, on one line."""
-        return collapse(f"{self.description or ''} {self.when_to_use or ''}")
+        pitch = collapse(f"{self.description or ''} {self.when_to_use or ''}")
+        # The same string, where it will do, spares a large catalog a copy of every description.
+        return self.description if self.description == pitch else pitch
 
 
 def summarize(document: Document, source: str = "", kind: Kind = "skill") -> Summary:

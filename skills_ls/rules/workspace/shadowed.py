@@ -10,7 +10,6 @@ from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 from skills_ls.rules.targets import who
 from skills_ls.text.escape import printable
-from skills_ls.text.lines import LINE_END
 from skills_ls.text.paths import is_within, relative
 
 
@@ -21,7 +20,9 @@ def check(subject: Subject) -> Iterator[Finding]:
     path = winner.placement.path
     where = printable(relative(path, folder) if folder and is_within(path, folder) else path)
     span, related = heading_span(subject), (Related("The skill that wins", path=location),)
-    copies = (LINE_END.sub(end, subject.document.text) for end in (r"\g<0>", "\n", "\r\n"))
+    text = subject.document.text
+    with_lf = text.replace("\r\n", "\n")
+    copies = {text, with_lf, with_lf.replace("\n", "\r\n")}
     if any(fingerprint(copy.encode()) == winner.summary.source for copy in copies):
         message = f"An identical copy at {where} takes precedence"
         yield Finding(span, message, severity="hint", related=related)
