@@ -1,5 +1,6 @@
 """The entry point: picks the command, and turns its failures into messages and exit statuses."""
 
+import errno
 import gc
 import io
 import os
@@ -15,8 +16,9 @@ _OBJECTS_PER_COLLECTION = 50_000
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # Windows pipes default to a legacy code page
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # Windows would use a legacy code page in a pipe, and turn a file's CRLF into CR CR LF.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     parser = build_parser()
     args = parse_arguments(parser, argv)
     if args.command is None and not args.stdio and sys.stdin.isatty():
@@ -34,13 +36,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UsageError as error:
         complain(str(error))
         return 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting complains too
-        return 141
     except OSError as error:
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting complains
+            return 141
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 1
     except KeyboardInterrupt:
         return 130
     gc.freeze()  # spares the interpreter its last collection
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument."""
+    is_invalid = error.errno == errno.EINVAL and error.strerror == os.strerror(errno.EINVAL)
+    on_windows = os.name == "nt" and is_invalid and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)

@@ -5,10 +5,10 @@ A scan is a function of these entries, so a scan after `recheck` equals a fresh 
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from skills_ls.disk.files import explain, read_saved
+from skills_ls.disk.files import Saved, explain, read_saved
 from skills_ls.disk.listings import list_folder
 from skills_ls.disk.survey import Survey
 from skills_ls.index.plugins import Plugin, read_plugins
@@ -51,13 +51,13 @@ class Shelf(Generic[T]):
     def drop_unused(self) -> None:
         self._kept, self._used = self._used, {}
 
-    def recheck(self, paths: Iterable[str]) -> bool:
-        """Read again those of `paths` whose state differs, and say whether any result does."""
+    def recheck(self, paths: Iterable[str], failed: Container[str] = ()) -> bool:
+        """Read again those of `paths` that differ or `failed`, and say whether any result does."""
         changed = False
         for path in paths:
             if entry := self._kept.get(path):
                 stamp = _stamp(path)
-                if stamp is None or stamp != entry[0]:
+                if stamp is None or stamp != entry[0] or path in failed:
                     value = self._read(path)
                     changed |= value != entry[1]
                     self._kept[path] = stamp, value
@@ -72,11 +72,13 @@ class DiskCache:
         self.markdown_files = Shelf(lambda path: _list_files(path, (".md",)))
         self.named_files = Shelf(lambda path: _list_files(path, (".md", ".json")))
         """Those that a manifest may name."""
-        self.skills = Shelf(lambda path: _summarize(path, "skill", on_read))
-        self.commands = Shelf(lambda path: _summarize(path, "command"))
-        self.manifests = Shelf(_read_manifest)
+        self.skills = Shelf(lambda path: self._summarize(path, "skill", on_read))
+        self.commands = Shelf(lambda path: self._summarize(path, "command"))
+        self.manifests = Shelf(self._read_manifest)
         self.links = Shelf(_follow)
         self.survey = Survey()
+        self._failed: set[str] = set()
+        """Files to try again. When another program lets go of one, no event or time shows it."""
         self._real = (
             self.listings,
             self.markdown_files,
@@ -91,14 +93,33 @@ class DiskCache:
 
     def recheck(self, paths: Iterable[str]) -> bool:
         """Check `paths`, and every link, since no watcher sees where a chain of links ends."""
-        paths = set(paths)
-        changes = [shelf.recheck(paths) for shelf in self._real]
+        failed, self._failed = self._failed, set()
+        paths = failed.union(paths)
+        changes = [shelf.recheck(paths, failed) for shelf in self._real]
         return self.links.recheck(list(self.links)) or any(changes)
 
     def drop_unused(self) -> None:
         """Forget what the scan that has just ended did not ask for."""
         for shelf in (*self._real, self.links):
             shelf.drop_unused()
+
+    def _read(self, path: str) -> Saved:
+        saved = read_saved(path)
+        if saved.document.fault and saved.document.fault.kind == "unreadable":
+            self._failed.add(path)
+        return saved
+
+    def _summarize(self, path: str, kind: Kind, on_read: OnRead | None = None) -> Summary:
+        document, source = self._read(path)
+        if on_read:
+            on_read(path, document)
+        return summarize(document, source, kind)
+
+    def _read_manifest(self, path: str) -> tuple[Plugin, ...] | None:
+        """None for a file that is missing, is no manifest, or lies behind a link."""
+        if not os.path.isfile(path) or os.path.realpath(path) != path:
+            return None
+        return read_plugins(path, self._read(path).document.text.removeprefix(BOM))
 
 
 def _stamp(path: str) -> int | None:
@@ -119,20 +140,6 @@ def _list_files(path: str, suffixes: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted(name for name in os.listdir(path) if name.lower().endswith(suffixes)))
     except OSError:  # the folder's listing has the error
         return ()
-
-
-def _summarize(path: str, kind: Kind, on_read: OnRead | None = None) -> Summary:
-    document, source = read_saved(path)
-    if on_read:
-        on_read(path, document)
-    return summarize(document, source, kind)
-
-
-def _read_manifest(path: str) -> tuple[Plugin, ...] | None:
-    """None for a file that is missing, is no manifest, or lies behind a link."""
-    if not os.path.isfile(path) or os.path.realpath(path) != path:
-        return None
-    return read_plugins(path, read_saved(path).document.text.removeprefix(BOM))
 
 
 def _follow(path: str) -> Target:

@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 import sys
+import time
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from skills_ls.spec import limits
 from skills_ls.syntax.document import TOO_LARGE, Document, FileFault, decode
 
 DANGLING = "it is a link to a file that does not exist"
+_HELD_OPEN_SECONDS = 1
 
 
 class Saved(NamedTuple):
@@ -71,8 +73,10 @@ def write_atomically(path: str, data: bytes, *, must_keep_owner: bool = False) -
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, path)
+        _replace(temporary, path)
     except BaseException:
+        with suppress(OSError):
+            os.chmod(temporary, stat.S_IWRITE)  # Windows deletes no read-only file
         with suppress(OSError):
             os.unlink(temporary)
         raise
@@ -83,7 +87,21 @@ def explain(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
         return "it is not UTF-8"
     reason = (error.strerror if isinstance(error, OSError) else None) or str(error)
+    if sys.platform == "win32" and isinstance(error, PermissionError) and error.filename:
+        return "access is denied, or another program holds it open"  # they look alike there
     return reason[:1].lower() + reason[1:]
+
+
+def _replace(temporary: str, path: str) -> None:
+    """Windows replaces no file that is open, as it is for a moment in a virus scanner or server."""
+    deadline = time.monotonic() + _HELD_OPEN_SECONDS
+    while True:
+        try:
+            return os.replace(temporary, path)
+        except PermissionError as error:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise PermissionError(error.errno, error.strerror, path) from error
+        time.sleep(0.05)
 
 
 def _copy_owner(old: os.stat_result, path: str) -> bool:

@@ -16,7 +16,7 @@ from skills_ls.spec.manifests import manifest_root
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, PathReference, find_path_references
 from skills_ls.text.edits import Span
-from skills_ls.text.paths import is_within, lineage
+from skills_ls.text.paths import is_on_drive_of, is_within, lineage
 from skills_ls.text.words import composed
 
 _PLUGIN_ROOT = r"(?:CLAUDE_|CURSOR_)?PLUGIN_ROOT|extensionPath"
@@ -136,7 +136,7 @@ def _normal(written: str) -> str:
 def _resolved(reading: _Reading, files: Files) -> tuple[str, str] | None:
     """The first base from which the path exists, and where it leads."""
     path = reading.reference.path
-    bases = [base for base in reading.bases if base and path]
+    bases = [b for b in reading.bases if b and path and is_on_drive_of(os.path.join(b, path), b)]
     for base in bases:
         for spelling in dict.fromkeys([path, normalize("NFD", path)]):
             if files.exists(target := os.path.normpath(os.path.join(base, spelling))):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skills_ls.index.subject import Subject
 from skills_ls.spec.limits import NEVER_ENTERED
 from skills_ls.syntax.trigger_tests import read_trigger_tests
+from skills_ls.text.paths import relative
 
 _SETTINGS = r"\.env(?!\.(?:example|sample|template)$)(?:\..*|rc)?"
 _GENERATED = "version control, a cache or dependencies"
@@ -41,11 +42,11 @@ def _why_left_out(subject: Subject, path: str) -> str | None:
     if path in subject.bundle.leaving:
         return "a link out of the skill's folder"
     # A link is packed as the file that it leads to.
-    real = os.path.relpath(subject.lookups.real_path(os.path.join(directory, path)), directory)
+    real = relative(subject.lookups.real_path(os.path.join(directory, path)), directory)
     for each in {name, os.path.basename(real)}:
         if re.fullmatch(_SETTINGS, each):
             return "local settings, which may hold secrets"
-    if re.fullmatch(_LITTER, name) or not NEVER_ENTERED.isdisjoint(real.split(os.sep)):
+    if re.fullmatch(_LITTER, name) or not NEVER_ENTERED.isdisjoint(real.split("/")):
         return _GENERATED
     if name.endswith(".json"):
         text = subject.lookups.text(os.path.join(directory, *path.split("/")))

@@ -127,15 +127,17 @@ class Lifecycle:
 
     async def _follow_editor(self, process: int) -> None:
         """Standard input closes too when an editor dies, unless another process holds the pipe."""
-        is_parent = os.getppid() == process
+        is_parent = os.name == "posix" and os.getppid() == process  # Windows keeps a dead parent
         while os.getppid() == process if is_parent else _is_running(process):
             await asyncio.sleep(_EDITOR_CHECK_SECONDS)
         self.exit()
 
 
 def _is_running(process: int) -> bool:
-    if os.name != "posix":  # where `kill` would end the process
-        return False
+    if sys.platform == "win32":  # where `kill` would end the process
+        from skills_ls.disk.windows import is_running
+
+        return is_running(process)
     try:
         os.kill(process, 0)
     except (ProcessLookupError, OverflowError):

@@ -24,7 +24,7 @@ from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import FILE_BYTES, is_skill_file
 from skills_ls.syntax.secrets import find_secrets, redacted
 from skills_ls.text.escape import printable, well_formed
-from skills_ls.text.paths import is_within, relative
+from skills_ls.text.paths import is_on_drive_of, is_within, relative
 from skills_ls.text.words import collapse, shorten
 
 _PLUGIN_FILE = r"\$\{?(?:\w*PLUGIN_ROOT|extensionPath)(?::-[^}]{0,40})?\}?\"?/([\w./-]*\w)"
@@ -198,7 +198,8 @@ class _Reading:
         mentions = " ".join([self._text, *(power.detail for power in plugin.powers)])
         for name in dict.fromkeys(re.findall(_PLUGIN_FILE, mentions)):
             path = os.path.normpath(os.path.join(plugin.root, name))
-            if is_within(path, self._folder) or not os.path.isfile(path):
+            is_file = is_on_drive_of(path, plugin.root) and os.path.isfile(path)
+            if is_within(path, self._folder) or not is_file:
                 continue
             if is_within(os.path.realpath(path), plugin.root):
                 self._read(relative(path, self._folder))

@@ -13,7 +13,7 @@ from skills_ls.audit.powers import Power
 from skills_ls.disk.files import read_text
 from skills_ls.spec.manifests import MARKETPLACE_PATHS, PLUGIN_PATHS
 from skills_ls.syntax.document import Document
-from skills_ls.text.paths import is_within, lineage
+from skills_ls.text.paths import is_on_drive_of, is_within, lineage
 
 Reader = Callable[[Any], Iterator[declared.Declared]]
 _KEYS: dict[str, Reader] = {
@@ -66,10 +66,11 @@ class Plugin:
                         self._read_file(_join(self.root, each), read)
 
     def load(self, path: str, top: str) -> tuple[Document, Any] | None:
-        if not os.path.lexists(path):
+        is_local = is_on_drive_of(path, top)
+        if is_local and not os.path.lexists(path):
             return None
         try:
-            if is_within(os.path.realpath(path), top):
+            if is_local and is_within(os.path.realpath(path), top):
                 text = read_text(path)
                 return Document(text), json.loads(text)
         except (OSError, ValueError, RecursionError):

@@ -14,6 +14,11 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def is_on_drive_of(path: str, folder: str) -> bool:
+    """Always so outside Windows. There, `//host/share` is a drive, and a look at it connects."""
+    return os.path.splitdrive(path)[0].lower() == os.path.splitdrive(folder)[0].lower()
+
+
 def lineage(path: str) -> Iterator[str]:
     """`path`, then each of its parents."""
     yield path
@@ -22,10 +27,11 @@ def lineage(path: str) -> Iterator[str]:
 
 
 def relative(path: str, folder: str) -> str:
-    """`path` as seen from `folder`, with forward slashes."""
+    """`path` as seen from `folder`, with forward slashes. On another drive it stays absolute."""
     if path.startswith(prefix := folder + os.sep):  # the usual case, which `relpath` is slow at
         return path[len(prefix) :].replace(os.sep, "/")
-    return os.path.relpath(path, folder).replace(os.sep, "/")
+    seen = os.path.relpath(path, folder) if is_on_drive_of(path, folder) else path
+    return seen.replace(os.sep, "/")
 
 
 def path_from_uri(uri: str, windows: bool = os.name == "nt") -> str | None:

@@ -124,12 +124,13 @@ def _lines_until_a_stall(output: IO[bytes]) -> Iterator[str]:
 def _ending_with_us(git: subprocess.Popen[bytes]) -> Iterator[None]:
     """Ends git and its helpers, such as ssh, when the block ends or this process dies."""
     if sys.platform == "win32":
+        from skills_ls.disk.windows import in_a_job
+
         try:
-            yield
+            with in_a_job(git.pid):
+                yield
         finally:
-            if git.poll() is None:
-                taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-                subprocess.run([taskkill, "/F", "/T", "/PID", str(git.pid)], capture_output=True)
+            git.kill()  # should Windows have refused the job
         return
     # However we die, even by SIGKILL, the pipe closes and the shell goes on to its `kill`.
     script = f"read _; kill -s TERM -- -{git.pid} 2>/dev/null"

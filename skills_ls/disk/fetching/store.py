@@ -31,7 +31,6 @@ from skills_ls.disk.sources import (
 )
 from skills_ls.text.words import composed
 
-_SWAP_ATTEMPTS = 20
 # A payload names the copy's folder, and the conversation that holds it may be resumed much later.
 _KEPT_SECONDS = 30 * 24 * 3600
 _REPLACED_MARK = ".replaced"
@@ -89,7 +88,8 @@ def _replace(
     stored = {"version": FORMAT_VERSION, "source": describe(source), **record._asdict()}
     if before:
         write_atomically(os.path.join(folder, _id_of(before), _REPLACED_MARK), b"")
-    _swap(os.path.join(folder, RECORD_FILE), f"{json.dumps(stored, indent=2)}\n".encode())
+    text = f"{json.dumps(stored, indent=2)}\n"
+    write_atomically(os.path.join(folder, RECORD_FILE), text.encode())
     replaced = path_of(before, folder) if before else None
     return Synced(revision, path_of(record, folder), True, warnings, replaced)
 
@@ -99,16 +99,6 @@ def _folder_name(source: Source) -> str:
     name = source.path or re.sub(r"(?i)\.(git|zip|skill)$", "", address(source).rstrip("/\\"))
     last = re.split(r"[/\\:]", composed(name).rstrip("/\\"))[-1]
     return re.sub(r"[^\w.-]", "-", last)[:64].strip(".") or "skills"
-
-
-def _swap(path: str, data: bytes) -> None:
-    """Windows will not replace a file at the moment that a server reads it."""
-    for _ in range(_SWAP_ATTEMPTS):
-        try:
-            return write_atomically(path, data)
-        except PermissionError:
-            time.sleep(0.05)
-    return write_atomically(path, data)
 
 
 def _clear(folder: str, current: Record | None) -> None:

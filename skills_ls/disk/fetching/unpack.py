@@ -79,7 +79,9 @@ class _Copy:
     def make_links(self) -> None:
         made = []
         for path, target in self._links.items():
-            if not target or _ROOTED.match(target):
+            # Judged by its text first, as Windows may make no links at all.
+            end = os.path.normpath(os.path.join(os.path.dirname(path), target))
+            if not target or _ROOTED.match(target) or not is_within(end, self._folder):
                 self._leave_out(path, STRAY_LINK)
                 continue
             try:

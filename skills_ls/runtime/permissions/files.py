@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skills_ls.config.settings import compile_globs
 from skills_ls.runtime.permissions.rules import ASK, Decision, Rule, Rules, decided, first
+from skills_ls.text.paths import is_on_drive_of
 from skills_ls.text.words import composed
 
 
@@ -21,8 +22,11 @@ def decide_file(rules: Rules, path: object, around: Surroundings, *, writes: boo
     """A link is allowed only if its target is too, and denied if either is."""
     if not isinstance(path, str) or not path or "\0" in path:
         return ASK
-    joined = os.path.join(around.folder, re.sub(r"^~(?=/|$)", lambda _: around.home, path))
-    spellings = {os.path.normpath(joined), around.real_path(joined)}
+    path = re.sub(r"^~(?=/|$)", lambda _: around.home, path.replace(os.sep, "/"))
+    joined = os.path.join(around.folder, path)
+    whole = os.path.abspath(joined)  # on Windows, this also drops the dots that end a name
+    is_alias = _may_be_an_alias(whole, around)
+    spellings = {whole} if is_alias else {whole, around.real_path(joined)}
     denying = (rules.on("Read", "Edit") if writes else rules.on("Read")).deny
     allowing = (rules.on("Edit") if writes else rules.on("Read", "Edit")).allow
     try:
@@ -32,7 +36,15 @@ def decide_file(rules: Rules, path: object, around: Surroundings, *, writes: boo
         allow = first(allowing, lambda glob: all(_allows(glob, s, around) for s in spellings))
     except (ValueError, re.error):  # a pattern that cannot be read
         return ASK
-    return decided(None, allow)
+    return ASK if is_alias else decided(None, allow)
+
+
+def _may_be_an_alias(path: str, around: Surroundings) -> bool:
+    """On Windows, a device path, a share or a stream can name a denied file in another way."""
+    drive, rest = os.path.splitdrive(path)
+    is_known = len(drive) == len("C:")
+    is_known |= any(is_on_drive_of(path, base) for base in (around.folder, around.home))
+    return os.name == "nt" and (not is_known or ":" in rest)
 
 
 def _denying_rule(rules: list[Rule], path: str, around: Surroundings) -> Rule | None:
