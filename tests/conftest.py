@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.needs import require
+from tests.support.needs import WINDOWS, can_link, require
 
 ROOT = Path(__file__).parent.parent
 CORPUS = Path(os.environ.get("SKILLS_CORPUS") or ROOT.parent / "shared" / "corpus")
@@ -49,6 +49,31 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SKILLS_LS_DATA_DIR", str(folder / ".local" / "share" / "skills-ls"))
     monkeypatch.setenv("SKILLS_LS_RAISE", "1")
     return folder
+
+
+class NoLinks(OSError):
+    pass
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(call):
+    """Where links cannot be made, a test is skipped when it comes to its first."""
+    report = yield
+    if call.excinfo and call.excinfo.errisinstance(NoLinks):
+        report.outcome = "skipped"
+        report.longrepr = (__file__, 0, "Skipped: this Windows makes no symbolic links")
+    return report
+
+
+@pytest.fixture(autouse=WINDOWS)
+def links_on_windows(monkeypatch):
+    def symlink_to(path, target, target_is_directory=False):
+        if not can_link():
+            raise NoLinks
+        # Windows follows no forward slash in a link.
+        os.symlink(os.path.normpath(target), path, target_is_directory)
+
+    monkeypatch.setattr(Path, "symlink_to", symlink_to)
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """`audit` through its doors, and the list wherever a decision is made."""
 
-import os
 import stat
 
 import pytest
@@ -48,7 +47,6 @@ def test_a_skills_text_stays_text(project):
     assert "| `` \\x1b[2J ` \\| @all [x](y) \\ \\| <b> `` | `SKILL.md:5` |" in comment
 
 
-@pytest.mark.skipif(os.name != "posix", reason="links need rights on Windows")
 def test_a_link_out_is_named_and_not_read(project):
     write(project.parent, {"private.md": FETCH, "hooks.json": '{"command": "private"}'})
     folder = add_skill(project, "a").parent

@@ -10,7 +10,6 @@ import pytest
 from tests.support.doors import CAPPED_ON_LINUX, COMMAND, Daemon, run, run_json
 from tests.support.trees import add_skill, skill, write
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and pipes")
 linux_only = pytest.mark.skipif(
     sys.platform != "linux", reason="needs Linux's limits and file names"
 )

@@ -1,4 +1,5 @@
 import json
+import shutil
 import stat
 import subprocess
 
@@ -7,6 +8,7 @@ import pytest
 from skills_ls.rules.manual import rules_manual
 from tests.support.doors import run, run_json
 from tests.support.generated import check_generated
+from tests.support.needs import not_on_windows, require
 from tests.support.trees import ROOT, add_skill, skill, write
 
 PATH = ".agents/skills/a/SKILL.md"
@@ -133,7 +135,12 @@ def test_diff_writes_nothing_and_applies_as_a_patch(project):
     assert run("check", "--diff", cwd=project).stdout == ""
     patch = run("check", "--diff", "--unsafe-fixes", cwd=project, status=1).stdout
     assert '"' not in file.read_text()
-    subprocess.run(["git", "apply"], cwd=project, input=patch, text=True, check=True)
+    subprocess.run(
+        [require(shutil.which("git"), "git"), "apply"],
+        cwd=project,
+        input=patch.encode(),
+        check=True,
+    )
     assert '"Posts to #ops daily"' in file.read_text()
 
 
@@ -184,6 +191,7 @@ def test_a_version_1_baseline_opens_and_a_later_one_is_left_alone(project):
         assert (project / "base.json").read_text() == stored
 
 
+@not_on_windows("allows no control character in a name")
 def test_a_skills_text_cannot_steer_a_terminal_or_ci(project):
     hostile = '"\\e[2J\\n::error::x %0A\\x9b"'
     write(

@@ -5,7 +5,7 @@ import pytest
 
 from skills_ls import Skills
 from skills_ls.spec import limits
-from tests.support.needs import require
+from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, skill, write
 
 
@@ -178,8 +178,8 @@ def test_trust_covers_subfolders_and_the_repositorys_roots(project):
     )
 
 
+@not_on_windows("has no user ids")
 def test_trust_does_not_reach_another_users_parent_root(project, monkeypatch):
-    require(hasattr(os, "geteuid"), "file ownership")
     (project / ".git").mkdir()
     add_skill(project, "far")
     add_skill(inner := project / "app", "near")

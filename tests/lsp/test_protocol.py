@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from tests.support.doors import PATIENCE, Daemon, ErrorReply
-from tests.support.needs import require
 from tests.support.trees import add_skill, skill, write
 
 INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS, PARSE_ERROR = -32600, -32601, -32602, -32700
@@ -120,7 +119,6 @@ def test_the_exit_status_tells_whether_it_was_shut_down(shut_down, status):
 
 
 def test_it_ends_with_its_editor_though_the_pipe_stays_open():
-    require(sys.platform != "win32", "signals")
     editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
     with Daemon(start=False) as daemon:
         daemon.initialize(processId=editor.pid)

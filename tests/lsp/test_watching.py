@@ -10,7 +10,7 @@ from watchdog.events import FileModifiedEvent
 from skills_ls.disk.survey import Survey
 from skills_ls.disk.watcher import Watcher
 from tests.support.doors import COMMAND, WATCHER_FAILS, Daemon, run, server_with
-from tests.support.needs import require
+from tests.support.needs import can_link
 from tests.support.trees import add_skill, skill, write
 
 NO_SWEEP = "import skills_ls.service.indexer as i; i._SWEEP_SECONDS = 10_000"
@@ -47,6 +47,8 @@ def test_the_life_of_a_skill_on_disk(project, home, tmp_path, setup, scope):
         expect(daemon, [])
         add_skill(base, "a", "Recreated.")
         expect(daemon, ["Recreated."])
+        if not can_link():
+            return
         linked = add_skill(tmp_path, "z", "Linked.", root="node_modules/x")
         (base / ".agents/skills/z").symlink_to(linked.parent)
         expect(daemon, ["Recreated.", "Linked."])
@@ -64,8 +66,8 @@ def test_trust_and_settings_files_apply_without_a_restart(project, home):
         expect(daemon, [])
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes a watch for each folder")
 def test_dependency_folders_take_no_watches(project):
-    require(sys.platform == "linux", "inotify")
     folder = add_skill(project, "a").parent
     write(folder, {f"node_modules/{number}/x": "" for number in range(300)})
     with Daemon(project, command=COMMAND) as daemon:

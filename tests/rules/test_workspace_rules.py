@@ -12,7 +12,6 @@ from skills_ls.syntax.document import decode, parse
 from tests.oracle.edge_cases import edge_cases
 from tests.oracle.generator import generate, mistype
 from tests.support.headers import CLAUDE, LIBRARY, first_fix, only, pdf, targets, within
-from tests.support.needs import require
 from tests.support.rules import lint, rules_of
 from tests.support.trees import add_skill, write
 
@@ -45,10 +44,7 @@ def test_a_library_skill_is_not_shadowed():
 
 def test_one_file_reached_by_two_paths_is_no_clash(tmp_path):
     file = add_skill(tmp_path.resolve(), "pdf")
-    try:
-        (tmp_path / ".claude").symlink_to(".agents")
-    except OSError:
-        require(False, "permission to make links")
+    (tmp_path / ".claude").symlink_to(".agents")
     assert check(subject_at(tmp_path.resolve(), file, targets=["claude-code", "codex"])) == []
 
 

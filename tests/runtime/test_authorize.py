@@ -10,7 +10,7 @@ from skills_ls import Skills
 from skills_ls.runtime.permissions.calls import decide
 from skills_ls.runtime.permissions.files import Surroundings
 from tests.support.doors import Daemon, run_json
-from tests.support.needs import require
+from tests.support.needs import not_on_windows, require
 
 
 @pytest.fixture
@@ -182,9 +182,9 @@ def scripts(draw):
     [("Bash(good *) Bash(only this) Bash(printf *)", ""), ("Bash", "Bash(evil *)")],
     ids=["allow", "deny"],
 )
+@not_on_windows("has no bash of its own")
 def test_real_bash_runs_nothing_outside_the_rules(project, tmp_path, allow, deny):
-    bash = shutil.which("bash")
-    require(bash and os.name == "posix", "bash")
+    bash = require(shutil.which("bash"), "bash")
     stubs, log, allowed = tmp_path / "stubs", tmp_path / "log", set()
     stubs.mkdir()
     for name in ("good", "only", "evil"):

@@ -1,8 +1,13 @@
-"""Things that a user's machine may lack, and CI may not."""
+"""Things that a user's machine may lack, and CI may not; and what a system never has."""
 
 import os
+import tempfile
+from contextlib import suppress
+from functools import cache
 
 import pytest
+
+WINDOWS = os.name == "nt"
 
 
 def require(found, what):
@@ -10,3 +15,16 @@ def require(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
     return found
+
+
+def not_on_windows(limit):
+    return pytest.mark.skipif(WINDOWS, reason=f"Windows {limit}")
+
+
+@cache
+def can_link():
+    """Windows needs Developer Mode for it. Wine 8 reports success, and makes nothing."""
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError):
+        os.symlink("target", link := os.path.join(folder, "link"))
+        return os.path.islink(link)
+    return False
