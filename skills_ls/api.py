@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec
 from skills_ls.disk.plan import Inputs
 from skills_ls.service import activation, audit, compat, context, listing, trigger_tests
 from skills_ls.service.authorize import Authorize
+from skills_ls.service.preview import Preview
 from skills_ls.service.request import InvalidParams, Path, Request, Result_co
 from skills_ls.service.results import (
     ActivateResult,
@@ -92,5 +93,6 @@ class Skills:
     read_resource = _method(activation.ReadResource)
     inspect_context = _method(context.InspectContext)
     compat = _method(compat.Compat)
+    preview = _method(Preview)
     audit = _method(audit.Audit)
     trigger_tests = _method(trigger_tests.TriggerTests)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from skills_ls.assistants.bodies import Call, Sent
+from skills_ls.assistants.listings import Lister
 from skills_ls.assistants.model import Reason, Verdict
 from skills_ls.assistants.parsers.tree import Scalar, Table, Value
 from skills_ls.assistants.skill_file import SkillFile
@@ -149,6 +151,9 @@ class Profile:
     """Those that it runs, if that is not every `!` before text in backticks."""
     expands_only_when_typed: bool = False
     """Arguments and directives apply only when the user types `/name`."""
+    listing: Lister | None = None
+    activation: Callable[[Call], Sent] | None = None
+    """With `listing`, what it sends to its model; None where that was not measured."""
 
     @property
     def in_sentence(self) -> str:

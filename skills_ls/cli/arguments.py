@@ -218,6 +218,7 @@ class _Form(NamedTuple):
 
 _FORMS: Mapping[str, _Form] = {
     "compat": _Form("compat.compat", _compat_flags),
+    "preview": _Form("preview.preview"),
     "audit": _Form("audit.audit", _audit_flags),
     "list": _Form("listing.list_skills"),
     "catalog": _Form("listing.catalog"),

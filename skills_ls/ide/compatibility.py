@@ -1,5 +1,6 @@
 """What each assistant does with one skill: its verdict on the text, and whether it finds it."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -25,18 +26,22 @@ def outlooks(subject: Subject) -> list[Outlook]:
 def headline(subject: Subject) -> str:
     """Such as "Loads in 7 · dropped by OpenCode, Zed"; for the `targets`, if they are set."""
     profiles: Collection[Profile] = subject.explicit_targets or PROFILES.values()
-    titles: dict[str, list[str]] = {"loads": [], "dropped": [], "altered": [], "unknown": []}
+    # Nobody expects a library skill to be found, unless `targets` says by whom.
+    place_counts = subject.placement.root.scope != "library" or bool(subject.explicit_targets)
+    titles: dict[str, list[str]] = defaultdict(list)
     for profile in profiles:
-        titles[subject.prediction(profile).verdict].append(profile.title)
-    loads, dropped, altered, unknown = titles.values()
-    is_everywhere = len(loads) > 1 and not (dropped or altered or unknown)
-    parts = [f"Loads in {'all ' * is_everywhere}{len(loads)}"]
-    parts += [f"dropped by {_few(dropped)}"] if dropped else []
-    parts += [f"altered by {_few(altered)}"] if altered else []
-    parts += [f"{len(unknown)} unknown"] if unknown else []
-    if not dropped and subject.placement.root.scope != "library":
-        missing = [p.title for p in profiles if (why := absence(subject, p)) and why.certain]
-        parts += [f"not found here by {_few(missing)}"] if missing else []
+        verdict: str = subject.prediction(profile).verdict
+        if verdict != "dropped" and place_counts and (why := absence(subject, profile)):
+            verdict = "not found here" if why.certain else "unknown"
+        titles[verdict].append(profile.title)
+    loads = len(titles["loads"])
+    amount = f"Loads in {'all ' * (1 < loads == len(profiles))}{loads}"
+    parts = [amount + " once installed" * (not place_counts)] if loads else []
+    if not (loads or titles["altered"] or titles["unknown"]):
+        parts = ["Will not load here"]
+    for verdict in "dropped", "altered", "not found here":
+        parts += [f"{verdict} by {_few(titles[verdict])}"] if titles[verdict] else []
+    parts += [f"{len(titles['unknown'])} unknown"] if titles["unknown"] else []
     return " · ".join(parts)
 
 

@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.listings import Overflow, overflows
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.plugins import Plugin
 from skills_ls.index.snapshot import CatalogCut, Skill, Snapshot
@@ -132,6 +133,10 @@ class Lookups:
         """What the budget does to the active skill of this name."""
         return self._ask(self._catalog_cuts, name)
 
+    def listing_overflow(self, real_path: str) -> Overflow | None:
+        """The listing that passes an assistant's budget, if this skill is the one to be told."""
+        return self._ask(_listing_overflow, real_path)
+
     def roots(self) -> tuple[Root, ...]:
         return self._ask(_roots, None)
 
@@ -170,6 +175,10 @@ def _in_folder_named(snapshot: Snapshot, name: str) -> tuple[Skill, ...]:
 
 def _described_like(snapshot: Snapshot, summary: Summary) -> tuple[Skill, ...]:
     return snapshot.described_like(summary)[:_MOST_SKILLS]
+
+
+def _listing_overflow(snapshot: Snapshot, real_path: str) -> Overflow | None:
+    return overflows(snapshot).get(real_path)
 
 
 def _roots(snapshot: Snapshot, _: None) -> tuple[Root, ...]:

@@ -20,6 +20,7 @@ from skills_ls.service.compat import Compat
 from skills_ls.service.file_kind import KindOf
 from skills_ls.service.new_skill import CheckNewSkill
 from skills_ls.service.operations import OPERATIONS
+from skills_ls.service.preview_page import PreviewPage
 from skills_ls.service.request import InvalidParams, Request
 from skills_ls.service.subjects import cost_of
 from skills_ls.spec.limits import FILE_BYTES
@@ -42,6 +43,9 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
             return None
         if name == "showAudit":
             await _show_audit(ls, _open_file(ls, given))
+            return None
+        if name == "showPreview":
+            await _show_preview(ls, _open_file(ls, given))
             return None
         kind = _EDITORS_REQUESTS.get(name) or OPERATIONS[name].load()
         request = kind.from_json(given)
@@ -80,6 +84,13 @@ async def _show_audit(ls: Session, buffer: Buffer) -> None:
     ls.say("\n".join([*(in_brief(audited) or [NOTHING_LISTED]), LIMITS]))
 
 
+async def _show_preview(ls: Session, buffer: Buffer) -> None:
+    """For an editor with no window for it, the part that fits in a message."""
+    await ls.settled()
+    page = await ls.off_loop(partial(PreviewPage(location=buffer.path).run, ls.skills), slow=True)
+    ls.say(page["text"].partition("\n\n## When activated")[0])
+
+
 def _remove_byte_order_mark(_: Session, buffer: Buffer) -> None:
     try:
         if (data := read_bytes(buffer.path, FILE_BYTES)).startswith(codecs.BOM_UTF8):
@@ -110,7 +121,8 @@ _ON_OPEN_FILE: Mapping[str, Callable[[Session, Buffer], None]] = {
 _EDITORS_REQUESTS: Mapping[str, type[Request[Any]]] = {
     "checkNewSkill": CheckNewSkill,
     "kindOf": KindOf,
+    "previewPage": PreviewPage,
 }
 
-_FOR_EDITORS = (*_ON_OPEN_FILE, "showAudit", "makeExecutable", *_EDITORS_REQUESTS)
+_FOR_EDITORS = (*_ON_OPEN_FILE, "showAudit", "showPreview", "makeExecutable", *_EDITORS_REQUESTS)
 COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_FOR_EDITORS))

@@ -143,6 +143,7 @@ async def on_code_lens(ls: Session, buffer: Buffer, _: object) -> list[types.Cod
         "skillsLs.showCompat": headline(subject),
         "skillsLs.showCost": cost_of(subject),
         "skillsLs.showAudit": "What it can do",
+        "skillsLs.showPreview": "Preview",
     }
     return [
         types.CodeLens(top, types.Command(title=title, command=command, arguments=arguments))

@@ -42,6 +42,9 @@ class Session(Server):
         """None until the settings are known, then without skills until the first scan ends."""
         self.buffers: dict[str, Buffer] = {}
         """By URI."""
+        self.skills.open_documents = lambda: {
+            buffer.disk.identity: buffer.document for buffer in list(self.buffers.values())
+        }
         self.own_move: tuple[Move, list[Buffer]] | None = None
         """The folder rename that we last proposed, and the open files that it was to edit."""
         self.is_settled = asyncio.Event()

@@ -8,16 +8,18 @@ from typing import Annotated
 from skills_ls.assistants import PROFILES, Reason
 from skills_ls.ide.compatibility import Outlook, outlooks
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.request import About, InvalidParams, Path, Request
+from skills_ls.index.subject import Subject
+from skills_ls.service.edited import EditedRequest
+from skills_ls.service.request import About, InvalidParams, Path
 from skills_ls.service.results import AssistantVerdict, CompatResult, SkillCompat
 from skills_ls.service.selection import skills_under
-from skills_ls.service.subjects import saved_subject
+from skills_ls.service.subjects import open_skill, saved_subject
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 
 
 @dataclass(frozen=True)
-class Compat(Request[CompatResult]):
+class Compat(EditedRequest[CompatResult]):
     """What each assistant does with the skills at `location`, or with all."""
 
     location: Annotated[Path | None, About("a skill, or a folder of them", flag="")] = None
@@ -30,7 +32,8 @@ class Compat(Request[CompatResult]):
     def run(self, workspace: Workspace) -> CompatResult:
         if unknown := [target for target in self.targets if target not in PROFILES]:
             raise InvalidParams(f"`targets` takes {', '.join(PROFILES)}, and not `{unknown[0]}`")
-        snapshot = self.view(workspace.snapshot)
+        lookups = self.lookups(workspace)
+        snapshot = lookups.unrecorded
         if self.location is None:
             placements = (skill.placement for skill in snapshot.skills)
             paths = [placement.path for placement in placements if placement.root.kind == "skill"]
@@ -41,12 +44,21 @@ class Compat(Request[CompatResult]):
         if self.names:
             named = {path for name in self.names for path in _paths_named(snapshot, name)}
             paths = [path for path in paths if path in named]
-        return {"skills": [compat_of(snapshot, path, self.targets) for path in sorted(paths)]}
+        subjects = (
+            open_skill(path, lookups, lookups.document(path))
+            if self.unsaved
+            else saved_subject(snapshot, path)  # which keeps no file once it is judged
+            for path in sorted(paths)
+        )
+        return {"skills": [_compat_of(subject, self.targets) for subject in subjects]}
 
 
 def compat_of(snapshot: Snapshot, path: str, targets: Sequence[str] = ()) -> SkillCompat:
     """For these assistants alone, or for all."""
-    subject = saved_subject(snapshot, path)
+    return _compat_of(saved_subject(snapshot, path), targets)
+
+
+def _compat_of(subject: Subject, targets: Sequence[str]) -> SkillCompat:
     verdicts = {
         outlook.profile.id: _verdict(outlook, bool(targets) or outlook.profile in subject.targets)
         for outlook in outlooks(subject)
@@ -75,6 +87,8 @@ def _verdict(outlook: Outlook, is_target: bool) -> AssistantVerdict:
         "modelInvocable": prediction.model_invocable,
         "found": absence is None,
         "whyNotFound": well_formed(absence.message) if absence else None,
+        "placeKnown": absence is None or absence.certain,
+        "placeRemedy": well_formed(absence.remedy) if absence else None,
         "reasons": [well_formed(_with_loss(reason)) for reason in prediction.reasons],
         "remedies": [well_formed(reason.remedy) for reason in prediction.reasons],
         "evidence": profile.evidence,

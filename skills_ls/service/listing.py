@@ -19,10 +19,18 @@ from skills_ls.runtime.catalog import (
     entry_text,
 )
 from skills_ls.runtime.tool import Provider, Style
+from skills_ls.service.edited import EditedRequest
 from skills_ls.service.hosting import HostRequest
 from skills_ls.service.request import About, Request
 from skills_ls.service.results import CatalogResult, ListedSkill, ListResult, ToolResult
-from skills_ls.service.views import catalog_of, revision_of, search_index_of, tool_of
+from skills_ls.service.views import (
+    catalog_cut,
+    catalog_of,
+    entries_of,
+    revision_of,
+    search_index_of,
+    tool_of,
+)
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 from skills_ls.text.paths import is_within
@@ -31,13 +39,13 @@ from skills_ls.text.tokens import estimate_tokens
 Budget = Annotated[int | None, About("most characters; 0 for no limit")]
 
 
-class List(Request[ListResult]):
+class List(EditedRequest[ListResult]):
     """Every skill, with its status."""
 
     needs_library = True
 
     def run(self, workspace: Workspace) -> ListResult:
-        snapshot = self.view(workspace.snapshot)
+        snapshot = self.lookups(workspace).unrecorded
         sources = {
             folder_of(source, workspace.environment): describe(source)
             for source in snapshot.plan.settings.sources
@@ -101,6 +109,7 @@ class Tool(Request[ToolResult]):
 def _listed(skill: Skill, snapshot: Snapshot, sources: Mapping[str, str]) -> ListedSkill:
     """`sources` names each synced source by the folder of its copies."""
     summary, root, folder = skill.summary, skill.placement.root, skill.placement.directory
+    listed = entries_of(snapshot).get(skill.placement.location)
     return {
         "name": skill.name,
         "description": summary.description,
@@ -115,8 +124,10 @@ def _listed(skill: Skill, snapshot: Snapshot, sources: Mapping[str, str]) -> Lis
         "metadata": json.loads(summary.metadata),
         "source": next((sources[each] for each in sources if is_within(root.path, each)), None),
         "plugin": root.plugin or plugin_name(snapshot.plugins_around(folder), folder),
+        "cut": catalog_cut(snapshot, skill.name) if skill.status == "active" else None,
         "tokens": {
             "catalog": estimate_tokens(entry_text(entry_of(skill))) * summary.model_invocable,
+            "listed": estimate_tokens(entry_text(listed)) if listed else 0,
             "body": summary.body_tokens,
         },
     }

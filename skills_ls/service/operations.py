@@ -22,6 +22,7 @@ class Operation(NamedTuple):
 OPERATIONS: Mapping[str, Operation] = {
     "check": Operation("check.Check", "find, and fix, problems in skills"),
     "compat": Operation("compat.Compat", "show which assistants load each skill"),
+    "preview": Operation("preview.Preview", "show what an assistant sends to its model"),
     "audit": Operation("audit.Audit", "list what each skill can do"),
     "triggerTests": Operation("trigger_tests.TriggerTests", "list the cases that eval would run"),
     "list": Operation("listing.List", "list every skill, with its status"),

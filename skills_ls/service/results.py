@@ -11,6 +11,8 @@ from skills_ls.index.summary import Kind
 
 class Tokens(TypedDict):
     catalog: int
+    listed: int
+    """What the catalog really holds of that, after its budget."""
     body: int
 
 
@@ -26,6 +28,7 @@ class ListedSkill(TypedDict):
     userInvocable: bool
     argumentHint: str | None
     plugin: str | None
+    cut: Literal["shortened", "omitted"] | None
     metadata: dict[str, Any]
     source: str | None
     tokens: Tokens
@@ -163,6 +166,8 @@ class AssistantVerdict(TypedDict):
     modelInvocable: bool | None
     found: bool
     whyNotFound: str | None
+    placeKnown: bool
+    placeRemedy: str | None
     reasons: list[str]
     remedies: list[str]
     evidence: str

@@ -11,7 +11,7 @@ from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.runtime import catalog
 from skills_ls.service.disk_reader import DiskReader
-from skills_ls.service.views import catalog_cut
+from skills_ls.service.views import catalog_cut, entries_of
 from skills_ls.spec.file_names import BINARY_SUFFIXES
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document
@@ -116,4 +116,8 @@ def companions(file: CheckedFile) -> list[str]:
 
 def cost_of(subject: Subject) -> str:
     entry = catalog.Entry(subject.name, subject.summary.pitch, subject.placement.location)
-    return cost_line(subject, catalog.entry_text(entry))
+    saved = subject.snapshot.at(subject.identity)
+    listed = saved and entries_of(subject.snapshot).get(saved.placement.location)
+    if saved and saved.status == "active" and not catalog_cut(subject.snapshot, saved.name):
+        listed = entry  # as it is being typed
+    return cost_line(subject, catalog.entry_text(entry), listed and catalog.entry_text(listed))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary, ref
 
 from skills_ls.disk.files import read_text
+from skills_ls.index.listings import overflows
 from skills_ls.index.placement import Found, Root
 from skills_ls.index.snapshot import CatalogCut, Snapshot
 from skills_ls.runtime import catalog, tool
@@ -54,6 +55,14 @@ def cuts_of(snapshot: Snapshot) -> dict[str, CatalogCut]:
     return cuts | dict.fromkeys(default.omitted, "omitted")
 
 
+@_per_snapshot
+def entries_of(snapshot: Snapshot) -> dict[str, catalog.Entry]:
+    """What the default catalog really holds, by location."""
+    budget = snapshot.plan.settings.catalog_budget
+    default = catalog_of(snapshot, catalog.Wording(), budget, frozenset())
+    return {entry.location: entry for entry in default.entries}
+
+
 def catalog_cut(snapshot: Snapshot, name: str) -> CatalogCut | None:
     return cuts_of(snapshot).get(name)
 
@@ -99,4 +108,5 @@ def warm(snapshot: Snapshot) -> None:
     """Do now, in the background, what the next keystroke or request would wait for."""
     snapshot.warm()
     cuts_of(snapshot)
+    overflows(snapshot)
     revision_of(snapshot)

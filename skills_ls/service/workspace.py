@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from skills_ls.disk.cache import DiskCache, OnRead
 from skills_ls.disk.environment import Environment
@@ -10,6 +10,7 @@ from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.disk.scan import Progress, scan
 from skills_ls.disk.survey import Survey
 from skills_ls.index.snapshot import Plan, Snapshot
+from skills_ls.syntax.document import Document
 
 FIRST_SCAN_SECONDS = 30
 STILL_SCANNING = f"The first scan for skills is still running after {FIRST_SCAN_SECONDS} s."
@@ -27,6 +28,8 @@ class Workspace:
         self.environment = environment or Environment.current()
         self.snapshot = Snapshot()
         self.scans = 0
+        self.open_documents: Callable[[], Mapping[str, Document]] = dict
+        """What an editor holds, by real path. It is for people, and never for an assistant."""
         self._cache = DiskCache(on_read)
         self._is_survey_void = False
         self._lock = threading.Lock()

@@ -106,7 +106,7 @@ def test_compat_puts_the_worst_first_with_its_reason(start, project):
     nvim = start(project)
     nvim.command("Skills compat notes")
     report = nvim.report("compat")
-    assert ": dropped" in report.splitlines()[4]
+    assert ": dropped" in report.splitlines()[6]
     verdicts = run_json("compat", file, cwd=project, status=None)["skills"][0]["assistants"]
     assert verdicts["opencode"]["reasons"][0] in report
     assert verdicts["opencode"]["remedies"][0] in report
@@ -157,6 +157,7 @@ def test_completion(start, trusted):
         "eval",
         "new",
         "pick",
+        "preview",
         "search",
         "trust",
     ]

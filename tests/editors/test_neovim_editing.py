@@ -1,6 +1,7 @@
 """Writing a skill in Neovim, with its default keys."""
 
 import codecs
+import re
 
 import pytest
 
@@ -134,9 +135,7 @@ def test_a_file_name_in_another_case_is_fixed(start, project, name):
     assert [file.name for file in folder.iterdir()] == ["SKILL.md"]
 
 
-def test_the_compatibility_lens_opens_the_report(start, project):
-    nvim = start(project)
-    nvim.edit(add_skill(project, "notes"))
+def run_lens(nvim, title):
     nvim.lua(
         "local lens = vim.lsp.codelens;"
         " if lens.enable then lens.enable() else lens.refresh({ bufnr = 0 }) end"
@@ -146,8 +145,16 @@ def test_the_compatibility_lens_opens_the_report(start, project):
     )
     nvim.until(lambda: nvim.lua(has_lenses))
     nvim.lua("vim.lsp.codelens.run()")
-    nvim.choose("oads")
-    assert "Codex: loads" in nvim.report("compat")
+    nvim.choose(title)
+
+
+def test_the_compatibility_lens_opens_the_report(start, project):
+    nvim = start(project)
+    nvim.edit(add_skill(project, "notes"))
+    run_lens(nvim, "oads")
+    report = nvim.report("compat")
+    assert re.search(r"## Its targets\n\n- .*Codex, .*: loads\n", report)
+    assert re.search(r"- Claude Code: will not load here\n.*\n +Fix: .*\.claude/skills", report)
 
 
 def test_a_file_far_from_any_skill_starts_no_server(start, project):
@@ -180,3 +187,19 @@ def test_a_hover_shows_no_escapes(start, project):
         nvim.edit(file, line, 6)
         nvim.type("K")
         nvim.until(lambda title=title: nvim.lua(floating) == title)
+
+
+def test_the_preview_lens_opens_beside_the_skill_and_follows_it(start, project):
+    nvim = start(project)
+    nvim.edit(file := add_skill(project, "notes", "Takes notes.", root=".claude/skills"))
+    run_lens(nvim, "Preview")
+    preview = "skills-ls://preview"
+    nvim.until(lambda: nvim.lua("return vim.fn.bufwinnr(...) == 2", preview))
+    assert nvim.name() == str(file) and "- notes: Takes notes." in nvim.text(preview)
+    nvim.type("3GA Fast.<Esc>")
+    nvim.until(lambda: "- notes: Takes notes. Fast." in nvim.text(preview))
+    for number in range(30):
+        add_skill(project, f"a{number}", "x" * 1000, root=".claude/skills")
+    nvim.until(lambda: "Shown by name only (7)" in nvim.text(preview))
+    nvim.command("Skills preview codex")
+    nvim.until(lambda: nvim.lua("return vim.fn.getbufline(..., 1)[1]:find('Codex')", preview))

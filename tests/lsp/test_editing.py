@@ -214,8 +214,10 @@ def test_a_plain_hover_has_no_markup(project):
 
 
 async def test_lenses_and_the_length_hint(editor):
+    add_skill(editor.project, "pdf")
+    await editor.indexed()
     await editor.open(skill("pdf", "한글 when: asked‸"))
-    compat, cost, _ = (lens.command for lens in await editor.ask("codeLens"))
+    compat, cost, *_ = (lens.command for lens in await editor.ask("codeLens"))
     assert compat.title.startswith("Loads in ") and "dropped by" in compat.title
     assert "tokens in the catalog" in cost.title and "of its budget" in cost.title
     for lens in (compat, cost):
@@ -227,7 +229,7 @@ async def test_lenses_and_the_length_hint(editor):
     assert (hint.label, hint.position) == ("14/1024", editor.cursor)
     await editor.open(skill("pdf"))
     title = (await editor.ask("codeLens"))[0].command.title
-    assert title == "Loads in all 16 · not found here by Claude Code"
+    assert title == "Loads in 15 · not found here by Claude Code"
 
 
 async def test_settings_and_folders_apply_live_and_the_scan_shows_progress(editor, tmp_path):

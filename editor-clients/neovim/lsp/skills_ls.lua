@@ -24,6 +24,9 @@ return {
         data = { revision = params.revision, folder = client and client.root_dir },
       })
     end,
+    ["skillsLs/didChangeSkills"] = function()
+      vim.api.nvim_exec_autocmds("User", { pattern = "SkillsLsChanged", modeline = false })
+    end,
     ["textDocument/rename"] = function(err, edit, context)
       if err then
         require("skills_ls.ui").complain(err.message)
@@ -39,6 +42,10 @@ return {
     end,
     ["skillsLs.showCompat"] = function(command)
       require("skills_ls.compat").show(command.arguments[1].location)
+    end,
+    ["skillsLs.showPreview"] = function(command)
+      local folder = require("skills_ls.project").current()
+      require("skills_ls.preview").show(command.arguments[1].location, folder)
     end,
     ["skillsLs.showAudit"] = function(command)
       require("skills_ls.review").audit(command.arguments[1].location)

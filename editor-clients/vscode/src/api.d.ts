@@ -7,7 +7,7 @@ import type { Event } from "vscode";
 /** A call starts the server if need be. It rejects if the server is missing or a key is malformed. */
 export interface SkillsApi {
   readonly version: 1;
-  list(request?: InFolder): Promise<SkillList>;
+  list(request?: AsEdited): Promise<SkillList>;
   catalog(request?: CatalogRequest): Promise<Catalog>;
   search(request: SearchRequest): Promise<{ skills: FoundSkill[] }>;
   /** All the tools that a model needs. `system` comes with `catalogIn: "system"`. */
@@ -25,7 +25,9 @@ export interface SkillsApi {
   activate(request: ActivateRequest): Promise<Activation>;
   readResource(request: ResourceRequest): Promise<Resource>;
   inspectContext(request: ForFiles & { messages: Message[] }): Promise<ContextReport>;
-  compat(request?: InFolder & { location?: string }): Promise<Compatibility>;
+  compat(request?: AsEdited & { location?: string }): Promise<Compatibility>;
+  /** What an assistant sends to its model: its listing or, with `name`, that skill's body. */
+  preview(request: PreviewRequest): Promise<Preview>;
   /** What the saved skills can do. It gives no verdict. */
   audit(request?: InFolder & { location?: string }): Promise<Audit>;
   /** Checks every skill. With `publish`, the findings also go to the Problems panel. */
@@ -68,7 +70,10 @@ export interface Skill {
   source: string | null;
   /** The name of the plugin that publishes it. */
   plugin: string | null;
-  tokens: { catalog: number; body: number };
+  /** What the catalog's budget does to it. */
+  cut: "shortened" | "omitted" | null;
+  /** `catalog` is its entry in full, and `listed` what the catalog really holds of that. */
+  tokens: { catalog: number; listed: number; body: number };
 }
 
 export interface SkillList {
@@ -242,11 +247,49 @@ export interface Prediction {
   /** Whether the assistant looks there, and no other copy wins. */
   found: boolean;
   whyNotFound: string | null;
+  /** False where nothing says whether it looks there. */
+  placeKnown: boolean;
+  placeRemedy: string | null;
+  /** Whether the skill is checked for this assistant. */
+  target: boolean;
   reasons: string[];
   /** One for each reason. */
   remedies: string[];
   evidence: "measured" | "documented";
   version: string | null;
+}
+
+export interface AsEdited extends InFolder {
+  /** Read open skills as the editor holds them. */
+  unsaved?: boolean;
+}
+
+export interface PreviewRequest extends AsEdited {
+  assistant: string;
+  model?: string;
+  /** Only the skills under this path, as if they were installed. */
+  location?: string;
+  name?: string;
+  arguments?: string;
+}
+
+export interface Preview {
+  /** Null, with a `reason`, where it is not known. */
+  text: string | null;
+  reason: string | null;
+  evidence: "measured" | "unknown";
+  /** Without `name`. */
+  skills?: {
+    name: string;
+    location: string;
+    state: "full" | "shortened" | "name-only" | "hidden" | "omitted";
+    description: string | null;
+  }[];
+  budget?: number | null;
+  size?: number;
+  unit?: "character" | "token";
+  /** With `name`: the shell directives that it would run. */
+  commands?: string[];
 }
 
 export interface CheckReport {

@@ -7,31 +7,63 @@ import { run, withProgress } from "./server/process";
 import type { Server } from "./server/server";
 import { workspaceFolders } from "./server/settings";
 import { count, messageOf, withoutLinks } from "./text";
+import { ReportPanel } from "./views/panel";
 import { PowersView } from "./views/powers";
-import { openPreview, payloadOf, registerPreviews } from "./views/previews";
-import { showCompatibility, showCost } from "./views/reports";
+import {
+  isPublished,
+  locationOf,
+  openPreview,
+  payloadOf,
+  registerPreviews,
+} from "./views/previews";
+import { compatibilityReport, costReport } from "./views/reports";
 import { searchSkills } from "./views/search";
 
 /** A row of the Skills view or a lens gives a location; an editor's menu gives a URI. */
 type Target = { location?: string } | vscode.Uri | undefined;
 
+const isSkill = ({ kind }: Skill) => kind === "skill";
+const isServed = ({ status }: Skill) => status === "active";
+
 export function registerCommands(server: Server): vscode.Disposable {
   const { api } = server;
   const powers = new PowersView(server);
+  const panel = new ReportPanel(server);
+  const preview = ({ name, location }: Skill, assistant?: string) =>
+    openPreview(`${name} preview`, { location, assistant });
   const commands: Record<string, (target: Target) => unknown> = {
     newSkill: () => newSkill(server),
     searchSkills: () => searchSkills(api),
-    previewCatalog: () => openPreview(),
-    previewPayload: async (target) => openPreview(await chooseServed(api, target)),
+    previewCatalog: () => openPreview("Skills catalog"),
+    async previewPayload(target) {
+      const skill = await choose(api, target, (each) => isServed(each) || isPublished(each));
+      if (skill.status === "library") return preview(skill);
+      const name = await chooseServed(api, skill);
+      await openPreview(`${name} payload`, { name });
+    },
+    previewSkill: async (target) => preview(await choose(api, target, isSkill)),
+    async previewAs(target) {
+      const skill = await choose(api, target, isSkill);
+      const { assistants } = await server.previewPage({ location: skill.location });
+      const items = assistants.map(({ id, title }) => ({ id, label: title }));
+      const picked = await vscode.window.showQuickPick(items, {
+        placeHolder: "Choose an assistant",
+      });
+      await preview(skill, answered(picked).id);
+    },
     async copyPayload(target) {
       const name = await chooseServed(api, target);
       await vscode.env.clipboard.writeText(await payloadOf(api, name));
       vscode.window.setStatusBarMessage(`Copied the payload of ${name}`, 3000);
     },
-    reportCompatibility: async (target) =>
-      showCompatibility(api, await choose(api, target, ({ kind }) => kind === "skill")),
-    reportCost: async (target) =>
-      showCost(api, (await targeted((await api.list()).skills, target))?.location),
+    async reportCompatibility(target) {
+      const { name, location } = await choose(api, target, isSkill);
+      await panel.show(`Compatibility: ${name}`, compatibilityReport(api, location));
+    },
+    async reportCost(target) {
+      const skill = await targeted((await api.list()).skills, target);
+      await panel.show("Token Cost", costReport(api, skill?.location));
+    },
     async reportPowers(target) {
       const { name, location } = await choose(api, target, () => true);
       await powers.show(name, () => api.audit({ location }));
@@ -44,6 +76,7 @@ export function registerCommands(server: Server): vscode.Disposable {
   };
   return vscode.Disposable.from(
     powers,
+    panel,
     registerPreviews(server),
     ...Object.entries(commands).map(([name, command]) =>
       vscode.commands.registerCommand(`skillsLs.${name}`, async (target: Target) => {
@@ -130,7 +163,7 @@ async function syncSources(server: Server, powers: PowersView): Promise<void> {
 
 /** A name always means the skill that is served, which may not be the one that was pointed at. */
 async function chooseServed(api: SkillsApi, target: Target): Promise<string> {
-  const skill = await choose(api, target, ({ status }) => status === "active");
+  const skill = await choose(api, target, isServed);
   if (skill.status !== "active") throw new Error(`${skill.name} is not served. ${skill.reason}`);
   return skill.name;
 }
@@ -161,9 +194,10 @@ async function choose(
 
 /** The skill that the command was invoked on, or else the one in the active editor. */
 async function targeted(skills: Skill[], target: Target): Promise<Skill | undefined> {
+  const active = vscode.window.activeTextEditor?.document.uri;
   const file =
-    (target instanceof vscode.Uri ? target.fsPath : target?.location) ??
-    vscode.window.activeTextEditor?.document.uri.fsPath;
+    (target instanceof vscode.Uri ? locationOf(target) : target?.location) ??
+    (active && locationOf(active));
   if (!file) return undefined;
   const spellings = [file, await realpath(file).catch(() => file)];
   return skills.find(({ location }) =>

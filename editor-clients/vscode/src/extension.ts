@@ -48,5 +48,6 @@ export function deactivate(): Promise<void> | undefined {
 const LENS_REPORTS: Record<string, string> = {
   "skillsLs.showCompat": "skillsLs.reportCompatibility",
   "skillsLs.showAudit": "skillsLs.reportPowers",
+  "skillsLs.showPreview": "skillsLs.previewSkill",
   "skillsLs.showCost": "skillsLs.reportCost",
 };

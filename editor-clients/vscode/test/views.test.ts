@@ -16,13 +16,7 @@ const editor = useEditor({
   },
 });
 
-function report(): Promise<string> {
-  return editor.page
-    .frameLocator("iframe.webview")
-    .frameLocator("#active-frame")
-    .locator("body")
-    .innerText({ timeout: 5000 });
-}
+const report = () => editor.report().innerText({ timeout: 5000 });
 
 editor.test("the status bar counts skills with no file open", async () => {
   await editor.see(".statusbar-item", /2 skills · \d+%/);
@@ -31,7 +25,7 @@ editor.test("the status bar counts skills with no file open", async () => {
 editor.test("the view shows scopes, statuses, reasons and problem counts", async () => {
   await editor.find(".statusbar-item a", "2 skills").click();
   for (const row of [
-    /^Project3$/,
+    /^Project3 · 1 error · 1 warning$/,
     /^User1$/,
     /^emptyinvalid · 1 error · \w+/,
     /^linked1 warning$/,
@@ -95,10 +89,10 @@ editor.test("a shadowed skill's preview is refused, not swapped for the winner's
 editor.test("the lenses open the cost and compatibility reports", async () => {
   await editor.open(at("review"));
   await editor.find(".codelens-decoration a", /token/).click();
-  await eventually(async () => assert.match(await report(), /Token cost.*review\t\d+\t\d+/s));
+  await eventually(async () => assert.match(await report(), /Token cost.*review\t\d+\t\d+\t\d+/s));
   await editor.find(".codelens-decoration a", /load/i).click();
   await eventually(async () =>
-    assert.match(await report(), /Will review load\?.*Codex.*measured\s+loads\s+found/s),
+    assert.match(await report(), /Will review load\?.*Its targets.*Loads\s+Codex, Gemini CLI/s),
   );
 });
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.assistants import claude_body, reasons
+from skills_ls.assistants import bodies, claude_body, listings, reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.claude_code import Reading, read
@@ -170,6 +170,8 @@ PROFILE = Profile(
         "a matching file. The folder names `synced` and `anthropic-skills` are reserved."
     ),
     load=_load,
+    listing=listings.CLAUDE_CODE,
+    activation=bodies.claude_code,
     switch=Switch(
         user_files=(".claude/settings.json",),
         project_files=(".claude/settings.json", ".claude/settings.local.json"),

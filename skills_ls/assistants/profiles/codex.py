@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from skills_ls.assistants import reasons
+from skills_ls.assistants import bodies, listings, reasons
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.libyaml import serde_yaml, valid_yaml
 from skills_ls.assistants.parsers.serde import struct_faults
@@ -124,6 +124,8 @@ PROFILE = Profile(
         "description loads whole, though the model is shown only 1,024 characters."
     ),
     load=_load,
+    listing=listings.CODEX,
+    activation=bodies.whole_file,
     switch=Switch(user_files=(".codex/config.toml",), project_files=(), is_off=_is_off),
     search=Search(
         project=(".agents/skills", ".codex/skills"),

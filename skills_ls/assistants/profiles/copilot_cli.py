@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skills_ls.assistants import reasons
+from skills_ls.assistants import bodies, listings, reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.javascript_values import length, real_boolean, sliced
@@ -34,7 +34,9 @@ def _load(file: SkillFile) -> Loaded:
     if description is None:
         description = _from_body(file)
     is_respelt = "name" in fields and name != (written or "").strip()
-    return Loaded(name, description, fields, (_RESPELT,) if is_respelt else ())
+    # The last value's line break goes with the closing fence.
+    shown = description.rstrip("\n") if list(fields)[-1:] == ["description"] else None
+    return Loaded(name, description, fields, (_RESPELT,) if is_respelt else (), shown=shown)
 
 
 def _faults(fields: Table, name: str | None, description: str | None) -> Iterator[Reason | None]:
@@ -88,6 +90,8 @@ PROFILE = Profile(
         "are optional: they default to the folder's name and the start of the body."
     ),
     load=_load,
+    listing=listings.COPILOT_CLI,
+    activation=bodies.copilot_cli,
     boolean=real_boolean,
     switch=Switch(user_files=(".copilot/settings.json",), project_files=(), is_off=_is_off),
     search=Search(

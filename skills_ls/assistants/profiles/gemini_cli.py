@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from skills_ls.assistants import reasons
+from skills_ls.assistants import bodies, listings, reasons
 from skills_ls.assistants.model import DroppedError
 from skills_ls.assistants.parsers.javascript import JS_YAML_4, trimmed
 from skills_ls.assistants.parsers.tree import Table
@@ -87,6 +87,8 @@ PROFILE = Profile(
         'each of `: \\ / < > * ? " |` becomes a hyphen. Project skills need a trusted folder.'
     ),
     load=_load,
+    listing=listings.GEMINI_CLI,
+    activation=bodies.trimmed_body,
     switch=Switch(
         user_files=(".gemini/settings.json",),
         project_files=(".gemini/settings.json",),

@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from skills_ls.assistants import reasons
+from skills_ls.assistants import bodies, listings, reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.javascript import JS_YAML_3, trimmed
@@ -91,6 +91,8 @@ PROFILE = Profile(
         "and shell directives apply only when the user types `/name`."
     ),
     load=_load,
+    listing=listings.OPENCODE,
+    activation=bodies.opencode,
     switch=Switch(
         user_files=(".config/opencode/opencode.json",),
         project_files=("opencode.json",),

@@ -184,6 +184,20 @@ subcommands.compat = {
   end,
 }
 
+subcommands.preview = {
+  words = function()
+    local request = { folder = project.current() }
+    local _, page = server.request_and_wait("previewPage", request, COMPLETION_SECONDS)
+    return vim.tbl_map(function(assistant)
+      return assistant.id
+    end, page and page.assistants or {})
+  end,
+  run = function(folder, assistant)
+    local location = project.is_skill(0) and vim.api.nvim_buf_get_name(0) or nil
+    require("skills_ls.preview").show(location, folder, assistant ~= "" and assistant or nil)
+  end,
+}
+
 ---A subcommand on the named skill, or else the current one, or else the whole project.
 local function on_skills(use)
   return {

@@ -5,39 +5,69 @@ local ui = require("skills_ls.ui")
 
 local M = {}
 
-local WORST_FIRST = { dropped = 1, altered = 2, unknown = 3, loads = 4 }
+local WORST_FIRST = { "dropped", "will not load here", "altered", "unknown", "loads" }
 
-local function report(skill)
-  local assistants = vim.tbl_values(skill.assistants)
-  table.sort(assistants, function(a, b)
-    if a.verdict ~= b.verdict then
-      return (WORST_FIRST[a.verdict] or 0) < (WORST_FIRST[b.verdict] or 0)
-    end
-    return a.title:lower() < b.title:lower()
-  end)
-  local lines =
-    { "# " .. ui.one_line(skill.name), "", ui.one_line(skill.location) .. ", as saved", "" }
-  for _, assistant in ipairs(assistants) do
-    local verdict = assistant.verdict .. (assistant.found and "" or ", but is not found")
-    local source = ("%s, %s"):format(assistant.evidence, assistant.version)
-    table.insert(lines, ("- %s: %s (%s)"):format(assistant.title, verdict, source))
-    for index, reason in ipairs(assistant.reasons) do
-      table.insert(lines, "  - " .. ui.one_line(reason))
-      if assistant.remedies[index] ~= "" then
-        table.insert(lines, "    Fix: " .. ui.one_line(assistant.remedies[index]))
+---One verdict for the file and its place.
+local function outcome(assistant)
+  if assistant.found or assistant.verdict == "dropped" then
+    return assistant.verdict
+  end
+  return assistant.placeKnown and "will not load here" or "unknown"
+end
+
+local function explanation(assistant)
+  local lines = {}
+  local function explain(reason, remedy)
+    table.insert(lines, "\n  - " .. ui.one_line(reason))
+    table.insert(lines, remedy ~= "" and "\n    Fix: " .. ui.one_line(remedy) or "")
+  end
+  for index, reason in ipairs(assistant.reasons) do
+    explain(reason, assistant.remedies[index])
+  end
+  if assistant.whyNotFound then
+    explain(assistant.whyNotFound, assistant.placeRemedy)
+  end
+  return table.concat(lines)
+end
+
+---Assistants that do the same for the same reasons share a row.
+local function rows(assistants)
+  local lines = {}
+  for _, verdict in ipairs(WORST_FIRST) do
+    local titles = vim.defaulttable()
+    for _, assistant in ipairs(assistants) do
+      if outcome(assistant) == verdict then
+        local mark = assistant.evidence == "measured" and "" or "*"
+        table.insert(titles[explanation(assistant)], assistant.title .. mark)
       end
     end
-    if assistant.whyNotFound then
-      table.insert(lines, "  - " .. ui.one_line(assistant.whyNotFound))
+    for why, agreeing in vim.spairs(titles) do
+      table.sort(agreeing)
+      table.insert(lines, ("- %s: %s%s"):format(table.concat(agreeing, ", "), verdict, why))
     end
   end
   return table.concat(lines, "\n")
 end
 
+local function report(skill)
+  local parts = { "# " .. ui.one_line(skill.name), ui.one_line(skill.location) }
+  for _, are_targets in ipairs({ true, false }) do
+    local assistants = vim.tbl_filter(function(assistant)
+      return assistant.target == are_targets
+    end, vim.tbl_values(skill.assistants))
+    if #assistants > 0 then
+      table.insert(parts, are_targets and "## Its targets" or "## Other assistants")
+      table.insert(parts, rows(assistants))
+    end
+  end
+  table.insert(parts, "A * marks what rests on documents, and was not measured.")
+  return table.concat(parts, "\n\n")
+end
+
 ---@param location string
 ---@param folder? string
 function M.show(location, folder)
-  local params = { location = location, folder = folder or project.current() }
+  local params = { location = location, folder = folder or project.current(), unsaved = true }
   require("skills_ls").compat(
     params,
     ui.or_complain(function(result)

@@ -59,28 +59,34 @@ function M.confirm(question, consent, callback)
   end)
 end
 
+---Replaces the text of a report.
+---@param buffer integer
+---@param text string
+function M.fill(buffer, text)
+  local lines = vim.split(printable(text:gsub("\r\n", "\n")), "\n")
+  vim.bo[buffer].modifiable = true
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines)
+  vim.bo[buffer].modifiable = false
+end
+
 ---Shows text in a read-only split, in place of the last report.
 ---@param title string
 ---@param text string
-function M.show(title, text)
+---@param beside? boolean To the right, leaving the cursor where it is.
+---@return integer buffer
+function M.show(title, text, beside)
   local buffer = vim.api.nvim_create_buf(false, true)
   vim.bo[buffer].modeline = false
   vim.bo[buffer].bufhidden = "wipe"
-  vim.api.nvim_buf_set_lines(
-    buffer,
-    0,
-    -1,
-    true,
-    vim.split(printable(text:gsub("\r\n", "\n")), "\n")
-  )
-  vim.bo[buffer].modifiable = false
+  M.fill(buffer, text)
 
   for _, other in ipairs(vim.api.nvim_list_bufs()) do
     if vim.bo[other].filetype == "skills_ls" then
       vim.api.nvim_buf_delete(other, { force = true })
     end
   end
-  local window = vim.api.nvim_open_win(buffer, true, { split = "below", win = -1 })
+  local place = { split = beside and "right" or "below", win = -1 }
+  local window = vim.api.nvim_open_win(buffer, not beside, place)
   vim.api.nvim_buf_set_name(buffer, "skills-ls://" .. title)
   local options = vim.wo[window][0]
   options.conceallevel, options.wrap, options.linebreak, options.breakindent = 0, true, true, true
@@ -88,6 +94,7 @@ function M.show(title, text)
   -- Not `markdown`, as plugins that render it would hide some of what a model reads.
   vim.bo[buffer].filetype = "skills_ls"
   vim.bo[buffer].syntax = "markdown"
+  return buffer
 end
 
 ---@param buffer integer

@@ -51,6 +51,7 @@ export class Server {
     readResource: this.operation("readResource"),
     inspectContext: this.operation("inspectContext"),
     compat: this.operation("compat"),
+    preview: this.operation("preview"),
     audit: this.operation("audit"),
     check: this.operation("check"),
     onDidChangeCatalog: this.catalogChanged.event,
@@ -63,6 +64,12 @@ export class Server {
     description?: string;
     folder?: string;
   }) => Promise<{ problem: string | null }> = this.operation("checkNewSkill");
+
+  /** What an assistant sends of a skill or a folder of them, to read, and who else can be asked. */
+  readonly previewPage: (request: { location?: string; assistant?: string }) => Promise<{
+    text: string;
+    assistants: { id: string; title: string }[];
+  }> = this.operation("previewPage");
 
   readonly triggerTests: () => Promise<{ skills: SkillTests[] }> = this.operation("triggerTests");
 

@@ -1,37 +1,52 @@
 import * as vscode from "vscode";
-import type { SkillsApi } from "../api";
+import type { Skill, SkillsApi } from "../api";
 import type { Server } from "../server/server";
+import { workspaceFolders } from "../server/settings";
 import { explain, messageOf } from "../text";
+import { whenAnythingChanges } from "./live";
 
 const SCHEME = "skills-ls";
 
-/** Read-only documents with the very text that a model gets. They follow the disk. */
-export function registerPreviews({ api, onDidChangeFiles }: Server): vscode.Disposable {
+/** What a preview shows: an assistant's view of the skill at `location`, a payload, or the catalog. */
+type Shown = { location?: string; assistant?: string; name?: string };
+
+/** Read-only documents with the very text that a model gets. */
+export function registerPreviews(server: Server): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
-  const refresh = () => {
-    for (const { uri } of vscode.workspace.textDocuments) {
-      if (uri.scheme === SCHEME) changed.fire(uri);
-    }
-  };
+  async function textOf({ location, assistant, name }: Shown): Promise<string> {
+    if (location) return (await server.previewPage({ location, assistant })).text;
+    return name ? payloadOf(server.api, name) : catalogText(server);
+  }
   return vscode.Disposable.from(
     changed,
-    api.onDidChangeSkills(refresh),
-    api.onDidChangeCatalog(refresh),
-    onDidChangeFiles(refresh),
-    vscode.workspace.onDidSaveTextDocument(refresh),
+    whenAnythingChanges(server, () => {
+      for (const { uri } of vscode.workspace.textDocuments) {
+        if (uri.scheme === SCHEME) changed.fire(uri);
+      }
+    }),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: changed.event,
-      provideTextDocumentContent: ({ query: name }) =>
-        (name ? payloadOf(api, name) : catalogText(api)).catch(messageOf),
+      provideTextDocumentContent: ({ query }) => textOf(JSON.parse(query)).catch(messageOf),
     }),
   );
 }
 
-/** Without a name, the catalog. */
-export async function openPreview(name?: string): Promise<void> {
-  const path = name ? `/${name.replaceAll("/", " ")} payload.md` : "/Skills catalog.md";
-  const uri = vscode.Uri.from({ scheme: SCHEME, path, query: name });
-  await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
+export async function openPreview(title: string, shown: Shown = {}): Promise<void> {
+  const path = `/${title.replaceAll("/", " ")}.md`;
+  const uri = vscode.Uri.from({ scheme: SCHEME, path, query: JSON.stringify(shown) });
+  // A second preview takes the place of the first.
+  const beside = vscode.window.visibleTextEditors.find(
+    ({ document }) => document.uri.scheme === SCHEME,
+  );
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: beside?.viewColumn ?? vscode.ViewColumn.Beside,
+    preserveFocus: shown.location !== undefined,
+  });
+}
+
+/** The skill's file that a document is, or is the preview of. */
+export function locationOf(uri: vscode.Uri): string | undefined {
+  return uri.scheme === SCHEME ? (JSON.parse(uri.query) as Shown).location : uri.fsPath;
 }
 
 /** The text goes to the user and to no model, so asking for it is their approval. */
@@ -48,8 +63,15 @@ export async function payloadOf(api: SkillsApi, name: string): Promise<string> {
   return answer.content;
 }
 
-async function catalogText(api: SkillsApi): Promise<string> {
-  return (
-    (await api.catalog()).text ?? "The catalog is empty, so a model is told nothing about skills."
-  );
+/** A repository that only publishes skills has no catalog, so it gets their listing once installed. */
+async function catalogText(server: Server): Promise<string> {
+  const { text } = await server.api.catalog();
+  if (text) return text;
+  const published = (await server.api.list()).skills.some(isPublished);
+  if (published) return (await server.previewPage({ location: workspaceFolders()[0] })).text;
+  return "The catalog is empty, so a model is told nothing about skills.";
+}
+
+export function isPublished({ status, plugin }: Skill): boolean {
+  return status === "library" && plugin !== null;
 }

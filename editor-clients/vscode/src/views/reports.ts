@@ -1,108 +1,148 @@
-/** The compatibility and cost tables, in one web view that runs no script. */
+/** The compatibility and cost reports. They read open skills as the editor holds them. */
 import * as vscode from "vscode";
 import type { Prediction, Skill, SkillsApi } from "../api";
-import { describeBudget } from "./status";
+import { count } from "../text";
+import { type Html, html, prose } from "./html";
+import { type Column, linkTo, type Report, table } from "./panel";
 
-let panel: vscode.WebviewPanel | undefined;
+/** Worst first. */
+const OUTCOMES = {
+  dropped: "Drops it",
+  absent: "Will not load here",
+  altered: "Alters it",
+  unknown: "Unknown",
+  loads: "Loads",
+};
+type Outcome = keyof typeof OUTCOMES;
 
-export async function showCompatibility(api: SkillsApi, skill: Skill): Promise<void> {
-  const [report] = (await api.compat({ location: skill.location })).skills;
-  if (!report) throw new Error(`There is no compatibility report for ${skill.name}.`);
-  show(
-    `Compatibility: ${skill.name}`,
-    html`<h1>Will ${skill.name} load?</h1>
-      <p class="dim">${vscode.workspace.asRelativePath(skill.location)}</p>
-      <table>
-        <tr><th>Assistant</th><th>The file</th><th>Its place</th><th>Why</th></tr>
-        ${Object.values(report.assistants).map(predictionRow)}
-      </table>`,
-  );
+/** Assistants that do the same for the same reasons. */
+interface Agreement {
+  outcome: Outcome;
+  why: Html[];
+  assistants: Prediction[];
 }
 
-export async function showCost(api: SkillsApi, location?: string): Promise<void> {
-  const [{ skills }, catalog] = await Promise.all([api.list(), api.catalog()]);
-  const notes = new Map([
-    ...catalog.skills.map(({ name }) => [name, ""] as const),
-    ...catalog.shortened.map((name) => [name, "shortened to fit"] as const),
-    ...catalog.omitted.map((name) => [name, "left out to fit"] as const),
-  ]);
-  const rows = skills
-    .filter((skill) => skill.status === "active" || skill.location === location)
-    .toSorted((a, b) => b.tokens.catalog - a.tokens.catalog)
-    .map(
-      (skill) => html`<tr class="${skill.location === location ? "current" : ""}">
-        <td>${skill.name}</td>
-        <td class="number">${skill.tokens.catalog.toLocaleString("en")}</td>
-        <td class="number">${skill.tokens.body.toLocaleString("en")}</td>
-        <td class="dim">${skill.reason || (notes.get(skill.name) ?? "not in the catalog")}</td>
-      </tr>`,
-    );
-  show(
-    "Token Cost",
-    html`<h1>Token cost</h1>
-      <p>${describeBudget(catalog)} Token counts are estimates.</p>
-      <table>
-        <tr><th>Skill</th><th class="number">In every prompt</th><th class="number">When activated</th><th></th></tr>
-        ${rows}
-      </table>`,
-  );
+const gravity = ({ outcome }: Agreement) => Object.keys(OUTCOMES).indexOf(outcome);
+
+const COMPATIBILITY: Column<Agreement>[] = [
+  {
+    title: "Verdict",
+    cell: ({ outcome }) => html`<span class="${outcome}">${OUTCOMES[outcome]}</span>`,
+    value: gravity,
+  },
+  {
+    title: "Assistants",
+    cell: ({ assistants }) => html`${assistants.map(nameWithEvidence)}`,
+    value: ({ assistants }) => assistants[0]?.title ?? "",
+  },
+  { title: "Why", cell: ({ why }) => html`${why}`, value: ({ why }) => html`${why}`.markup },
+];
+
+export function compatibilityReport(api: SkillsApi, location: string): Report {
+  return async (order) => {
+    const [skill] = (await api.compat({ location, unsaved: true })).skills;
+    if (!skill) throw new Error(`There is no skill at ${location}.`);
+    const section = (title: string, areTargets: boolean) => {
+      const rows = agreements(
+        Object.values(skill.assistants).filter(({ target }) => target === areTargets),
+      );
+      return rows.length ? html`<h2>${title}</h2>${table(COMPATIBILITY, rows, order)}` : "";
+    };
+    return html`<h1>Will ${skill.name} load?</h1>
+      <p>${linkTo(location, vscode.workspace.asRelativePath(location))}</p>
+      ${section("Its targets", true)}${section("Other assistants", false)}
+      <p class="dim">* From its documents, not measured. Point at a name to see the release.</p>`;
+  };
 }
 
-function predictionRow(prediction: Prediction): Html {
-  const { title, version, evidence, verdict, found, whyNotFound, reasons, remedies } = prediction;
-  const why = reasons.map(
-    (reason, index) => html`<div>${reason}</div><div class="dim">${remedies[index] ?? ""}</div>`,
-  );
-  return html`<tr>
-    <td>${title}<div class="dim">${[version, evidence].filter(Boolean).join(", ")}</div></td>
-    <td class="${verdict}">${verdict}</td>
-    <td class="${found ? "" : "dim"}">${found ? "found" : "not found"}</td>
-    <td>${why}<div class="dim">${whyNotFound ?? ""}</div></td>
-  </tr>`;
-}
-
-function show(title: string, body: Html): void {
-  if (!panel) {
-    panel = vscode.window.createWebviewPanel("skillsLs.report", title, vscode.ViewColumn.Beside);
-    panel.onDidDispose(() => {
-      panel = undefined;
+function agreements(predictions: Prediction[]): Agreement[] {
+  const groups = new Map<string, Agreement>();
+  for (const prediction of predictions) {
+    const outcome = outcomeOf(prediction);
+    const why = explanation(prediction);
+    const key = html`${outcome}${why}`.markup;
+    groups.set(key, {
+      outcome,
+      why,
+      assistants: [...(groups.get(key)?.assistants ?? []), prediction],
     });
   }
-  panel.title = title;
-  panel.webview.html = html`<!DOCTYPE html>
-    <html lang="en">
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-    <style>
-      h1 { font-size: 1.4em; font-weight: 600; }
-      table { border-collapse: collapse; margin-bottom: 2em; }
-      th, td { padding: 0.5em 0.7em; text-align: left; vertical-align: top; border-bottom: 1px solid var(--vscode-panel-border); }
-      th { white-space: nowrap; }
-      .number { text-align: right; font-variant-numeric: tabular-nums; }
-      .dim, .unknown { color: var(--vscode-descriptionForeground); }
-      .current { background: var(--vscode-list-inactiveSelectionBackground); }
-      .loads { color: var(--vscode-testing-iconPassed); }
-      .altered { color: var(--vscode-editorWarning-foreground); }
-      .dropped { color: var(--vscode-errorForeground); }
-    </style>
-    <body>${body}</body>
-    </html>`.markup;
-  panel.reveal();
+  return [...groups.values()].sort((a, b) => gravity(a) - gravity(b));
 }
 
-interface Html {
-  markup: string;
+/** One verdict for the file and its place. */
+function outcomeOf({ verdict, found, placeKnown }: Prediction): Outcome {
+  if (found || verdict === "dropped") return verdict;
+  return placeKnown ? "absent" : "unknown";
 }
 
-/** Escapes every string that is put in. */
-function html(template: TemplateStringsArray, ...values: (string | Html | Html[])[]): Html {
-  const parts = values.map((value) =>
-    typeof value === "string"
-      ? value.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
-      : [value]
-          .flat()
-          .map(({ markup }) => markup)
-          .join(""),
-  );
-  return { markup: String.raw({ raw: template }, ...parts) };
+function explanation({ reasons, remedies, whyNotFound, placeRemedy }: Prediction): Html[] {
+  const line = (reason: string, remedy?: string | null) =>
+    html`<div>${prose(reason)}.</div><div class="dim">${prose(remedy ?? "")}</div>`;
+  return [
+    ...reasons.map((reason, index) => line(reason, remedies[index])),
+    ...(whyNotFound ? [line(whyNotFound, placeRemedy)] : []),
+  ];
+}
+
+function nameWithEvidence({ title, version, evidence }: Prediction, index: number): Html {
+  const mark = evidence === "measured" ? "" : "*";
+  return html`${index ? ", " : ""}<span title="${version ?? ""}, ${evidence}">${title}${mark}</span>`;
+}
+
+function tokens(title: string, value: (skill: Skill) => number): Column<Skill> {
+  return {
+    title,
+    value,
+    cell: (skill) => html`${value(skill).toLocaleString("en")}`,
+    isAmount: true,
+  };
+}
+
+const COST: Column<Skill>[] = [
+  {
+    title: "Skill",
+    cell: ({ location, name }) => linkTo(location, name),
+    value: ({ name }) => name,
+  },
+  tokens("In every prompt", (skill) => skill.tokens.listed),
+  tokens("Uncut entry", (skill) => skill.tokens.catalog),
+  tokens("When activated", (skill) => skill.tokens.body),
+  {
+    title: "Note",
+    cell: (skill) => html`<span class="dim">${noteOn(skill)}</span>`,
+    value: noteOn,
+  },
+];
+
+export function costReport(api: SkillsApi, location?: string): Report {
+  return async (order) => {
+    const rows = (await api.list({ unsaved: true })).skills
+      .filter(
+        (skill) => ["active", "library"].includes(skill.status) || skill.location === location,
+      )
+      .toSorted((a, b) => b.tokens.catalog - a.tokens.catalog);
+    const listed = rows.filter(({ tokens }) => tokens.listed > 0);
+    const total = listed.reduce((sum, { tokens }) => sum + tokens.listed, 0);
+    const amount = (cut: Skill["cut"]) => rows.filter((skill) => skill.cut === cut).length;
+    const summary = [
+      listed.length > 0
+        ? `The catalog's entries for ${count(listed.length, "skill")} add ${count(total, "token")} to every prompt.`
+        : "No skill is served from here. The uncut entry is what each would add to every prompt.",
+      amount("shortened") + amount("omitted") > 0 &&
+        `To fit its budget, it shortens ${amount("shortened")} and leaves out ${amount("omitted")}.`,
+      "Token counts are estimates.",
+    ];
+    const usual = { column: listed.length > 0 ? 1 : 2, isReversed: true };
+    return html`<h1>Token cost</h1>
+      <p>${summary.filter(Boolean).join(" ")}</p>
+      ${table(COST, rows, order ?? usual, (skill) => (skill.location === location ? "current" : ""))}`;
+  };
+}
+
+function noteOn({ status, plugin, cut, modelInvocable }: Skill): string {
+  if (status !== "active")
+    return status === "library" && plugin ? `published in ${plugin}` : status;
+  if (cut) return cut === "omitted" ? "left out to fit" : "shortened to fit";
+  return modelInvocable ? "" : "not for the model";
 }

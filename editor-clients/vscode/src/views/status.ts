@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Catalog } from "../api";
 import type { Server } from "../server/server";
 import { count, messageOf } from "../text";
+import { isPublished } from "./previews";
 
 const WARNING = new vscode.ThemeColor("statusBarItem.warningBackground");
 
@@ -33,7 +34,14 @@ export function registerStatusItem(server: Server): vscode.Disposable {
       show("$(warning) Skills", "skills-ls is not running", "skillsLs.showLog", true);
     } else {
       const catalog = await server.api.catalog();
+      const unserved = catalog.skills.length > 0 ? [] : (await server.api.list()).skills;
       if (turn !== latest) return;
+      const published = unserved.filter(isPublished).length;
+      if (published > 0) {
+        const tooltip = "Assistants get these skills by installing their plugin.";
+        const text = `$(mortar-board) ${count(published, "published skill")}`;
+        return show(text, tooltip, "skillsLs.skills.focus");
+      }
       const { skills, shortened, omitted, budget, size } = catalog;
       const share = budget > 0 && size > 0 ? ` · ${Math.ceil((100 * size) / budget)}%` : "";
       const text = `$(mortar-board) ${count(skills.length, "skill")}${share}`;
@@ -55,7 +63,7 @@ export function registerStatusItem(server: Server): vscode.Disposable {
   );
 }
 
-export function describeBudget({ skills, shortened, omitted, budget, size }: Catalog): string {
+function describeBudget({ skills, shortened, omitted, budget, size }: Catalog): string {
   const used =
     budget > 0
       ? `${size.toLocaleString("en")} of its ${count(budget, "character")}`

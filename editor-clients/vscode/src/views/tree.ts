@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Scope, Skill, SkillList, Status } from "../api";
 import type { Server } from "../server/server";
 import { count, messageOf } from "../text";
+import { isPublished } from "./previews";
 
 const SCOPES: Record<Scope, string> = {
   project: "Project",
@@ -21,6 +22,11 @@ const ICONS: Record<Status, string> = {
   denied: "lock",
   invalid: "error",
   library: "library",
+};
+
+const CUTS = {
+  shortened: { icon: "fold", words: "shortened in the catalog" },
+  omitted: { icon: "eye-closed", words: "left out of the catalog" },
 };
 
 const CHECK_DELAY_MS = 200;
@@ -56,6 +62,7 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
         this.changed.fire();
         outdate();
       }),
+      server.api.onDidChangeCatalog(() => this.changed.fire()),
       server.onDidChangeFiles(outdate),
       // A save, a file of the project or a setting can change the findings and leave the list as it was.
       vscode.languages.onDidChangeDiagnostics(
@@ -86,7 +93,7 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
     return {
       id: `${node.scope}/${node.plugin ?? ""}`,
       label: node.plugin ?? SCOPES[node.scope],
-      description: String(node.skills.length),
+      description: [node.skills.length, ...faults(this.sum(node.skills))].join(" · "),
       iconPath: node.plugin ? new vscode.ThemeIcon("package") : undefined,
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
     };
@@ -96,6 +103,12 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
     clearTimeout(this.timer);
     this.listeners.dispose();
     this.view.dispose();
+  }
+
+  private sum(skills: Skill[]): Problems {
+    const total = (kind: keyof Problems) =>
+      skills.reduce((sum, { location }) => sum + (this.problems.get(location)?.[kind] ?? 0), 0);
+    return { errors: total("errors"), warnings: total("warnings") };
   }
 
   private isSavedSkill(uri: vscode.Uri): boolean {
@@ -141,23 +154,31 @@ function membersOf({ scope, plugin, skills }: Group): Node[] {
   ];
 }
 
+function faults({ errors, warnings }: Problems): string[] {
+  return [errors && count(errors, "error"), warnings && count(warnings, "warning")].flatMap(
+    (words) => words || [],
+  );
+}
+
 function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
   const uri = vscode.Uri.file(skill.location);
   const worst = problems?.errors ? "error" : problems?.warnings ? "warning" : undefined;
   // A tick says that the skill was checked.
-  const icon = skill.status === "active" && !problems ? "circle-large" : ICONS[skill.status];
+  const tick = skill.cut ? CUTS[skill.cut].icon : problems ? ICONS.active : "circle-large";
+  const icon = skill.status === "active" ? tick : ICONS[skill.status];
   const usable = skill.status === "active" || skill.status === "library";
   const summary = [
     !usable && skill.status,
-    problems?.errors && count(problems.errors, "error"),
-    problems?.warnings && count(problems.warnings, "warning"),
-    !usable && skill.reason,
+    ...(problems ? faults(problems) : []),
+    skill.cut && CUTS[skill.cut].words,
+    // A published skill's place in the view says why it is not served.
+    skill.status !== "active" && !isPublished(skill) && skill.reason,
   ];
   const tooltip = [
     skill.description,
     skill.reason,
     !problems && "Not checked.",
-    `About ${count(skill.tokens.catalog, "token")} in the catalog, ${skill.tokens.body.toLocaleString("en")} when activated.`,
+    `About ${count(skill.tokens.listed, "token")} in the catalog, ${skill.tokens.body.toLocaleString("en")} when activated.`,
     vscode.workspace.asRelativePath(uri),
   ];
   return {

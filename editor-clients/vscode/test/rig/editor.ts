@@ -327,6 +327,11 @@ export class Editor {
     });
   }
 
+  /** The page of the open report. */
+  report(): Locator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("body");
+  }
+
   /** A row of the Skills view. */
   row(text: string | RegExp): Locator {
     return this.find(".customview-tree .monaco-list-row", text);

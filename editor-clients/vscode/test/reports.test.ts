@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { skill, useEditor } from "./rig/editor";
+import { eventually } from "./rig/wait";
+
+const PDF = "skills/pdf/SKILL.md";
+const REVIEW = ".agents/skills/review/SKILL.md";
+const wordy = (name: string) =>
+  `---\nname: ${name}\ndescription: ${`Use when asked for ${name}. `.repeat(30)}End.\n---\n\nGo.\n`;
+
+const editor = useEditor({
+  files: {
+    ".claude-plugin/plugin.json": '{"name": "forms", "version": "1.0.0"}',
+    [PDF]: skill("pdf", "", "Fill in $ARGUMENTS on !`date`.\n"),
+    "skills/sign/SKILL.md": wordy("sign"),
+  },
+});
+
+const shows = (pattern: RegExp) =>
+  eventually(async () => assert.match(await editor.report().innerText({ timeout: 5000 }), pattern));
+
+const previews = (pattern: RegExp) =>
+  eventually(async () => {
+    const text = await editor.run(({ vscode }) =>
+      vscode.window.visibleTextEditors
+        .find(({ document }) => document.uri.scheme === "skills-ls")
+        ?.document.getText(),
+    );
+    assert.match(text ?? "", pattern);
+  });
+
+editor.test("a repository that only publishes is counted, ranked and previewed", async () => {
+  await editor.see(".statusbar-item", "2 published skills");
+  await editor.palette("Skills: Preview Catalog");
+  await previews(/^- forms:pdf: Handles pdf/m);
+  await editor.tidy();
+  await editor.palette("Skills: Show Token Cost");
+  await shows(/sign\t0\t\d+\t\d+\tpublished in forms\s+pdf/);
+  await editor.report().getByText("Skill", { exact: true }).click();
+  await shows(/pdf\t.*sign\t/s);
+  await editor.report().getByText("pdf", { exact: true }).click();
+  await eventually(async () => assert.match(await editor.text(), /^name: pdf$/m));
+  await editor.palette("Skills: Preview Activation Payload");
+  await previews(/Fill in +on/);
+});
+
+editor.test("the preview follows an edit, a file and a setting", async () => {
+  await editor.open(PDF, "Handles");
+  await editor.find(".codelens-decoration a", "Preview").click();
+  await previews(/Claude Code.*forms:pdf: Handles pdf.*runs first\s+```sh\ndate/s);
+  await editor.open(PDF, "Handles");
+  await editor.page.keyboard.type(" any");
+  await previews(/forms:pdf: Handles any pdf/);
+  for (let number = 10; number < 45; number++) {
+    editor.write(`skills/a${number}/SKILL.md`, wordy(`a${number}`));
+  }
+  await previews(/Shown by name only \(\d+\): .*sign/);
+  await editor.configure("skillsLs.targets", ["codex"]);
+  await previews(/What Codex/);
+  await editor.configure("skillsLs.targets", undefined);
+  await editor.palette("Skills: Preview for Another Assistant...");
+  await editor.find(".quick-input-list .label-name", "Gemini CLI").click();
+  await previews(/What Gemini CLI/);
+});
+
+editor.test("Compatibility follows an edit, a file and a setting", async () => {
+  editor.write(REVIEW, skill("review"));
+  await eventually(async () => assert.equal((await editor.statuses()).review, "active"));
+  await editor.open(REVIEW);
+  await editor.palette("Skills: Show Compatibility");
+  await shows(/Other assistants.*Will not load here\s+Claude Code\s.*Put the skill in \.claude/s);
+  await editor.open(REVIEW, "Handles");
+  await editor.page.keyboard.type(":");
+  await shows(/Drops it\s+[^\t]*Zed[^\t]*Goose/);
+  await editor.execute("workbench.action.files.revert");
+  editor.write(REVIEW, skill("review", "disable-model-invocation: true\n"));
+  await shows(/Alters it.*disable-model-invocation: true is ignored/s);
+  await editor.configure("skillsLs.targets", ["claude-code"]);
+  await shows(/Its targets\s+Verdict\s+Assistants\s+Why\s+Will not load here\s+Claude Code\s/);
+  await editor.configure("skillsLs.targets", undefined);
+});
+
+editor.test("Token Cost and the Skills view follow an edit, a file and a setting", async () => {
+  await editor.open(REVIEW);
+  await editor.palette("Skills: Show Token Cost");
+  await shows(/review\t0\t0\t\d+\tnot for the model/);
+  editor.write(REVIEW, wordy("review"));
+  await shows(/review\t(\d+)\t\1\t\d\t/);
+  await eventually(async () => {
+    await editor.open(REVIEW);
+    assert.match(await editor.text(), /Go\./);
+  });
+  await editor.open(REVIEW, "Go.");
+  await editor.page.keyboard.type(" Then read it all again, line by line, and say what is wrong.");
+  await shows(/review\t\d+\t\d+\t\d\d\t/);
+  await editor.configure("skillsLs.catalogBudget", 100);
+  await shows(/review\t0\t[1-9]\d+\t\d+\tleft out to fit/);
+  await editor.showSkillsView();
+  await editor.row(/^review.*left out of the catalog/).waitFor();
+  await editor.row(/^forms37 · \d+ warning/).waitFor();
+});

@@ -1,0 +1,27 @@
+"""`skills-ls preview`."""
+
+import os
+from argparse import Namespace
+
+from skills_ls.cli.opening import run_request
+from skills_ls.cli.terminal import complain, print_json, without_controls
+from skills_ls.service.preview import Preview
+from skills_ls.service.preview_page import summary
+from skills_ls.text.paths import is_within
+
+
+def preview(args: Namespace) -> int:
+    here, path = os.path.realpath(os.curdir), os.path.realpath(args.location or os.curdir)
+    if not args.workspace and os.path.exists(path) and not is_within(path, here):
+        args.workspace = [path if os.path.isdir(path) else os.path.dirname(path)]
+    result, _ = run_request(Preview, args)
+    if args.json:
+        print_json(result)
+    elif result["text"] is None:
+        complain(result["reason"] or "", "info")
+    else:
+        print(without_controls(result["text"].removesuffix("\n")), flush=True)
+        runs = [f"it first runs: {command}" for command in result.get("commands", ())]
+        for line in summary(result) if "skills" in result else runs:
+            complain(line, "info")
+    return 0

@@ -1,0 +1,178 @@
+"""Which skills an assistant lists together, and where they pass its budget."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from skills_ls.assistants import PROFILES, Place, Profile, clash_key, overlooks
+from skills_ls.assistants.listings import Entry, Lister
+from skills_ls.index.placement import Placement
+from skills_ls.index.plugins import publications
+from skills_ls.index.snapshot import Skill, Snapshot
+
+_NAMED_SKILLS = 3
+
+
+class Member(NamedTuple):
+    """A skill, by the route on which an assistant meets it."""
+
+    skill: Skill
+    placement: Placement
+    place: Place
+    plugin: str
+
+    def entry(self, name: str, description: str) -> Entry:
+        placement, place = self.placement, self.place
+        folders = place.folders if place.area != "elsewhere" else ()
+        area = "plugin" if self.plugin else place.area
+        is_command = placement.root.kind == "command"
+        folders = (name,) if is_command else folders or (placement.folder_name,)
+        return Entry(name, description, placement.path, folders, area, self.plugin, is_command)
+
+
+class Excess(NamedTuple):
+    """How far one assistant's listing is over its budget."""
+
+    assistant: str
+    size: int
+    budget: int
+    unit: str
+    name_only: int
+    omitted: int
+
+
+class Overflow(NamedTuple):
+    plugin: str
+    """Empty for the skills that are found from the workspace."""
+    excesses: tuple[Excess, ...]
+    longest: tuple[tuple[str, int, str], ...]
+    """The name, the length and the file of the longest descriptions in the workspace."""
+
+
+def found_by(snapshot: Snapshot, profile: Profile) -> list[Member]:
+    """What the assistant finds when it starts in the workspace, whatever the files hold."""
+    members = []
+    # Skills side by side differ in nothing that decides this but a dot before their name.
+    is_overlooked = cache(partial(overlooks, profile))
+    for skill in snapshot.skills:
+        for placement in skill.placements:
+            place = placement.place()
+            if placement.root.kind == "command":
+                is_listed = bool(profile.listing and profile.listing.has_commands)
+                is_found = is_listed and (profile.reads_commands or place.area == "project")
+            else:
+                alike = tuple("." if name.startswith(".") else "a" for name in place.folders)
+                is_found = place.level >= 0 and not is_overlooked(place._replace(folders=alike))
+            if is_found:
+                members.append(Member(skill, placement, place, placement.root.plugin))
+                break
+    return members
+
+
+def as_installed(snapshot: Snapshot, skill: Skill, profile: Profile) -> Member:
+    placement, folder = skill.placement, skill.placement.directory
+    publication = publications(snapshot.plugins_around(folder), folder).get(profile)
+    plugin = publication.plugin.name if publication else placement.root.plugin
+    return Member(skill, placement, placement.place(), plugin)
+
+
+def one_of_each_name(profile: Profile, entries: Iterable[Entry]) -> list[Entry]:
+    if profile.search.clash == "all":
+        return list(entries)
+    kept: dict[tuple[str, str], Entry] = {}
+    for entry in sorted(entries, key=lambda entry: entry.area != profile.search.clash):
+        key = clash_key(profile, entry.name, Place(entry.area, "", entry.folders))
+        kept.setdefault((entry.plugin, key), entry)
+    return list(kept.values())
+
+
+_overflows = WeakKeyDictionary[Snapshot, dict[str, Overflow]]()
+
+
+def overflows(snapshot: Snapshot) -> dict[str, Overflow]:
+    """Each by the one skill that is told of it: that with the longest description.
+
+    It goes by the summaries, so it reads no file, and is worked out once for a snapshot.
+    """
+    if snapshot not in _overflows:
+        _overflows[snapshot] = _find_overflows(snapshot)
+    return _overflows[snapshot]
+
+
+def _find_overflows(snapshot: Snapshot) -> dict[str, Overflow]:
+    found: dict[str, Overflow] = {}
+    for folder in snapshot.plan.folders:
+        narrowed = snapshot.narrowed(folder)
+        excesses = defaultdict[str, list[Excess]](list)
+        skills = defaultdict[str, dict[str, Skill]](dict)
+        for plugin, profile, members in _listed_together(narrowed):
+            if profile.listing and (excess := _excess(profile, profile.listing, members)):
+                excesses[plugin].append(excess)
+                skills[plugin] |= {member.skill.identity: member.skill for member in members}
+        for plugin, each in excesses.items():
+            if longest := _longest(narrowed, skills[plugin].values()):
+                found[longest[0][2]] = Overflow(plugin, tuple(each), longest)
+    return found
+
+
+def _listed_together(snapshot: Snapshot) -> Iterator[tuple[str, Profile, list[Member]]]:
+    """For each target with a budget, the workspace's skills, and then each plugin's alone."""
+    targets = snapshot.plan.settings.targets
+    limited = [
+        profile
+        for profile in PROFILES.values()
+        if profile.listing and profile.listing.budgets and (not targets or profile.id in targets)
+    ]
+    for profile in limited:
+        yield "", profile, found_by(snapshot, profile)
+    published = defaultdict[tuple[str, Profile], list[Member]](list)
+    for skill in snapshot.skills if snapshot.plugins else ():
+        placement, folder = skill.placement, skill.placement.directory
+        for profile, (plugin, is_own) in publications(
+            snapshot.plugins_around(folder), folder
+        ).items():
+            if profile in limited and (is_own or targets) and placement.root.scope == "library":
+                member = Member(skill, placement, placement.place(), plugin.name)
+                published[plugin.name, profile].append(member)
+    for (name, profile), members in published.items():
+        yield name, profile, members
+
+
+def _excess(profile: Profile, lister: Lister, members: list[Member]) -> Excess | None:
+    entries = one_of_each_name(profile, filter(None, (_estimate(profile, m) for m in members)))
+    listing = lister.fit(entries, lister.budget)
+    states = [line.state for line in listing.lines]
+    name_only, omitted = (
+        states.count("name-only") * lister.has_descriptions,
+        states.count("omitted"),
+    )
+    if not name_only + omitted:
+        return None
+    return Excess(profile.id, listing.uncut_size, lister.budget, lister.unit, name_only, omitted)
+
+
+def _estimate(profile: Profile, member: Member) -> Entry | None:
+    """None for a skill that the model is not offered."""
+    summary, fields = member.skill.summary, profile.fields
+    is_manual = not summary.model_invocable and "disable-model-invocation" in fields
+    if summary.problem or is_manual or (summary.paths and "paths" in fields):
+        return None
+    parts = summary.description, summary.when_to_use if "when_to_use" in fields else None
+    name = member.skill.name.removeprefix(f"{member.plugin}:")
+    return member.entry(name, " - ".join(filter(None, parts)))
+
+
+def _longest(snapshot: Snapshot, skills: Iterable[Skill]) -> tuple[tuple[str, int, str], ...]:
+    plan = snapshot.plan
+    own = [
+        (skill.name, len(skill.summary.pitch), skill.identity)
+        for skill in skills
+        if skill.placement.root.kind == "skill"
+        and skill.summary.model_invocable
+        and not skill.summary.problem
+        and plan.folder_of(skill.identity)
+        and not plan.settings.exclude.match(skill.placement.path)
+    ]
+    return tuple(sorted(own, key=lambda each: (-each[1], each[2]))[:_NAMED_SKILLS])

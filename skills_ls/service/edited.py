@@ -1,0 +1,39 @@
+"""The base of the operations that can show a person their unsaved edits."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skills_ls.index.lookups import Lookups
+from skills_ls.index.summary import summarize
+from skills_ls.service.disk_reader import DiskReader
+from skills_ls.service.request import About, Request, Result_co
+from skills_ls.service.subjects import new_lookups
+from skills_ls.service.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditedRequest(Request[Result_co]):
+    unsaved: Annotated[bool, About("read open skills as the editor holds them", flag="")] = False
+
+    def lookups(self, workspace: Workspace) -> Lookups:
+        snapshot = self.view(workspace.snapshot)
+        documents = workspace.open_documents() if self.unsaved else {}
+        summaries = {
+            path: summarize(documents[path], skill.summary.source, skill.placement.root.kind)
+            for path in documents
+            if (skill := snapshot.at(path))
+        }
+        if any(
+            summaries.get(each.identity, each.summary) != each.summary for each in snapshot.found
+        ):
+            found = (
+                each._replace(summary=summaries.get(each.identity, each.summary))
+                for each in snapshot.found
+            )
+            snapshot = replace(snapshot, found=tuple(found))
+        reader = DiskReader(
+            snapshot.plan.boundary,
+            lambda path: documents.get(os.path.realpath(path)) if documents else None,
+        )
+        return new_lookups(snapshot, reader)
