@@ -71,6 +71,8 @@ def _width(text: str) -> int:
 # Its own skills come last. All but two always keep their descriptions, of these sizes.
 _CLAUDE_BUILT_IN = 6316
 _CLAUDE_BUILT_IN_IF_ROOM = (61, 73)
+_CLAUDE_UNCOUNTED = 2
+"""The line breaks within those descriptions, which have no width."""
 _CLAUDE_ORDER = ("user", "project", "elsewhere", "plugin")
 
 
@@ -83,6 +85,7 @@ def _claude_code(entries: Sequence[Entry], budget: int) -> Listing:
         kind = entry.is_command != is_installed
         return is_installed, kind, area, entry.plugin, _alphabetical(entry.folders[-1])
 
+    room = budget + _CLAUDE_UNCOUNTED
     entries = sorted(entries, key=rank)
     names = [f"- {_claude_name(entry)}" for entry in entries]
     size = uncut = _CLAUDE_BUILT_IN + sum(_width(name) + len("\n") for name in names)
@@ -90,13 +93,14 @@ def _claude_code(entries: Sequence[Entry], budget: int) -> Listing:
     for entry, name in zip(entries, names, strict=True):
         described = ": " + entry.description.replace("<", "&lt;").replace(">", "&gt;")
         uncut += (cost := _width(described))
-        if size + cost <= budget:
+        if size + cost <= room:
             size += cost
             lines.append(Line(entry, "full", name + described))
         else:
             lines.append(Line(entry, "name-only", name))
     for more in _CLAUDE_BUILT_IN_IF_ROOM:
-        size += more * (size + more <= budget)
+        size += more * (size + more <= room)
+    size = min(size, budget) if size <= room else size
     return Listing(lines, size, uncut + sum(_CLAUDE_BUILT_IN_IF_ROOM))
 
 
