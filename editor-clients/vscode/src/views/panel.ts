@@ -52,7 +52,7 @@ export class ReportPanel implements vscode.Disposable {
       this.panel = vscode.window.createWebviewPanel(
         "skillsLs.report",
         title,
-        vscode.ViewColumn.Beside,
+        { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
         { enableCommandUris: [SORT, OPEN] },
       );
       this.panel.onDidChangeViewState(() => this.render());
@@ -63,7 +63,7 @@ export class ReportPanel implements vscode.Disposable {
     this.panel.title = title;
     this.report = report;
     this.order = undefined;
-    this.panel.reveal();
+    this.panel.reveal(undefined, true);
     await this.render();
   }
 
