@@ -29,7 +29,7 @@ def headline(subject: Subject) -> str:
     # Nobody expects a library skill to be found, unless `targets` says by whom.
     place_counts = subject.placement.root.scope != "library" or bool(subject.explicit_targets)
     titles: dict[str, list[str]] = defaultdict(list)
-    for profile in profiles:
+    for profile in sorted(profiles, key=lambda each: each not in subject.targets):
         verdict: str = subject.prediction(profile).verdict
         if verdict != "dropped" and place_counts and (why := absence(subject, profile)):
             verdict = "not found here" if why.certain else "unknown"
@@ -39,9 +39,11 @@ def headline(subject: Subject) -> str:
     parts = [amount + " once installed" * (not place_counts)] if loads else []
     if not (loads or titles["altered"] or titles["unknown"]):
         parts = ["Will not load here"]
-    for verdict in "dropped", "altered", "not found here":
+    # A drop is what to mend first, and the line must leave room for the other lenses.
+    for verdict in ["dropped"] if titles["dropped"] else ["altered", "not found here"]:
         parts += [f"{verdict} by {_few(titles[verdict])}"] if titles[verdict] else []
-    parts += [f"{len(titles['unknown'])} unknown"] if titles["unknown"] else []
+    if titles["unknown"] and not titles["dropped"]:
+        parts.append(f"{len(titles['unknown'])} unknown")
     return " · ".join(parts)
 
 

@@ -93,7 +93,7 @@ editor.test("Token Cost and the Skills view follow an edit, a file and a setting
   await editor.page.keyboard.type(" Then read it all again, line by line, and say what is wrong.");
   await shows(/review\t\d+\t\d+\t\d\d\t/);
   await editor.configure("skillsLs.catalogBudget", 100);
-  await shows(/review\t0\t[1-9]\d+\t\d+\tleft out to fit/);
+  await shows(/review\t0\t[1-9]\d+\t\d+\tleft\sout/);
   await editor.showSkillsView();
   await editor.row(/^review.*left out of the catalog/).waitFor();
   await editor.row(/^forms37 · \d+ warning/).waitFor();

@@ -129,8 +129,8 @@ export function costReport(api: SkillsApi, location?: string): Report {
       listed.length > 0
         ? `The catalog's entries for ${count(listed.length, "skill")} add ${count(total, "token")} to every prompt.`
         : "No skill is served from here. The uncut entry is what each would add to every prompt.",
-      amount("shortened") + amount("omitted") > 0 &&
-        `To fit its budget, it shortens ${amount("shortened")} and leaves out ${amount("omitted")}.`,
+      amount("shortened") > 0 && `Its budget shortens ${count(amount("shortened"), "skill")}.`,
+      amount("omitted") > 0 && `Its budget leaves out ${count(amount("omitted"), "skill")}.`,
       "Token counts are estimates.",
     ];
     const usual = { column: listed.length > 0 ? 1 : 2, isReversed: true };
@@ -143,6 +143,6 @@ export function costReport(api: SkillsApi, location?: string): Report {
 function noteOn({ status, plugin, cut, modelInvocable }: Skill): string {
   if (status !== "active")
     return status === "library" && plugin ? `published in ${plugin}` : status;
-  if (cut) return cut === "omitted" ? "left out to fit" : "shortened to fit";
+  if (cut) return cut === "omitted" ? "left\u00a0out" : "shortened";
   return modelInvocable ? "" : "not for the model";
 }
