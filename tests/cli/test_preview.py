@@ -159,3 +159,15 @@ def test_one_warning_names_every_target_that_cuts_and_the_skills_to_shorten():
 )
 def test_no_warning_where_no_target_cuts(files, targets):
     assert not overflows(files, {"targets": targets})
+
+
+def test_commands_and_the_users_skills_share_the_listing(project, home):
+    add_skill(home, "zip", "Zips.", root=CLAUDE)
+    add_skill(project, "pdf", "Fills.", root=CLAUDE)
+    add_skill(project, "zip", "Loses to the user's.", root=CLAUDE)
+    write(project, {".claude/commands/go.md": "Go on\n"})
+    result = run_json("preview", "--as", "claude-code", cwd=project)
+    assert result["text"] == "- zip: Zips.\n- pdf: Fills.\n- go: Go on"
+    assert runs(result) == [("full", 3), ("omitted", 1)]
+    listed = run_json("preview", "--as", "copilot-cli", cwd=project)["skills"]
+    assert [(each["name"], each["state"]) for each in listed][-1] == ("go", "full")

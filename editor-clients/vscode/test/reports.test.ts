@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { skill, useEditor } from "./rig/editor";
 import { eventually } from "./rig/wait";
 
@@ -72,24 +74,24 @@ editor.test("Compatibility follows an edit, a file and a setting", async () => {
   await editor.page.keyboard.type(":");
   await shows(/Drops it\s+[^\t]*Zed[^\t]*Goose/);
   await editor.execute("workbench.action.files.revert");
-  editor.write(REVIEW, skill("review", "disable-model-invocation: true\n"));
-  await shows(/Alters it.*disable-model-invocation: true is ignored/s);
   await editor.configure("skillsLs.targets", ["claude-code"]);
   await shows(/Its targets\s+Verdict\s+Assistants\s+Why\s+Will not load here\s+Claude Code\s/);
+  mkdirSync(editor.path(".claude/skills"), { recursive: true });
+  symlinkSync(dirname(editor.path(REVIEW)), editor.path(".claude/skills/review"));
+  await shows(/Its targets\s+Verdict\s+Assistants\s+Why\s+Loads\s+Claude Code\s/);
   await editor.configure("skillsLs.targets", undefined);
 });
 
 editor.test("Token Cost and the Skills view follow an edit, a file and a setting", async () => {
   await editor.open(REVIEW);
   await editor.palette("Skills: Show Token Cost");
-  await shows(/review\t0\t0\t\d+\tnot for the model/);
-  editor.write(REVIEW, wordy("review"));
   await shows(/review\t(\d+)\t\1\t\d\t/);
-  await eventually(async () => {
-    await editor.open(REVIEW);
-    assert.match(await editor.text(), /Go\./);
-  });
-  await editor.open(REVIEW, "Go.");
+  editor.write(
+    ".agents/skills/manual/SKILL.md",
+    skill("manual", "disable-model-invocation: true\n"),
+  );
+  await shows(/manual\t0\t0\t\d+\tnot for the model/);
+  await editor.open(REVIEW, "steps of review.");
   await editor.page.keyboard.type(" Then read it all again, line by line, and say what is wrong.");
   await shows(/review\t\d+\t\d+\t\d\d\t/);
   await editor.configure("skillsLs.catalogBudget", 100);
