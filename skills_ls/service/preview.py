@@ -167,6 +167,9 @@ def _subject(member: Member, lookups: Lookups) -> Subject:
 def _as_read(profile: Profile, member: Member, lookups: Lookups) -> tuple[Entry, State]:
     """`full` stands for any skill that the model is offered."""
     subject = _subject(member, lookups)
+    if subject.kind == "command" and not profile.reads_commands:  # its loader is one for skills
+        entry = member.entry(member.skill.name, member.skill.summary.description or "")
+        return entry, "full"
     prediction = subject.prediction(profile)
     name = prediction.name if subject.kind == "skill" else None
     entry = member.entry(name or member.skill.name, prediction.description or "")

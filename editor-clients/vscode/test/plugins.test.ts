@@ -36,7 +36,7 @@ editor.test("a reference file is checked as it is typed, once a skill holds it",
 
 editor.test("the view groups skills by plugin", async () => {
   await editor.showSkillsView();
-  assert.equal(await editor.row(/^forms1$/).getAttribute("aria-level"), "2");
+  assert.equal(await editor.row(/^forms1\b/).getAttribute("aria-level"), "2");
   assert.equal(await editor.row(/^pdf/).getAttribute("aria-level"), "3");
 });
 

@@ -21,11 +21,20 @@ const editor = useEditor({
 });
 
 editor.test("the screenshot", async () => {
-  await editor.page.setViewportSize({ width: 1400, height: 520 });
+  await editor.page.setViewportSize({ width: 1860, height: 640 });
   await editor.showSkillsView();
-  await editor.row(/^triage-bug2/).waitFor();
+  await editor.row(/^triage-bug1 error/).waitFor();
   await editor.open(".agents/skills/triage-bug/SKILL.md");
   await editor.see(".codelens-decoration", "token");
+  await editor.execute("skillsLs.reportCompatibility");
+  await editor.report().getByText("Its targets").waitFor();
+  await editor.run(({ vscode }) =>
+    vscode.commands.executeCommand("vscode.setEditorLayout", {
+      orientation: 0,
+      groups: [{ size: 0.65 }, { size: 0.35 }],
+    }),
+  );
+  await editor.open(".agents/skills/triage-bug/SKILL.md");
   await editor.summon("Control+Home F8", ".marker-widget", "unquoted-value");
   await editor.page.locator(".activitybar .progress-badge").waitFor({ state: "hidden" });
   await editor.page.screenshot({ path: "../../docs/images/vscode.png" });

@@ -26,7 +26,7 @@ editor.test("the view shows scopes, statuses, reasons and problem counts", async
   await editor.find(".statusbar-item a", "2 skills").click();
   for (const row of [
     /^Project3 · 1 error · 1 warning$/,
-    /^User1$/,
+    /^User1 · 1 warning$/,
     /^emptyinvalid · 1 error · \w+/,
     /^linked1 warning$/,
     /^reviewshadowed · .*\w+/,
