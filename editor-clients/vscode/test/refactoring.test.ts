@@ -119,8 +119,8 @@ editor.test("undo restores the folder, the name and the mentions", async () => {
   await eventually(() => assert.equal(editor.read("AGENTS.md"), "Run /make first.\n"));
   await editor.page.keyboard.press("Control+Z");
   await standsIn(inSkill("build"), /^name: build$/m);
-  assert.equal(await held("AGENTS.md"), "Run /build first.\n");
-  assert.ok(!existsSync(editor.path(inSkill("make", ""))));
+  await eventually(async () => assert.equal(await held("AGENTS.md"), "Run /build first.\n"));
+  await eventually(() => assert.ok(!existsSync(editor.path(inSkill("make", "")))));
 });
 
 editor.test(

@@ -21,7 +21,7 @@ const editor = useEditor({
 });
 
 editor.test("the screenshot", async () => {
-  await editor.page.setViewportSize({ width: 1860, height: 640 });
+  await editor.page.setViewportSize({ width: 1940, height: 640 });
   await editor.showSkillsView();
   await editor.row(/^triage-bug1 error/).waitFor();
   await editor.open(".agents/skills/triage-bug/SKILL.md");
