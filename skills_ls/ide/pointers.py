@@ -69,7 +69,7 @@ def pointers(snapshot: Snapshot, files: Files, target: str) -> Iterator[Pointer]
         readings = _readings(snapshot, files, path, text)
         for reading in sorted(readings, key=lambda reading: reading.reference.span.start):
             reference = reading.reference
-            if reference.span.start < covered or not (found := _resolved(reading, files)):
+            if reference.span.start < covered or not (found := _resolved(reading, path, files)):
                 continue
             covered, (base, end) = reference.span.end, found
             if not is_within(end, target) and is_within(real := files.real_path(end), target):
@@ -133,10 +133,11 @@ def _normal(written: str) -> str:
     return posixpath.normpath(composed(written).replace("\\ ", " "))
 
 
-def _resolved(reading: _Reading, files: Files) -> tuple[str, str] | None:
+def _resolved(reading: _Reading, file: str, files: Files) -> tuple[str, str] | None:
     """The first base from which the path exists, and where it leads."""
     path = reading.reference.path
-    bases = [b for b in reading.bases if b and path and is_on_drive_of(os.path.join(b, path), b)]
+    bases = [base for base in reading.bases if base and path]
+    bases = [base for base in bases if is_on_drive_of(os.path.join(base, path), file)]
     for base in bases:
         for spelling in dict.fromkeys([path, normalize("NFD", path)]):
             if files.exists(target := os.path.normpath(os.path.join(base, spelling))):

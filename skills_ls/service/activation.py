@@ -201,6 +201,7 @@ def open_skill(
     workspace: Workspace, request: HostRequest[Any], name: str, invoker: Invoker
 ) -> Opened:
     """Resolve the name against what is on disk now. Raises Refusal."""
+    cause = "keeps changing on disk"
     for attempt in range(_ATTEMPTS):
         view = request.served(workspace)
         try:
@@ -216,7 +217,9 @@ def open_skill(
             permission = view.plan.settings.permissions.of(name)
             return Opened(skill, document, permission, project, foreign_paths(view, skill))
         workspace.refresh()
-    raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" keeps changing on disk.')
+        if document.fault:  # as when another program holds the file, which no refresh sees
+            cause = f"cannot be loaded: {document.fault.message}"
+    raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" {cause}.')
 
 
 def bare_name(name: str) -> str:

@@ -118,7 +118,7 @@ def test_no_command_imports_a_protocol(project, command):
 
 
 def test_on_a_terminal_it_prints_help_instead_of_serving(project):
-    pty = pytest.importorskip("pty")
+    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals", exc_type=ImportError)
     _, terminal = pty.openpty()
     assert b"usage: skills-ls" in subprocess.check_output(COMMAND, stdin=terminal, timeout=60)
     assert run("--version", cwd=project).stdout == f"skills-ls {__version__}\n"

@@ -62,7 +62,7 @@ def test_one_process_does_it_all_where_no_other_can_start(project, monkeypatch, 
     assert "Checked 80 skills" in capsys.readouterr().out
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs owners")
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no user ids")
 @pytest.mark.parametrize("may_chown", [True, False])
 def test_a_fix_keeps_the_owner_or_leaves_the_file(project, monkeypatch, capsys, may_chown):
     """Only root can make another's file, so the file's owner and the right to chown are faked."""

@@ -13,7 +13,7 @@ from tests.support.trees import add_skill, skill, write
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
 TESTS = "evals/trigger-evals.json"
 UPLOAD = ("--target", "claude-api")
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and the execute bit")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no execute bit")
 
 
 def contents(archive):

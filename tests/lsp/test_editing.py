@@ -5,6 +5,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.support.doors import Daemon
+from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, skill, write
 
 FOLDER = ".agents/skills/pdf"
@@ -87,6 +88,7 @@ async def test_a_quick_fix_can_create_a_file(editor):
     assert (editor.file.parent / "docs/new.md").is_file()
 
 
+@not_on_windows("has no execute bit")
 async def test_a_script_is_made_executable_from_any_line_that_runs_it(editor, home):
     script = write(editor.project / FOLDER, {"scripts/a.sh": ""}) / "scripts/a.sh"
     script.chmod(0o640)

@@ -32,7 +32,6 @@ def test_a_link_out_of_the_skill_is_fixed(body, fixed):
     assert list(seen.fixes.values()) == [fixed]
 
 
-@posix_only
 @pytest.mark.parametrize(("link", "target"), [("docs", "shared"), ("docs/a.md", "shared/a.md")])
 def test_a_symbolic_link_out_of_the_skill_is_reported(link, target):
     def add_link(folder):

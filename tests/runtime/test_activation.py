@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skills_ls import Skills
+from tests.support.needs import can_link
 from tests.support.trees import add_skill, skill, write
 
 
@@ -273,8 +274,9 @@ def test_no_path_reads_outside_a_skill(project, skills):
             ".git/secret": "outside",
         },
     )
-    (folder / "up").symlink_to("..")
-    (folder / "link").symlink_to("../secret")
+    if can_link():
+        (folder / "up").symlink_to("..")
+        (folder / "link").symlink_to("../secret")
     steps = [
         "..",
         ".",

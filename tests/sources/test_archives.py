@@ -75,7 +75,7 @@ def test_a_bad_archive_is_explained_and_leaves_nothing(project, tmp_path, home):
     assert left == []
 
 
-@pytest.mark.skipif(os.name != "posix", reason="uses links and modes")
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no execute bit")
 def test_nothing_is_written_through_a_link_and_none_leads_out(project, tmp_path, home):
     entries = {
         with_mode("out", LINK): "../../..",

@@ -8,7 +8,7 @@ from tests.sources.making import commit, flags, git, served, store, sync
 from tests.support.doors import CAPPED_ON_LINUX, run
 from tests.support.trees import skill, write
 
-posix = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts and links")
+posix = pytest.mark.skipif(os.name != "posix", reason="Windows runs no shell script")
 
 
 @pytest.fixture

@@ -177,7 +177,7 @@ def test_a_damaged_record_is_mended_and_a_newer_one_is_left_alone(project, home,
     assert (record.read_text(), len(kept(home))) == ('{"version": 2}', 1)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="takes away the password database")
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no password database")
 def test_it_works_without_a_home_directory(project, tmp_path):
     commit(tmp_path / "box/team", edition(1))
     write(tmp_path / "box", {"config.toml": 'sources = [{ git = "./team" }]'})

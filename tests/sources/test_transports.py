@@ -18,7 +18,7 @@ from tests.support.doors import COMMAND, PATIENCE, server_with
 from tests.support.needs import require
 from tests.support.trees import skill, write
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="its servers and scripts need POSIX")
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows runs no shell script")
 
 
 @pytest.fixture(autouse=True)
