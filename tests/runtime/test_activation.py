@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skills_ls import Skills
-from tests.support.needs import can_link
+from tests.support.needs import WINDOWS, can_link
 from tests.support.trees import add_skill, skill, write
 
 
@@ -234,7 +234,8 @@ def test_no_body_argument_or_file_name_forges_the_wrapper(project, skills):
     def check(body, arguments):
         shutil.rmtree(project / ".agents", ignore_errors=True)
         folder = add_skill(project, "a", None, "argument-hint: x", body=body).parent
-        write(folder, {"f" + arguments.replace("/", "/d") + "x": ""})
+        name = "" if WINDOWS else arguments.replace("/", "/d")  # it allows no `<` in a name
+        write(folder, {f"f{name}x": ""})
         result = skills.activate("a", arguments)
         assert len(re.findall(r"(?i)<\s*/?\s*skill_(content|resources)", result["content"])) == 4
         assert result["messages"][0]["content"].count("<command-name>") == 1

@@ -16,6 +16,11 @@ def team(tmp_path):
     return tmp_path.resolve() / "team"
 
 
+def url_of(folder):
+    """Not every git takes the third slash of `file:///C:/`."""
+    return f"file://{folder.as_posix()}"
+
+
 def release(description):
     return {"skills/배포/SKILL.md": skill("배포", description)}
 
@@ -33,7 +38,7 @@ def test_a_ref_is_a_branch_a_tag_or_a_commit(project, team):
     git(team, "branch", "release/둘")
     third = commit(team, release("Third."))
     wanted = {"main": third, "v2": second, "release/둘": second, first: first, first[:8]: first}
-    sources = [{"git": team.as_uri(), "ref": ref, "path": "skills"} for ref in wanted]
+    sources = [{"git": url_of(team), "ref": ref, "path": "skills"} for ref in wanted]
     outcomes = sync(project, {"git": str(team)}, *sources)
     assert [outcome["revision"] for outcome in outcomes] == [third, *wanted.values()]
     assert served(project, *flags(sources[1])) == ({"배포": "Second."}, [])
@@ -110,7 +115,7 @@ def test_a_small_repository_cannot_unpack_without_end(project, team):
 def test_a_password_is_not_stored_and_changing_it_keeps_the_copy(project, team, home):
     commit(team, release("Fine."))
     url = "local://reader:s3cret@team"
-    write(home, {".gitconfig": f'[url "{team.as_uri()}"]\ninsteadOf = {url}\n'})
+    write(home, {".gitconfig": f'[url "{url_of(team)}"]\ninsteadOf = {url}\n'})
     done = run("sync", *flags({"git": url}), cwd=project)
     assert done.stdout.startswith("Updated: local://team at ")
     for path in store(home).rglob("*"):
