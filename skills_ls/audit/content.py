@@ -135,7 +135,8 @@ def _dependencies(name: str, text: str) -> Iterator[Power]:
     elif name == "package.json":
         with suppress(ValueError, AttributeError, TypeError, RecursionError):
             manifest = json.loads(text)
-            listed = [*manifest.get("dependencies", ()), *manifest.get("devDependencies", ())]
+            found = (*manifest.get("dependencies", ()), *manifest.get("devDependencies", ()))
+            listed = [each for each in found if isinstance(each, str)]
     elif name == "pyproject.toml" or "# /// script" in text:
         *_, rest = re.split(r"(?m)^(?:# )?dependencies = |\Z", text, maxsplit=1)
         listed = re.findall(r"[\"']([A-Za-z][^\"'\s]*)", rest.partition("]\n")[0])

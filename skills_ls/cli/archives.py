@@ -25,6 +25,11 @@ class Unpacked(NamedTuple):
     archives: dict[str, str]
     """Each archive's absolute path, by that folder."""
 
+    @property
+    def projects(self) -> tuple[str, ...]:
+        """Empty folders around the archives, so that no settings inside one are obeyed."""
+        return tuple(map(os.path.dirname, self.archives))
+
     def original(self, path: str) -> str:
         """A file in an archive is named as if the archive were a folder."""
         for folder, archive in self.archives.items():

@@ -53,6 +53,11 @@ def without_controls(text: str) -> str:
     return _CONTROLS.sub(lambda found: printable(found[0]), text.replace("\r\n", "\n"))
 
 
+def for_log(report: str) -> str:
+    """GitHub Actions takes `::` at a line's start, and `##[` anywhere, for a command."""
+    return re.sub(r"(?m)^(\s*:)(?=:)", r"\1 ", report).replace("##[", "## [")
+
+
 def shown_path(path: str) -> str:
     """Relative to the current directory where it lies below it."""
     here = os.getcwd()

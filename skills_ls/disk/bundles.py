@@ -79,8 +79,12 @@ def read_resource(directory: str, path: str, foreign: Collection[str] = ()) -> b
 
 def hash_scripts(bundle: Bundle) -> str:
     """A hash of every file that might be run or imported. Empty if there is none."""
+    paths = list(bundle.files)
+    for folder in sorted(bundle.unentered & bundle.leaving):
+        behind_link = list_bundle(os.path.join(bundle.directory, folder))
+        paths += (f"{folder}/{path}" for path in behind_link.files)
     marks = []
-    for path in bundle.files:
+    for path in paths:
         if media_type(path, is_text=True).startswith(_INERT_TYPES):
             continue
         file = os.path.join(bundle.directory, path)
@@ -120,7 +124,8 @@ def _entries(folder: str) -> list[os.DirEntry[str]] | None:
             entries = sorted(found, key=lambda entry: entry.name)
     except OSError:
         return None
-    is_environment = any(entry.name == limits.VIRTUAL_ENVIRONMENT_MARK for entry in entries)
+    names = {entry.name for entry in entries}
+    is_environment = limits.VIRTUAL_ENVIRONMENT_MARK in names and limits.SKILL_FILE not in names
     return None if is_environment else entries
 
 

@@ -27,13 +27,14 @@ class Listing(NamedTuple):
 def list_folder(path: str) -> Listing:
     folders, links, skill_files, noted = [], [], [], []
     holds_skills = path.endswith(f"{os.sep}skills")
+    is_environment = False
     try:
         with os.scandir(path) as entries:
             for entry in entries:
                 name = entry.name
                 if name == limits.VIRTUAL_ENVIRONMENT_MARK:
-                    return Listing()
-                if name in limits.NEVER_ENTERED:
+                    is_environment = not holds_skills
+                if name in limits.NEVER_ENTERED and not (holds_skills and _is_skill(entry)):
                     continue
                 if is_link(entry):
                     links.append(name)
@@ -46,6 +47,11 @@ def list_folder(path: str) -> Listing:
                     noted.append(name)
     except OSError as error:
         return Listing(error=explain(error))
+    if is_environment:
+        folders, links = (
+            [name for name in names if name not in limits.VIRTUAL_ENVIRONMENT_FOLDERS]
+            for names in (folders, links)
+        )
     exact = limits.SKILL_FILE in skill_files
     skill_file = limits.SKILL_FILE if exact else min(skill_files, default=None)
     return Listing(
@@ -54,6 +60,10 @@ def list_folder(path: str) -> Listing:
         skill_file,
         noted=tuple(sorted(set(noted) - set(links))),
     )
+
+
+def _is_skill(folder: os.DirEntry[str]) -> bool:
+    return os.path.lexists(os.path.join(folder, limits.SKILL_FILE))
 
 
 def is_link(entry: os.DirEntry[str]) -> bool:

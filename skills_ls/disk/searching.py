@@ -23,7 +23,9 @@ def _listings(top: str) -> Iterator[list[os.DirEntry[str]]]:
                 entries = sorted(found, key=lambda entry: entry.name)
         except OSError:
             continue
-        if all(entry.name != limits.VIRTUAL_ENVIRONMENT_MARK for entry in entries):
-            kept = [e for e in entries if not is_link(e) and e.name not in limits.NEVER_ENTERED]
-            folders += (entry.path for entry in kept if entry.is_dir())
-            yield kept
+        skipped = limits.NEVER_ENTERED
+        if any(entry.name == limits.VIRTUAL_ENVIRONMENT_MARK for entry in entries):
+            skipped |= limits.VIRTUAL_ENVIRONMENT_FOLDERS
+        kept = [entry for entry in entries if not is_link(entry) and entry.name not in skipped]
+        folders += (entry.path for entry in kept if entry.is_dir())
+        yield kept

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from skills_ls.ide.files import Files
-from skills_ls.ide.pointers import Pointer
+from skills_ls.ide.pointers import HTML_TARGET, Pointer
 from skills_ls.ide.rename import Edits
 from skills_ls.ide.respelling import link_target
 from skills_ls.index.subject import Subject
@@ -33,7 +33,6 @@ FOLDER = "references"
 _LONGEST_STEM = 60
 _DEVICES_OF_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 _NOT_RELATIVE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|[/~${]")
-_HTML_TARGET = re.compile(r"""<\w[^<>]{0,500}?\s(?:href|src)=["']([^"'<>]++)["']""")
 _HTML_ANCHOR = re.compile(r"""<\w[^<>]{0,500}?\s(?:id|name)=["']([^"'<>]++)["']""")
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]++)\]")
 _LABEL = re.compile(r"\[([^\[\]]++)\](?:\[\])?\Z")
@@ -197,7 +196,7 @@ def _new_anchors(document: Document, section: Section) -> dict[str, tuple[bool, 
 
 def _targets(document: Document) -> Iterator[Span]:
     yield from (link.target_span for link in document.body.links)
-    yield from (Span(*tag.span(1)) for tag in _outside_code(document, _HTML_TARGET))
+    yield from (Span(*tag.span(1)) for tag in _outside_code(document, HTML_TARGET))
 
 
 def _outside_code(document: Document, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:

@@ -36,6 +36,8 @@ _PATH_WITH_SPACES = re.compile(
     r"(?P<path>[\w.+-][\w./@+()-]*+(?: [\w./@+()-]++){1,8})"
     r"""(?=\\?[`"']|  | #|\r?\n)"""
 )
+HTML_TARGET = re.compile(r"""<\w[^<>]{0,500}?\s(?:href|src)=["']([^"'<>]++)["']""")
+_IN_URL = re.compile(r"""://[^\s"'`()<>]*+\Z""")
 _OF_THE_PROJECT = re.compile(r"(?:project|repo|repository)'s[ `*]+\Z")
 
 
@@ -104,7 +106,7 @@ def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterato
     def loose(pattern: re.Pattern[str]) -> Iterator[_Reading]:
         for found in pattern.finditer(text):
             written, start = found["path"].rstrip("."), found.start("path")
-            if not written.strip("./"):
+            if not written.strip("./") or _IN_URL.search(text, max(start - 300, 0), start):
                 continue
             reference = PathReference(Span(start, start + len(written)), _normal(written))
             is_certain = pattern is _ANY_PATH and bool(found["plugin"])
@@ -126,6 +128,10 @@ def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterato
         else:
             is_projects = _OF_THE_PROJECT.search(text, max(start - 20, 0), start)
             yield _Reading(reference, [project] if is_projects else anywhere)
+    for tag in HTML_TARGET.finditer(text) if is_markdown(path) else ():
+        target = re.split("[#?]", tag[1])[0]
+        span = Span(tag.start(1), tag.start(1) + len(target))
+        yield _Reading(PathReference(span, _normal(unquote(target)), is_link=True), anywhere[:1])
     yield from loose(_ANY_PATH)
 
 

@@ -8,6 +8,8 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from skills_ls.assistants import PROFILES
+from skills_ls.config.settings import matches_any
 from skills_ls.ide.files import Files
 from skills_ls.ide.navigation import name_span
 from skills_ls.ide.pointers import owner_of, pointers
@@ -16,10 +18,12 @@ from skills_ls.ide.symbols import FileName, SkillName, symbol_at, whole_span
 from skills_ls.ide.usages import mentions, skill_at
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.subject import Subject
+from skills_ls.index.switches import switched_off
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.names import NAME_RULE, is_valid_name
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.quoting import as_scalar
+from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Edit, Move, Span
 from skills_ls.text.paths import is_within, relative
 from skills_ls.text.words import composed
@@ -58,6 +62,10 @@ def renamable(subject: Subject, offset: int, files: Files) -> SkillName | FileNa
 def rename(subject: Subject, offset: int, name: str, files: Files) -> Renaming:
     match renamable(subject, offset, files):
         case SkillName(_, skill):
+            if restriction := _lifted_by(name.strip(), skill, subject):
+                raise CannotRename(
+                    f"{restriction} restricts `{skill.name}` by name. Add the new name there first."
+                )
             return _rename_skill(subject.snapshot, skill, name, files)
         case FileName(span, path):
             is_link = any(found.is_link and found.span == span for found in subject.references)
@@ -66,6 +74,27 @@ def rename(subject: Subject, offset: int, name: str, files: Files) -> Renaming:
             raise CannotRename(
                 "Put the cursor on a skill's `name`, a mention of one, or a bundled file's path."
             )
+
+
+def _lifted_by(name: str, skill: Skill, subject: Subject) -> str | None:
+    """What restricts the skill, but would not under the new name."""
+    if setting := _setting_lifted_by(name, skill, subject.snapshot):
+        return setting
+    own = subject.identity == skill.identity
+    for profile in PROFILES.values() if own else ():
+        if switched_off(subject, profile) and not switched_off(subject, profile, renamed=name):
+            return f"A setting of {profile.in_sentence}"
+    return None
+
+
+def _setting_lifted_by(name: str, skill: Skill, snapshot: Snapshot) -> str | None:
+    settings = snapshot.plan.settings
+    if matches_any(skill.name, settings.disabled) and not matches_any(name, settings.disabled):
+        return "The `disabled` setting"
+    before, after = settings.permissions.of(skill.name), settings.permissions.of(name)
+    if before in ("deny", "ask") and after not in ("deny", before):
+        return "The `permissions` setting"
+    return None
 
 
 def _renamable_file(subject: Subject, symbol: FileName) -> FileName | None:
@@ -146,6 +175,7 @@ def follow_moves(snapshot: Snapshot, moves: Sequence[Move], files: Files) -> Edi
         if skill := snapshot.at(os.path.join(move.old, SKILL_FILE)):
             old_name, name = (composed(os.path.basename(path)) for path in move)
             is_free = is_valid_name(name) and not snapshot.named(name)
+            is_free = is_free and not _setting_lifted_by(name, skill, snapshot)
             if old_name in (skill.name, files.saved_name(skill.identity)) and is_free:
                 parts.append(_name_edits(snapshot, skill, name, files))
         holds_skills = (is_within(each.identity, move.old) for each in snapshot.skills)
@@ -177,8 +207,16 @@ def _name_edits(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Ed
         owner = snapshot.at(os.path.join(owner_of(snapshot, path) or "", SKILL_FILE))
         is_users = owner and owner.placement.root.scope == "user"
         if not (is_projects and is_users):
-            edits[path].append(Edit(span, name))
+            edits[path].append(Edit(span, _spelt(name, files.text(path) or "", span)))
     return edits
+
+
+def _spelt(name: str, text: str, span: Span) -> str:
+    """As a bare item of `skills`, a name such as `404` needs quotes."""
+    if as_scalar(name) == name or text[span.start - 1] in "\"'":
+        return name
+    items = list_items(parse(text).frontmatter, "skills")
+    return as_scalar(name) if any(item.span == span for item in items) else name
 
 
 def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move]) -> Edits:

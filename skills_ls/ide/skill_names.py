@@ -8,7 +8,7 @@ from skills_ls.ide.files import INSTRUCTION_FILES, Files, is_markdown
 from skills_ls.ide.plugins import plugin_of
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.spec.limits import SKILL_FILE
-from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.body import PROSE_BLOCKS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.mentions import Mention, find_mentions
 from skills_ls.syntax.tool_lists import list_items
@@ -22,7 +22,6 @@ _PLACE_NOUN = re.compile(
     r"|엔드포인트|경로|폴더|디렉[터토]리)"
 )
 _IN_USE = re.compile(r" ?[.+]?=|->|\[")
-_PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
 _SYSTEM_FOLDERS = ("bin", "dev", "etc", "home", "mnt", "opt", "srv", "tmp", "usr", "var")
 _COMMAND_BEFORE = re.compile(
     r"(?i)\b(?:run|runs|running|invoke|invokes|invoking|type|types|call|execute|trigger"
@@ -112,7 +111,7 @@ class SkillNames:
 
         code = document.body.code_at(start) if is_markdown(self._path) else None
         if isinstance(code, CodeBlock):
-            is_prose = code.info in _PROSE_BLOCKS
+            is_prose = code.info in PROSE_BLOCKS
             is_quoted = not sign and before.endswith(('"', "'"))
             opens_line = not before.strip(" \t>") and (is_prose or sign == "/")
             if not (opens_line or is_quoted or (is_prose and ":" in mention.name)):

@@ -7,9 +7,11 @@ from functools import lru_cache
 from skills_ls.assistants import Cause, Profile, Reason
 from skills_ls.assistants.switches import Switched
 from skills_ls.index.subject import Subject
+from skills_ls.spec.limits import SKILL_FILE
 
 
-def switched_off(subject: Subject, profile: Profile) -> Reason | None:
+def switched_off(subject: Subject, profile: Profile, renamed: str | None = None) -> Reason | None:
+    """With `renamed`, as if the skill and its folder had that name."""
     if (switch := profile.switch) is None:
         return None
     lookups, placement = subject.lookups, subject.placement
@@ -18,6 +20,9 @@ def switched_off(subject: Subject, profile: Profile) -> Reason | None:
     for label in switch.project_files if project else ():
         files[label] = os.path.join(project or "", os.path.normpath(label))
     skill = Switched(subject.name, placement.folder_name, subject.identity)
+    if renamed:
+        moved = os.path.join(os.path.dirname(placement.directory), renamed, SKILL_FILE)
+        skill = Switched(renamed, renamed, moved)
     for label, path in reversed(files.items()):
         text = lookups.text(path) if path and lookups.exists(path) else None
         is_off = switch.is_off(_content(text, label.endswith(".toml")), skill) if text else None

@@ -19,11 +19,12 @@ from skills_ls.index.snapshot import Plan, Snapshot
 from skills_ls.index.summary import clean_name
 from skills_ls.service.plugin_powers import Plugin, Plugins
 from skills_ls.service.request import About, InvalidParams, Path, Request
-from skills_ls.service.selection import skills_under
+from skills_ls.service.selection import audited_under, beside_skills
 from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import FILE_BYTES, is_skill_file
 from skills_ls.syntax.secrets import find_secrets, redacted
 from skills_ls.text.escape import printable, well_formed
+from skills_ls.text.guard import guarded
 from skills_ls.text.paths import is_on_drive_of, is_within, relative
 from skills_ls.text.words import collapse, shorten
 
@@ -67,11 +68,18 @@ class Audit(Request[AuditResult]):
         snapshot = self.view(workspace.snapshot)
         if self.location is None:
             paths = [skill.placement.path for skill in snapshot.skills]
+            paths = list({*paths, *beside_skills(snapshot, snapshot.plan.folders, paths)})
         elif os.path.lexists(location := os.fspath(self.location)):
             paths = audited_under(snapshot, [location])
         else:
             raise InvalidParams(f"`location` must exist, which {location} does not")
-        return as_result(map(Auditor(snapshot).audit, sorted(paths)))
+        return as_result(filter(is_worth_listing, map(Auditor(snapshot).audit, sorted(paths))))
+
+
+def is_worth_listing(entry: SkillAudit) -> bool:
+    """Every skill is. A command, an agent or a plugin is only if there is something to say."""
+    is_skill = is_skill_file(os.path.basename(entry["location"]))
+    return is_skill or bool(entry["powers"] or entry["unread"])
 
 
 def as_result(skills: Iterable[SkillAudit]) -> AuditResult:
@@ -104,22 +112,13 @@ def _some(items: Iterable[str]) -> str:
     return ", ".join(listed[:_BRIEF_ITEMS]) + more
 
 
-def audited_under(snapshot: Snapshot, paths: Collection[str]) -> list[str]:
-    """The skill files, and the commands that are served as skills."""
-    files = {file for found in skills_under(snapshot, paths).values() for file in found}
-    commands = (s.placement.path for s in snapshot.skills if s.placement.root.kind == "command")
-    real = [os.path.realpath(path) for path in paths]
-    files.update(file for file in commands if any(is_within(file, path) for path in real))
-    return sorted(files)
-
-
 def gained(skills: Iterable[SkillAudit], *, now: str, before: str | None) -> list[SkillAudit]:
     """What is new in the skills below `now`, against an older copy of that folder."""
     auditor = Auditor(Snapshot(Plan(boundary=Boundary((before,) if before else ()))))
     changed: list[SkillAudit] = []
     for skill in skills:
         path = before and before + skill["location"][len(now) :]
-        old = auditor.audit(path) if path and os.path.isfile(path) else None
+        old = auditor.audit(path) if path and os.path.exists(path) else None
         known = {(power["kind"], power["detail"]) for power in old["powers"]} if old else set()
         powers = [p for p in skill["powers"] if (p["kind"], p["detail"]) not in known]
         unread = [file for file in skill["unread"] if not (old and file in old["unread"])]
@@ -136,14 +135,19 @@ class Auditor:
         self._plugins = Plugins()
 
     def audit(self, path: str, foreign: Collection[str] = ()) -> SkillAudit:
-        """`foreign` are the real paths of other skills in its folder, which are left out."""
+        """Of a skill's, a command's or an agent's file, or of a plugin's folder with a last slash.
+
+        `foreign` are the real paths of other skills in its folder, which are left out.
+        """
         folder, file_name = os.path.split(path)
         folder = os.path.realpath(folder)
         location = os.path.join(folder, file_name)
         reading = _Reading(folder, self._snapshot.plan.boundary)
-        name = reading.read_skill_file(location)
-        if is_skill_file(file_name):  # a command has no folder of its own
+        name = reading.read_skill_file(location) if file_name else None
+        if is_skill_file(file_name):
             reading.read_bundle(file_name, foreign)
+        elif file_name:
+            name = name or os.path.splitext(file_name)[0]
         for plugin in self._plugins.around(folder):
             reading.read_plugin(plugin)
         skill = self._snapshot.at(os.path.realpath(location))
@@ -159,12 +163,14 @@ class _Reading:
     def __init__(self, folder: str, boundary: Boundary) -> None:
         self._folder, self._boundary = folder, boundary
         self._text = ""
+        self._is_command = self._has_bundle = False
         self.powers: list[Power] = []
         self.unread: set[str] = set()
 
     def read_skill_file(self, location: str) -> str | None:
         """Returns the name that it declares."""
         file_name = os.path.basename(location)
+        self._is_command = not is_skill_file(file_name)
         if leaves(self._boundary, location):
             self.unread.add(file_name)
             return None
@@ -179,6 +185,7 @@ class _Reading:
 
     def read_bundle(self, file_name: str, foreign: Collection[str]) -> None:
         bundle = list_bundle(self._folder, file_name, foreign)
+        self._has_bundle = True
         self.unread.update(f"{folder or '.'}/" for folder in bundle.unentered)
         if not bundle.complete:
             self.unread.add("./")
@@ -193,13 +200,15 @@ class _Reading:
 
     def read_plugin(self, plugin: Plugin) -> None:
         """With the files of the plugin that its hooks and the skill name."""
-        self.powers += (p._replace(path=relative(p.path, self._folder)) for p in plugin.powers)
-        self.unread.update(relative(path, self._folder) for path in plugin.unread)
-        mentions = " ".join([self._text, *(power.detail for power in plugin.powers)])
-        for name in dict.fromkeys(re.findall(_PLUGIN_FILE, mentions)):
+        mentions = [self._text]
+        if not self._is_command:  # its skills, or its own entry, have these
+            self.powers += (p._replace(path=relative(p.path, self._folder)) for p in plugin.powers)
+            self.unread.update(relative(path, self._folder) for path in plugin.unread)
+            mentions += (power.detail for power in plugin.powers)
+        for name in dict.fromkeys(re.findall(_PLUGIN_FILE, " ".join(mentions))):
             path = os.path.normpath(os.path.join(plugin.root, name))
             is_file = is_on_drive_of(path, plugin.root) and os.path.isfile(path)
-            if is_within(path, self._folder) or not is_file:
+            if (self._has_bundle and is_within(path, self._folder)) or not is_file:
                 continue
             if is_within(os.path.realpath(path), plugin.root):
                 self._read(relative(path, self._folder))
@@ -212,7 +221,9 @@ class _Reading:
         return is_bounded and not leaves(self._boundary, os.path.join(self._folder, path))
 
     def _read(self, path: str) -> None:
-        content = _content_of(os.path.join(self._folder, path), path)
+        content = Content([], is_whole=False)
+        with guarded(f"auditing {path}"):
+            content = _content_of(os.path.join(self._folder, path), path)
         self._add(path, content.powers)
         if not content.is_whole:
             self.unread.add(path)
@@ -235,7 +246,8 @@ def _content_of(file: str, path: str) -> Content:
 
 
 def _listed(power: Power) -> ListedPower:
-    detail = re.sub(r"(?<=://)[^\s/@]+@", "***@", power.detail)
+    # A password is masked, but no code that stands in its place.
+    detail = re.sub(r"(?<=://)[^\s/@$`;|&()<>]+@", "***@", power.detail)
     if secrets := find_secrets(detail):
         detail = redacted(detail, secrets)
     listed: ListedPower = {

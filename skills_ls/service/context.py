@@ -65,6 +65,9 @@ class InspectContext(HostRequest[InspectResult]):
             for text in texts_of(message):
                 for copy in (*self._read_as_files(workspace, snapshot, text), *whole_copies(text)):
                     earlier = newest.get(copy.name)
+                    sources = [skill.summary.source for skill in snapshot.named(copy.name)]
+                    if earlier and earlier.copy.source in sources and copy.source not in sources:
+                        continue  # text that only poses as the skill must not replace it
                     # Reading the file of an activated skill must not lose its approval.
                     if copy.digest or not (earlier and earlier.copy.source == copy.source):
                         newest[copy.name] = _Held(index, copy)

@@ -4,6 +4,8 @@ import io
 import os
 import stat
 import zipfile
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -33,6 +35,13 @@ class Packed(NamedTuple):
     left_out: dict[str, str]
 
 
+class _Shipped(CheckedFile):
+    @property
+    def is_sample(self) -> bool:
+        """A secret in an example or a test leaves with the archive all the same."""
+        return False
+
+
 def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -> Packed:
     """`output` is where the archive will go, which may be inside the skill. Raises OSError."""
     # No setting or comment changes what an upload refuses, or makes a secret harmless.
@@ -40,8 +49,8 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
     directory = subject.bundle.directory
     name = subject.summary.name or subject.placement.folder_name
     files, left_out = shipment_of(subject)
-    own_archive = os.path.realpath(output or f"{name}.zip")
-    files = [os.path.basename(path), *(f for f in files if _path(subject, f) != own_archive)]
+    archives = (os.path.realpath(output or f"{name}.zip"), _path(subject, f"{name}.zip"))
+    files = [os.path.basename(path), *(f for f in files if _path(subject, f) not in archives)]
     reports = [_what_matters(subject)]
     if _refuses(reports):
         return Packed(name, None, reports, files, left_out)
@@ -49,6 +58,9 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
         raise OSError(f"{directory} has more than {limits.BUNDLE_ENTRIES:,} files")
     if sum(subject.lookups.size(_path(subject, file)) for file in files) > limits.ARCHIVE_BYTES:
         raise OSError(f"{directory} is larger than {limits.ARCHIVE_BYTES >> 20} MiB")
+
+    if twins := [name for name, times in Counter(map(composed, files)).items() if times > 1]:
+        raise OSError(f"two files are named {twins[0]}, in different Unicode forms")
 
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -75,10 +87,12 @@ def _what_matters(file: CheckedFile) -> Report:
 
 
 def _secrets_in(subject: Subject, file: str, data: bytes) -> list[Report]:
-    document = Document(data.decode(errors="replace"))
+    # Windows PowerShell saves scripts as UTF-16.
+    encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8"
+    document = Document(data.decode(encoding, errors="replace"))
     if not document.secrets:
         return []
-    bundled = CheckedFile(
+    bundled = _Shipped(
         path=_path(subject, file),
         kind="bundled",
         document=document,

@@ -1,17 +1,17 @@
 """Which skills, and which other files, a path means."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.files import read_saved
 from skills_ls.disk.scan import is_mere_document
-from skills_ls.index.kinds import classify
+from skills_ls.index.kinds import PROMPTS, classify
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import summarize
 from skills_ls.service.subjects import new_lookups
 from skills_ls.spec.limits import is_skill_file
-from skills_ls.text.paths import lineage
+from skills_ls.text.paths import is_within, lineage
 
 _FEW_PATHS = 50
 
@@ -49,6 +49,26 @@ def _is_unscanned_skill(snapshot: Snapshot, path: str) -> bool:
     if leaves(snapshot.plan.boundary, path):
         return False
     return not is_mere_document(path, summarize(read_saved(path).document))
+
+
+def audited_under(snapshot: Snapshot, paths: Collection[str]) -> list[str]:
+    """The skill files, the commands that are served as skills, and what `beside_skills` finds."""
+    files = {file for found in skills_under(snapshot, paths).values() for file in found}
+    commands = (s.placement.path for s in snapshot.skills if s.placement.root.kind == "command")
+    real = [os.path.realpath(path) for path in paths]
+    files.update(file for file in commands if any(is_within(file, path) for path in real))
+    return sorted({*files, *beside_skills(snapshot, paths, files)})
+
+
+def beside_skills(snapshot: Snapshot, paths: Collection[str], skills: Iterable[str]) -> list[str]:
+    """Commands and agents, and each plugin with none of `skills`, as its folder and a slash."""
+    lookups, real = new_lookups(snapshot), [os.path.realpath(path) for path in paths]
+    kinds = {file: classify(file, lookups) for file in other_files(snapshot, paths)}
+    prompts = [file for file, found in kinds.items() if found and found.kind in PROMPTS]
+    holders = {f for file in skills if is_skill_file(os.path.basename(file)) for f in lineage(file)}
+    roots = {plugin.root for plugin in snapshot.plugins} - holders
+    bare = (root for root in roots if any(is_within(root, path) for path in real))
+    return [*prompts, *(os.path.join(root, "") for root in bare)]
 
 
 def workspace_skills(snapshot: Snapshot) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.runtime.catalog import INSTRUCTIONS, Entry, Format, Wording, offered, render_entries
 from skills_ls.runtime.tool import LOADS_A_SKILL, OPENING, Provider, shaped
+from skills_ls.runtime.wrapper import defuse
 from skills_ls.service.activation import Activate, ReadResource, ShellOutputs, bare_name
 from skills_ls.service.hosting import HostRequest
 from skills_ls.service.listing import Budget
@@ -201,7 +202,8 @@ def _text(result: ActivateResult | ResourceResult) -> str:
         return f'The skill "{result["commandName"]}" needs the user\'s approval, and lacks it.'
     if "base64" in result:
         return f"This is a binary file ({result.get('mimeType')}), which cannot be shown as text."
-    return str(result.get("content") or result.get("text") or "The file is empty.")
+    # A bundled file must not pose as a skill that was activated.
+    return str(result.get("content") or defuse(str(result.get("text") or "The file is empty.")))
 
 
 def _search_text(result: SearchResult) -> str:

@@ -19,7 +19,7 @@ RESOURCE_BYTES = 16 << 20
 ARCHIVE_BYTES = 512 << 20
 ARCHIVE_ENTRIES = 50_000
 
-# Version control, dependencies and tool caches. A folder holding `pyvenv.cfg` is skipped too.
+# Version control, dependencies and tool caches.
 NEVER_ENTERED = frozenset(
     {
         *(".git", ".hg", ".svn", ".jj", ".bzr"),
@@ -29,6 +29,8 @@ NEVER_ENTERED = frozenset(
     }
 )
 VIRTUAL_ENVIRONMENT_MARK = "pyvenv.cfg"
+# Only these are skipped beside the mark. Else one empty file would hide a plugin from its reviewer.
+VIRTUAL_ENVIRONMENT_FOLDERS = frozenset({"lib", "Lib", "lib64", "include", "Include", "share"})
 
 
 def is_skill_file(name: str) -> bool:

@@ -37,6 +37,8 @@ _PASSAGE_KINDS: dict[str, PassageKind] = {
     "CodeBlock": "code",
     "HtmlBlock": "html",
 }
+PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
+"""The languages of code blocks that may hold no code."""
 
 
 class Link(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skills_ls.spec.agents import AGENT_FIELDS
 from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.compose import YamlError, compose
 from skills_ls.text.edits import Span
@@ -124,7 +125,7 @@ def looks_like_field(line: str) -> bool:
     if "-" in key or "_" in key:
         return bool(nearest(key, FIELDS, limit=1, cutoff=0.85))
     # One word may as well start a sentence: "Context: a long report", "name the file".
-    return key in FIELDS and start["sign"] is not None
+    return (key in FIELDS or key in AGENT_FIELDS) and start["sign"] is not None
 
 
 def _indent(line: str) -> int:

@@ -154,7 +154,8 @@ def test_what_the_plugin_starts(project):
     write(project, {path: json.dumps(value, indent=1) for path, value in files.items()})
     write(project, {"p/skills/a/SKILL.md": skill("a"), "p/go.sh": "\ncurl https://a.io"})
     write(project, {"p/.lsp.json": "{"})
-    (audited,) = Skills(project).audit(project)["skills"]
+    audited, other_plugin = Skills(project).audit(project)["skills"]
+    assert other_plugin["name"] == "q"
     assert [(p["detail"], p["path"], p["line"]) for p in audited["powers"]] == [
         ("SessionStart: sh ${CLAUDE_PLUGIN_ROOT}/go.sh", "../../hooks/hooks.json", 8),
         ("log: tail -f a", "../../monitors/monitors.json", 4),

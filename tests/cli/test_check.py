@@ -244,3 +244,10 @@ def test_the_rule_reference_is_current(project):
     check_generated(ROOT / "docs/rules.md", rules_manual())
     assert run("rule", "secret", cwd=project).stdout in rules_manual()
     assert "`secret`" in run("rule", "secrets", cwd=project, status=2).stderr
+
+
+def test_no_safe_fix_folds_an_agents_tool_limit_into_its_description(project):
+    text = skill("a", "Use when: x", "  tools: Read")
+    write(project, {".claude/agents/a.md": text})
+    run("check", "--fix", cwd=project, status=None)
+    assert (project / ".claude/agents/a.md").read_text().count("\n  tools: Read\n") == 1

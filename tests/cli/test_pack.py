@@ -1,7 +1,9 @@
 """`pack`, and what `check` says of an upload and of trigger tests."""
 
 import os
+import sys
 import zipfile
+from unicodedata import normalize
 
 import pytest
 
@@ -66,6 +68,8 @@ def test_the_execute_bit_survives_and_no_link_leads_out(project):
         ({"SKILL.md": skill("claude-pdf")}, "name-reserved"),
         ({"SKILL.md": skill("pdf", body=f"<!-- skills-ls: ignore-file -->\n{TOKEN}")}, "secret"),
         ({"SKILL.md": skill("pdf"), "data.bin": f"\0 {TOKEN}"}, "secret"),
+        ({"SKILL.md": skill("pdf"), "tests/a.sh": TOKEN}, "secret"),
+        ({"SKILL.md": skill("pdf"), "a.ps1": TOKEN.encode("utf-16")}, "secret"),
     ],
 )
 def test_no_setting_lets_a_refused_skill_or_a_secret_through(project, files, rule):
@@ -74,6 +78,20 @@ def test_no_setting_lets_a_refused_skill_or_a_secret_through(project, files, rul
     report = run("pack", "pdf", cwd=project, status=1).stdout
     assert f"error[{rule}]" in report and TOKEN not in report
     assert list(project.glob("*.zip")) == []
+
+
+def test_it_replaces_no_file_but_an_archive_and_packs_no_older_one(project):
+    write(project, {"pdf/SKILL.md": skill("pdf")})
+    assert "no archive" in run("pack", "pdf", "-o", "pdf/SKILL.md", cwd=project, status=2).stderr
+    for output in "pdf/pdf.zip", "pdf/pdf.zip", "o.zip":
+        run("pack", "pdf", "-o", output, cwd=project)
+    assert contents(project / "o.zip") == {"pdf/SKILL.md": skill("pdf").encode()}
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS holds the two as one file")
+def test_names_that_would_become_one_are_refused(project):
+    write(project / "pdf", {"SKILL.md": skill("pdf"), "한.md": "", normalize("NFD", "한.md"): ""})
+    assert "Unicode forms" in run("pack", "pdf", cwd=project, status=1).stderr
 
 
 def test_it_takes_one_skill_with_a_name_that_is_a_folders(project):

@@ -194,3 +194,39 @@ async def test_references_reach_manifests_and_agents(editor):
     found = await editor.ask("references", context=types.ReferenceContext(False))
     expected = {("p/agents/c.md", "a"), ("p/.claude-plugin/plugin.json", "./skills/a/")}
     assert expected <= set(map(editor.located, found))
+
+
+async def test_an_html_tag_follows_a_file_and_an_address_does_not(editor):
+    def workspace(folder, up):
+        body = f"[x]({folder}/x.md) https://h.example/?f=references/x.md"
+        return {
+            f"{SKILLS}/a/SKILL.md": skill("a", body=body),
+            f"{SKILLS}/a/{folder}/x.md": f'<img src="{up}y.png">',
+            f"{SKILLS}/a/references/y.png": "",
+        }
+
+    before, path = workspace("references", ""), f"{SKILLS}/a/SKILL.md"
+    after = await rename(editor, before, path, "[x](ref", "docs/x.md")
+    assert after == workspace("docs", "../references/")
+
+
+async def test_a_name_that_yaml_takes_for_a_number_is_quoted_in_an_agent(editor):
+    agent = ".claude/agents/c.md"
+    files = {f"{SKILLS}/a/SKILL.md": skill("a"), agent: skill("c", None, "skills: [a]")}
+    after = await rename(editor, files, f"{SKILLS}/a/SKILL.md", "name: ", "404")
+    assert 'skills: ["404"]' in after[agent]
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("skills-ls.toml", 'disabled = ["a", "kept"]'),
+        ("skills-ls.toml", 'permissions.ask = ["a", "kept"]'),
+        (".claude/settings.json", '{"skillOverrides": {"a": "off", "kept": "off"}}'),
+    ],
+)
+async def test_a_rename_lifts_no_restriction(editor, file, text):
+    files = {".claude/skills/a/SKILL.md": skill("a"), file: text}
+    with pytest.raises(JsonRpcException, match="restricts `a` by name"):
+        await rename(editor, files, ".claude/skills/a/SKILL.md", "name: ", "b")
+    assert await editor.ask("rename", new_name="kept")

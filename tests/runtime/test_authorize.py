@@ -221,3 +221,18 @@ def test_real_bash_runs_nothing_outside_the_rules(project, tmp_path, allow, deny
 
     check()
     assert len(allowed) > 100
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "deny"),
+    [
+        ("Write", {"file_path": ".env"}, "Write(.env)"),
+        ("Grep", {"path": ".env"}, "Grep(.env)"),
+        ("WebFetch", {"url": "https://a.example/x"}, "WebFetch(a.example)"),
+        ("WebFetch", {"url": "https://a.example/x"}, "WebFetch(https://a.example/*)"),
+        ("WebFetch", {"url": "https://xn--3e0b707e.example"}, "WebFetch(domain:한국.example)"),
+        ("Skill", {"skill": "deploy prod"}, "Skill(deploy prod)"),
+    ],
+)
+def test_a_deny_rule_outside_the_grammar_still_holds_back_an_allow(judge, tool, given, deny):
+    assert (judge(tool, given, tool), judge(tool, given, tool, deny)) == ("allow", "ask")

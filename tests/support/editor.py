@@ -85,7 +85,9 @@ class Editor:
             self._edit_file(uri, edits)
         for change in edit.document_changes or ():
             if isinstance(change, types.RenameFile):
-                Path(path_from_uri(change.old_uri)).rename(path_from_uri(change.new_uri))
+                new = Path(path_from_uri(change.new_uri))
+                new.parent.mkdir(parents=True, exist_ok=True)
+                Path(path_from_uri(change.old_uri)).rename(new)
             elif isinstance(change, types.CreateFile):
                 write(
                     Path(path_from_uri(change.uri)).parent,

@@ -14,7 +14,9 @@ from skills_ls.cli.terminal import Progress, complain, print_json
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.plan import Inputs, project_lineage
 from skills_ls.disk.sources import SourceError
-from skills_ls.service.audit import Auditor, SkillAudit, as_result, audited_under, gained
+from skills_ls.service.audit import Auditor, SkillAudit, as_result, gained, is_worth_listing
+from skills_ls.service.selection import audited_under
+from skills_ls.spec.limits import is_skill_file
 
 
 def audit(args: Namespace) -> int:
@@ -38,18 +40,19 @@ def audit(args: Namespace) -> int:
 
 def audit_paths(inputs: Inputs, paths: list[str]) -> tuple[list[SkillAudit], bool]:
     """Also whether each path held skills. `exclude` is ignored, as a stranger may set it."""
-    workspace, files, all_found = open_paths(inputs, paths)
+    workspace, files, all_found = open_paths(inputs, paths, with_other_files=True)
     snapshot = workspace.snapshot
     for warning in snapshot.scan_warnings:
         complain(warning, "warning")
     searched = [os.path.abspath(path) for path in paths] or inputs.folders
+    files = [file for file in files if is_skill_file(os.path.basename(file))]
     files = sorted({*files, *audited_under(snapshot, searched)})
     auditor, skills = Auditor(snapshot), []
     with Progress() as progress:
         for skill in on_every_core(auditor.audit, files):
             skills.append(skill)
             progress.show(f"Reading skills: {len(skills):,} of {len(files):,}")
-    return skills, all_found
+    return list(filter(is_worth_listing, skills)), all_found
 
 
 def _gained_since(skills: list[SkillAudit], revision: str) -> list[SkillAudit]:

@@ -14,7 +14,7 @@ from skills_ls.cli.opening import inputs_of, targets_of
 from skills_ls.cli.parallel import Parsed, check_files
 from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
-from skills_ls.cli.terminal import Progress, complain, print_json, shown_path
+from skills_ls.cli.terminal import Progress, complain, for_log, print_json, shown_path
 from skills_ls.config.settings import SEVERITIES
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.files import explain, read_bytes, write_atomically
@@ -44,6 +44,7 @@ def check(args: Namespace) -> int:
 def _check(args: Namespace, given: Unpacked) -> int:
     targets = targets_of(args)
     inputs, parsed = inputs_of(args, {"targets": targets} if targets else {}), Parsed()
+    inputs = inputs._replace(folders=(*inputs.folders, *given.projects))
     written = [path for path in given.paths if not args.skip_unrelated or is_related(path)]
     if given.paths and not written:
         return 0
@@ -144,9 +145,10 @@ def _print(reports: list[Report], args: Namespace, known: int, is_empty: bool) -
         if form == "github":
             blocks = github.annotations(reports)
         else:
-            blocks = (
+            found = (
                 text.statistics(reports) if args.statistics else text.findings(reports, folds_hints)
             )
+            blocks = map(for_log, found)
         sys.stdout.writelines(f"{block}\n" for block in blocks)
         if not args.quiet:
             print(text.summary(reports, known, folds_hints))

@@ -6,7 +6,7 @@ from argparse import Namespace
 from skills_ls.cli.opening import inputs_of, run_request, targets_of
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports.compat_table import compat_table
-from skills_ls.cli.terminal import complain, print_json
+from skills_ls.cli.terminal import complain, for_log, print_json
 from skills_ls.service import compat as operation
 
 
@@ -30,7 +30,7 @@ def compat(args: Namespace) -> int:
     if args.json:
         print_json({"skills": skills})
     elif skills:
-        print(*compat_table(skills), sep="\n")
+        print(for_log("\n".join(compat_table(skills))))
     return int(not all_found)
 
 

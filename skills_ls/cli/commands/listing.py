@@ -10,6 +10,7 @@ from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import (
     clip,
     complain,
+    for_log,
     pad,
     painter,
     print_json,
@@ -85,7 +86,7 @@ def _print_table(skills: list[ListedSkill]) -> None:
     for name, skill in zip(names, skills, strict=True):
         status = paint(_STATUS_STYLES.get(skill["status"], "warning"), f"{skill['status']:9}")
         description = clip(printable(collapse(skill["description"] or "")), room)
-        print(f"{pad(name, first)}  {skill['scope']:7}  {status}  {description}".rstrip())
+        print(for_log(f"{pad(name, first)}  {skill['scope']:7}  {status}  {description}".rstrip()))
         if skill["status"] not in ("active", "library", "untrusted"):
             note = printable(f"{shown_path(skill['location'])}: {skill['reason']}")
-            print(paint("dim", f"  {note}"))
+            print(for_log(paint("dim", f"  {note}")))

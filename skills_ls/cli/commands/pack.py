@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 from argparse import Namespace
 
 from skills_ls.assistants import PROFILES
@@ -38,6 +39,8 @@ def pack(args: Namespace) -> int:
             raise UsageError(f"`{packed.name}` cannot name an archive's folder; rename the skill")
         if os.path.islink(output) or foreign_link(output, inputs, Environment.current()):
             raise UsageError(f"{shown_path(output)} is reached by a link; name another with -o")
+        if os.path.exists(output) and os.path.getsize(output) and not zipfile.is_zipfile(output):
+            raise UsageError(f"{shown_path(output)} exists and is no archive; name another with -o")
         write_atomically(output, packed.data)
 
     reports = [report._replace(path=shown_path(report.path)) for report in packed.reports]

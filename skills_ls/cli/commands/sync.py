@@ -14,7 +14,8 @@ from skills_ls.disk.fetching.store import Synced, sync_source
 from skills_ls.disk.plan import Inputs, make_plan
 from skills_ls.disk.sources import SourceError, address, describe, source_roots
 from skills_ls.index.boundary import Boundary
-from skills_ls.service.audit import Auditor, SkillAudit, audited_under, gained
+from skills_ls.service.audit import Auditor, SkillAudit, gained
+from skills_ls.service.selection import audited_under
 from skills_ls.text.escape import printable, well_formed
 
 _SHOWN_WARNINGS = 10

@@ -29,7 +29,7 @@ def print_diffs(reports: list[Report]) -> bool:
             shown = without_controls(line).removesuffix("\n")
             print(paint(_STYLES[line[0]], shown) if line[0] in _STYLES else shown)
     fixes = count(sum(report.fixes for report in reports), "problem")
-    print(f"Would fix {fixes} in {count(len(changes), 'skill')}.", file=sys.stderr)
+    print(f"Would fix {fixes} in {count(len(changes), 'file')}.", file=sys.stderr)
     return bool(changes)
 
 

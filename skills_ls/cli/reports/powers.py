@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from skills_ls.audit.powers import LIMITS, NOTHING_LISTED, TITLES
-from skills_ls.cli.terminal import pad, painter, shown_path, width
+from skills_ls.cli.terminal import for_log, pad, painter, shown_path, width
 from skills_ls.service.audit import ListedPower, SkillAudit
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, shorten
@@ -25,7 +25,7 @@ _LONGEST_COMMENT = 60_000
 def text(skills: list[SkillAudit], since: str | None = None) -> str:
     blocks = ["\n".join(_skill_as_text(skill, is_gain=since is not None)) for skill in skills]
     limits = textwrap.fill(LIMITS, shutil.get_terminal_size().columns)
-    return "\n\n".join([*blocks, f"{printable(_summary(skills, since))}\n{limits}"])
+    return for_log("\n\n".join([*blocks, f"{printable(_summary(skills, since))}\n{limits}"]))
 
 
 def markdown(skills: list[SkillAudit], since: str | None = None) -> str:
@@ -38,7 +38,7 @@ def markdown(skills: list[SkillAudit], since: str | None = None) -> str:
             blocks.append(f"**This comment has no room for {left}.** Run `skills-ls audit`.")
             break
         blocks.append(block)
-    return "\n\n".join([*blocks, f"_{LIMITS}_"])
+    return for_log("\n\n".join([*blocks, f"_{LIMITS}_"]))
 
 
 def _summary(skills: list[SkillAudit], since: str | None) -> str:

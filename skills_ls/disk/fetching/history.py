@@ -16,12 +16,18 @@ from skills_ls.disk.sources import SourceError
 @contextmanager
 def copy_at(repository: str, revision: str, variables: Mapping[str, str]) -> Iterator[str]:
     """A temporary copy, made with no checkout, so no hook or filter runs. Raises SourceError."""
-    source = GitSource(repository, _commit(find_git(variables), repository, revision))
+    git = find_git(variables)
+    source = GitSource(repository, _commit(git, repository, revision))
     with tempfile.TemporaryDirectory(prefix="skills-ls-") as scratch:
         copy = os.path.join(os.path.realpath(scratch), os.path.basename(repository) or "copy")
         objects = os.path.join(scratch, ".git")
-        with open_repository(source, objects, variables, lambda _: None) as contents:
-            unpack(contents.entries, copy, lambda _: None)
+        try:
+            with open_repository(source, objects, variables, lambda _: None) as contents:
+                unpack(contents.entries, copy, lambda _: None)
+        except SourceError as error:
+            if _is_partial(git, repository):
+                raise SourceError("this partial clone lacks its files; use a full one") from error
+            raise
         yield copy
 
 
@@ -31,3 +37,8 @@ def _commit(git: str, repository: str, revision: str) -> str:
     if done.returncode:
         raise SourceError(done.stderr.strip() or "there is no such revision; is it fetched?")
     return done.stdout.strip()
+
+
+def _is_partial(git: str, repository: str) -> bool:
+    command = [git, "-C", repository, "config", "--get-regexp", r"^remote\..*\.promisor$"]
+    return subprocess.run(command, capture_output=True).returncode == 0

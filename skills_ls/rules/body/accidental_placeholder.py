@@ -10,7 +10,7 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.body.strings import is_in_string
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import who
-from skills_ls.syntax.body import SHELLS, CodeBlock
+from skills_ls.syntax.body import PROSE_BLOCKS, SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.placeholders import Placeholder, find_placeholders, takes_arguments
 from skills_ls.text.edits import Edit, Fix, insert
@@ -31,7 +31,6 @@ _SQL = r"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|VALUES)\b"
 _SCRIPT = r"#!/|\w\(\) ?\{"
 _HASH = r"\$(?:[1567y]|2[abxy]?|argon2\w*|scrypt|pbkdf2[\w-]*|apr1)\$(?![0-9](?!\w))"
 _FORMULA = r'\$[0-9.]++(?:|(?=[^$\r\n]{0,60}[\\^])[^$"\r\n]{1,60}(?<![\s\\]))\$(?![0-9])'
-_PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
 _REACH = 200
 
 
@@ -113,7 +112,7 @@ def _meaning(document: Document, found: Placeholder, has_arguments: bool) -> Mea
     code = document.body.code_at(start)
     if not isinstance(code, CodeBlock):
         return "part of the code" if is_query else None
-    if is_query or code.language not in (*SHELLS, *_PROSE_BLOCKS, "yaml"):
+    if is_query or code.language not in (*SHELLS, *PROSE_BLOCKS, "yaml"):
         return "part of the code"
     opening = text[code.span.start : code.span.start + 60]
     if not (re.search(_SCRIPT, before) or "#!/" in opening):
@@ -147,7 +146,7 @@ def _is_prose(document: Document, found: Placeholder) -> bool:
     if not isinstance(code, CodeBlock):
         return code is None
     is_string = is_in_string(_code_before(document, found.span.start))
-    return code.language in _PROSE_BLOCKS and not is_string
+    return code.language in PROSE_BLOCKS and not is_string
 
 
 def _is_in_awk_string(document: Document, found: Placeholder) -> bool:

@@ -8,7 +8,7 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.body.strings import is_in_string
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import who
-from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.body import PROSE_BLOCKS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Edit, Fix, Span, insert
@@ -16,7 +16,6 @@ from skills_ls.text.words import count
 
 # As wide as OpenCode's: anything may come before the `!`, and the command may span lines.
 _DIRECTIVE = re.compile(r"!(?=`([^`]++)`)")
-_PROSE_BLOCKS = ("", "text", "txt", "markdown", "md")
 _REACH = 200
 
 
@@ -85,7 +84,7 @@ def _spaced(document: Document, offset: int) -> list[Edit]:
     if isinstance(code, Span) and code.end == offset + 2:
         # Markdown drops one space from each end of a code span, so it looks as it did.
         return [space] if text[code.start + 1] == " " else [insert(code.start + 1, " "), space]
-    if code is None or (isinstance(code, CodeBlock) and code.language not in _PROSE_BLOCKS):
+    if code is None or (isinstance(code, CodeBlock) and code.language not in PROSE_BLOCKS):
         return []
     start = code.span.start if isinstance(code, CodeBlock) else code.start
     before = text[max(start, offset - _REACH) : offset].lstrip("`")

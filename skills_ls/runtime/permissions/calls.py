@@ -17,6 +17,7 @@ from skills_ls.runtime.permissions.rules import (
     fits,
     fits_command,
     read_rules,
+    spelt_out,
 )
 
 Input = Mapping[str, object]
@@ -44,8 +45,21 @@ def decide(
     if rule := first(concerning, lambda pattern: _fits_parameter(pattern, given)):
         return decided(rule, None)
     decision = _decide_by_tool(Rules(allow, deny), tool, given, around)
-    is_in_doubt = any(r.is_broken and (r in concerning or not r.tool) for r in deny)
+    is_in_doubt = any(map(_is_unclear, concerning)) or not all(rule.tool for rule in deny)
     return ASK if is_in_doubt and decision.decision == "allow" else decision
+
+
+def _is_unclear(rule: Rule) -> bool:
+    """Whether a deny rule matches nothing by the grammar, though its author meant something."""
+    tool, pattern = rule.tool.lower(), rule.pattern
+    if rule.is_broken or pattern is None:
+        return rule.is_broken
+    if tool == "webfetch":
+        return not (pattern.isascii() and re.fullmatch(r"(?i)domain:[^/:]+", pattern))
+    if tool == "skill":
+        return len(spelt_out(pattern).removesuffix(" *").split()) > 1
+    takes_no_path = tool in map(str.lower, (*_READERS[1:], *_WRITERS[1:]))
+    return takes_no_path and not re.match(r"\w\w+:", pattern)
 
 
 def _decide_by_tool(rules: Rules, tool: str, given: Input, around: Surroundings) -> Decision:
