@@ -35,6 +35,13 @@ _PAST_LIMIT = Reason(
     "Shorten the frontmatter, and close it with `---`.",
     certain=False,
 )
+_READ_AS_TEXT = Reason(
+    Cause.INVALID_YAML,
+    "altered",
+    "the frontmatter is read as one piece of text",
+    "Put a space after each key's colon.",
+    loses_every_field=True,
+)
 
 
 class Predictor:
@@ -95,6 +102,8 @@ class Predictor:
             return Loaded(None, None, Table()), list(error.reasons)
         except PastLimitError:
             return Loaded(None, None, Table()), [_PAST_LIMIT]
+        if not (loaded.reasons or loaded.fields) and self.is_one_long_value:
+            return loaded, [_READ_AS_TEXT]
         if not loaded.reasons:
             return loaded, list(self.departures(profile, loaded))
         found = list(loaded.reasons)
@@ -111,6 +120,16 @@ class Predictor:
         return loaded, found + [
             r for r in self.departures(profile, loaded) if r.key not in explained
         ]
+
+    @cached_property
+    def is_one_long_value(self) -> bool:
+        """With no space after any colon, the frontmatter is valid YAML that has no fields."""
+        frontmatter = self.document.frontmatter
+        if not (frontmatter and frontmatter.error) or frontmatter.entries:
+            return False
+        return bool(
+            re.search(r"(?m)^[a-z][\w-]*+:[^\s/]", frontmatter.fences.content.of(self.file.text))
+        )
 
     def departures(self, profile: Profile, loaded: Loaded) -> Iterator[Reason]:
         for key, read in ("name", loaded.name), ("description", loaded.description):

@@ -118,6 +118,10 @@ def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterato
             else:
                 yield _Reading(reference, anywhere)
 
+    for tag in HTML_TARGET.finditer(text) if is_markdown(path) else ():
+        target = re.split("[#?]", tag[1])[0]
+        span = Span(tag.start(1), tag.start(1) + len(target))
+        yield _Reading(PathReference(span, _normal(unquote(target)), is_link=True), anywhere[:1])
     yield from loose(_PATH_WITH_SPACES)
     for reference in find_path_references(parse(text)) if is_markdown(path) else ():
         start = reference.span.start
@@ -128,10 +132,6 @@ def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterato
         else:
             is_projects = _OF_THE_PROJECT.search(text, max(start - 20, 0), start)
             yield _Reading(reference, [project] if is_projects else anywhere)
-    for tag in HTML_TARGET.finditer(text) if is_markdown(path) else ():
-        target = re.split("[#?]", tag[1])[0]
-        span = Span(tag.start(1), tag.start(1) + len(target))
-        yield _Reading(PathReference(span, _normal(unquote(target)), is_link=True), anywhere[:1])
     yield from loose(_ANY_PATH)
 
 

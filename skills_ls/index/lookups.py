@@ -35,6 +35,8 @@ class Disk(Protocol):
 
     def is_folder(self, path: str) -> bool: ...
 
+    def is_executable(self, path: str) -> bool: ...
+
     def real_path(self, path: str) -> str: ...
 
     def size(self, path: str) -> int:
@@ -86,6 +88,9 @@ class Lookups:
 
     def real_path(self, path: str) -> str:
         return self._read("real_path", path, self._disk.real_path(path))
+
+    def is_executable(self, path: str) -> bool:
+        return self._read("is_executable", path, self._disk.is_executable(path))
 
     def size(self, path: str) -> int:
         return self._read("size", path, self._disk.size(path))

@@ -34,6 +34,9 @@ class DiskReader:
     def real_path(self, path: str) -> str:
         return self._once(os.path.realpath, path)
 
+    def is_executable(self, path: str) -> bool:
+        return self._once(_is_executable, path)
+
     def size(self, path: str) -> int:
         return self._once(_size, path)
 
@@ -72,6 +75,10 @@ class DiskReader:
 
 def _list_bundle(skill_file: str) -> Bundle:
     return list_bundle(*os.path.split(skill_file))
+
+
+def _is_executable(path: str) -> bool:
+    return os.access(path, os.X_OK)
 
 
 def _size(path: str) -> int:

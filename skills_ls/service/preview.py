@@ -1,7 +1,6 @@
 """The `preview` operation: what one assistant sends to its model."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, NotRequired, TypedDict
 
@@ -21,7 +20,7 @@ from skills_ls.service.subjects import open_skill
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.placeholders import declared_arguments
 from skills_ls.text.escape import well_formed
-from skills_ls.text.words import composed, series
+from skills_ls.text.words import composed, nearest, series
 
 MEASURED = tuple(profile for profile in PROFILES.values() if profile.listing)
 
@@ -141,12 +140,15 @@ def body_of(
     return {**_measured(profile, sent.text), "commands": list(map(well_formed, sent.commands))}
 
 
-def _named(name: str, members: Iterable[Member]) -> Member:
+def _named(name: str, members: list[Member]) -> Member:
     for member in members:
         own = (member.skill.name, member.placement.folder_name)
         if name in own or (member.plugin and name.removeprefix(f"{member.plugin}:") in own):
             return member
-    raise InvalidParams(f"no skill has the `name` {name}")
+    near = nearest(name, [member.skill.name for member in members], limit=1)
+    raise InvalidParams(
+        f"no skill is named `{name}`" + "".join(f"; did you mean `{n}`?" for n in near)
+    )
 
 
 def _budget(profile: Profile, lister: Lister, model: str | None) -> int:

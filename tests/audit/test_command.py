@@ -229,3 +229,11 @@ def test_an_archives_own_settings_hide_no_finding(project):
     files = {"pdf/SKILL.md": "No header.", "skills-ls.toml": 'exclude = ["**"]'}
     pack(project / "z.zip", files)
     assert "frontmatter-missing" in run("check", "z.zip", cwd=project, status=1).stdout
+
+
+def test_the_report_shows_a_plugins_hook_once(project):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
+    write(project, {f"skills/{name}/SKILL.md": skill(name) for name in "ab"})
+    write(project, {"hooks/hooks.json": json.dumps(hooks)})
+    report = run("audit", cwd=project).stdout
+    assert report.count("say done") == 1 and "powers with a, above" in report

@@ -139,3 +139,16 @@ def test_help_lists_every_command_once_under_its_job(project):
     )
     assert sorted(listed) == sorted(accepted)
     assert "audit" in groups["decide whom to trust"]
+
+
+def test_compat_gives_no_tick_to_an_assistant_that_does_not_find_the_skill(project):
+    add_skill(project, "pdf")
+    report = run("compat", "--target", "claude-code", cwd=project).stdout
+    assert report.startswith("○ pdf") and "✓ Claude Code" not in report
+    assert ".claude/skills" in report
+
+
+def test_an_empty_answer_says_why(project):
+    add_skill(project, "pdf")
+    assert "skills-ls trust" in run("tools", cwd=project).stderr
+    assert "--path" in run("preview", "--as", "claude-code", cwd=project).stderr

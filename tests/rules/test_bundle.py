@@ -99,6 +99,8 @@ def test_other_absolute_paths_are_fine(body):
         "```sh\nscripts/go.sh\n./scripts/go.sh again\n```",
         '```\nls | "${CLAUDE_SKILL_DIR}/scripts/go.sh"\n```',
         "```console\n$ DEBUG=1 ./scripts/go now\n```",
+        "`./scripts/go.sh`를 실행하세요.",
+        "다음을 실행하세요: `./scripts/go.sh`",
     ],
 )
 def test_a_script_run_directly_needs_the_execute_bit(body):

@@ -293,3 +293,34 @@ def test_a_switch_in_a_hosts_settings_is_named(project, home, assistant, path, t
     assert finders(project)[assistant] is None
     write(home if path.startswith("~") else project, {path.removeprefix("~/"): text})
     assert finders(project)[assistant] == f"`{path}` switches it off"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no execute bit")
+@pytest.mark.parametrize(
+    ("command", "mode", "end", "words"),
+    [
+        ('"${CLAUDE_PLUGIN_ROOT}/go.sh" -q', 0o644, "\n", ["execute bit"]),
+        ("${CLAUDE_PLUGIN_ROOT}/go.sh", 0o755, "\r\n", ["CRLF"]),
+        ("${CLAUDE_PLUGIN_ROOT}/go.sh", 0o755, "\n", []),
+        ('sh "${CLAUDE_PLUGIN_ROOT}/go.sh"', 0o644, "\n", []),
+    ],
+)
+def test_a_hooks_script_that_cannot_start(project, command, mode, end, words):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}
+    write(project, {PLUGIN: plugin(), HOOKS: json.dumps(hooks), "go.sh": f"#!/bin/sh{end}"})
+    (project / "go.sh").chmod(mode)
+    found = run_json("check", cwd=project)["diagnostics"]
+    assert [each["rule"] for each in found] == ["hook-script-broken"] * len(words)
+    assert all(word in each["message"] for word, each in zip(words, found, strict=True))
+
+
+def test_a_misspelt_root():
+    [seen] = lint_tree({".claude/skill/pdf/SKILL.md": pdf()})
+    assert seen.rule == "not-discovered" and "did you mean `.claude/skills`" in seen.message
+    assert lint_tree({".opencode/skill/pdf/SKILL.md": pdf(), SKILL: pdf()}) == []
+
+
+def test_fields_with_no_space_after_any_colon_are_all_lost(project):
+    write(project, {PLACED: "---\nname:pdf\ndescription:Fills forms.\n---\nBody.\n"})
+    [seen] = run_json("check", "--target", "claude-code", cwd=project, status=1)["diagnostics"]
+    assert "Claude Code loses every field" in seen["message"]

@@ -41,6 +41,10 @@ def new(args: Namespace) -> int:
     if is_new:
         advice = "" if description else ". Now write its description: models choose by it alone."
         print(f"Created {printable(shown_path(path))}{advice}")
+        if not name.isascii():
+            complain(
+                "some assistants take only a-z in a name; `skills-ls compat` says which", "info"
+            )
     if args.evals:
         print(f"Created {printable(shown_path(tests))}. Put in requests as users would word them.")
     return 0

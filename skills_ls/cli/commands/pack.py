@@ -57,8 +57,10 @@ def pack(args: Namespace) -> int:
     for finding in text.findings(reports, folds_hints=False):
         print(finding)
     if packed.data is None:
-        complain(f"{packed.name} is not packed; mend the errors above")
+        complain(f"{packed.name} is not packed; mend the errors above, or name another --target")
         return 1
+    if not is_within(os.path.realpath(args.path), os.path.dirname(path)):
+        print(printable(f"Left out all but the skill, {shown_path(os.path.dirname(path))}"))
     for file, why in packed.left_out.items():
         print(printable(f"Left out {file}: {why}"))
     size = f"{count(len(packed.files), 'file')}, {len(packed.data) / 1000:,.1f} kB"

@@ -19,9 +19,14 @@ def preview(args: Namespace) -> int:
         print_json(result)
     elif result["text"] is None:
         complain(result["reason"] or "", "info")
+    elif result.get("skills") == []:
+        complain("it finds no skill here; with `--path .`, it shows all as if installed", "info")
     else:
         print(without_controls(result["text"].removesuffix("\n")), flush=True)
         runs = [f"it first runs: {command}" for command in result.get("commands", ())]
         for line in summary(result) if "skills" in result else runs:
             complain(line, "info")
+        is_uncut = result.get("uncutSize") == result.get("size")
+        if is_uncut and any(skill["state"] == "omitted" for skill in result.get("skills", ())):
+            complain("those were not cut for room; `skills-ls compat NAME` says why", "info")
     return 0

@@ -19,6 +19,7 @@ _MARKS = {
     "loads": ("✓", "good"),
     "not found here": ("○", "dim"),
 }
+_MOST_REMEDIES = 3
 
 
 class _Note(NamedTuple):
@@ -52,14 +53,15 @@ def _skill(skill: SkillCompat, paint: Paint, *, in_full: bool) -> Iterator[str]:
     targets = [verdict for verdict in verdicts if verdict["target"]]
     others = [verdict for verdict in verdicts if not verdict["target"]]
     gravest = min((each["verdict"] for each in targets or others), key=list(_MARKS).index)
-    mark, style = _MARKS[gravest]
+    is_unfound = gravest == "loads" and targets and all(map(_is_absent, targets))
+    mark, style = _MARKS["not found here" if is_unfound else gravest]
     name, path = printable(skill["name"]), printable(shown_path(skill["location"]))
     yield f"{paint(style, mark)} {paint('bold', name)}  {paint('dim', path)}"
     if in_full or gravest != "loads":
         yield from _lines((said for each in targets for said in _notes(each)), paint)
-    if in_full and others:
+    if in_full and (notes := [said for each in others for said in _notes(each)]):
         yield paint("dim", "  Not its targets:")
-        yield from _lines((said for each in others for said in _notes(each)), paint)
+        yield from _lines(notes, paint)
     elif brief := _in_brief(others):
         yield from (paint("dim", f"  {line}") for line in _wrapped(f"Not its targets:{brief}"))
 
@@ -76,14 +78,25 @@ def _in_brief(verdicts: list[AssistantVerdict]) -> str:
     )
 
 
+def _is_absent(verdict: AssistantVerdict) -> bool:
+    return verdict["placeKnown"] and not verdict["found"]
+
+
 def _notes(verdict: AssistantVerdict) -> list[_Said]:
+    if verdict["verdict"] == "loads" and _is_absent(verdict):
+        return []  # its one line is that it does not find the skill
     pairs = list(zip(verdict["reasons"], verdict["remedies"], strict=True)) or [("", "")]
     return [(_Note(verdict["verdict"], *pair), verdict["title"]) for pair in pairs]
 
 
 def _absences(skill: SkillCompat) -> list[_Said]:
+    def remedy(verdict: AssistantVerdict) -> str:
+        """Only where it is one of few, or each assistant would get a line of its own."""
+        return (verdict["placeRemedy"] or "") if len(absent) <= _MOST_REMEDIES else ""
+
+    absent = [verdict for verdict in skill["assistants"].values() if verdict["whyNotFound"]]
     return [
-        (_Note("not found here", why), verdict["title"])
+        (_Note("not found here", why, remedy(verdict)), verdict["title"])
         for verdict in skill["assistants"].values()
         if (why := verdict["whyNotFound"])
     ]

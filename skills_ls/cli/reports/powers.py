@@ -15,6 +15,9 @@ from skills_ls.service.audit import ListedPower, SkillAudit
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, shorten
 
+_Origin = tuple[str, str, str]
+"""A power's file, kind and detail."""
+
 _LONGEST_DETAIL = 300
 _WIDEST_PLACE = 48
 _MOST_UNREAD = 10
@@ -23,7 +26,12 @@ _LONGEST_COMMENT = 60_000
 
 
 def text(skills: list[SkillAudit], since: str | None = None) -> str:
-    blocks = ["\n".join(_skill_as_text(skill, is_gain=since is not None)) for skill in skills]
+    blocks, shown = [], dict[_Origin, str]()
+    for skill in skills:
+        own, sharers = _without_shown(skill, shown)
+        lines = list(_skill_as_text(own, is_gain=since is not None or bool(sharers)))
+        lines += (f"  Shares its plugin's powers with {printable(name)}, above" for name in sharers)
+        blocks.append("\n".join(lines))
     limits = textwrap.fill(LIMITS, shutil.get_terminal_size().columns)
     return for_log("\n\n".join([*blocks, f"{printable(_summary(skills, since))}\n{limits}"]))
 
@@ -39,6 +47,23 @@ def markdown(skills: list[SkillAudit], since: str | None = None) -> str:
             break
         blocks.append(block)
     return for_log("\n\n".join([*blocks, f"_{LIMITS}_"]))
+
+
+def _without_shown(skill: SkillAudit, shown: dict[_Origin, str]) -> tuple[SkillAudit, list[str]]:
+    """A plugin's powers stand once. Also gives the names of the skills that have them."""
+    folder, own, sharers = os.path.dirname(skill["location"]), [], []
+    for power in skill["powers"]:
+        origin = (
+            os.path.normpath(os.path.join(folder, power["path"])),
+            power["kind"],
+            power["detail"],
+        )
+        if power["path"].startswith("../") and origin in shown:
+            sharers.append(shown[origin])
+        else:
+            shown[origin] = skill["name"]
+            own.append(power)
+    return {**skill, "powers": own}, list(dict.fromkeys(sharers))
 
 
 def _summary(skills: list[SkillAudit], since: str | None) -> str:

@@ -18,7 +18,8 @@ from skills_ls.text.words import composed
 
 _LEADS = ("", "./", *SKILL_FOLDER_PREFIXES)
 _INTERPRETER = r"\b(?:python[\d.]*|node|bash|sh|uv run) \S*\Z"
-_TOLD_TO_RUN = r"(?i)(?:\b(?:run|execute):?|运行|执行) `?[^\s`]*\Z"
+_TOLD_TO_RUN = r"(?i)(?:\b(?:run|execute):?|运行|执行|실행\w*:) `?[^\s`]*\Z"
+_TOLD_AFTERWARDS = re.compile(r"`[을를]? ?실행")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -59,7 +60,7 @@ def _mentions(subject: Subject) -> Iterator[tuple[str, Span]]:
 def _is_run(document: Document, path: str, span: Span) -> bool:
     text = document.text
     before = text[max(span.start - 60, 0) : span.start]
-    is_told = bool(re.search(_TOLD_TO_RUN, before))
+    is_told = bool(re.search(_TOLD_TO_RUN, before) or _TOLD_AFTERWARDS.match(text, span.end))
     is_only_named = before.endswith("`") and text.startswith("`", span.end) and not is_told
     # Most mentions are of these two kinds, and need no parsing.
     if is_only_named or re.search(_INTERPRETER, before):

@@ -1,6 +1,7 @@
+import os
 from collections.abc import Iterator
 
-from skills_ls.assistants import overlooks
+from skills_ls.assistants import PROJECT_ROOTS, overlooks
 from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import heading_span
 from skills_ls.rules.examples import pdf_skill
@@ -9,6 +10,10 @@ from skills_ls.rules.targets import sentence
 
 
 def check(subject: Subject) -> Iterator[Finding]:
+    if not subject.publications and (slip := _misspelt_root(subject.placement.path)):
+        message = "No assistant reads `{}`; did you mean `{}`?".format(*slip)
+        yield Finding(heading_span(subject), message, severity="warning")
+        return
     for profile in subject.explicit_targets:
         if profile in subject.publications:
             continue
@@ -18,6 +23,14 @@ def check(subject: Subject) -> Iterator[Finding]:
             yield Finding(heading_span(subject), sentence(message))
 
 
+def _misspelt_root(path: str) -> tuple[str, str] | None:
+    """Such as `.claude/skill`, and the root that was meant."""
+    written = "/".join(path.split(os.sep)[-4:-2])
+    meant = written.lower().removesuffix("s") + "s"
+    is_slip = written not in PROJECT_ROOTS and meant in PROJECT_ROOTS
+    return (written, meant) if is_slip else None
+
+
 RULE = Rule(
     "not-discovered",
     "info",
@@ -25,7 +38,8 @@ RULE = Rule(
 
 Each reads its own roots, to its own depth. Claude Code 2.1.358 reads only `.claude/skills`, which
 Codex 0.177.3 does not read, and Gemini CLI 0.72.0 does not enter grouping folders. Move the skill,
-or link its folder into the other root.""",
+or link its folder into the other root. A misspelt root, such as `.claude/skill`, is a warning
+whatever the targets.""",
     check,
     bad=Example(pdf_skill(), settings={"targets": ["claude-code"]}),
     good=Example(pdf_skill(), settings={"targets": ["codex"]}),

@@ -1,0 +1,45 @@
+import os
+import re
+from collections.abc import Iterator
+
+from skills_ls.index.kinds import PROMPTS
+from skills_ls.index.subject import CheckedFile
+from skills_ls.rules.entries import shown
+from skills_ls.rules.hooks.places import hook_root, launches, span_in
+from skills_ls.rules.rule import Finding, Rule
+from skills_ls.text.edits import Fix, MakeExecutable
+from skills_ls.text.paths import is_within
+
+_PROGRAM = re.compile(r'"?\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./@+-]++)(?:"|\s|\Z)')
+
+
+def check(file: CheckedFile) -> Iterator[Finding]:
+    for launch in launches(file) if os.name == "posix" else ():
+        program, root = _PROGRAM.match(launch.node.value), hook_root(file)
+        if not (program and root and launch.is_shell):
+            continue
+        path = os.path.normpath(os.path.join(root, program[1]))
+        text = file.lookups.text(path) if is_within(path, root) else None
+        if not text:
+            continue
+        span, name = span_in(file, launch.node, program[1]), shown(program[1], 120)
+        if not file.lookups.is_executable(path):
+            fix = Fix(f"Make {name} executable", files=(MakeExecutable(path),))
+            yield Finding(span, f"{name} is run directly, but lacks the execute bit", (fix,))
+        elif re.match(r"#!.*\r\n", text):
+            yield Finding(span, f"The `#!` line of {name} ends in CRLF, so it cannot start")
+
+
+RULE = Rule(
+    "hook-script-broken",
+    "warning",
+    """A hook runs a script of its plugin directly, and the system cannot start that script.
+
+It lacks the execute bit, or its `#!` line ends in CRLF. Set the bit with `chmod +x` and commit it,
+and end the lines with LF. Nothing is reported on Windows, whose checkouts show neither.""",
+    check,
+    bad=None,
+    good=None,
+    fix="Sets the bit, in an editor",
+    reads=(*PROMPTS, "manifest"),
+)
