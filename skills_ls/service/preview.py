@@ -147,7 +147,7 @@ def _named(name: str, members: list[Member]) -> Member:
             return member
     near = nearest(name, [member.skill.name for member in members], limit=1)
     raise InvalidParams(
-        f"no skill is named `{name}`" + "".join(f"; did you mean `{n}`?" for n in near)
+        f"no skill has the `name` {name}" + "".join(f"; did you mean `{n}`?" for n in near)
     )
 
 

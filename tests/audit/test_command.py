@@ -150,7 +150,8 @@ def test_the_lens_tells_any_editor(project):
     with Daemon(project) as daemon:
         daemon.open(file)
         lenses = daemon.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
-        daemon.request("workspace/executeCommand", lenses[-1]["command"])
+        [lens] = (each["command"] for each in lenses if "can do" in each["command"]["title"])
+        daemon.request("workspace/executeCommand", lens)
         assert "a.io (SKILL.md:5)" in daemon.notified("window/showMessage")["message"]
 
 

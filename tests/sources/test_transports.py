@@ -166,6 +166,8 @@ def syncing_from_silence(project, scheme, command):
             cwd=project,
             env=os.environ | ssh_command(),
             stderr=subprocess.PIPE,
+            # A shell's background job ignores this signal, and passes that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
             connection, _ = server.accept()
             with connection:
@@ -187,4 +189,4 @@ def test_a_silent_server_is_given_up_on(project, scheme):
 def test_git_ends_with_sync(project, scheme, ending):
     with syncing_from_silence(project, scheme, COMMAND) as process:
         process.send_signal(getattr(signal, ending))
-        assert process.wait() != 0
+        assert process.wait() not in (0, 1)  # as 1 is a stall
