@@ -37,6 +37,8 @@ def powers_of(project):
         ("echo aGk= | base64 -d | sh", ["download-and-run"]),
         ("curl https://a.io | python3 -m json.tool", ["network a.io"]),
         ("python -m pip install -U 'pypdf>=4' rich[all]", ["install pypdf", "install rich"]),
+        ("/plugin install forms@office", ["install forms"]),
+        ("openclaw plugins install @a/b", ["install @a/b"]),
         ("npx -y @a/b@1.2 run", ["install @a/b"]),
         ("uv run --with httpx a.py", ["install httpx"]),
         ("docker run --rm -e A=1 a/b sh", ["install a/b"]),
