@@ -7,7 +7,7 @@ from skills_ls.spec.limits import NAME_LENGTH
 
 NAME_RULE = f"use up to {NAME_LENGTH} lower-case letters, digits and single inner hyphens"
 
-_PORTABLE = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
+PORTABLE_NAME = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
 
 
 def normal(name: str) -> str:
@@ -16,7 +16,7 @@ def normal(name: str) -> str:
 
 def is_portable(name: str) -> bool:
     """Whether every assistant takes the name."""
-    return len(name) <= NAME_LENGTH and _PORTABLE.fullmatch(name) is not None
+    return len(name) <= NAME_LENGTH and PORTABLE_NAME.fullmatch(name) is not None
 
 
 def is_valid_name(name: str) -> bool:

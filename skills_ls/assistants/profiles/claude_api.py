@@ -11,11 +11,11 @@ from skills_ls.assistants.parsers.schemas import PYYAML
 from skills_ls.assistants.profile import Loaded, Profile, Search, Upload
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.spec.fields import FIELDS
+from skills_ls.spec.names import PORTABLE_NAME
 from skills_ls.text.words import shorten
 
 _OPENING = re.compile(r"---(?:\r\n?|\n)")
 _CLOSING = re.compile(r"[\r\n]---")
-_NAME = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
 _KEYS = frozenset(key for key, field in FIELDS.items() if field.in_spec)
 
@@ -41,7 +41,7 @@ def _load(file: SkillFile) -> Loaded:
 
 def _name_faults(name: str) -> Iterator[Reason | None]:
     yield reasons.too_long("name", name, 64)
-    if not _NAME.fullmatch(name):
+    if not PORTABLE_NAME.fullmatch(name):
         yield reasons.bad_name("holds more than a-z, 0-9 and single inner hyphens")
     for word in ("anthropic", "claude"):
         if word in name:

@@ -90,16 +90,15 @@ def _notes(verdict: AssistantVerdict) -> list[_Said]:
 
 
 def _absences(skill: SkillCompat) -> list[_Said]:
-    def remedy(verdict: AssistantVerdict) -> str:
-        """Only where it is one of few, or each assistant would get a line of its own."""
-        return (verdict["placeRemedy"] or "") if len(absent) <= _MOST_REMEDIES else ""
-
     absent = [verdict for verdict in skill["assistants"].values() if verdict["whyNotFound"]]
-    return [
-        (_Note("not found here", why, remedy(verdict)), verdict["title"])
-        for verdict in skill["assistants"].values()
-        if (why := verdict["whyNotFound"])
-    ]
+    # With many, each assistant's remedy would give it a line of its own.
+    has_room = len(absent) <= _MOST_REMEDIES
+    said = []
+    for verdict in absent:
+        remedy = verdict["placeRemedy"] if has_room else None
+        note = _Note("not found here", verdict["whyNotFound"] or "", remedy or "")
+        said.append((note, verdict["title"]))
+    return said
 
 
 def _lines(said: Iterable[_Said], paint: Paint) -> Iterator[str]:
