@@ -209,10 +209,12 @@ def test_a_password_is_masked_but_code_in_its_place_is_not(project):
     assert "http://***@a.io" in report and "http://$(id)@b.io" in report
 
 
-@pytest.mark.parametrize("command", ["audit", "list", "compat", "check"])
+@pytest.mark.parametrize(
+    "command", ["audit", "list", "compat", "check", "pack .", "search error --all"]
+)
 def test_a_skills_text_is_no_command_to_a_ci_runner(project, command):
     write(project, {".agents/skills/a/SKILL.md": skill('"::error::x ##[error]y"')})
-    report = run(command, cwd=project, status=None).stdout
+    report = run(*command.split(), cwd=project, status=None).stdout
     assert "error::x" in report and not re.search(r"(?m)^\s*::|##\[", report)
 
 

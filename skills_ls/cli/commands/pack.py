@@ -10,7 +10,7 @@ from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import inputs_of
 from skills_ls.cli.paths import foreign_link, open_paths
 from skills_ls.cli.reports import text
-from skills_ls.cli.terminal import complain, print_json, shown_path
+from skills_ls.cli.terminal import complain, for_log, print_json, shown_path
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import write_atomically
 from skills_ls.service.checking import as_json
@@ -55,7 +55,7 @@ def pack(args: Namespace) -> int:
         )
         return int(packed.data is None)
     for finding in text.findings(reports, folds_hints=False):
-        print(finding)
+        print(for_log(finding))
     if packed.data is None:
         complain(f"{packed.name} is not packed; mend the errors above, or name another --target")
         return 1

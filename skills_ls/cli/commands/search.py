@@ -6,7 +6,7 @@ from shutil import get_terminal_size
 
 from skills_ls.cli.commands.listing import mention_hidden
 from skills_ls.cli.opening import run_request
-from skills_ls.cli.terminal import clip, complain, painter, print_json, shown_path
+from skills_ls.cli.terminal import clip, complain, for_log, painter, print_json, shown_path
 from skills_ls.service.search import Search
 from skills_ls.text.escape import printable
 
@@ -23,7 +23,7 @@ def search(args: Namespace) -> int:
     for skill in [] if args.json else result["skills"]:
         status = "" if skill["status"] == "active" else f" ({skill['status']})"
         place = paint("dim", printable(shown_path(skill["location"])))
-        print(f"{paint('bold', printable(skill['name']))}{status}  {place}")
-        print(f"  {clip(printable(skill['description']), max(columns - 2, 20))}")
+        print(for_log(f"{paint('bold', printable(skill['name']))}{status}  {place}"))
+        print(for_log(f"  {clip(printable(skill['description']), max(columns - 2, 20))}"))
     mention_hidden(workspace)
     return 0
