@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES, Prediction, Profile, Reason
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.reach import absence
-from skills_ls.index.subject import Subject
 
 
 class Outlook(NamedTuple):
@@ -16,22 +16,22 @@ class Outlook(NamedTuple):
     """Why it does not get to this copy; None if it does."""
 
 
-def outlooks(subject: Subject) -> list[Outlook]:
+def outlooks(skill: CheckedSkill) -> list[Outlook]:
     return [
-        Outlook(profile, subject.prediction(profile), absence(subject, profile))
+        Outlook(profile, skill.prediction(profile), absence(skill, profile))
         for profile in PROFILES.values()
     ]
 
 
-def headline(subject: Subject) -> str:
+def headline(skill: CheckedSkill) -> str:
     """Such as "Loads in 7 · dropped by OpenCode, Zed"; for the `targets`, if they are set."""
-    profiles: Collection[Profile] = subject.explicit_targets or PROFILES.values()
+    profiles: Collection[Profile] = skill.explicit_targets or PROFILES.values()
     # Nobody expects a library skill to be found, unless `targets` says by whom.
-    place_counts = subject.placement.root.scope != "library" or bool(subject.explicit_targets)
+    place_counts = skill.placement.root.scope != "library" or bool(skill.explicit_targets)
     titles: dict[str, list[str]] = defaultdict(list)
-    for profile in sorted(profiles, key=lambda each: each not in subject.targets):
-        verdict: str = subject.prediction(profile).verdict
-        if verdict != "dropped" and place_counts and (why := absence(subject, profile)):
+    for profile in sorted(profiles, key=lambda each: each not in skill.targets):
+        verdict: str = skill.prediction(profile).verdict
+        if verdict != "dropped" and place_counts and (why := absence(skill, profile)):
             verdict = "not found here" if why.certain else "unknown"
         titles[verdict].append(profile.title)
     loads = len(titles["loads"])

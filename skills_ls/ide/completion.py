@@ -13,7 +13,7 @@ from skills_ls.ide.respelling import link_target
 from skills_ls.ide.skill_names import argument_names
 from skills_ls.ide.symbols import placeholder_meaning
 from skills_ls.ide.template import new_skill, new_skill_snippet
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.spec.hooks import EVENTS, HANDLERS, HOOK_KEYS, TOOL_EVENTS
 from skills_ls.spec.tools import TOOLS
 from skills_ls.syntax.body import CodeBlock
@@ -57,22 +57,22 @@ class Completion(NamedTuple):
     """Edits elsewhere in the file."""
 
 
-def complete(subject: Subject, offset: int, files: Files) -> list[Completion]:
-    document = subject.document
+def complete(skill: CheckedSkill, offset: int, files: Files) -> list[Completion]:
+    document = skill.document
     line = document.lines.span_at(offset)
     is_blank = not document.text.strip("\ufeff- \t\r\n") and len(document.text) < 10
-    if is_blank and subject.kind == "skill":
-        name = composed(subject.placement.folder_name)
+    if is_blank and skill.kind == "skill":
+        name = composed(skill.placement.folder_name)
         span = line if "-" in line.of(document.text) else Span(offset, offset)
         whole_file = Completion("---", "template", span, new_skill(name), "a new skill")
         if "-" not in document.text.replace(span.of(document.text), "", 1):
             return [whole_file._replace(snippet=new_skill_snippet(name))]
     found: Iterable[Completion]
     if _in_frontmatter(document, line):
-        found = _frontmatter(subject, line, offset, files)
+        found = _frontmatter(skill, line, offset, files)
     elif line.start >= document.body_span.start:
         found = _body(
-            subject, document.text[max(line.start, offset - _LINE_TAIL) : offset], offset, files
+            skill, document.text[max(line.start, offset - _LINE_TAIL) : offset], offset, files
         )
     else:
         return []
@@ -113,35 +113,37 @@ def _in_frontmatter(document: Document, line: Span) -> bool:
     return opening.end < line.start <= content.end < next_line_start(document.text, line.end) + 1
 
 
-def _frontmatter(subject: Subject, line: Span, offset: int, files: Files) -> Iterator[Completion]:
-    text = subject.document.text
+def _frontmatter(
+    skill: CheckedSkill, line: Span, offset: int, files: Files
+) -> Iterator[Completion]:
+    text = skill.document.text
     before, after = text[line.start : offset], text[offset : line.end]
     word = word_around(before, after, offset)
-    parents = yaml_parents(subject.document, line, before)
+    parents = yaml_parents(skill.document, line, before)
     entry = YAML_KEY.match(before)
     path = [*parents, entry["key"]] if entry else parents
 
     is_matcher = len(path) == 3 and path[1] in TOOL_EVENTS and path[2] == "matcher"
-    top = path[0] if path and path[0] in subject.fields else None
+    top = path[0] if path and path[0] in skill.fields else None
     if top == "skills":
-        yield from _skills(subject, "", word.of(text), word)
+        yield from _skills(skill, "", word.of(text), word)
     elif is_matcher or top in TOOL_KEYS:
         if text.endswith("Skill(", 0, word.start):
-            yield from _skills(subject, "", word.of(text), word)
+            yield from _skills(skill, "", word.of(text), word)
         elif before.count("(") <= before.count(")") and not re.search(r" #|\)[\w-]*$", before):
             yield from _values("tool", TOOLS, word, before)
     elif entry and len(path) == 1:
         if typed := re.fullmatch(r"\s*+[\"']?+([^\s#]*)", entry["value"]):
             rest = re.split(r"[\s\"']", after, maxsplit=1)[0]
             value = Span(offset - len(typed[1]), offset + len(rest))
-            yield from _field_values(subject, entry["key"], value, before, files)
+            yield from _field_values(skill, entry["key"], value, before, files)
     elif entry and path[0] == "hooks" and path[-1] == "type":
         needs = {kind: f"Needs `{'`, `'.join(keys)}`." for kind, keys in HANDLERS.items()}
         yield from _values("value", needs, word, before)
     elif _LONE_WORD.fullmatch(before):
         colon = "" if text.startswith(":", word.end) else ":"
         if parents == ["hooks"]:
-            present = re.findall(r"[\r\n] ++(\w++):", _others(subject.document, word))
+            present = re.findall(r"[\r\n] ++(\w++):", _others(skill.document, word))
             events = (event for event in EVENTS if event not in present)
             yield from (Completion(e, "event", word, e + colon, "", EVENTS[e]) for e in events)
         elif parents[:1] == ["hooks"]:
@@ -151,12 +153,12 @@ def _frontmatter(subject: Subject, line: Span, offset: int, files: Files) -> Ite
                 text = _gap(word, before) + key + (colon and ": ")
                 yield Completion(key, "key", word, text, "", HOOK_KEYS[key])
         elif word.start == line.start:
-            yield from _keys(subject, word, colon and ": ")
+            yield from _keys(skill, word, colon and ": ")
 
 
-def _keys(subject: Subject, word: Span, colon: str) -> Iterator[Completion]:
-    present = re.findall(r"(?<![^\r\n])([\w-]++):", _others(subject.document, word).lower())
-    for key, field in subject.fields.items():
+def _keys(skill: CheckedSkill, word: Span, colon: str) -> Iterator[Completion]:
+    present = re.findall(r"(?<![^\r\n])([\w-]++):", _others(skill.document, word).lower())
+    for key, field in skill.fields.items():
         if key.lower() not in present:
             detail = "required" if field.required else ""
             yield Completion(key, "key", word, key + colon, detail, field_help(field))
@@ -169,16 +171,16 @@ def _others(document: Document, word: Span) -> str:
 
 
 def _field_values(
-    subject: Subject, key: str, word: Span, before: str, files: Files
+    skill: CheckedSkill, key: str, word: Span, before: str, files: Files
 ) -> Iterator[Completion]:
-    if key == "name" and subject.kind == "skill":
-        name = composed(subject.placement.folder_name)
-        is_quoted = subject.document.text[word.start - 1] in "\"'"
+    if key == "name" and skill.kind == "skill":
+        name = composed(skill.placement.folder_name)
+        is_quoted = skill.document.text[word.start - 1] in "\"'"
         text = _gap(word, before) + (name if is_quoted else as_scalar(name))
         yield Completion(name, "value", word, text, "the folder's name")
-    elif key in subject.fields:
+    elif key in skill.fields:
         own = dict.fromkeys(files.agents() if key == "agent" else (), "One of your own agents.")
-        yield from _values("value", {**subject.fields[key].values, **own}, word, before)
+        yield from _values("value", {**skill.fields[key].values, **own}, word, before)
 
 
 def _values(
@@ -193,55 +195,53 @@ def _gap(word: Span, before: str) -> str:
     return " " if word.start == word.end and before.endswith((":", "-")) else ""
 
 
-def _body(subject: Subject, before: str, offset: int, files: Files) -> Iterable[Completion]:
+def _body(skill: CheckedSkill, before: str, offset: int, files: Files) -> Iterable[Completion]:
     def back(typed: str) -> Span:
-        return _with_rest(subject, offset - len(typed), offset)
+        return _with_rest(skill, offset - len(typed), offset)
 
     if link := _LINK_TARGET.search(before):
         path, is_anchor, anchor = link[1].partition("#")
         if is_anchor:
-            return _anchors(subject, path, back(anchor), files)
+            return _anchors(skill, path, back(anchor), files)
         if not path.startswith(("{", "$")):
-            return _paths(subject, path, offset, in_link=True)
+            return _paths(skill, path, offset, in_link=True)
     if based := _BASED_PATH.search(before):
-        return _paths(subject, based[1], offset, in_link=bool(link))
+        return _paths(skill, based[1], offset, in_link=bool(link))
     if signed := _SIGNED_WORD.search(before):
-        if _is_plain_code(subject, before, signed[0], offset):
+        if _is_plain_code(skill, before, signed[0], offset):
             return ()
-        return _signed(subject, signed[0], back(signed[0]))
-    if (path_typed := _PATH.search(before)) and _is_path_in_code(
-        subject, before, path_typed, offset
-    ):
-        return _paths(subject, path_typed[0], offset, in_link=False)
+        return _signed(skill, signed[0], back(signed[0]))
+    if (path_typed := _PATH.search(before)) and _is_path_in_code(skill, before, path_typed, offset):
+        return _paths(skill, path_typed[0], offset, in_link=False)
     return ()
 
 
-def _with_rest(subject: Subject, start: int, offset: int) -> Span:
+def _with_rest(skill: CheckedSkill, start: int, offset: int) -> Span:
     """Up to the end of the word that the cursor is in, so that none of it is left over."""
-    rest = _REST_OF_WORD.match(subject.document.text, offset)
+    rest = _REST_OF_WORD.match(skill.document.text, offset)
     return Span(start, rest.end() if rest else offset)
 
 
-def _is_plain_code(subject: Subject, before: str, typed: str, offset: int) -> bool:
+def _is_plain_code(skill: CheckedSkill, before: str, typed: str, offset: int) -> bool:
     """In a code block, a lone `{` and a `/` after other words are seldom ours."""
     is_doubtful = typed == "{" or (typed[0] == "/" and before.strip(" \t>") != typed)
-    return is_doubtful and isinstance(subject.document.body.code_at(offset - 1), CodeBlock)
+    return is_doubtful and isinstance(skill.document.body.code_at(offset - 1), CodeBlock)
 
 
-def _is_path_in_code(subject: Subject, before: str, typed: re.Match[str], offset: int) -> bool:
+def _is_path_in_code(skill: CheckedSkill, before: str, typed: re.Match[str], offset: int) -> bool:
     """In a block most words are not paths, so wait there for a slash."""
     if before.lstrip().startswith(("```", "~~~")) or before[: typed.start()].endswith("``"):
         return False
     if before.count("`") % 2:
         return bool(typed[0]) or before.endswith("`")
-    return "/" in typed[0] and subject.document.body.code_at(offset - 1) is not None
+    return "/" in typed[0] and skill.document.body.code_at(offset - 1) is not None
 
 
-def _paths(subject: Subject, typed: str, offset: int, in_link: bool) -> Iterator[Completion]:
+def _paths(skill: CheckedSkill, typed: str, offset: int, in_link: bool) -> Iterator[Completion]:
     """Everything below the folder typed so far, so that a file's own name finds it too."""
     folder, _, partial = typed.rpartition("/")
     prefix = f"{composed(unquote(folder))}/".removeprefix("./").lstrip("/")
-    span, bundle = _with_rest(subject, offset - len(partial), offset), subject.bundle
+    span, bundle = _with_rest(skill, offset - len(partial), offset), skill.bundle
     folders = (f"{path}/" for path in bundle.folders if path not in bundle.unentered)
     paths = (composed(path) for path in (*bundle.files, *folders))
     below = [path[len(prefix) :] for path in paths if path.startswith(prefix)]
@@ -252,11 +252,11 @@ def _paths(subject: Subject, typed: str, offset: int, in_link: bool) -> Iterator
             yield Completion(path, "folder" if path.endswith("/") else "file", span, text)
 
 
-def _anchors(subject: Subject, path: str, span: Span, files: Files) -> Iterator[Completion]:
-    document = subject.document
+def _anchors(skill: CheckedSkill, path: str, span: Span, files: Files) -> Iterator[Completion]:
+    document = skill.document
     if path:
-        spelt = subject.bundle.find(composed(unquote(path)).removeprefix("./"))
-        document = parse((spelt and files.text(f"{subject.bundle.directory}/{spelt}")) or "")
+        spelt = skill.bundle.find(composed(unquote(path)).removeprefix("./"))
+        document = parse((spelt and files.text(f"{skill.bundle.directory}/{spelt}")) or "")
     for heading in document.body.headings:
         if heading.anchor:
             yield Completion(
@@ -264,24 +264,24 @@ def _anchors(subject: Subject, path: str, span: Span, files: Files) -> Iterator[
             )
 
 
-def _signed(subject: Subject, typed: str, span: Span) -> Iterator[Completion]:
+def _signed(skill: CheckedSkill, typed: str, span: Span) -> Iterator[Completion]:
     """Placeholders, and skills as `/name` or `$name`."""
-    names = argument_names(subject.document)
+    names = argument_names(skill.document)
     positions = {f"${name}": position for position, name in enumerate(names)}
     sign = typed[:2] if typed.startswith("${") else typed[0]
-    if sign.endswith("{") and subject.document.text.startswith("}", span.end):
+    if sign.endswith("{") and skill.document.text.startswith("}", span.end):
         span = Span(span.start, span.end + 1)  # the editor has closed the brace
     for token in ("$ARGUMENTS", *positions, *VARIABLES):
         if token.startswith(sign):
             meaning = placeholder_meaning(token, positions.get(token, 0))
             yield Completion(token, "variable", span, token, "", meaning)
     if sign in ("/", "$"):
-        yield from _skills(subject, sign, typed[1:], span)
+        yield from _skills(skill, sign, typed[1:], span)
 
 
-def _skills(subject: Subject, sign: str, typed: str, span: Span) -> Iterator[Completion]:
-    seen = {subject.name}
-    for skill in subject.snapshot.skills:
+def _skills(checked: CheckedSkill, sign: str, typed: str, span: Span) -> Iterator[Completion]:
+    seen = {checked.name}
+    for skill in checked.snapshot.skills:
         if skill.name not in seen and typed.casefold() in skill.name.casefold():
             seen.add(skill.name)
             detail = printable(shorten(skill.summary.pitch, 100))

@@ -8,7 +8,7 @@ from itertools import islice
 from skills_ls.ide.completion import MOST_ITEMS, Completion
 from skills_ls.ide.hover import Hover, without_markup
 from skills_ls.ide.key_paths import Cursor, json_cursor, yaml_cursor
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.spec import shapes
 from skills_ls.spec.hooks import EVENTS, HANDLERS, HOOK_KEYS
 from skills_ls.spec.shapes import Shape

@@ -13,7 +13,7 @@ from skills_ls.ide.files import Files
 from skills_ls.ide.pointers import HTML_TARGET, Pointer
 from skills_ls.ide.rename import Edits
 from skills_ls.ide.respelling import link_target
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.spec.names import slug
 from skills_ls.syntax.body import Heading
 from skills_ls.syntax.body import slug as anchor_of
@@ -67,9 +67,9 @@ def movable_sections(document: Document) -> list[Section]:
     return sections
 
 
-def obstacle(subject: Subject, section: Section, files: Files) -> str | None:
+def obstacle(skill: CheckedSkill, section: Section, files: Files) -> str | None:
     """Why the section would not work in a file of its own."""
-    document, span = subject.document, section.span
+    document, span = skill.document, section.span
     text = document.text
     for found in find_placeholders(text, span, declared_arguments(document)):
         is_meant = found.kind != "position" or takes_arguments(document)
@@ -81,18 +81,18 @@ def obstacle(subject: Subject, section: Section, files: Files) -> str | None:
     inside = {note[1] for note in notes if span.touches(note.start())}
     if any(note[1] in inside and not span.touches(note.start()) for note in notes):
         return "A footnote would be parted from its mark"
-    if FOLDER in subject.bundle.files or files.real_path(_folder(subject)) != _folder(subject):
+    if FOLDER in skill.bundle.files or files.real_path(_folder(skill)) != _folder(skill):
         return f"{FOLDER} is a file or a link, not a folder of the skill's own"
     return None
 
 
 def extract(
-    subject: Subject, section: Section, files: Files, incoming: list[Pointer]
+    skill: CheckedSkill, section: Section, files: Files, incoming: list[Pointer]
 ) -> Extraction:
     """`incoming` are the paths that lead to the skill's file. The heading stays, over the link."""
-    document, (heading, span) = subject.document, section
-    stem = _free_stem(subject, heading, files)
-    path = os.path.join(_folder(subject), f"{stem}.md")
+    document, (heading, span) = skill.document, section
+    stem = _free_stem(skill, heading, files)
+    path = os.path.join(_folder(skill), f"{stem}.md")
     anchors = _new_anchors(document, section)
 
     def destination(anchor: str, is_from_moved: bool) -> tuple[str, str]:
@@ -101,14 +101,14 @@ def extract(
         is_moved, new = anchors.get(key, (False, key))
         if is_from_moved and key == heading.anchor:
             is_moved, new = True, anchor_of(heading.title)
-        return (path if is_moved else subject.identity), (anchor if new == key else new)
+        return (path if is_moved else skill.identity), (anchor if new == key else new)
 
     def retargeted(target: str, is_moved: bool) -> str:
         written, mark, anchor = target.partition("#")
-        is_to_self = posixpath.normpath(written) == os.path.basename(subject.identity)
+        is_to_self = posixpath.normpath(written) == os.path.basename(skill.identity)
         if anchor and (is_to_self or not written):
             end, anchor = destination(anchor, is_moved)
-            source = path if is_moved else subject.identity
+            source = path if is_moved else skill.identity
             if end == source:
                 return f"{'' if is_moved else written}#{anchor}"
             return f"{link_target(relative(end, os.path.dirname(source)))}#{anchor}"
@@ -133,25 +133,25 @@ def extract(
 
     edits = defaultdict[str, list[Edit]](list)
     blank_line = document.newline * 2
-    edits[subject.identity] = [Edit(Span(heading.span.end, span.end), blank_line.join(left))]
+    edits[skill.identity] = [Edit(Span(heading.span.end, span.end), blank_line.join(left))]
     for part in (Span(0, span.start), Span(span.end, len(document.text))):
         changed = (e for e in target_edits(part, False) if e.text != e.span.of(document.text))
-        edits[subject.identity] += changed
+        edits[skill.identity] += changed
     for file, reference, _, _ in incoming:
-        if file != subject.identity and reference.anchor_span:
+        if file != skill.identity and reference.anchor_span:
             end, anchor = destination(reference.anchor, False)
             if end == path:
                 source = os.path.dirname(file)
                 whole = Span(reference.span.start, reference.anchor_span.end)
-                new = relative(path, subject.bundle.directory if reference.based else source)
+                new = relative(path, skill.bundle.directory if reference.based else source)
                 edits[file].append(Edit(whole, f"{link_target(new)}#{anchor}"))
             elif anchor != reference.anchor:
                 edits[file].append(Edit(reference.anchor_span, anchor))
     return Extraction(NewFile(path, blank_line.join(moved) + document.newline), dict(edits))
 
 
-def _folder(subject: Subject) -> str:
-    return os.path.join(subject.bundle.directory, FOLDER)
+def _folder(skill: CheckedSkill) -> str:
+    return os.path.join(skill.bundle.directory, FOLDER)
 
 
 def _stem(heading: Heading) -> str:
@@ -159,10 +159,10 @@ def _stem(heading: Heading) -> str:
     return f"{stem}-section" if _DEVICES_OF_WINDOWS.fullmatch(stem) else stem
 
 
-def _free_stem(subject: Subject, heading: Heading, files: Files) -> str:
+def _free_stem(skill: CheckedSkill, heading: Heading, files: Files) -> str:
     def is_free(stem: str) -> bool:
-        is_bundled = subject.bundle.find_any_case(f"{FOLDER}/{stem}.md")
-        return not (is_bundled or files.exists(os.path.join(_folder(subject), f"{stem}.md")))
+        is_bundled = skill.bundle.find_any_case(f"{FOLDER}/{stem}.md")
+        return not (is_bundled or files.exists(os.path.join(_folder(skill), f"{stem}.md")))
 
     stem = _stem(heading)
     return next(filter(is_free, (f"{stem}-{n}" if n > 1 else stem for n in count(1))))

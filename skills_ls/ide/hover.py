@@ -9,7 +9,7 @@ from skills_ls.ide.compatibility import outlooks
 from skills_ls.ide.files import Files
 from skills_ls.ide.navigation import heading_span
 from skills_ls.ide.symbols import FieldKey, FieldValue, FileName, SkillName, Term, symbol_at
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.spec.fields import FIELDS, Field
 from skills_ls.syntax.placeholders import VARIABLES
 from skills_ls.text.edits import Span
@@ -69,18 +69,18 @@ def without_markup(ours: str) -> str:
     return ours.replace("`", "")
 
 
-def hover(subject: Subject, offset: int, files: Files, is_markdown: bool) -> Hover | None:
+def hover(checked: CheckedSkill, offset: int, files: Files, is_markdown: bool) -> Hover | None:
     page = _Page(is_markdown)
-    match symbol := symbol_at(subject, offset, files):
+    match symbol := symbol_at(checked, offset, files):
         case FieldKey(_, field) | FieldValue(_, field):
-            _field(page, subject, field, on_value=isinstance(symbol, FieldValue))
+            _field(page, checked, field, on_value=isinstance(symbol, FieldValue))
         case Term(_, name, meaning, key):
             page.title(name)
             page.ours(meaning)
-            if subject.kind == "skill":
+            if checked.kind == "skill":
                 page.ours(f"`{key}`: {support(FIELDS[key])}" if key else _placeholder_support(name))
         case FileName(_, path, anchor):
-            _file(page, subject, path, anchor, files)
+            _file(page, checked, path, anchor, files)
         case SkillName(_, skill):
             page.title(skill.name)
             page.excerpt(shorten(skill.summary.pitch, _PREVIEW_LENGTH))
@@ -116,8 +116,8 @@ def support(field: Field) -> str:
     return " ".join([*sentences, f"{'In' if field.in_spec else 'Not in'} the specification."])
 
 
-def _field(page: _Page, subject: Subject, field: Field, on_value: bool) -> None:
-    value = subject.document.field(field.key)
+def _field(page: _Page, skill: CheckedSkill, field: Field, on_value: bool) -> None:
+    value = skill.document.field(field.key)
     known = next((v for v in field.values if v.lower() == (value or "").lower()), None)
     if on_value and known:
         page.title(f"{field.key}: {known}")
@@ -125,27 +125,27 @@ def _field(page: _Page, subject: Subject, field: Field, on_value: bool) -> None:
         page.ours(support(field))
         return
     page.title(field.key)
-    if subject.kind != "skill":
+    if skill.kind != "skill":
         page.ours(field_help(field))
         return
     if value and field.key == "description":
         limit = field.max_length or 0
         excess = f", {len(value) - limit:,} too many" if len(value) > limit else ""
-        extra = ", followed by `when_to_use`" if subject.summary.when_to_use else ""
+        extra = ", followed by `when_to_use`" if skill.summary.when_to_use else ""
         page.ours(f"{len(value):,} of {limit:,} characters{excess}. The model sees this{extra}:")
-        page.excerpt(shorten(subject.summary.pitch, 2 * _PREVIEW_LENGTH))
+        page.excerpt(shorten(skill.summary.pitch, 2 * _PREVIEW_LENGTH))
     if field.key == "name":
         page.ours(f"{field.meaning} At most {field.max_length} characters.")
-        page.table([("Assistant", "Verdict", "Why"), *compatibility_rows(subject)])
+        page.table([("Assistant", "Verdict", "Why"), *compatibility_rows(skill)])
     else:
         page.ours(field_help(field))
 
 
-def compatibility_rows(subject: Subject) -> list[tuple[str, ...]]:
+def compatibility_rows(skill: CheckedSkill) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
-    for profile, prediction, absence in outlooks(subject):
+    for profile, prediction, absence in outlooks(skill):
         reasons = [reason.message for reason in prediction.reasons[:1]]
-        is_placed = subject.placement.root.scope != "library"
+        is_placed = skill.placement.root.scope != "library"
         reasons += [absence.message] if absence and is_placed else []
         is_missed = is_placed and absence and absence.certain and prediction.verdict == "loads"
         verdict = "not found" if is_missed else prediction.verdict
@@ -162,8 +162,8 @@ def _placeholder_support(name: str) -> str:
     return f"Filled in by {series(['skills-ls', *titles])}."
 
 
-def _file(page: _Page, subject: Subject, path: str, anchor: str, files: Files) -> None:
-    directory = subject.bundle.directory
+def _file(page: _Page, skill: CheckedSkill, path: str, anchor: str, files: Files) -> None:
+    directory = skill.bundle.directory
     shown = relative(path, directory)
     page.title(f"{shown}#{anchor}" if anchor else shown)
     # A link can name any file of the user's; only the skill's own are previewed.

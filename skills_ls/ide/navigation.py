@@ -2,7 +2,7 @@
 
 from skills_ls.ide.files import Files, Location
 from skills_ls.ide.symbols import FileName, SkillName, symbol_at, target_of
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.syntax.body import slug
 from skills_ls.syntax.document import Document, parse
 from skills_ls.text.edits import Span
@@ -11,8 +11,8 @@ from skills_ls.text.words import composed
 _MOST_LINKS = 1000
 
 
-def definition(subject: Subject, offset: int, files: Files) -> Location | None:
-    match symbol_at(subject, offset, files):
+def definition(checked: CheckedSkill, offset: int, files: Files) -> Location | None:
+    match symbol_at(checked, offset, files):
         case FileName(_, path, anchor):
             span = heading_span(files.text(path) or "", anchor) if anchor else None
             return Location(path, span or Span(0, 0))
@@ -22,11 +22,11 @@ def definition(subject: Subject, offset: int, files: Files) -> Location | None:
     return None
 
 
-def document_links(subject: Subject, files: Files) -> list[tuple[Span, str]]:
+def document_links(skill: CheckedSkill, files: Files) -> list[tuple[Span, str]]:
     links = []
-    for reference in subject.references[:_MOST_LINKS]:
+    for reference in skill.references[:_MOST_LINKS]:
         # A link can only open a file at its top; going to a heading is left to `definition`.
-        if reference.path and (path := target_of(subject, reference, files)):
+        if reference.path and (path := target_of(skill, reference, files)):
             links.append((reference.span, path))
     return links
 

@@ -16,8 +16,8 @@ from skills_ls.ide.pointers import owner_of, pointers
 from skills_ls.ide.respelling import respelt
 from skills_ls.ide.symbols import FileName, SkillName, symbol_at, whole_span
 from skills_ls.ide.usages import mentions, skill_at
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.index.subject import Subject
 from skills_ls.index.switches import switched_off
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.names import NAME_RULE, is_valid_name
@@ -44,45 +44,45 @@ class Renaming(NamedTuple):
     move: Move | None
 
 
-def renamable(subject: Subject, offset: int, files: Files) -> SkillName | FileName | None:
+def renamable(checked: CheckedSkill, offset: int, files: Files) -> SkillName | FileName | None:
     """The saved skill or the bundled file that the text at `offset` stands for."""
-    symbol = symbol_at(subject, offset, files)
+    symbol = symbol_at(checked, offset, files)
     if isinstance(symbol, FileName):
-        return _renamable_file(subject, symbol)
-    skill = skill_at(subject, offset, files)
-    span = symbol.span if isinstance(symbol, SkillName) else name_span(subject.document)
+        return _renamable_file(checked, symbol)
+    skill = skill_at(checked, offset, files)
+    span = symbol.span if isinstance(symbol, SkillName) else name_span(checked.document)
     if skill is None and span and span.touches(offset):
         raise CannotRename(_UNSAVED)
     if skill is None or span is None:
         return None
-    _check_own(subject.snapshot, skill)
+    _check_own(checked.snapshot, skill)
     return SkillName(span, skill)
 
 
-def rename(subject: Subject, offset: int, name: str, files: Files) -> Renaming:
-    match renamable(subject, offset, files):
+def rename(checked: CheckedSkill, offset: int, name: str, files: Files) -> Renaming:
+    match renamable(checked, offset, files):
         case SkillName(_, skill):
-            if restriction := _lifted_by(name.strip(), skill, subject):
+            if restriction := _lifted_by(name.strip(), skill, checked):
                 raise CannotRename(
                     f"{restriction} restricts `{skill.name}` by name. Add the new name there first."
                 )
-            return _rename_skill(subject.snapshot, skill, name, files)
+            return _rename_skill(checked.snapshot, skill, name, files)
         case FileName(span, path):
-            is_link = any(found.is_link and found.span == span for found in subject.references)
-            return _rename_file(subject, path, unquote(name) if is_link else name, files)
+            is_link = any(found.is_link and found.span == span for found in checked.references)
+            return _rename_file(checked, path, unquote(name) if is_link else name, files)
         case None:
             raise CannotRename(
                 "Put the cursor on a skill's `name`, a mention of one, or a bundled file's path."
             )
 
 
-def _lifted_by(name: str, skill: Skill, subject: Subject) -> str | None:
+def _lifted_by(name: str, skill: Skill, checked: CheckedSkill) -> str | None:
     """What restricts the skill, but would not under the new name."""
-    if setting := _setting_lifted_by(name, skill, subject.snapshot):
+    if setting := _setting_lifted_by(name, skill, checked.snapshot):
         return setting
-    own = subject.identity == skill.identity
+    own = checked.identity == skill.identity
     for profile in PROFILES.values() if own else ():
-        if switched_off(subject, profile) and not switched_off(subject, profile, renamed=name):
+        if switched_off(checked, profile) and not switched_off(checked, profile, renamed=name):
             return f"A setting of {profile.in_sentence}"
     return None
 
@@ -97,16 +97,16 @@ def _setting_lifted_by(name: str, skill: Skill, snapshot: Snapshot) -> str | Non
     return None
 
 
-def _renamable_file(subject: Subject, symbol: FileName) -> FileName | None:
-    span = next(found.span for found in subject.references if whole_span(found) == symbol.span)
-    directory = subject.bundle.directory
-    if symbol.path in (directory, subject.placement.location):
+def _renamable_file(checked: CheckedSkill, symbol: FileName) -> FileName | None:
+    span = next(found.span for found in checked.references if whole_span(found) == symbol.span)
+    directory = checked.bundle.directory
+    if symbol.path in (directory, checked.placement.location):
         return None
     if not is_within(symbol.path, directory):
         raise CannotRename("Only a file in this skill's folder can be renamed from here.")
-    if (skill := subject.snapshot.at(subject.identity)) is None:
+    if (skill := checked.snapshot.at(checked.identity)) is None:
         raise CannotRename(_UNSAVED)
-    _check_own(subject.snapshot, skill)
+    _check_own(checked.snapshot, skill)
     return symbol._replace(span=span)
 
 
@@ -119,9 +119,9 @@ def _check_own(snapshot: Snapshot, skill: Skill) -> None:
         raise CannotRename("The scan stopped at its limit, so some mentions could be missed.")
 
 
-def _rename_file(subject: Subject, old: str, written: str, files: Files) -> Renaming:
+def _rename_file(skill: CheckedSkill, old: str, written: str, files: Files) -> Renaming:
     """`written` is the new path from the skill's folder."""
-    directory, written = subject.bundle.directory, composed(written.strip())
+    directory, written = skill.bundle.directory, composed(written.strip())
     if not written.isprintable() or (sign := _NOT_IN_A_FILE_NAME.search(written)):
         what = f"`{sign[0]}`" if written.isprintable() and sign else "hidden characters"
         raise CannotRename(f"A path with {what} does not work on every system.")
@@ -131,18 +131,18 @@ def _rename_file(subject: Subject, old: str, written: str, files: Files) -> Rena
     for path in (old, new):
         if not is_within(files.real_path(os.path.dirname(path)), directory):
             raise CannotRename("Give a path inside the skill's folder, with no link on the way.")
-    if files.exists(new) and not _is_same_entry(old, new, subject):
+    if files.exists(new) and not _is_same_entry(old, new, skill):
         raise CannotRename(f"`{relative(new, directory)}` already exists.")
-    is_below_a_file = any(f"{written}/".startswith(f"{file}/") for file in subject.bundle.files)
+    is_below_a_file = any(f"{written}/".startswith(f"{file}/") for file in skill.bundle.files)
     if is_within(new, old) or is_below_a_file:
         raise CannotRename(f"`{written}` would lie inside a file, or inside itself.")
     move = Move(old, new)
-    return Renaming(_merged(_path_edits(subject.snapshot, files, old, [move])), move)
+    return Renaming(_merged(_path_edits(skill.snapshot, files, old, [move])), move)
 
 
-def _is_same_entry(old: str, new: str, subject: Subject) -> bool:
+def _is_same_entry(old: str, new: str, skill: CheckedSkill) -> bool:
     """On macOS and Windows, a file also exists under its name in another letter case."""
-    is_listed = subject.bundle.find(relative(new, subject.bundle.directory))
+    is_listed = skill.bundle.find(relative(new, skill.bundle.directory))
     return old.casefold() == new.casefold() and not is_listed
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from skills_ls.ide.files import Files
 from skills_ls.ide.skill_names import SkillNames, argument_names, own_name
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill
-from skills_ls.index.subject import Subject
 from skills_ls.spec.fields import Field
 from skills_ls.spec.hooks import EVENTS, HOOK_KEYS
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
@@ -51,22 +51,22 @@ class SkillName(NamedTuple):
 Symbol = FieldKey | FieldValue | Term | FileName | SkillName
 
 
-def symbol_at(subject: Subject, offset: int, files: Files) -> Symbol | None:
-    document = subject.document
+def symbol_at(skill: CheckedSkill, offset: int, files: Files) -> Symbol | None:
+    document = skill.document
     if offset < document.body_span.start:
         entries = document.frontmatter.entries if document.frontmatter else ()
         entry = next((entry for entry in entries if entry.span.touches(offset)), None)
-        mention = _mention_at(subject, offset, files)
-        return mention or (entry and _in_entry(subject, entry, offset))
-    for reference in subject.references:
+        mention = _mention_at(skill, offset, files)
+        return mention or (entry and _in_entry(skill, entry, offset))
+    for reference in skill.references:
         span = whole_span(reference)
-        if span.touches(offset) and (path := target_of(subject, reference, files)):
+        if span.touches(offset) and (path := target_of(skill, reference, files)):
             return FileName(span, path, reference.anchor)
     line = document.lines.span_at(offset)
     for found in find_placeholders(document.text, line, argument_names(document)):
         if found.span.touches(offset) and not (found.escaped or found.look_alike):
             return Term(found.span, found.text, placeholder_meaning(found.text, found.position))
-    return _mention_at(subject, offset, files)
+    return _mention_at(skill, offset, files)
 
 
 def whole_span(reference: PathReference) -> Span:
@@ -74,11 +74,11 @@ def whole_span(reference: PathReference) -> Span:
     return Span(reference.span.start, (reference.anchor_span or reference.span).end)
 
 
-def target_of(subject: Subject, reference: PathReference, files: Files) -> str | None:
+def target_of(skill: CheckedSkill, reference: PathReference, files: Files) -> str | None:
     """The existing file or folder that a reference means."""
     if not reference.path:
-        return subject.placement.location
-    bundle = subject.bundle
+        return skill.placement.location
+    bundle = skill.bundle
     spelt = bundle.find_any_case(reference.path)
     path = os.path.normpath(os.path.join(bundle.directory, spelt or reference.path))
     return path if spelt or (not bundle.knows(reference.path) and files.exists(path)) else None
@@ -93,9 +93,9 @@ def placeholder_meaning(text: str, position: int = 0) -> str:
     return VARIABLES.get(text, f"Argument {position + 1} of the invocation.")
 
 
-def _mention_at(subject: Subject, offset: int, files: Files) -> SkillName | None:
-    document = subject.document
-    names = SkillNames(subject.snapshot, files, subject.identity, document)
+def _mention_at(checked: CheckedSkill, offset: int, files: Files) -> SkillName | None:
+    document = checked.document
+    names = SkillNames(checked.snapshot, files, checked.identity, document)
     for mention in names.mentions(document.lines.span_at(offset)):
         is_here = mention.span.start - len(mention.sign) <= offset <= mention.span.end
         if is_here and (skill := names.skill(mention.name)):
@@ -103,8 +103,8 @@ def _mention_at(subject: Subject, offset: int, files: Files) -> SkillName | None
     return None
 
 
-def _in_entry(subject: Subject, entry: Entry, offset: int) -> Symbol | None:
-    document, fields = subject.document, subject.fields
+def _in_entry(skill: CheckedSkill, entry: Entry, offset: int) -> Symbol | None:
+    document, fields = skill.document, skill.fields
     if (field := fields.get(entry.name) or fields.get(entry.name.lower())) is None:
         return None
     if entry.key.span.touches(offset):

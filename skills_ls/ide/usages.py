@@ -15,21 +15,23 @@ from skills_ls.ide.symbols import (
     SkillName,
     symbol_at,
 )
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.index.subject import Subject
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import composed
 
 
-def references(subject: Subject, offset: int, files: Files, declaration: bool) -> list[Location]:
-    snapshot = subject.snapshot
-    symbol = symbol_at(subject, offset, files)
+def references(
+    checked: CheckedSkill, offset: int, files: Files, declaration: bool
+) -> list[Location]:
+    snapshot = checked.snapshot
+    symbol = symbol_at(checked, offset, files)
     if isinstance(symbol, FileName):
         found = pointers(snapshot, files, symbol.path)
         return [Location(p.file, p.reference.span) for p in found if p.target == symbol.path]
-    if (skill := skill_at(subject, offset, files)) is None:
+    if (skill := skill_at(checked, offset, files)) is None:
         return []
     directory, location = skill.placement.directory, skill.placement.location
     own = name_span(parse(files.text(location) or "")) if declaration else None
@@ -41,13 +43,13 @@ def references(subject: Subject, offset: int, files: Files, declaration: bool) -
     return [*([Location(location, own)] if own else []), *mentions(snapshot, files, skill), *links]
 
 
-def skill_at(subject: Subject, offset: int, files: Files) -> Skill | None:
+def skill_at(checked: CheckedSkill, offset: int, files: Files) -> Skill | None:
     """The saved skill that the `name` or the mention at `offset` stands for."""
-    match symbol_at(subject, offset, files):
+    match symbol_at(checked, offset, files):
         case SkillName(_, skill):
             return skill
         case FieldKey(_, field) | FieldValue(_, field) if field.key == "name":
-            return subject.snapshot.at(subject.identity)
+            return checked.snapshot.at(checked.identity)
     return None
 
 

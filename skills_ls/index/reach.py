@@ -2,23 +2,23 @@
 
 from skills_ls.assistants import Place, Profile, Reason, clash_key, overlooks, winners
 from skills_ls.assistants.causes import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill
-from skills_ls.index.subject import Subject
 from skills_ls.index.switches import switched_off
 
 _MOST_NAMESAKES = 20
 
 
-def absence(subject: Subject, profile: Profile) -> Reason | None:
+def absence(skill: CheckedSkill, profile: Profile) -> Reason | None:
     """Why the assistant does not use this copy of the skill; None if it may."""
-    if profile in subject.publications:
-        return switched_off(subject, profile)
-    own = next((place for place in subject.places if not overlooks(profile, place)), None)
+    if profile in skill.publications:
+        return switched_off(skill, profile)
+    own = next((place for place in skill.places if not overlooks(profile, place)), None)
     if own is None:
-        return overlooks(profile, subject.places[0])
-    if reason := switched_off(subject, profile):
+        return overlooks(profile, skill.places[0])
+    if reason := switched_off(skill, profile):
         return reason
-    copies = [] if profile.search.anywhere else _other_copies(subject, profile, own)
+    copies = [] if profile.search.anywhere else _other_copies(skill, profile, own)
     kept = winners(profile, [own, *(place for _, place in copies)])
     if kept is None or 0 in kept:
         return None
@@ -27,14 +27,14 @@ def absence(subject: Subject, profile: Profile) -> Reason | None:
     return Reason(Cause.SHADOWED, "dropped", f"it uses {winner} instead", remedy)
 
 
-def _other_copies(subject: Subject, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:
-    key, folder = clash_key(profile, subject.name, own), subject.placement.root.folder
-    lookups = subject.lookups
+def _other_copies(checked: CheckedSkill, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:
+    key, folder = clash_key(profile, checked.name, own), checked.placement.root.folder
+    lookups = checked.lookups
     namesakes = lookups.in_folder_named if profile.search.clash_by_folder else lookups.named
     copies = []
     for skill in namesakes(key)[:_MOST_NAMESAKES]:
         root = skill.placement.root
-        if skill.identity == subject.identity or skill.status == "invalid" or root.kind != "skill":
+        if skill.identity == checked.identity or skill.status == "invalid" or root.kind != "skill":
             continue
         # An assistant is started in one workspace folder, and sees no other.
         near = (p for p in skill.placements if not folder or p.root.folder in (None, folder))

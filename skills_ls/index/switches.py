@@ -6,20 +6,22 @@ from functools import lru_cache
 
 from skills_ls.assistants import Cause, Profile, Reason
 from skills_ls.assistants.switches import Switched
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.spec.limits import SKILL_FILE
 
 
-def switched_off(subject: Subject, profile: Profile, renamed: str | None = None) -> Reason | None:
+def switched_off(
+    checked: CheckedSkill, profile: Profile, renamed: str | None = None
+) -> Reason | None:
     """With `renamed`, as if the skill and its folder had that name."""
     if (switch := profile.switch) is None:
         return None
-    lookups, placement = subject.lookups, subject.placement
+    lookups, placement = checked.lookups, checked.placement
     project = lookups.workspace_folder(placement.directory) or lookups.workspace_folder(None)
     files = {f"~/{label}": lookups.user_path(label) for label in switch.user_files}
     for label in switch.project_files if project else ():
         files[label] = os.path.join(project or "", os.path.normpath(label))
-    skill = Switched(subject.name, placement.folder_name, subject.identity)
+    skill = Switched(checked.name, placement.folder_name, checked.identity)
     if renamed:
         moved = os.path.join(os.path.dirname(placement.directory), renamed, SKILL_FILE)
         skill = Switched(renamed, renamed, moved)

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from lsprotocol import types
 
-from skills_ls.index.subject import CheckedFile, Subject
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.lsp import moving
 from skills_ls.lsp.convert import to_diagnostic, to_offset, to_workspace_edit
 from skills_ls.lsp.session import Session
@@ -82,7 +82,7 @@ def _quick_fixes(
     ]
     fixable = [*here, *also_here][:_MOST_FINDINGS]
     offers = [(found, fix) for found in fixable for fix in found.finding.fixes]
-    if isinstance(file, Subject):
+    if isinstance(file, CheckedSkill):
         offers += [(found, fix) for found in here[:3] for fix in suppression_fixes(file, found)]
     can_prefer = ls.client.can("text_document.code_action.is_preferred_support")
     seen = set[Fix]()
@@ -96,7 +96,7 @@ def _quick_fixes(
 
 def _fix_all(buffer: Buffer, file: CheckedFile) -> Fix | None:
     """As one edit over the changed part, which leaves the cursor and marks elsewhere alone."""
-    old, new = file.document.text, fix_all(file).subject.document.text
+    old, new = file.document.text, fix_all(file).file.document.text
     if buffer.hides_bom:
         new = BOM + new.removeprefix(BOM)
     if old == new:

@@ -19,9 +19,9 @@ from skills_ls.lsp.convert import to_diagnostic
 from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
 from skills_ls.service.buffers import editor_reader
+from skills_ls.service.checked_files import companions, new_lookups, open_file
 from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.selection import other_files, own_skills
-from skills_ls.service.subjects import companions, new_lookups, open_file
 
 PathTest = Callable[[str], bool]
 

@@ -16,13 +16,13 @@ from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
+from skills_ls.service.checked_files import cost_of
 from skills_ls.service.compat import Compat
 from skills_ls.service.file_kind import KindOf
 from skills_ls.service.new_skill import CheckNewSkill
 from skills_ls.service.operations import OPERATIONS
 from skills_ls.service.preview_page import PreviewPage
 from skills_ls.service.request import InvalidParams, Request
-from skills_ls.service.subjects import cost_of
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within
@@ -67,13 +67,15 @@ def _open_file(ls: Session, given: object) -> Buffer:
 
 
 def _show_compat(ls: Session, buffer: Buffer) -> None:
-    rows = compatibility_rows(ls.subject(buffer))
+    rows = compatibility_rows(ls.checked_skill(buffer))
     lines = (f"{title}: {verdict}{f' ({why})' if why else ''}" for title, verdict, why in rows)
     ls.say("\n".join(map(printable, lines)))
 
 
 def _show_cost(ls: Session, buffer: Buffer) -> None:
-    ls.say(f"{cost_of(ls.subject(buffer))}. These are estimates; the catalog is in every prompt.")
+    ls.say(
+        f"{cost_of(ls.checked_skill(buffer))}. These are estimates; the catalog is in every prompt."
+    )
 
 
 async def _show_audit(ls: Session, buffer: Buffer) -> None:
@@ -102,7 +104,9 @@ def _remove_byte_order_mark(_: Session, buffer: Buffer) -> None:
 def _make_executable(ls: Session, given: object) -> None:
     """For whoever may read it, as `chmod +x` does."""
     path = os.path.realpath(Compat.from_json(given).location or os.sep)
-    folders = (ls.subject(each).bundle.directory for each in ls.buffers.values() if each.is_skill)
+    folders = (
+        ls.checked_skill(each).bundle.directory for each in ls.buffers.values() if each.is_skill
+    )
     if not (os.path.isfile(path) and any(is_within(path, folder) for folder in folders)):
         raise RequestFailed("Only a file inside an open skill's folder is made executable.")
     try:

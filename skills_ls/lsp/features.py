@@ -6,11 +6,11 @@ from skills_ls.ide import completion, cost, data_files, navigation, outline
 from skills_ls.ide.compatibility import headline
 from skills_ls.ide.files import Location
 from skills_ls.ide.hover import hover, without_markup
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri
 from skills_ls.lsp.session import Session
 from skills_ls.service.buffers import Buffer
-from skills_ls.service.subjects import cost_of
+from skills_ls.service.checked_files import cost_of
 from skills_ls.text.edits import Span
 
 _Kind = types.CompletionItemKind
@@ -34,7 +34,7 @@ def on_completion(
     offset, file = to_offset(ls.client, buffer.lines, params.position), ls.checked_file(buffer)
     if file is None:
         return None
-    if not isinstance(file, Subject):
+    if not isinstance(file, CheckedSkill):
         found = data_files.complete(file, offset)
     elif params.context and params.context.trigger_character == '"':  # a trigger meant for JSON
         return None
@@ -74,7 +74,7 @@ def on_hover(ls: Session, buffer: Buffer, params: types.HoverParams) -> types.Ho
     markup = _markup(ls, "text_document.hover.content_format")
     offset = to_offset(ls.client, buffer.lines, params.position)
     file, is_markdown = ls.checked_file(buffer), markup == types.MarkupKind.Markdown
-    if isinstance(file, Subject):
+    if isinstance(file, CheckedSkill):
         found = hover(file, offset, ls.files(), is_markdown)
     else:
         found = data_files.hover(file, offset, is_markdown) if file else None
@@ -89,7 +89,7 @@ def on_definition(
 ) -> list[types.Location] | None:
     offset, files = to_offset(ls.client, buffer.lines, params.position), ls.files()
     file = ls.checked_file(buffer)
-    found = navigation.definition(file, offset, files) if isinstance(file, Subject) else None
+    found = navigation.definition(file, offset, files) if isinstance(file, CheckedSkill) else None
     return to_locations(ls.client, files, [found]) if found else None
 
 
@@ -97,7 +97,7 @@ def on_document_link(ls: Session, buffer: Buffer, _: object) -> list[types.Docum
     files = ls.files()
     return [
         types.DocumentLink(to_range(ls.client, buffer.lines, span), to_uri(ls.client, files, path))
-        for span, path in navigation.document_links(ls.subject(buffer), files)
+        for span, path in navigation.document_links(ls.checked_skill(buffer), files)
     ]
 
 
@@ -134,14 +134,14 @@ def on_folding_range(ls: Session, buffer: Buffer, _: object) -> list[types.Foldi
 async def on_code_lens(ls: Session, buffer: Buffer, _: object) -> list[types.CodeLens]:
     await ls.settled()  # the targets and the other skills decide what a lens says
     buffer = ls.buffers.get(buffer.uri, buffer)
-    subject = ls.subject(buffer)
+    skill = ls.checked_skill(buffer)
     if not buffer.text.strip():
         return []
     top = to_range(ls.client, buffer.lines, Span(0, 0))
     arguments = [{"location": buffer.path}]
     titles = {
-        "skillsLs.showCompat": headline(subject),
-        "skillsLs.showCost": cost_of(subject),
+        "skillsLs.showCompat": headline(skill),
+        "skillsLs.showCost": cost_of(skill),
         "skillsLs.showAudit": "What it can do",
         "skillsLs.showPreview": "Preview",
     }

@@ -17,13 +17,13 @@ _MOST_OFFERS = 3
 
 
 async def move_largest(ls: Session, buffer: Buffer, kind: str) -> list[types.CodeAction]:
-    subject, files = ls.subject(buffer), ls.files()
+    skill, files = ls.checked_skill(buffer), ls.files()
     largest: list[Section] = []
     for section in sorted(
         movable_sections(buffer.document), key=lambda s: s.span.start - s.span.end
     ):
         is_part = any(taken.span.touches(section.span.start) for taken in largest)
-        if len(largest) < _MOST_OFFERS and not is_part and not obstacle(subject, section, files):
+        if len(largest) < _MOST_OFFERS and not is_part and not obstacle(skill, section, files):
             largest.append(section)
     return await _moves(ls, buffer, largest, kind)
 
@@ -34,7 +34,7 @@ async def move_at(
     """The section whose heading is on the first line or, if the user asks, the innermost there."""
     sections = movable_sections(buffer.document)
     here = [s for s in sections if (s.span if is_asked else s.heading.span).touches(lines.start)]
-    if here and (reason := obstacle(ls.subject(buffer), here[-1], ls.files())):
+    if here and (reason := obstacle(ls.checked_skill(buffer), here[-1], ls.files())):
         if not ls.client.can("text_document.code_action.disabled_support"):
             return []
         disabled = types.CodeActionDisabled(printable(reason))
@@ -49,15 +49,15 @@ async def _moves(
         return []
     await ls.settled()
     snapshot = ls.skills.snapshot
-    subject, files = buffer.subject(snapshot), await ls.files_to_edit(snapshot)
-    if files.text(subject.identity) != buffer.document.text:
+    skill, files = buffer.checked_skill(snapshot), await ls.files_to_edit(snapshot)
+    if files.text(skill.identity) != buffer.document.text:
         return []  # the user has typed on
 
     def plan() -> list[types.CodeAction]:
-        incoming = list(pointers(snapshot, files, subject.identity))
+        incoming = list(pointers(snapshot, files, skill.identity))
         actions = []
         for section in sections:
-            file, edits = extract(subject, section, files, incoming)
+            file, edits = extract(skill, section, files, incoming)
             if edit := to_workspace_edit(ls.client, files, edits, [file]):
                 actions.append(_applying(ls, _title(section), kind, edit))
         return actions

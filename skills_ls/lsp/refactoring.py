@@ -6,7 +6,7 @@ from functools import partial
 from lsprotocol import types
 
 from skills_ls.ide import rename, usages
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.lsp.client import own_path
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_workspace_edit
 from skills_ls.lsp.protocol import RequestFailed
@@ -28,11 +28,11 @@ async def on_references(
 ) -> list[types.Location]:
     await ls.settled()
     files = await ls.files_to_edit(ls.skills.snapshot)
-    subject = buffer.subject(files.edited_snapshot())
+    skill = buffer.checked_skill(files.edited_snapshot())
     offset = to_offset(ls.client, buffer.lines, params.position)
 
     def search() -> list[types.Location]:
-        found = usages.references(subject, offset, files, params.context.include_declaration)
+        found = usages.references(skill, offset, files, params.context.include_declaration)
         return to_locations(ls.client, files, found)
 
     return await ls.off_loop(search, slow=True)
@@ -41,19 +41,19 @@ async def on_references(
 async def on_prepare_rename(
     ls: Session, buffer: Buffer, params: types.PrepareRenameParams
 ) -> types.Range | None:
-    subject, files = await _as_edited(ls, buffer)
+    skill, files = await _as_edited(ls, buffer)
     offset = to_offset(ls.client, buffer.lines, params.position)
     try:
-        found = rename.renamable(subject, offset, files)
+        found = rename.renamable(skill, offset, files)
     except rename.CannotRename as error:
         raise _failure(error) from None
     return found and to_range(ls.client, buffer.lines, found.span)
 
 
 async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> types.WorkspaceEdit:
-    subject, files = await _as_edited(ls, buffer)
+    skill, files = await _as_edited(ls, buffer)
     offset = to_offset(ls.client, buffer.lines, params.position)
-    plan = partial(rename.rename, subject, offset, params.new_name, files)
+    plan = partial(rename.rename, skill, offset, params.new_name, files)
     try:
         edits, move = await ls.off_loop(plan, slow=True)
     except rename.CannotRename as error:
@@ -84,12 +84,12 @@ async def on_will_rename_files(
     return edit
 
 
-async def _as_edited(ls: Session, buffer: Buffer) -> tuple[Subject, EditorFiles]:
+async def _as_edited(ls: Session, buffer: Buffer) -> tuple[CheckedSkill, EditorFiles]:
     """The skill among the files as they are now: one made or moved a moment ago must count."""
     await ls.settled()
     files = await ls.files_to_edit(await ls.off_loop(ls.skills.refresh, slow=True))
     current = replace(buffer, disk=look_on_disk(buffer.path))
-    return current.subject(files.edited_snapshot()), files
+    return current.checked_skill(files.edited_snapshot()), files
 
 
 def _has_been_followed(ls: Session, moves: list[Move]) -> bool:

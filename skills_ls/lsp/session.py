@@ -12,8 +12,8 @@ from pygls.exceptions import JsonRpcException
 from skills_ls import __version__
 from skills_ls.disk.plan import Inputs
 from skills_ls.ide.files import SEARCHED_SUFFIXES
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.lsp.client import Client, own_path
 from skills_ls.lsp.protocol import Protocol, RequestFailed, Server, lenient_converter
 from skills_ls.service.buffers import Buffer
@@ -61,9 +61,9 @@ class Session(Server):
         buffer = self.buffers.get(uri)
         return buffer if buffer and buffer.is_skill else None
 
-    def subject(self, buffer: Buffer) -> Subject:
+    def checked_skill(self, buffer: Buffer) -> CheckedSkill:
         """Never waits for the scan."""
-        return buffer.subject(self.snapshot or self.skills.snapshot)
+        return buffer.checked_skill(self.snapshot or self.skills.snapshot)
 
     def checked_file(self, buffer: Buffer) -> CheckedFile | None:
         return buffer.checked_file(self.snapshot or self.skills.snapshot)

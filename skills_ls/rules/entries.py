@@ -2,7 +2,7 @@
 
 import re
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Entry, Mapping, Scalar
 from skills_ls.text.edits import Edit, Span, insert
@@ -15,9 +15,9 @@ _BLANKS = " \t\r\n"
 _KEY_BELOW = re.compile(r"\s*+[a-z][\w-]*+:\s")
 
 
-def parsed(subject: Subject) -> Frontmatter | None:
+def parsed(skill: CheckedSkill) -> Frontmatter | None:
     """The frontmatter, if all of it could be read. Rules about fields are silent otherwise."""
-    frontmatter = subject.document.frontmatter
+    frontmatter = skill.document.frontmatter
     if frontmatter and frontmatter.fences.closing and not frontmatter.error:
         return frontmatter if frontmatter.entries or not is_opened_twice(frontmatter) else None
     return None
@@ -29,17 +29,17 @@ def is_opened_twice(frontmatter: Frontmatter) -> bool:
     return bool(closing and not content.of(text).strip() and _KEY_BELOW.match(text, closing.end))
 
 
-def text_field(subject: Subject, key: str) -> tuple[Entry, str] | None:
+def text_field(skill: CheckedSkill, key: str) -> tuple[Entry, str] | None:
     """A field that holds text, and that text without surrounding blanks."""
-    frontmatter = parsed(subject)
+    frontmatter = parsed(skill)
     entry = frontmatter.get(key) if frontmatter else None
     text = frontmatter.text(key) if frontmatter and entry else None
     return (entry, text.strip(_BLANKS)) if entry and text and not text.isspace() else None
 
 
-def heading_span(subject: Subject) -> Span:
+def heading_span(skill: CheckedSkill) -> Span:
     """Where to report something about the skill as a whole."""
-    document = subject.document
+    document = skill.document
     if frontmatter := document.frontmatter:
         entry = frontmatter.get("name")
         return value_span(document.text, entry) if entry else frontmatter.fences.opening

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Generic, NamedTuple
 
 from skills_ls.assistants import PROFILES
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.rule import Diagnostic, File
 from skills_ls.rules.runner import check
 from skills_ls.syntax.document import parse
@@ -15,49 +15,53 @@ _PASSES = 20
 
 
 class Fixed(NamedTuple, Generic[File]):
-    subject: File
+    file: File
     remaining: list[Diagnostic]
     applied: int
 
 
-def fix_all(subject: File, unsafe: bool = False) -> Fixed[File]:
+def fix_all(file: File, unsafe: bool = False) -> Fixed[File]:
     """`unsafe` also takes each finding's first quick fix, unless that moves or creates a file."""
-    fixed = _fix(subject, unsafe, careful=False)
+    fixed = _fix(file, unsafe, careful=False)
     # Mending a fence can show a loader a worse fault behind it. Such a fix waits for the author.
-    if fixed.applied and not unsafe and _is_loss(subject, fixed.subject):
-        return _fix(subject, unsafe, careful=True)
+    if fixed.applied and not unsafe and _is_loss(file, fixed.file):
+        return _fix(file, unsafe, careful=True)
     return fixed
 
 
-def _fix(subject: File, unsafe: bool, careful: bool) -> Fixed[File]:
-    diagnostics, applied = check(subject), 0
+def _fix(file: File, unsafe: bool, careful: bool) -> Fixed[File]:
+    diagnostics, applied = check(file), 0
     # Text that stands in for bytes we could not decode must never be written back.
-    for _ in range(0 if subject.document.fault else _PASSES):
+    for _ in range(0 if file.document.fault else _PASSES):
         if careful:
-            diagnostics = [_without_losing_fixes(subject, found) for found in diagnostics]
+            diagnostics = [_without_losing_fixes(file, found) for found in diagnostics]
         # Two fixes that are harmless alone may not be so together.
         taken = [found for found in diagnostics if found.fixable][:1] if careful else diagnostics
         edits, count = _compatible_edits(taken, unsafe)
         if not edits:
             break
-        subject = _edited(subject, edits)
-        diagnostics, applied = check(subject), applied + count
-    return Fixed(subject, diagnostics, applied)
+        file = _edited(file, edits)
+        diagnostics, applied = check(file), applied + count
+    return Fixed(file, diagnostics, applied)
 
 
-def _edited(subject: File, edits: Iterable[Edit]) -> File:
-    return replace(subject, document=parse(apply_edits(subject.document.text, edits)))
+def _edited(file: File, edits: Iterable[Edit]) -> File:
+    return replace(file, document=parse(apply_edits(file.document.text, edits)))
 
 
-def _without_losing_fixes(subject: File, found: Diagnostic) -> Diagnostic:
+def _without_losing_fixes(file: File, found: Diagnostic) -> Diagnostic:
     fixes = found.finding.fixes
-    kept = (f for f in fixes if not (f.safe and _is_loss(subject, _edited(subject, f.edits))))
+    kept = (f for f in fixes if not (f.safe and _is_loss(file, _edited(file, f.edits))))
     return found._replace(finding=found.finding._replace(fixes=tuple(kept)))
 
 
 def _is_loss(before: File, after: File) -> bool:
     """Whether a measured assistant would newly drop the skill."""
-    if not (isinstance(before, Subject) and isinstance(after, Subject) and before.kind == "skill"):
+    if not (
+        isinstance(before, CheckedSkill)
+        and isinstance(after, CheckedSkill)
+        and before.kind == "skill"
+    ):
         return False
     return any(
         after.prediction(profile).verdict == "dropped" != before.prediction(profile).verdict

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.registry import all_rules
 from skills_ls.rules.rule import Finding
 from skills_ls.spec.file_names import is_markdown

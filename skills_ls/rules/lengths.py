@@ -2,7 +2,7 @@
 
 from skills_ls.assistants import PROFILES, Cause
 from skills_ls.config.settings import Severity
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.rule import Finding
 from skills_ls.rules.targets import blaming, effects, sentence, who
@@ -10,31 +10,31 @@ from skills_ls.syntax.nodes import Entry, Scalar
 from skills_ls.text.edits import Span
 
 
-def refused_upload(subject: Subject, key: str, limit: int, *causes: Cause) -> list[Finding]:
+def refused_upload(skill: CheckedSkill, key: str, limit: int, *causes: Cause) -> list[Finding]:
     """It names the targets that drop the skill for one of the `causes` too."""
-    field = text_field(subject, key)
-    if not field or not (finding := too_long(subject, *field, limit)):
+    field = text_field(skill, key)
+    if not field or not (finding := too_long(skill, *field, limit)):
         return []
     uploads = [profile.in_sentence for profile in PROFILES.values() if profile.role == "upload"]
     found = (
-        effect for effect in effects(subject, blaming(*causes)) if effect.reason.effect == "dropped"
+        effect for effect in effects(skill, blaming(*causes)) if effect.reason.effect == "dropped"
     )
     dropping = [profile for profile, _ in found if profile.role == "assistant"]
     outcome = who(uploads, "refuses", "refuse")
     if dropping:
         outcome = f"{who([p.in_sentence for p in dropping], 'drops', 'drop')} and {outcome}"
-    is_mild = subject.is_for_its_plugin_alone and all(map(subject.is_guest, dropping))
+    is_mild = skill.is_for_its_plugin_alone and all(map(skill.is_guest, dropping))
     message = f"{outcome} this skill: {finding.message}"
     severity: Severity | None = "info" if is_mild else None
     return [finding._replace(message=sentence(message), severity=severity)]
 
 
-def too_long(subject: Subject, entry: Entry, value: str, limit: int) -> Finding | None:
+def too_long(skill: CheckedSkill, entry: Entry, value: str, limit: int) -> Finding | None:
     """The cause, marking the excess."""
     if len(value) <= limit:
         return None
     cause = f"`{entry.name}` is {len(value):,} characters long, and the limit is {limit:,}"
-    return Finding(_excess(subject.document.text, entry, value[limit:]), cause)
+    return Finding(_excess(skill.document.text, entry, value[limit:]), cause)
 
 
 def _excess(text: str, entry: Entry, excess: str) -> Span:

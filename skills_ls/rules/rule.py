@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from skills_ls.config.settings import Severity
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import FileKind
-from skills_ls.index.subject import CheckedFile
 from skills_ls.text.edits import Fix, Span
 
 File = TypeVar("File", bound=CheckedFile)

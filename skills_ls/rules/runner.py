@@ -1,6 +1,6 @@
 """Runs the rules on one file."""
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.ignore_comments import read_suppressions
 from skills_ls.rules.registry import rules_for
 from skills_ls.rules.rule import Diagnostic, Finding

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import parsed
 from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.nodes import Entry
@@ -15,16 +15,16 @@ _OTHER_WORDS = frozenset({"content", "contexts", "versions", "licenses", "licens
 _RUN_ON = re.compile(r"(?P<field>[\w-]++)(?P<sign>:|\s*+[=\uff1a]\s*+| ++)(?=\S)")
 
 
-def misspelt_keys(subject: Subject) -> Iterator[tuple[Entry, str]]:
+def misspelt_keys(skill: CheckedSkill) -> Iterator[tuple[Entry, str]]:
     """Each top-level entry whose key was meant for a field that is not there, with that field."""
-    if not (frontmatter := parsed(subject)):
+    if not (frontmatter := parsed(skill)):
         return
     taken = None
     for entry in frontmatter.entries:
-        if entry.name in subject.fields or entry.name in subject.settings.known_fields:
+        if entry.name in skill.fields or entry.name in skill.settings.known_fields:
             continue
-        run_on = run_on_field(entry.name, subject.fields)
-        if field := run_on["field"] if run_on else _field_meant(entry.name, tuple(subject.fields)):
+        run_on = run_on_field(entry.name, skill.fields)
+        if field := run_on["field"] if run_on else _field_meant(entry.name, tuple(skill.fields)):
             taken = taken or {other.name for other in frontmatter.entries}
             if field not in taken:
                 taken.add(field)
@@ -38,8 +38,8 @@ def run_on_field(key: str, fields: Collection[str] = FIELDS) -> re.Match[str] | 
     return found if is_field and not _field_meant(key, tuple(fields)) else None
 
 
-def is_misspelt(subject: Subject, field: str) -> bool:
-    return any(meant == field for _, meant in misspelt_keys(subject))
+def is_misspelt(skill: CheckedSkill, field: str) -> bool:
+    return any(meant == field for _, meant in misspelt_keys(skill))
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skills_ls.assistants import PROFILES
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.ignore_comments import whole_unit
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
@@ -13,24 +13,22 @@ from skills_ls.syntax.document import Document, parse
 from skills_ls.text.edits import Edit, Fix, apply_edits, insert
 
 
-def suppression_fixes(subject: Subject, diagnostic: Diagnostic) -> list[Fix]:
+def suppression_fixes(skill: CheckedSkill, diagnostic: Diagnostic) -> list[Fix]:
     """Comments that do silence the diagnostic, and change nothing for any assistant."""
-    document, fixes = subject.document, {}
-    findings_before = _count(subject, diagnostic.rule)
+    document, fixes = skill.document, {}
+    findings_before = _count(skill, diagnostic.rule)
     for title, edit in _candidates(document, diagnostic):
         if title in fixes:
             continue
-        edited = replace(
-            subject, document=parse(apply_edits(document.text, [edit]), document.fault)
-        )
+        edited = replace(skill, document=parse(apply_edits(document.text, [edit]), document.fault))
         is_silenced = _count(edited, diagnostic.rule) < findings_before
-        if is_silenced and _loading(edited) == _loading(subject):
+        if is_silenced and _loading(edited) == _loading(skill):
             fixes[title] = Fix(title, (edit,))
     return list(fixes.values())
 
 
-def _count(subject: Subject, rule: str) -> int:
-    return sum(found.rule == rule for found in check(subject))
+def _count(skill: CheckedSkill, rule: str) -> int:
+    return sum(found.rule == rule for found in check(skill))
 
 
 def _candidates(document: Document, diagnostic: Diagnostic) -> Iterator[tuple[str, Edit]]:
@@ -57,7 +55,7 @@ def _candidates(document: Document, diagnostic: Diagnostic) -> Iterator[tuple[st
     yield in_file, insert(len(text), f"{gap}{newline}<!-- {comment} -->{newline}")
 
 
-def _loading(subject: Subject) -> list[object]:
-    predictions = map(subject.prediction, PROFILES.values())
-    ours = subject.summary.name, subject.summary.description, subject.summary.problem is None
+def _loading(skill: CheckedSkill) -> list[object]:
+    predictions = map(skill.prediction, PROFILES.values())
+    ours = skill.summary.name, skill.summary.description, skill.summary.problem is None
     return [ours, *((found.verdict, found.name, found.description) for found in predictions)]

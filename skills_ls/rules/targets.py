@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES, Cause, Profile, Reason
 from skills_ls.config.settings import Severity
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Finding
 from skills_ls.text.words import series
@@ -30,55 +30,55 @@ class Effect(NamedTuple):
     reason: Reason
 
 
-def by_target(subject: Subject, finding: Finding, blame: Blame) -> Finding:
+def by_target(skill: CheckedSkill, finding: Finding, blame: Blame) -> Finding:
     """The finding, whose message is a cause, led by what happens and to whom.
 
     Its own severity, by default a warning, is the least that it gets.
     """
     least = finding.severity or "warning"
-    if found := effects(subject, blame):
-        return with_effects(subject, finding, found)
-    if subject.kind != "skill":
+    if found := effects(skill, blame):
+        return with_effects(skill, finding, found)
+    if skill.kind != "skill":
         # Its one reader forgives this or, if it is another host's, is not known to mind.
-        least = "hint" if subject.targets else "info"
+        least = "hint" if skill.targets else "info"
     elif least == "warning":
-        others = (p for p in PROFILES.values() if p not in subject.targets and p.role != "standard")
-        if drops := [effect for effect in effects(subject, blame, others) if _is_sure_drop(effect)]:
+        others = (p for p in PROFILES.values() if p not in skill.targets and p.role != "standard")
+        if drops := [effect for effect in effects(skill, blame, others) if _is_sure_drop(effect)]:
             finding = _led(finding, f"{_listed(_names(drops))} would {_verb(drops)} this skill")
-            least = "info" if subject.is_for_its_plugin_alone else least
+            least = "info" if skill.is_for_its_plugin_alone else least
     return finding._replace(message=sentence(finding.message), severity=least)
 
 
-def unloadable(subject: Subject, finding: Finding, blame: Blame) -> Finding:
+def unloadable(skill: CheckedSkill, finding: Finding, blame: Blame) -> Finding:
     """As `by_target`, for a fault that keeps skills-ls itself from serving the skill.
 
     Unless `targets` or a manifest says whom the skill is for, skills-ls is one of its readers.
     """
-    judged = by_target(subject, finding, blame)
-    if judged.severity != "error" and not parsed(subject):
+    judged = by_target(skill, finding, blame)
+    if judged.severity != "error" and not parsed(skill):
         # The rules about fields are silent, so whatever they would have said counts here.
-        judged = by_target(subject, finding, lambda r: blame(r) or r.cause not in _NEVER_SILENT)
+        judged = by_target(skill, finding, lambda r: blame(r) or r.cause not in _NEVER_SILENT)
     if judged.severity == "error":
         return judged
-    if subject.settings.targets or subject.kind != "skill" or subject.is_for_its_plugin_alone:
+    if skill.settings.targets or skill.kind != "skill" or skill.is_for_its_plugin_alone:
         return judged._replace(severity="warning")
-    names = [*_names(filter(_is_sure_drop, effects(subject, blame))), "skills-ls"]
+    names = [*_names(filter(_is_sure_drop, effects(skill, blame))), "skills-ls"]
     return _led(finding, who(names, "drops", "drop") + " this skill")._replace(severity="error")
 
 
-def with_effects(subject: Subject, finding: Finding, found: Sequence[Effect]) -> Finding:
-    meant = [effect for effect in found if not subject.is_guest(effect.profile)]
+def with_effects(skill: CheckedSkill, finding: Finding, found: Sequence[Effect]) -> Finding:
+    meant = [effect for effect in found if not skill.is_guest(effect.profile)]
     if not meant:
-        return _led(finding, _outcome(found, subject.kind))._replace(severity="info")
-    severities = (finding.severity or "warning", *(_severity(subject, e) for e in meant))
+        return _led(finding, _outcome(found, skill.kind))._replace(severity="info")
+    severities = (finding.severity or "warning", *(_severity(skill, e) for e in meant))
     gravest = max(severities, key=_MILDEST_FIRST.index)
-    return _led(finding, _outcome(meant, subject.kind))._replace(severity=gravest)
+    return _led(finding, _outcome(meant, skill.kind))._replace(severity=gravest)
 
 
-def as_validated(subject: Subject, finding: Finding, key: str) -> Finding:
+def as_validated(skill: CheckedSkill, finding: Finding, key: str) -> Finding:
     """An error, if the wrong value of this field fails the check of the plugin's own host."""
-    for profile in subject.targets:
-        is_checked = profile in subject.publications and key in profile.validated_fields
+    for profile in skill.targets:
+        is_checked = profile in skill.publications and key in profile.validated_fields
         if is_checked and finding.severity != "error":
             message = f"{finding.message}; `{profile.validator}` fails on it"
             return finding._replace(message=message, severity="error")
@@ -86,13 +86,13 @@ def as_validated(subject: Subject, finding: Finding, key: str) -> Finding:
 
 
 def effects(
-    subject: Subject, blame: Blame, profiles: Iterable[Profile] | None = None
+    skill: CheckedSkill, blame: Blame, profiles: Iterable[Profile] | None = None
 ) -> list[Effect]:
     """What is known to come of a cause, in the targets unless `profiles` are given."""
     return [
         Effect(profile, reason)
-        for profile in (subject.targets if profiles is None else profiles)
-        for reason in subject.prediction(profile).reasons
+        for profile in (skill.targets if profiles is None else profiles)
+        for reason in skill.prediction(profile).reasons
         if reason.effect in ("dropped", "altered") and blame(reason)
     ]
 
@@ -111,8 +111,8 @@ def sentence(text: str) -> str:
     return text if text.startswith("skills-ls") else text[:1].upper() + text[1:]
 
 
-def _severity(subject: Subject, effect: Effect) -> Severity:
-    is_doubted = effect.profile.warns_unless_named and not subject.settings.targets
+def _severity(skill: CheckedSkill, effect: Effect) -> Severity:
+    is_doubted = effect.profile.warns_unless_named and not skill.settings.targets
     reason = effect.reason
     is_grave = _is_sure_drop(effect) or reason.loses_every_field or reason.loses_restriction
     return "error" if is_grave and not is_doubted else "warning"

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skills_ls.disk.files import read_saved
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import CheckedFile, Subject
+from skills_ls.service.checked_files import new_lookups, open_file, open_skill
 from skills_ls.service.disk_reader import DiskReader
-from skills_ls.service.subjects import new_lookups, open_file, open_skill
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document, FileFault, parse
 from skills_ls.text.lines import BOM, LineIndex
@@ -43,7 +43,7 @@ class Buffer:
     disk: OnDisk
     reader: DiskReader
     """Passed on from version to version, so that a keystroke reads nothing twice."""
-    _subjects: list[Subject] = field(default_factory=list, init=False)
+    _checked: list[CheckedSkill] = field(default_factory=list, init=False)
 
     @property
     def is_skill(self) -> bool:
@@ -73,14 +73,14 @@ class Buffer:
     def checked_file(self, snapshot: Snapshot) -> CheckedFile | None:
         """None for a file that no rule reads."""
         if self.is_skill:
-            return self.subject(snapshot)
+            return self.checked_skill(snapshot)
         return open_file(self.disk.identity, new_lookups(snapshot, self.reader), self.document)
 
-    def subject(self, snapshot: Snapshot) -> Subject:
-        if not self._subjects or self._subjects[0].snapshot is not snapshot:
+    def checked_skill(self, snapshot: Snapshot) -> CheckedSkill:
+        if not self._checked or self._checked[0].snapshot is not snapshot:
             lookups = new_lookups(snapshot, self.reader)
-            self._subjects[:] = [open_skill(self.path, lookups, self.document)]
-        return self._subjects[0]
+            self._checked[:] = [open_skill(self.path, lookups, self.document)]
+        return self._checked[0]
 
 
 def buffer_at(buffers: Mapping[str, Buffer], path: str) -> Buffer | None:

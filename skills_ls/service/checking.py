@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from skills_ls.config.settings import Severity
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import FileKind
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import CheckedFile
 from skills_ls.index.summary import fingerprint
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
+from skills_ls.service.checked_files import companions, new_lookups, open_file
 from skills_ls.service.results import CheckResult
-from skills_ls.service.subjects import companions, new_lookups, open_file
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from skills_ls.assistants import PROFILES, Reason
 from skills_ls.ide.compatibility import Outlook, outlooks
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import Subject
+from skills_ls.service.checked_files import open_skill, saved_skill
 from skills_ls.service.edited import EditedRequest
 from skills_ls.service.request import About, InvalidParams, Path
 from skills_ls.service.results import AssistantVerdict, CompatResult, SkillCompat
 from skills_ls.service.selection import skills_under
-from skills_ls.service.subjects import open_skill, saved_subject
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 
@@ -44,28 +44,28 @@ class Compat(EditedRequest[CompatResult]):
         if self.names:
             named = {path for name in self.names for path in _paths_named(snapshot, name)}
             paths = [path for path in paths if path in named]
-        subjects = (
+        skills = (
             open_skill(path, lookups, lookups.document(path))
             if self.unsaved
-            else saved_subject(snapshot, path)  # which keeps no file once it is judged
+            else saved_skill(snapshot, path)  # which keeps no file once it is judged
             for path in sorted(paths)
         )
-        return {"skills": [_compat_of(subject, self.targets) for subject in subjects]}
+        return {"skills": [_compat_of(checked, self.targets) for checked in skills]}
 
 
 def compat_of(snapshot: Snapshot, path: str, targets: Sequence[str] = ()) -> SkillCompat:
     """For these assistants alone, or for all."""
-    return _compat_of(saved_subject(snapshot, path), targets)
+    return _compat_of(saved_skill(snapshot, path), targets)
 
 
-def _compat_of(subject: Subject, targets: Sequence[str]) -> SkillCompat:
+def _compat_of(skill: CheckedSkill, targets: Sequence[str]) -> SkillCompat:
     verdicts = {
-        outlook.profile.id: _verdict(outlook, bool(targets) or outlook.profile in subject.targets)
-        for outlook in outlooks(subject)
+        outlook.profile.id: _verdict(outlook, bool(targets) or outlook.profile in skill.targets)
+        for outlook in outlooks(skill)
     }
     return {
-        "name": subject.name,
-        "location": well_formed(subject.placement.location),
+        "name": skill.name,
+        "location": well_formed(skill.placement.location),
         "assistants": {key: verdicts[key] for key in targets or verdicts},
     }
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.summary import summarize
+from skills_ls.service.checked_files import new_lookups
 from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.request import About, Request, Result_co
-from skills_ls.service.subjects import new_lookups
 from skills_ls.service.workspace import Workspace
 
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from skills_ls.config.settings import Settings
 from skills_ls.disk.files import read_bytes
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.shipping import shipment_of
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import CheckedFile, Subject
+from skills_ls.service.checked_files import saved_skill
 from skills_ls.service.checking import Checking, Report, report_on
-from skills_ls.service.subjects import saved_subject
 from skills_ls.spec import limits
 from skills_ls.syntax.document import Document
 from skills_ls.text.words import composed
@@ -45,18 +45,18 @@ class _Shipped(CheckedFile):
 def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -> Packed:
     """`output` is where the archive will go, which may be inside the skill. Raises OSError."""
     # No setting or comment changes what an upload refuses, or makes a secret harmless.
-    subject = replace(saved_subject(snapshot, path), settings=Settings(targets=(target,)))
-    directory = subject.bundle.directory
-    name = subject.summary.name or subject.placement.folder_name
-    files, left_out = shipment_of(subject)
-    archives = (os.path.realpath(output or f"{name}.zip"), _path(subject, f"{name}.zip"))
-    files = [os.path.basename(path), *(f for f in files if _path(subject, f) not in archives)]
-    reports = [_what_matters(subject)]
+    skill = replace(saved_skill(snapshot, path), settings=Settings(targets=(target,)))
+    directory = skill.bundle.directory
+    name = skill.summary.name or skill.placement.folder_name
+    files, left_out = shipment_of(skill)
+    archives = (os.path.realpath(output or f"{name}.zip"), _path(skill, f"{name}.zip"))
+    files = [os.path.basename(path), *(f for f in files if _path(skill, f) not in archives)]
+    reports = [_what_matters(skill)]
     if _refuses(reports):
         return Packed(name, None, reports, files, left_out)
-    if not subject.bundle.complete:
+    if not skill.bundle.complete:
         raise OSError(f"{directory} has more than {limits.BUNDLE_ENTRIES:,} files")
-    if sum(subject.lookups.size(_path(subject, file)) for file in files) > limits.ARCHIVE_BYTES:
+    if sum(skill.lookups.size(_path(skill, file)) for file in files) > limits.ARCHIVE_BYTES:
         raise OSError(f"{directory} is larger than {limits.ARCHIVE_BYTES >> 20} MiB")
 
     if twins := [name for name, times in Counter(map(composed, files)).items() if times > 1]:
@@ -65,15 +65,15 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for file in files:
-            data = read_bytes(_path(subject, file), limits.ARCHIVE_BYTES)
+            data = read_bytes(_path(skill, file), limits.ARCHIVE_BYTES)
             if file != files[0]:
-                reports += _secrets_in(subject, file, data)
-            archive.writestr(_entry(f"{name}/{file}", _path(subject, file), data), data)
+                reports += _secrets_in(skill, file, data)
+            archive.writestr(_entry(f"{name}/{file}", _path(skill, file), data), data)
     return Packed(name, None if _refuses(reports) else buffer.getvalue(), reports, files, left_out)
 
 
-def _path(subject: Subject, file: str) -> str:
-    return os.path.join(subject.bundle.directory, *file.split("/"))
+def _path(skill: CheckedSkill, file: str) -> str:
+    return os.path.join(skill.bundle.directory, *file.split("/"))
 
 
 def _what_matters(file: CheckedFile) -> Report:
@@ -86,19 +86,19 @@ def _what_matters(file: CheckedFile) -> Report:
     return report._replace(problems=problems)
 
 
-def _secrets_in(subject: Subject, file: str, data: bytes) -> list[Report]:
+def _secrets_in(skill: CheckedSkill, file: str, data: bytes) -> list[Report]:
     # Windows PowerShell saves scripts as UTF-16.
     encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8"
     document = Document(data.decode(encoding, errors="replace"))
     if not document.secrets:
         return []
     bundled = _Shipped(
-        path=_path(subject, file),
+        path=_path(skill, file),
         kind="bundled",
         document=document,
-        settings=subject.settings,
-        lookups=subject.lookups,
-        owner=subject.path,
+        settings=skill.settings,
+        lookups=skill.lookups,
+        owner=skill.path,
     )
     return [_what_matters(bundled)]
 

@@ -7,16 +7,16 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 from skills_ls.assistants import PROFILES, Profile
 from skills_ls.assistants.bodies import Call
 from skills_ls.assistants.listings import Entry, Line, Lister, State
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.listings import Member, as_installed, found_by, one_of_each_name
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.snapshot import Skill
-from skills_ls.index.subject import Subject
 from skills_ls.index.switches import switched_off
 from skills_ls.runtime.substitution import split_arguments
+from skills_ls.service.checked_files import open_skill
 from skills_ls.service.edited import EditedRequest
 from skills_ls.service.request import About, InvalidParams, Path
 from skills_ls.service.selection import skills_under
-from skills_ls.service.subjects import open_skill
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.placeholders import declared_arguments
 from skills_ls.text.escape import well_formed
@@ -113,12 +113,12 @@ def body_of(
 ) -> PreviewResult:
     if profile.activation is None:
         return {**_unmeasured(profile), "commands": []}
-    subject = _subject(member, lookups)
-    prediction, document = subject.prediction(profile), subject.document
-    if prediction.verdict == "dropped" and subject.kind == "skill":
+    skill = _open(member, lookups)
+    prediction, document = skill.prediction(profile), skill.document
+    if prediction.verdict == "dropped" and skill.kind == "skill":
         reason = f"{profile.title} drops this skill: {prediction.reasons[0].message}."
         return {**_measured(profile, ""), "text": None, "reason": reason, "commands": []}
-    publication = subject.publications.get(profile)
+    publication = skill.publications.get(profile)
     variables = {
         "${CLAUDE_SKILL_DIR}": os.path.dirname(member.placement.path),
         "${CLAUDE_PROJECT_DIR}": lookups.workspace_folder(member.placement.path)
@@ -160,22 +160,22 @@ def _budget(profile: Profile, lister: Lister, model: str | None) -> int:
     return lister.budgets[model]
 
 
-def _subject(member: Member, lookups: Lookups) -> Subject:
+def _open(member: Member, lookups: Lookups) -> CheckedSkill:
     path = member.placement.path
-    subject = open_skill(path, lookups, lookups.document(member.skill.identity))
-    return subject if member.placement.root.kind == "skill" else replace(subject, kind="command")
+    skill = open_skill(path, lookups, lookups.document(member.skill.identity))
+    return skill if member.placement.root.kind == "skill" else replace(skill, kind="command")
 
 
 def _as_read(profile: Profile, member: Member, lookups: Lookups) -> tuple[Entry, State]:
     """`full` stands for any skill that the model is offered."""
-    subject = _subject(member, lookups)
-    if subject.kind == "command" and not profile.reads_commands:  # its loader is one for skills
+    skill = _open(member, lookups)
+    if skill.kind == "command" and not profile.reads_commands:  # its loader is one for skills
         entry = member.entry(member.skill.name, member.skill.summary.description or "")
         return entry, "full"
-    prediction = subject.prediction(profile)
-    name = prediction.name if subject.kind == "skill" else None
+    prediction = skill.prediction(profile)
+    name = prediction.name if skill.kind == "skill" else None
     entry = member.entry(name or member.skill.name, prediction.description or "")
-    if prediction.verdict == "dropped" or switched_off(subject, profile):
+    if prediction.verdict == "dropped" or switched_off(skill, profile):
         return entry, "omitted"
     return entry, "hidden" if prediction.model_invocable is False else "full"
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated, TypedDict
 
 from skills_ls.assistants import PROFILES, Profile
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.listings import Member, as_installed, found_by
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.index.subject import Subject
+from skills_ls.service.checked_files import open_skill
 from skills_ls.service.preview import MEASURED, Preview, PreviewResult, body_of, listing_of
 from skills_ls.service.request import About, InvalidParams, Path, Request
-from skills_ls.service.subjects import open_skill
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import markdown_block, printable
 from skills_ls.text.words import count
@@ -42,8 +42,8 @@ class PreviewPage(Request[Page]):
         lookups = request.lookups(workspace)
         snapshot = lookups.unrecorded
         if skill := snapshot.at(os.path.realpath(self.location or os.sep)):
-            subject = open_skill(skill.placement.path, lookups, lookups.document(skill.identity))
-            profile = PROFILES[self.assistant] if self.assistant else _main_target(subject)
+            checked = open_skill(skill.placement.path, lookups, lookups.document(skill.identity))
+            profile = PROFILES[self.assistant] if self.assistant else _main_target(checked)
             member, neighbours, is_found = _listed_with(snapshot, skill, profile)
             listing = listing_of(profile, neighbours, lookups)
             alone, body = listing_of(profile, [member], lookups), body_of(profile, member, lookups)
@@ -104,9 +104,9 @@ def _richness(profile: Profile) -> tuple[bool, bool]:
 _USUAL = max(MEASURED, key=_richness)
 
 
-def _main_target(subject: Subject) -> Profile:
-    measured = [profile for profile in subject.targets if profile.listing]
-    return max(measured, key=lambda p: (not subject.is_guest(p), _richness(p)), default=_USUAL)
+def _main_target(skill: CheckedSkill) -> Profile:
+    measured = [profile for profile in skill.targets if profile.listing]
+    return max(measured, key=lambda p: (not skill.is_guest(p), _richness(p)), default=_USUAL)
 
 
 def _listed_with(

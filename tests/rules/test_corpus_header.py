@@ -9,7 +9,7 @@ from skills_ls.assistants import PROFILES
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
-from skills_ls.service.subjects import saved_subject
+from skills_ls.service.checked_files import saved_skill
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
 from tests.oracle.edge_cases import edge_cases
@@ -21,8 +21,8 @@ MENDABLE = {"unquoted-value", "byte-order-mark", "frontmatter-not-first", "field
 
 def checked(folder, paths):
     snapshot = Workspace(Inputs((str(folder),))).refresh()
-    subjects = {path: saved_subject(snapshot, str(folder / path)) for path in paths}
-    return {path: (subject, check(subject)) for path, subject in subjects.items()}
+    skills = {path: saved_skill(snapshot, str(folder / path)) for path in paths}
+    return {path: (skill, check(skill)) for path, skill in skills.items()}
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +41,8 @@ def edges(tmp_path):
     return checked(write(tmp_path.resolve(), files), files)
 
 
-def loaders(subject):
-    fresh = replace(subject, document=parse(subject.document.text, subject.document.fault))
+def loaders(skill):
+    fresh = replace(skill, document=parse(skill.document.text, skill.document.fault))
     return {p.id for p in MEASURED if fresh.prediction(p).verdict != "dropped"}
 
 
@@ -50,10 +50,8 @@ def test_a_skill_that_all_five_loaders_accept_gets_no_error_without_a_name(publi
     accepted = [row for row in corpus_verdicts if all(v["loaded"] for v in row["loaders"].values())]
     assert len(accepted) > 800
     for row in accepted:
-        subject, diagnostics = public[row["path"]]
-        dropping = [
-            p.title for p in PROFILES.values() if subject.prediction(p).verdict == "dropped"
-        ]
+        skill, diagnostics = public[row["path"]]
+        dropping = [p.title for p in PROFILES.values() if skill.prediction(p).verdict == "dropped"]
         for found in diagnostics:
             if found.severity == "error":
                 assert any(title in found.finding.message for title in dropping), row["path"]
@@ -76,17 +74,15 @@ def test_a_skill_that_a_real_target_drops_gets_an_error(public, corpus_verdicts)
 @pytest.mark.parametrize("skills", ["public", "edges"])
 def test_safe_fixes_settle_bring_no_finding_and_lose_no_loader(skills, request):
     mended = 0
-    for path, (subject, before) in request.getfixturevalue(skills).items():
+    for path, (skill, before) in request.getfixturevalue(skills).items():
         if not any(found.fixable for found in before):
             continue
-        fixed = fix_all(subject)
-        assert fix_all(fixed.subject).applied == 0, path
+        fixed = fix_all(skill)
+        assert fix_all(fixed.file).applied == 0, path
         assert not Counter(d.rule for d in fixed.remaining) - Counter(d.rule for d in before), path
-        assert loaders(fixed.subject) >= loaders(subject), path
+        assert loaders(fixed.file) >= loaders(skill), path
         errors = [found for found in before if found.severity == "error"]
         if errors and all(found.rule in MENDABLE and found.fixable for found in errors):
             mended += 1
-            assert loaders(fixed.subject) >= {p.id for p in MEASURED if not p.warns_unless_named}, (
-                path
-            )
+            assert loaders(fixed.file) >= {p.id for p in MEASURED if not p.warns_unless_named}, path
     assert mended >= 5

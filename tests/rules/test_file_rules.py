@@ -5,7 +5,7 @@ import pytest
 from skills_ls.disk.files import read_saved
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.runner import check
-from skills_ls.service.subjects import saved_subject
+from skills_ls.service.checked_files import saved_skill
 from skills_ls.service.workspace import Workspace
 from skills_ls.spec import limits
 from tests.support.headers import CLAUDE, first_fix, only, pdf
@@ -61,7 +61,7 @@ def test_a_file_that_cannot_be_opened_gives_the_reason(tmp_path):
     path = str(tmp_path / "pdf" / "SKILL.md")
     os.makedirs(path)
     assert read_saved(path).document.fault.kind == "unreadable"
-    [found] = check(saved_subject(Workspace(Inputs((str(tmp_path),))).refresh(), path))
+    [found] = check(saved_skill(Workspace(Inputs((str(tmp_path),))).refresh(), path))
     assert (found.rule, found.severity) == ("file-unreadable", "error")
     assert found.finding.message.startswith("The file cannot be read (")
 

@@ -3,7 +3,7 @@ import pytest
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.runner import check
 from skills_ls.rules.suppression import suppression_fixes
-from skills_ls.service.subjects import saved_subject
+from skills_ls.service.checked_files import saved_skill
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.edits import apply_edits
 from tests.support.doors import run, run_json
@@ -58,9 +58,9 @@ def test_no_message_repeats_a_secret(line):
 )
 def test_every_offer_to_ignore_a_finding_removes_it(project, text, titles):
     file = write(project, {".agents/skills/pdf/SKILL.md": text}) / ".agents/skills/pdf/SKILL.md"
-    subject = saved_subject(Workspace(Inputs((str(project),))).refresh(), str(file))
-    [found] = check(subject)
-    fixes = suppression_fixes(subject, found)
+    checked = saved_skill(Workspace(Inputs((str(project),))).refresh(), str(file))
+    [found] = check(checked)
+    fixes = suppression_fixes(checked, found)
     assert [fix.title for fix in fixes] == [f"Ignore `{found.rule}` {title}" for title in titles]
     assert [rules_of(apply_edits(text, fix.edits)) for fix in fixes] == [[]] * len(fixes)
 

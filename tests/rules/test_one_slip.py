@@ -67,8 +67,8 @@ def mistyped_skills(draw):
     return fenced(*entries), fenced(*mistyped), line, first.partition(":")[0]
 
 
-def subject_of(text):
-    return invariants.subject_of(text, Bundle(invariants.FOLDER))
+def checked_skill(text):
+    return invariants.checked_skill(text, Bundle(invariants.FOLDER))
 
 
 def values(document):
@@ -79,14 +79,14 @@ def values(document):
 @given(mistyped_skills())
 def test_one_slip_marks_one_line_and_a_safe_fix_keeps_the_other_fields(case):
     valid, mistyped, line, field = case
-    skill = subject_of(mistyped)
+    skill = checked_skill(mistyped)
     lines = skill.document.lines
     marked = {lines.line_of(found.finding.span.start) for found in check(skill)}
     assert marked <= {line}, [found.finding.message for found in check(skill)]
 
     fixed = fix_all(skill)
     if fixed.applied:
-        after = values(fixed.subject.document)
+        after = values(fixed.file.document)
         for key, value in values(parse(valid)).items():
             assert key == field or after[key] == value
 
@@ -110,7 +110,7 @@ def test_a_restriction_with_no_space_is_not_folded_into_the_description(descript
 def test_no_fix_folds_a_line_that_looks_like_a_field_into_a_value(description, restriction):
     text = fenced("name: pdf", f"description: {description}", restriction)
     for unsafe in (False, True):
-        fixed = fix_all(subject_of(text), unsafe).subject.document
+        fixed = fix_all(checked_skill(text), unsafe).file.document
         assert fixed.frontmatter.error or "invoca" not in fixed.field("description")
 
 

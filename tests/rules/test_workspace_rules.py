@@ -6,7 +6,7 @@ import pytest
 from skills_ls.assistants import PROFILES, Cause
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.runner import check
-from skills_ls.service.subjects import saved_subject
+from skills_ls.service.checked_files import saved_skill
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import decode, parse
 from tests.oracle.edge_cases import edge_cases
@@ -19,9 +19,9 @@ OTHER = pdf(description="Merges PDF files.")
 SHARED = "../../../.agents/skills/pdf/SKILL.md"
 
 
-def subject_at(folder, file, trusted=True, **settings):
+def checked_skill_at(folder, file, trusted=True, **settings):
     inputs = Inputs((str(folder),), (("test", settings),), trust_all=trusted)
-    return saved_subject(Workspace(inputs).refresh(), str(file))
+    return saved_skill(Workspace(inputs).refresh(), str(file))
 
 
 def test_of_two_skills_with_one_name_the_loser_names_the_winner():
@@ -45,22 +45,22 @@ def test_a_library_skill_is_not_shadowed():
 def test_one_file_reached_by_two_paths_is_no_clash(tmp_path):
     file = add_skill(tmp_path.resolve(), "pdf")
     (tmp_path / ".claude").symlink_to(".agents")
-    assert check(subject_at(tmp_path.resolve(), file, targets=["claude-code", "codex"])) == []
+    assert check(checked_skill_at(tmp_path.resolve(), file, targets=["claude-code", "codex"])) == []
 
 
 def test_only_a_trusted_project_shadows_the_users_skill(tmp_path, home):
     project, own = tmp_path.resolve(), add_skill(home, "pdf", "Merges PDF files.")
     add_skill(project, "pdf")
-    [found] = check(subject_at(project, own))
+    [found] = check(checked_skill_at(project, own))
     assert found.finding.message.endswith("; Codex lists both")
-    assert check(subject_at(project, own, trusted=False)) == []
+    assert check(checked_skill_at(project, own, trusted=False)) == []
 
 
 def test_a_clash_shows_before_the_project_is_trusted_or_the_name_saved(tmp_path):
     project = tmp_path.resolve()
     add_skill(project, "pdf")
     file = write(project, {CLAUDE: pdf(name="forms")}) / CLAUDE
-    unsaved = replace(subject_at(project, file, trusted=False), document=parse(pdf()))
+    unsaved = replace(checked_skill_at(project, file, trusted=False), document=parse(pdf()))
     assert [found.rule for found in check(unsaved)] == ["shadowed"]
 
 
@@ -112,36 +112,36 @@ def test_hiding_a_skill_from_the_installer_is_no_fault():
 def slips(tmp_path):
     """Library skills with everyday slips, as a function of the settings."""
 
-    def subjects(**settings):
+    def skills(**settings):
         folder = tmp_path.resolve()
-        base = subject_at(folder, write(folder, {LIBRARY: pdf()}) / LIBRARY, **settings)
+        base = checked_skill_at(folder, write(folder, {LIBRARY: pdf()}) / LIBRARY, **settings)
         generated = generate(seed=7, count=400)
         for case in (*edge_cases(), *generated, *mistype(7, generated[:200])):
             path = str(folder / "skills" / case.folder / case.file_name)
             placements = (base.placement._replace(path=path, directory=os.path.dirname(path)),)
             yield replace(base, path=path, document=decode(case.content), placements=placements)
 
-    return subjects
+    return skills
 
 
 @pytest.mark.parametrize("target", ["spec", "codex", "opencode", "skills-cli", "claude-api"])
 def test_every_sure_drop_by_a_named_target_is_an_error(slips, target):
     dropped = 0
-    for subject in slips(targets=[target]):
-        reasons = subject.prediction(PROFILES[target]).reasons
+    for skill in slips(targets=[target]):
+        reasons = skill.prediction(PROFILES[target]).reasons
         if any(
             r.effect == "dropped" and r.certain and r.cause is not Cause.HIDDEN_ON_PURPOSE
             for r in reasons
         ):
             dropped += 1
-            assert "error" in {found.severity for found in check(subject)}, subject.document.text
+            assert "error" in {found.severity for found in check(skill)}, skill.document.text
     assert dropped > 100
 
 
 def test_an_assistant_that_uses_a_third_copy_is_not_said_to_use_this_one(project, home):
     add_skill(home, "pdf", "The user's.", root=".claude/skills")
     add_skill(project, "pdf", "Shared.")
-    [found] = check(subject_at(project, add_skill(project, "pdf", root=".claude/skills")))
+    [found] = check(checked_skill_at(project, add_skill(project, "pdf", root=".claude/skills")))
     assert found.rule == "shadowed" and "Claude Code" not in found.finding.message
 
 

@@ -9,16 +9,16 @@ from skills_ls.config.settings import Settings
 from skills_ls.disk.environment import Environment
 from skills_ls.ide import completion, data_files, hover, navigation, outline
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.plugins import read_plugins
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
 from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
 from skills_ls.runtime.wrapper import whereabouts, whole_copies, wrap
+from skills_ls.service.checked_files import new_lookups, open_skill
 from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.editor_files import EditorFiles
-from skills_ls.service.subjects import new_lookups, open_skill
 from skills_ls.spec.manifests import FORMATS
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.json_tree import JsonError
@@ -30,7 +30,7 @@ FOLDER = "/nowhere/.agents/skills/pdf"
 FILES = EditorFiles(Snapshot(), Environment(None, "", "", {}), ())
 
 
-def subject_of(text, bundle=None):
+def checked_skill(text, bundle=None):
     bundle = bundle or Bundle(FOLDER, ("forms.md", "scripts/fill.py"), ("scripts",))
     disk = DiskReader()
     disk.bundle = lambda skill_file: bundle
@@ -49,17 +49,17 @@ def frontmatter_holds(text):
 
 
 def editing_holds(text, offsets=()):
-    subject = subject_of(text)
-    findings = [diagnostic.finding for diagnostic in check(subject)]
+    skill = checked_skill(text)
+    findings = [diagnostic.finding for diagnostic in check(skill)]
     _assert_inside(text, [finding.span for finding in findings])
     _assert_inside(text, [e.span for finding in findings for f in finding.fixes for e in f.edits])
-    _assert_inside(text, [section.span for section in outline.outline(subject.document)])
-    _assert_inside(text, [span for span, _ in navigation.document_links(subject, FILES)])
-    assert all(subject.prediction(profile).verdict for profile in PROFILES.values())
-    assert fix_all(fix_all(subject).subject).applied == 0
+    _assert_inside(text, [section.span for section in outline.outline(skill.document)])
+    _assert_inside(text, [span for span, _ in navigation.document_links(skill, FILES)])
+    assert all(skill.prediction(profile).verdict for profile in PROFILES.values())
+    assert fix_all(fix_all(skill).file).applied == 0
     for offset in offsets:
-        shown = hover.hover(subject, offset, FILES, is_markdown=True)
-        offered = completion.complete(subject, offset, FILES)
+        shown = hover.hover(skill, offset, FILES, is_markdown=True)
+        offered = completion.complete(skill, offset, FILES)
         _assert_inside(text, [each.span for each in (*offered, *filter(None, [shown]))])
         assert all(each.span.touches(offset) for each in offered)
 
@@ -81,7 +81,7 @@ def manifest_holds(text, offset, format="claude-marketplace"):
         )
     findings = [diagnostic.finding for diagnostic in check(file)]
     _assert_inside(text, [finding.span for finding in findings])
-    fixed = fix_all(file).subject
+    fixed = fix_all(file).file
     assert fix_all(fixed).applied == 0
     shown = data_files.hover(file, offset, is_markdown=True)
     offered = data_files.complete(file, offset)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
+from skills_ls.service.checked_files import companions, new_lookups, open_file
 from skills_ls.service.selection import other_files, workspace_skills
-from skills_ls.service.subjects import companions, new_lookups, open_file
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import apply_edits
@@ -78,42 +78,42 @@ def rules_of(text, **more):
     return [seen.rule for seen in lint(text, **more)]
 
 
-def _seen(subject, diagnostics, diagnostic):
-    text, finding = subject.document.text, diagnostic.finding
+def _seen(skill, diagnostics, diagnostic):
+    text, finding = skill.document.text, diagnostic.finding
     assert 0 <= finding.span.start <= finding.span.end <= len(text)
     before = Counter(found.rule for found in diagnostics)
     fixes = {}
     for fix in finding.fixes:
         fixes[fix.title] = apply_edits(text, fix.edits) if fix.edits else fix.files
         if not fix.files:
-            after = Counter(found.rule for found in check(_with_text(subject, fixes[fix.title])))
+            after = Counter(found.rule for found in check(_with_text(skill, fixes[fix.title])))
             assert after[diagnostic.rule] < before[diagnostic.rule], f"{fix.title}: it stays"
             assert not (fix.safe and after - before), f"{fix.title}: brings {after - before}"
     underlined = finding.span.of(text)
     return Seen(diagnostic.rule, diagnostic.severity, underlined, finding.message, fixes)
 
 
-def _assert_same_with_crlf(subject, diagnostics):
-    text = subject.document.text
-    if "\r" in text or "\n" not in text or subject.document.fault:
+def _assert_same_with_crlf(skill, diagnostics):
+    text = skill.document.text
+    if "\r" in text or "\n" not in text or skill.document.fault:
         return
-    windows = _with_text(subject, text.replace("\n", "\r\n"))
-    assert _positions(windows, check(windows)) == _positions(subject, diagnostics)
-    fixed = fix_all(subject, unsafe=True).subject.document.text
-    assert fix_all(windows, unsafe=True).subject.document.text == fixed.replace("\n", "\r\n")
+    windows = _with_text(skill, text.replace("\n", "\r\n"))
+    assert _positions(windows, check(windows)) == _positions(skill, diagnostics)
+    fixed = fix_all(skill, unsafe=True).file.document.text
+    assert fix_all(windows, unsafe=True).file.document.text == fixed.replace("\n", "\r\n")
 
 
-def _assert_fix_all_settles(subject):
+def _assert_fix_all_settles(skill):
     for unsafe in (False, True):
-        assert fix_all(fix_all(subject, unsafe).subject, unsafe).applied == 0
+        assert fix_all(fix_all(skill, unsafe).file, unsafe).applied == 0
 
 
-def _positions(subject, diagnostics):
-    position = subject.document.lines.position
+def _positions(skill, diagnostics):
+    position = skill.document.lines.position
     return [
         (found.rule, found.severity, *map(position, found.finding.span)) for found in diagnostics
     ]
 
 
-def _with_text(subject, text):
-    return replace(subject, document=parse(text))
+def _with_text(skill, text):
+    return replace(skill, document=parse(text))

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import heading_span, parsed
 from skills_ls.rules.examples import as_file, pdf_skill
 from skills_ls.rules.rule import Finding, Rule
@@ -9,7 +9,7 @@ from skills_ls.spec.agents import IGNORED_IN_PLUGINS
 from skills_ls.text.words import series
 
 
-def check(agent: Subject) -> Iterator[Finding]:
+def check(agent: CheckedSkill) -> Iterator[Finding]:
     frontmatter = parsed(agent)
     if frontmatter is None or not agent.targets:
         return

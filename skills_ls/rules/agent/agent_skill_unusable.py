@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.examples import as_file, pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -8,7 +8,7 @@ from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Edit, Fix, Span
 
 
-def check(agent: Subject) -> Iterator[Finding]:
+def check(agent: CheckedSkill) -> Iterator[Finding]:
     for item in list_items(parsed(agent), "skills") if agent.targets else ():
         prefix, _, name = item.text.rpartition(":")
         if prefix and all(plugin.name != prefix for plugin in agent.plugins):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from skills_ls.assistants import Profile
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.body.strings import is_in_string
@@ -34,11 +34,11 @@ _FORMULA = r'\$[0-9.]++(?:|(?=[^$\r\n]{0,60}[\\^])[^$"\r\n]{1,60}(?<![\s\\]))\$(
 _REACH = 200
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document = skill.document
     if not _ANY.search(document.text, *document.body_span):
         return
-    if not (targets := [target for target in subject.targets if target.substitutes_arguments]):
+    if not (targets := [target for target in skill.targets if target.substitutes_arguments]):
         return
     for meaning, accidents in _accidents(document).items():
         takers = {found: _takers(document.text, found, targets) for found in accidents}
@@ -50,11 +50,11 @@ def check(subject: Subject) -> Iterator[Finding]:
             continue
         spans = [shown.span, *(found.span for found in accidents if found is not shown)]
         message = _message(shown.text, meaning, hit, older)
-        is_sure = any(subject.settings.targets or not t.expands_only_when_typed for t in hit)
+        is_sure = any(skill.settings.targets or not t.expands_only_when_typed for t in hit)
         yield Finding(
             shown.span,
             f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
-            _fixes(document, meaning, accidents, targets=subject.targets),
+            _fixes(document, meaning, accidents, targets=skill.targets),
             "warning" if is_sure else "info",
             also_at(document, spans),
         )

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import Profile
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.body.strings import is_in_string
@@ -19,11 +19,11 @@ _DIRECTIVE = re.compile(r"!(?=`([^`]++)`)")
 _REACH = 200
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document = skill.document
     if "!" not in document.text or "!`" not in document.text:
         return
-    targets = [target for target in subject.targets if target.runs_shell_directives]
+    targets = [target for target in skill.targets if target.runs_shell_directives]
     approved = _approved_programs(document)
     starts = {
         target: {
@@ -58,7 +58,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         spans[0],
         f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
         (Fix("Put a space after `!`", edits),) if all(spacings) else (),
-        "warning" if is_always or subject.settings.targets else "info",
+        "warning" if is_always or skill.settings.targets else "info",
         also_at(document, spans),
     )
 

@@ -3,7 +3,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skills_ls.index.subject import CheckedFile, Subject
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.bundle.reading import is_reached, links_of, targets_of
@@ -29,7 +29,9 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     dead = list(islice(_dead_anchors(file), _MOST_FINDINGS))
     if not dead:
         return
-    if not isinstance(file, Subject) and (len(dead) > _MOST_IN_OWN_WORK or not is_reached(file)):
+    if not isinstance(file, CheckedSkill) and (
+        len(dead) > _MOST_IN_OWN_WORK or not is_reached(file)
+    ):
         return
     templates = pair_fences(file.document)
     for number, (link, span, target) in enumerate(dead):
@@ -47,7 +49,7 @@ def _dead_anchors(file: CheckedFile) -> Iterator[tuple[PathReference, Span, Docu
     if not any(sign in file.document.text for sign in ("](#", "]: #", ".md#")):
         return
     known: dict[str, tuple[Document, set[str]] | None] = {}
-    for link in file.references if isinstance(file, Subject) else links_of(file):
+    for link in file.references if isinstance(file, CheckedSkill) else links_of(file):
         if not link.anchor or not link.anchor_span or re.fullmatch(r"top|L\d[L\d-]*", link.anchor):
             continue
         if link.path not in known:
@@ -63,7 +65,9 @@ def _target(file: CheckedFile, written: str) -> Document | None:
     path = targets_of(file.own_path, written)[0]
     if not written or path == file.own_path:
         return file.document
-    bundle = file.bundle if isinstance(file, Subject) else file.lookups.bundle(file.owner or "")
+    bundle = (
+        file.bundle if isinstance(file, CheckedSkill) else file.lookups.bundle(file.owner or "")
+    )
     spelt = SKILL_FILE if path == SKILL_FILE else bundle.find(path)
     if not spelt or not is_markdown(spelt) or spelt in bundle.leaving:
         return None

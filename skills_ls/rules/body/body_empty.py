@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Finding, Rule
@@ -11,8 +11,8 @@ from skills_ls.rules.targets import blaming, effects, with_effects
 _INK = re.compile(r"\S")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document, frontmatter = subject.document, parsed(subject)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document, frontmatter = skill.document, parsed(skill)
     if not frontmatter or not (closing := frontmatter.fences.closing):
         return
     # Text above the frontmatter is a misplaced body.
@@ -20,9 +20,9 @@ def check(subject: Subject) -> Iterator[Finding]:
     if preamble.strip() or _INK.search(document.text, *document.body_span):
         return
     has_hooks = frontmatter.get("hooks")  # They are work enough for a skill.
-    drops = effects(subject, blaming(Cause.NO_BODY)) if subject.settings.targets else []
+    drops = effects(skill, blaming(Cause.NO_BODY)) if skill.settings.targets else []
     if drops:
-        yield with_effects(subject, Finding(closing, "nothing follows the frontmatter"), drops)
+        yield with_effects(skill, Finding(closing, "nothing follows the frontmatter"), drops)
     elif not has_hooks:
         message = "Nothing follows the frontmatter, so the skill gives no instructions"
         yield Finding(closing, message)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.opening import opening_line
 from skills_ls.rules.rule import Finding, Rule
 
@@ -9,10 +9,10 @@ _WORDS = 5_000
 _TOKENS = 5_000
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document = skill.document
     body = document.body_span.of(document.text).strip()
-    if (tokens := subject.summary.body_tokens) > _TOKENS:
+    if (tokens := skill.summary.body_tokens) > _TOKENS:
         size = f"about {max(round(tokens, -2), _TOKENS + 100):,} tokens", _TOKENS
     elif (lines := (body.count("\n") or body.count("\r")) + 1) > _LINES:
         size = f"{lines:,} lines", _LINES

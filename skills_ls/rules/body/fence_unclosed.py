@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.body import CodeBlock
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document = skill.document
     for fence in pair_fences(document).unclosed:
         block = document.body.code_at(fence.start)
         # Markdown must agree: inside a block that it closes, a lone fence is only content.

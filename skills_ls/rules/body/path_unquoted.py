@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.commands import argument_at
 from skills_ls.rules.examples import as_file, pdf_skill
@@ -11,9 +11,9 @@ from skills_ls.text.edits import Edit, Fix
 _FOLDER = re.compile(r"\{baseDir\}|\$\{CLAUDE_SKILL_DIR\}")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document, text = subject.document, subject.document.text
-    if " " not in subject.placement.directory:
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document, text = skill.document, skill.document.text
+    if " " not in skill.placement.directory:
         return
     words = []
     for found in _FOLDER.finditer(text, *document.body_span):

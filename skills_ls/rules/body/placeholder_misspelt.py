@@ -2,7 +2,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.rule import Finding, Rule
@@ -18,8 +18,8 @@ _MOST_NAMES = 20
 _MOST_TOKENS = 200
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document = skill.document
     if "$" not in document.text:
         return
     spans_by_token = defaultdict[str, list[Span]](list)
@@ -29,7 +29,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     known = ["$ARGUMENTS", *VARIABLES, *(f"${name}" for name in names)]
     for token, spans in list(spans_by_token.items())[:_MOST_TOKENS]:
         meant = None if token in known else _token_meant(token, known)
-        if meant is None or _is_assigned(document.text, token) or subject.lookups.named(token[1:]):
+        if meant is None or _is_assigned(document.text, token) or skill.lookups.named(token[1:]):
             continue
         if spans := [span for span in spans if _is_placeholder(document, span, known, meant)]:
             yield Finding(

@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from skills_ls.assistants import Profile
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.paths import make_relative
@@ -22,12 +22,12 @@ from skills_ls.text.edits import Span
 _FOLDER_VARIABLES = ("{baseDir}", "${CLAUDE_SKILL_DIR}")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
+def check(skill: CheckedSkill) -> Iterator[Finding]:
     # Of the others, we do not know what they do to a body.
-    known = [target for target in subject.explicit_targets if target.expands is not None]
+    known = [target for target in skill.explicit_targets if target.expands is not None]
     if not known:
         return
-    document = subject.document
+    document = skill.document
     for token, placeholders in _meant_placeholders(document).items():
         if placeholders[0].kind == "variable":
             leaving = [target for target in known if token not in (target.expands or ())]
@@ -61,8 +61,8 @@ def _meant_placeholders(document: Document) -> dict[str, list[Placeholder]]:
 def _finding(
     document: Document, spans: list[Span], leaving: Sequence[Profile], what: str
 ) -> Finding:
-    subject = who([target.in_sentence for target in leaving], "leaves", "leave")
-    return Finding(spans[0], sentence(f"{subject} {what}"), related=also_at(document, spans))
+    skill = who([target.in_sentence for target in leaving], "leaves", "leave")
+    return Finding(spans[0], sentence(f"{skill} {what}"), related=also_at(document, spans))
 
 
 RULE = Rule(

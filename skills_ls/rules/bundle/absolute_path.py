@@ -3,7 +3,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.commands import argument_at
@@ -38,9 +38,9 @@ _REACH = 250
 _MOST_HOMES = 1000
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document, text = subject.document, subject.document.text
-    own = _own_folder_spans(subject)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document, text = skill.document, skill.document.text
+    own = _own_folder_spans(skill)
     if own:
         yield Finding(
             own[0],
@@ -75,17 +75,17 @@ def _homes(text: str, start: int) -> Iterator[re.Match[str]]:
                 yield home
 
 
-def _own_folder_spans(subject: Subject) -> list[Span]:
+def _own_folder_spans(skill: CheckedSkill) -> list[Span]:
     """Each absolute spelling of the skill's folder that goes on to a bundled file."""
-    document, text = subject.document, subject.document.text
-    name = f"/{composed(subject.placement.folder_name)}/"
-    if not subject.bundle.files:
+    document, text = skill.document, skill.document.text
+    name = f"/{composed(skill.placement.folder_name)}/"
+    if not skill.bundle.files:
         return []
     spans = []
     at = document.body_span.start
     while (at := text.find(name, at) + 1) > 0:
         end = at + len(name) - 2
-        if not _starts_with_file(subject, text[end + 1 : end + _REACH]):
+        if not _starts_with_file(skill, text[end + 1 : end + _REACH]):
             continue
         floor = max(at - _REACH, document.body_span.start)
         path = re.compile(_ABSOLUTE).search(text, floor, end)
@@ -104,9 +104,9 @@ def _is_shown(context: Context) -> bool:
     return context.is_example or context.is_printed or context.language in _SAMPLE_BLOCKS
 
 
-def _starts_with_file(subject: Subject, text: str) -> bool:
+def _starts_with_file(skill: CheckedSkill, text: str) -> bool:
     path = re.match(r"[\w./@+-]*?\.[A-Za-z0-9]+(?![A-Za-z0-9_/-]|\.\w)", text)
-    return bool(path and subject.bundle.find(composed(path[0])))
+    return bool(path and skill.bundle.find(composed(path[0])))
 
 
 def _takes_tilde(document: Document, start: int) -> bool:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from skills_ls.index.bundle import Bundle
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.context import context_of

@@ -8,7 +8,7 @@ import posixpath
 import re
 from functools import cached_property
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.fences import Pairing, pair_fences
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, without_link_text
 from skills_ls.rules.bundle.roles import Mention, Role
@@ -47,9 +47,9 @@ _NONE: frozenset[Role] = frozenset()
 class ExpectedFiles:
     """Lives for one run of a rule, and finds out what it needs of the whole body only once."""
 
-    def __init__(self, subject: Subject) -> None:
-        self._subject = subject
-        self._bundle = subject.bundle
+    def __init__(self, skill: CheckedSkill) -> None:
+        self._skill = skill
+        self._bundle = skill.bundle
 
     def mentions(self, references: list[PathReference]) -> list[PathReference]:
         """The mentions of one path that mean a bundled file, the surest first; or none."""
@@ -58,10 +58,9 @@ class ExpectedFiles:
         # Most paths stop here, before any Markdown or shell is parsed.
         if not (is_explicit or self._may_be_own(path)) or is_stand_in(path):
             return []
-        references = without_link_text(self._subject.document, references)
+        references = without_link_text(self._skill.document, references)
         mentions = [
-            Mention(self._subject, found, self._fences)
-            for found in references[:_MOST_MENTIONS_READ]
+            Mention(self._skill, found, self._fences) for found in references[:_MOST_MENTIONS_READ]
         ]
         if any(mention.role == "output" for mention in mentions):
             return []
@@ -81,7 +80,7 @@ class ExpectedFiles:
             posixpath.splitext(link.path)[1][1:2].isalpha()
             or top in STANDARD_FOLDERS
             or (slash and self._bundle.find(top))
-            or link.span.of(self._subject.document.text).startswith("./")
+            or link.span.of(self._skill.document.text).startswith("./")
         )
         return bool(is_path) and not re.match(_HOST, link.path)
 
@@ -95,7 +94,7 @@ class ExpectedFiles:
             return based.reference
         roles = self._convincing_roles(path, mentions)
         sure = next((each.reference for each in mentions if each.role in roles), None)
-        return sure if sure and not self._subject.project_has(path) else None
+        return sure if sure and not self._skill.project_has(path) else None
 
     def _may_be_own(self, path: str) -> bool:
         top, slash, _ = path.partition("/")
@@ -132,7 +131,7 @@ class ExpectedFiles:
 
     def _roles_in_guide(self, top: str) -> frozenset[Role]:
         """A guide means its own files where nearly all that it names in a folder are there."""
-        named = {each.path for each in self._subject.references if each.path.startswith(f"{top}/")}
+        named = {each.path for each in self._skill.references if each.path.startswith(f"{top}/")}
         real = sum(1 for path in named if self._bundle.find(path))
         if real >= _REAL_PER_MISSING * (len(named) - real):
             return _ANY
@@ -140,18 +139,18 @@ class ExpectedFiles:
 
     @cached_property
     def _fences(self) -> Pairing:
-        return pair_fences(self._subject.document)
+        return pair_fences(self._skill.document)
 
     @cached_property
     def _teaches_skills(self) -> bool:
         """A guide to writing skills is full of the paths of imagined ones."""
-        subject = self._subject
-        is_topic = re.search(r"(?i)\bskills\b|\b(?:a|new) skill\b", subject.summary.pitch)
-        return bool(is_topic) and subject.document.text.count("SKILL.md") >= _MENTIONS_IN_A_GUIDE
+        skill = self._skill
+        is_topic = re.search(r"(?i)\bskills\b|\b(?:a|new) skill\b", skill.summary.pitch)
+        return bool(is_topic) and skill.document.text.count("SKILL.md") >= _MENTIONS_IN_A_GUIDE
 
     @cached_property
     def _works_elsewhere(self) -> bool:
-        return bool(re.search(_WORKS_ELSEWHERE, self._subject.document.text))
+        return bool(re.search(_WORKS_ELSEWHERE, self._skill.document.text))
 
     @cached_property
     def _kinds(self) -> set[tuple[str, str]]:

@@ -2,7 +2,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from skills_ls.index.subject import CheckedFile, Subject
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.dead_links import dead_links
@@ -23,15 +23,15 @@ _MOST_SEARCHES = 10
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    return _in_body(file) if isinstance(file, Subject) else dead_links(file)
+    return _in_body(file) if isinstance(file, CheckedSkill) else dead_links(file)
 
 
-def _in_body(subject: Subject) -> Iterator[Finding]:
-    text, bundle = subject.document.text, subject.bundle
+def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
+    text, bundle = skill.document.text, skill.bundle
     if not (bundle.folders or any(sign in text for sign in _SIGNS)):
         return
-    expected, searches = ExpectedFiles(subject), 0
-    for path, references in unresolved(subject).items():
+    expected, searches = ExpectedFiles(skill), 0
+    for path, references in unresolved(skill).items():
         if bundle.find_any_case(path) or not (mentions := expected.mentions(references)):
             continue
         searches += 1
@@ -40,22 +40,24 @@ def _in_body(subject: Subject) -> Iterator[Finding]:
         yield Finding(
             mentions[0].span,
             f"{message}; did you mean {quoted(near)}?" if near else message,
-            _fixes(subject, mentions, near),
-            related=also_at(subject.document, [found.span for found in mentions]),
+            _fixes(skill, mentions, near),
+            related=also_at(skill.document, [found.span for found in mentions]),
         )
 
 
-def _fixes(subject: Subject, references: list[PathReference], near: str | None) -> tuple[Fix, ...]:
+def _fixes(
+    skill: CheckedSkill, references: list[PathReference], near: str | None
+) -> tuple[Fix, ...]:
     path = references[0].path
     fixes = []
     if path.endswith(_TEXT_FILES) and path.isprintable() and ":" not in path:
-        file = NewFile(os.path.join(subject.bundle.directory, *path.split("/")), "")
-        is_program = path.endswith(_SCRIPTS) and runs_directly(subject, path)
+        file = NewFile(os.path.join(skill.bundle.directory, *path.split("/")), "")
+        is_program = path.endswith(_SCRIPTS) and runs_directly(skill, path)
         files = (file, MakeExecutable(file.path)) if is_program else (file,)
         fixes.append(Fix(f"Create {quoted(path)}", files=files))
-    if near and (edits := redirect(subject.document, references, near)):
+    if near and (edits := redirect(skill.document, references, near)):
         # A file that the body names too, as `form.md` beside `forms.md`, is a poorer guess.
-        is_taken = any(found.path == composed(near) for found in subject.references)
+        is_taken = any(found.path == composed(near) for found in skill.references)
         is_namesake = posixpath.basename(near) == posixpath.basename(path)
         position = len(fixes) if is_taken and not is_namesake else 0
         fixes.insert(position, Fix(f"Change to {quoted(near)}", edits))

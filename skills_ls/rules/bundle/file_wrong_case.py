@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
@@ -23,31 +23,31 @@ _PROJECT_FILES = frozenset(
 _MOST_READ = 20
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not subject.bundle.files:
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not skill.bundle.files:
         return
-    for (written, actual), references in _misspelt_paths(subject).items():
-        fences = pair_fences(subject.document)
-        references = without_link_text(subject.document, references)
-        mentions = [Mention(subject, found, fences) for found in references]
+    for (written, actual), references in _misspelt_paths(skill).items():
+        fences = pair_fences(skill.document)
+        references = without_link_text(skill.document, references)
+        mentions = [Mention(skill, found, fences) for found in references]
         certain = [each.reference for each in mentions if _is_certain(each)]
         doubtful = [each for each in mentions if not _is_certain(each)]
         if certain:
-            yield _finding(subject, certain, written=written, actual=actual, safe=True)
-        if doubtful and not _is_another_thing(subject, doubtful[:_MOST_READ]):
+            yield _finding(skill, certain, written=written, actual=actual, safe=True)
+        if doubtful and not _is_another_thing(skill, doubtful[:_MOST_READ]):
             references = [each.reference for each in doubtful]
-            yield _finding(subject, references, written=written, actual=actual, safe=False)
+            yield _finding(skill, references, written=written, actual=actual, safe=False)
 
 
-def _misspelt_paths(subject: Subject) -> dict[tuple[str, str], list[PathReference]]:
+def _misspelt_paths(skill: CheckedSkill) -> dict[tuple[str, str], list[PathReference]]:
     """By the spelling in the body and the one on disk."""
-    bundle = subject.bundle
+    bundle = skill.bundle
     misspelt = defaultdict[tuple[str, str], list[PathReference]](list)
-    for found in subject.references:
+    for found in skill.references:
         actual = bundle.find_any_case(found.path)
         if not actual or is_skill_file(found.path) or not bundle.knows(found.path):
             continue
-        written = _as_written(subject.document.text, found)
+        written = _as_written(skill.document.text, found)
         if written != actual and written not in bundle.files:
             misspelt[written, actual].append(found)
     return misspelt
@@ -66,14 +66,14 @@ def _is_certain(mention: Mention) -> bool:
     return mention.role in ("linked", "based") and not mention.context.is_in_project
 
 
-def _is_another_thing(subject: Subject, mentions: list[Mention]) -> bool:
+def _is_another_thing(skill: CheckedSkill, mentions: list[Mention]) -> bool:
     """Whether a path is a project's file, a product such as Chart.js, or an output."""
     path = mentions[0].reference.path
     if all(each.reference.based for each in mentions):
         return False
     if any(each.role == "elsewhere" or each.context.is_in_project for each in mentions):
         return True
-    if subject.project_has(path):
+    if skill.project_has(path):
         return True
     if "/" in path:
         return False
@@ -84,7 +84,7 @@ def _is_another_thing(subject: Subject, mentions: list[Mention]) -> bool:
 
 
 def _finding(
-    subject: Subject, references: list[PathReference], *, written: str, actual: str, safe: bool
+    skill: CheckedSkill, references: list[PathReference], *, written: str, actual: str, safe: bool
 ) -> Finding:
     fixes = []
     is_composed = composed(actual) == actual
@@ -95,25 +95,25 @@ def _finding(
             f"{forms[is_composed]} here, so it is not found on Linux"
         )
         if not is_composed:
-            fixes.append(_compose_name(subject, actual))
+            fixes.append(_compose_name(skill, actual))
     elif "\\" in written:
         message = f"{quoted(written)} has a backslash, so it is found only on Windows"
     else:
         message = (
             f"{quoted(written)} is spelt {quoted(actual)} on disk, so it is not found on Linux"
         )
-    if edits := redirect(subject.document, references, actual):
+    if edits := redirect(skill.document, references, actual):
         # Git on macOS commits a decomposed name composed, so that spelling may not last.
         fixes.append(Fix(f"Change to {quoted(actual)}", edits, safe=safe and is_composed))
     spans = [found.span for found in references]
-    return Finding(spans[0], message, tuple(fixes), related=also_at(subject.document, spans))
+    return Finding(spans[0], message, tuple(fixes), related=also_at(skill.document, spans))
 
 
-def _compose_name(subject: Subject, path: str) -> Fix:
+def _compose_name(skill: CheckedSkill, path: str) -> Fix:
     """Renames the first file or folder in `path` whose name is decomposed."""
     names = path.split("/")
     index = next(index for index, name in enumerate(names) if composed(name) != name)
-    folder, name = os.path.join(subject.bundle.directory, *names[:index]), names[index]
+    folder, name = os.path.join(skill.bundle.directory, *names[:index]), names[index]
     move = Move(os.path.join(folder, name), os.path.join(folder, composed(name)))
     return Fix(f"Rename {quoted(composed(name))} to its composed form", files=(move,))
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
@@ -19,33 +19,33 @@ from skills_ls.text.paths import is_within, lineage
 from skills_ls.text.words import composed
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    yield from _written_outside(subject)
-    yield from _linked_outside(subject)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    yield from _written_outside(skill)
+    yield from _linked_outside(skill)
 
 
-def _linked_outside(subject: Subject) -> Iterator[Finding]:
+def _linked_outside(skill: CheckedSkill) -> Iterator[Finding]:
     # Where `SKILL.md` is a link too, an installer has linked every file.
-    if not subject.bundle.leaving or subject.placement.linked_file:
+    if not skill.bundle.leaving or skill.placement.linked_file:
         return
-    untold = set(map(composed, subject.bundle.leaving))
-    for found in subject.references:
+    untold = set(map(composed, skill.bundle.leaving))
+    for found in skill.references:
         if link := next((step for step in lineage(found.path) if step in untold), None):
             untold.remove(link)
             message = f"{quoted(link)} is a symbolic link out of the skill's folder"
             yield Finding(found.span, f"{message}, so skills-ls does not serve it")
 
 
-def _written_outside(subject: Subject) -> Iterator[Finding]:
-    if "../" not in subject.document.text:
+def _written_outside(skill: CheckedSkill) -> Iterator[Finding]:
+    if "../" not in skill.document.text:
         return
-    pairing = pair_fences(subject.document)
+    pairing = pair_fences(skill.document)
     mentions = defaultdict[str, list[PathReference]](list)
-    for found in subject.references:
+    for found in skill.references:
         is_link = found.is_link and not pairing.holds(found.span.start)
         if (is_link or found.based) and found.path.partition("/")[0] == "..":
             mentions[found.path].append(found)
-    directory, package = subject.bundle.directory, _package(subject)
+    directory, package = skill.bundle.directory, _package(skill)
     for path, references in mentions.items():
         target = os.path.normpath(os.path.join(directory, path))
         if package and is_within(target, package):
@@ -54,32 +54,32 @@ def _written_outside(subject: Subject) -> Iterator[Finding]:
         yield Finding(
             spans[0],
             f"{quoted(path)} leaves the skill's folder, and only that is copied on installation",
-            tuple(_fixes(subject, references)),
-            related=also_at(subject.document, spans),
+            tuple(_fixes(skill, references)),
+            related=also_at(skill.document, spans),
         )
 
 
-def _package(subject: Subject) -> str | None:
+def _package(skill: CheckedSkill) -> str | None:
     """The plugin or the enclosing skill, which is installed whole."""
-    placement = subject.placement
+    placement = skill.placement
     if placement.root.plugin_root or not placement.inside_skill:
         return placement.root.plugin_root
     parents = lineage(os.path.dirname(placement.directory))
     skills = [
-        folder for folder in parents if subject.lookups.skill_at(os.path.join(folder, SKILL_FILE))
+        folder for folder in parents if skill.lookups.skill_at(os.path.join(folder, SKILL_FILE))
     ]
     return skills[-1] if skills else None
 
 
-def _fixes(subject: Subject, references: list[PathReference]) -> Iterator[Fix]:
-    text, path = subject.document.text, references[0].path
+def _fixes(checked: CheckedSkill, references: list[PathReference]) -> Iterator[Fix]:
+    text, path = checked.document.text, references[0].path
     folder, name = posixpath.split(path)
     starts = [found.span.start for found in references]
-    if own := _own_copy(subject, path):
-        if changes := redirect(subject.document, references, own):
+    if own := _own_copy(checked, path):
+        if changes := redirect(checked.document, references, own):
             yield Fix(f"Change to {quoted(own)}", changes)
     elif name == SKILL_FILE and (skill := posixpath.basename(folder)) != "..":
-        links = [_link_at(subject, found) for found in references if found.is_link]
+        links = [_link_at(checked, found) for found in references if found.is_link]
         labels = [text[link.span.start : link.target_span.start] for link in links]
         is_inline = all(label.endswith("](") and label.count("](") == 1 for label in labels)
         if is_inline and [link.target_span.start for link in links] == starts:
@@ -90,15 +90,15 @@ def _fixes(subject: Subject, references: list[PathReference]) -> Iterator[Fix]:
             yield Fix(f"Name the {quoted(skill)} skill instead of linking to it", tuple(edits))
 
 
-def _own_copy(subject: Subject, path: str) -> str | None:
+def _own_copy(skill: CheckedSkill, path: str) -> str | None:
     """The bundled file that `path` means, if it has `..` too many or comes back in."""
     inner = path.rpartition("../")[2]
-    reentered = f"/{inner}".partition(f"/{subject.placement.folder_name}/")[2]
-    return subject.bundle.find(reentered or inner)
+    reentered = f"/{inner}".partition(f"/{skill.placement.folder_name}/")[2]
+    return skill.bundle.find(reentered or inner)
 
 
-def _link_at(subject: Subject, reference: PathReference) -> Link:
-    links = subject.document.body.links
+def _link_at(skill: CheckedSkill, reference: PathReference) -> Link:
+    links = skill.document.body.links
     return links[bisect_right(links, reference.span.start, key=lambda link: link.span.start) - 1]
 
 

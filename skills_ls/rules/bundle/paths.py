@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.bundle.commands import may_have_moved
 from skills_ls.rules.entries import shown
 from skills_ls.spec.limits import is_skill_file
@@ -21,11 +21,11 @@ def quoted(path: str) -> str:
     return shown(path, 120)
 
 
-def unresolved(subject: Subject) -> dict[str, list[PathReference]]:
+def unresolved(skill: CheckedSkill) -> dict[str, list[PathReference]]:
     """By path, every mention of something that the bundle is known to lack."""
-    bundle = subject.bundle
+    bundle = skill.bundle
     mentions = defaultdict[str, list[PathReference]](list)
-    for reference in subject.references:
+    for reference in skill.references:
         mentions[reference.path].append(reference)
     return {
         path: references

@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.references import PathReference, find_links, find_path_references
 from skills_ls.text.words import composed

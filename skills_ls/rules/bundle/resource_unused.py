@@ -2,7 +2,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.opening import opening_line
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, unresolved
@@ -15,19 +15,19 @@ _NAMES_LISTED = 3
 _MOST_FILES = 100
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    bundle = subject.bundle
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    bundle = skill.bundle
     if not bundle.folders:
         return
     files = [composed(file) for file in bundle.files if _is_resource(file)]
     if not files or len(files) > _MOST_FILES:
         return
-    text = subject.document.text
+    text = skill.document.text
     if not (unnamed := [file for file in files if posixpath.basename(file) not in text]):
         return
-    text = composed(text + (subject.sidecar or "")).lower()
+    text = composed(text + (skill.sidecar or "")).lower()
     unnamed = [file for file in unnamed if not _is_named(file, text)]
-    if not unnamed or _has_other_entry(subject, text):
+    if not unnamed or _has_other_entry(skill, text):
         return
     # A script may import its neighbours and load the assets.
     runs_script = any(file.startswith("scripts/") for file in set(files).difference(unnamed))
@@ -36,8 +36,8 @@ def check(subject: Subject) -> Iterator[Finding]:
         for file in unnamed
         if (file.startswith("reference") and file.endswith(".md")) or not runs_script
     ]
-    unused = _outside_named_folders(subject, unused, text)
-    if unused and (span := opening_line(subject.document)):
+    unused = _outside_named_folders(skill, unused, text)
+    if unused and (span := opening_line(skill.document)):
         names = list(map(quoted, unused[:_NAMES_LISTED]))
         if rest := len(unused) - len(names):
             names.append(f"{rest} more")
@@ -61,9 +61,9 @@ def _is_named(file: str, text: str) -> bool:
     )
 
 
-def _has_other_entry(subject: Subject, text: str) -> bool:
+def _has_other_entry(skill: CheckedSkill, text: str) -> bool:
     """Whether the body hands over to instructions that may name the files in its stead."""
-    guides = (file.lower() for file in subject.bundle.files if file.endswith(".md"))
+    guides = (file.lower() for file in skill.bundle.files if file.endswith(".md"))
     return any(
         posixpath.basename(guide) in text
         for guide in list(guides)[:_MOST_FILES]
@@ -71,9 +71,9 @@ def _has_other_entry(subject: Subject, text: str) -> bool:
     )
 
 
-def _outside_named_folders(subject: Subject, files: list[str], text: str) -> list[str]:
+def _outside_named_folders(skill: CheckedSkill, files: list[str], text: str) -> list[str]:
     """Leaves out folders named as a whole or by a pattern, or where a path is mistyped."""
-    mistyped = {posixpath.dirname(path) for path in unresolved(subject)} if files else set()
+    mistyped = {posixpath.dirname(path) for path in unresolved(skill)} if files else set()
     named = {
         folder
         for folder in {posixpath.dirname(file) for file in files}

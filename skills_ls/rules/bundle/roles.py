@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Literal
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.fences import Pairing
 from skills_ls.rules.bundle.commands import Argument, argument_at, folder_entered
 from skills_ls.rules.bundle.context import Context, context_of
@@ -33,8 +33,8 @@ _PROJECT_TOOLS = frozenset(
 class Mention:
     """A path in the body, with its surroundings, which are parsed when a step asks for them."""
 
-    def __init__(self, subject: Subject, reference: PathReference, fences: Pairing) -> None:
-        self.subject, self.reference, self.fences = subject, reference, fences
+    def __init__(self, skill: CheckedSkill, reference: PathReference, fences: Pairing) -> None:
+        self.skill, self.reference, self.fences = skill, reference, fences
         self.start = reference.span.start
 
     @cached_property
@@ -43,17 +43,17 @@ class Mention:
 
     @cached_property
     def context(self) -> Context:
-        document = self.subject.document
+        document = self.skill.document
         link = document.body.link_at(self.start) if self.reference.is_link else None
         return context_of(document, link or self.reference.span)
 
     @cached_property
     def argument(self) -> Argument | None:
-        text, (start, end) = self.subject.document.text, self.reference.span
+        text, (start, end) = self.skill.document.text, self.reference.span
         is_whole_span = text.endswith("`", 0, start) and text.startswith("`", end)
         if is_whole_span or self.reference.is_link:
             return None
-        return argument_at(self.subject.document, start)
+        return argument_at(self.skill.document, start)
 
     @cached_property
     def is_run(self) -> bool:
@@ -93,7 +93,7 @@ def _example(mention: Mention) -> Role | None:
     is_example = context.is_example or context.is_in_list_of_examples
     # "Example: `python scripts/a.py`" shows how to run a real script, if the skill has scripts.
     top = mention.reference.path.partition("/")[0]
-    if is_example and not (mention.is_run and mention.subject.bundle.find(top)):
+    if is_example and not (mention.is_run and mention.skill.bundle.find(top)):
         return "example"
     return None
 
@@ -109,13 +109,13 @@ def _in_source_code(mention: Mention) -> Role | None:
 
 
 def _elsewhere_by_command(mention: Mention) -> Role | None:
-    subject, argument = mention.subject, mention.argument
+    skill, argument = mention.skill, mention.argument
     if argument is None:
         return None
-    folder = folder_entered(subject.document, mention.start)
-    is_own = folder and (re.search(r"(?i)skill|baseDir", folder) or folder.endswith(subject.name))
+    folder = folder_entered(skill.document, mention.start)
+    is_own = folder and (re.search(r"(?i)skill|baseDir", folder) or folder.endswith(skill.name))
     # A script that installs the skill lies outside it.
-    installs_skill = f"--skill {subject.name}" in mention.context.after
+    installs_skill = f"--skill {skill.name}" in mention.context.after
     if (folder and not is_own) or installs_skill:
         return "elsewhere"
     return "example" if argument.option and not mention.is_run else None
@@ -123,7 +123,7 @@ def _elsewhere_by_command(mention: Mention) -> Role | None:
 
 def _elsewhere_by_company(mention: Mention) -> Role | None:
     """In a script for the user to save, or among the commands that build a project."""
-    document = mention.subject.document
+    document = mention.skill.document
     block = document.body.code_at(mention.start)
     script = document.body.script_at(mention.start)
     if not isinstance(block, CodeBlock) or script is None:
@@ -137,7 +137,7 @@ def _elsewhere_by_company(mention: Mention) -> Role | None:
 def _elsewhere_by_words(mention: Mention) -> Role | None:
     context = mention.context
     if context.language is not None:
-        has_folder = mention.subject.bundle.find(mention.reference.path.partition("/")[0])
+        has_folder = mention.skill.bundle.find(mention.reference.path.partition("/")[0])
         return "elsewhere" if context.is_introduced_as_projects and not has_folder else None
     if context.is_in_project or context.is_optional or _names_another_skill(mention):
         return "elsewhere"
@@ -148,8 +148,8 @@ def _elsewhere_by_words(mention: Mention) -> Role | None:
 
 def _names_another_skill(mention: Mention) -> bool:
     names = re.findall(r"[`*]([\w-]+)[`*]|([\w-]+) skill", mention.context.sentence)
-    others = {quoted or plain for quoted, plain in names} - {mention.subject.name}
-    return any(map(mention.subject.lookups.named, others))
+    others = {quoted or plain for quoted, plain in names} - {mention.skill.name}
+    return any(map(mention.skill.lookups.named, others))
 
 
 def _used(mention: Mention) -> Role | None:

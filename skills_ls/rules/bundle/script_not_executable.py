@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.commands import argument_at
 from skills_ls.rules.bundle.context import context_of
@@ -22,12 +22,12 @@ _TOLD_TO_RUN = r"(?i)(?:\b(?:run|execute):?|运行|执行|실행\w*:) `?[^\s`]*\
 _TOLD_AFTERWARDS = re.compile(r"`[을를]? ?실행")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document, bundle = subject.document, subject.bundle
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document, bundle = skill.document, skill.bundle
     if not bundle.not_executable:
         return
     runs = defaultdict[str, list[Span]](list)
-    for path, span in _mentions(subject):
+    for path, span in _mentions(skill):
         if bundle.find(path) in bundle.not_executable and _is_run(document, path, span):
             runs[path].append(span)
     # A body that says to set the bit has seen to it.
@@ -39,21 +39,21 @@ def check(subject: Subject) -> Iterator[Finding]:
             yield Finding(spans[0], message, (fix,), related=also_at(document, spans))
 
 
-def runs_directly(subject: Subject, path: str) -> bool:
-    spans = (span for mentioned, span in _mentions(subject) if mentioned == path)
-    return any(_is_run(subject.document, path, span) for span in spans)
+def runs_directly(skill: CheckedSkill, path: str) -> bool:
+    spans = (span for mentioned, span in _mentions(skill) if mentioned == path)
+    return any(_is_run(skill.document, path, span) for span in spans)
 
 
-def _mentions(subject: Subject) -> Iterator[tuple[str, Span]]:
-    text = subject.document.text
-    for found in subject.references:
+def _mentions(skill: CheckedSkill) -> Iterator[tuple[str, Span]]:
+    text = skill.document.text
+    for found in skill.references:
         if not found.is_link:
             dot = 2 * text.startswith("./", found.span.start)
             yield found.path, Span(found.span.start + dot, found.span.end)
     # References need an extension, which a script may lack.
-    if any("." not in posixpath.basename(path) for path in subject.bundle.not_executable):
+    if any("." not in posixpath.basename(path) for path in skill.bundle.not_executable):
         pattern = re.compile(r"(?:scripts|bin)/[\w-]++(?![/.]\w)")
-        for bare in pattern.finditer(text, *subject.document.body_span):
+        for bare in pattern.finditer(text, *skill.document.body_span):
             yield composed(bare[0]), Span(*bare.span())
 
 

@@ -1,7 +1,7 @@
 import os
 from collections.abc import Iterator
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.syntax.trigger_tests import STARTER_FILE, read_trigger_tests

@@ -2,8 +2,8 @@ import os
 import posixpath
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.shipping import shipment_of
-from skills_ls.index.subject import Subject
 from skills_ls.rules.body.opening import opening_line
 from skills_ls.rules.bundle.paths import quoted
 from skills_ls.rules.rule import Finding, Rule
@@ -12,14 +12,14 @@ from skills_ls.spec.limits import is_skill_file
 from skills_ls.text.edits import Span
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    for target in subject.explicit_targets:
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    for target in skill.explicit_targets:
         if (limits := target.upload) is None:
             continue
-        files, span = shipment_of(subject).files, opening_line(subject.document) or Span(0, 0)
+        files, span = shipment_of(skill).files, opening_line(skill.document) or Span(0, 0)
         sizes = {
-            path: subject.lookups.size(os.path.join(subject.bundle.directory, *path.split("/")))
-            for path in (os.path.basename(subject.path), *files)
+            path: skill.lookups.size(os.path.join(skill.bundle.directory, *path.split("/")))
+            for path in (os.path.basename(skill.path), *files)
         }
         if (total := sum(sizes.values())) >= limits.bytes:
             largest = max(sizes, key=lambda path: sizes[path])

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import is_blank, parsed
 from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -9,18 +9,18 @@ from skills_ls.rules.spelling import is_misspelt
 from skills_ls.rules.targets import blaming, unloadable
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (frontmatter := parsed(skill)):
         return
     if entry := frontmatter.get("description"):
         if not is_blank(entry) or cut_text(frontmatter, entry):
             return
         finding = Finding(entry.key.span, "`description` is empty")
-    elif is_misspelt(subject, "description"):
+    elif is_misspelt(skill, "description"):
         return
     else:
         finding = Finding(frontmatter.fences.opening, "the frontmatter has no `description`")
-    yield unloadable(subject, finding, blaming(Cause.NO_DESCRIPTION))
+    yield unloadable(skill, finding, blaming(Cause.NO_DESCRIPTION))
 
 
 RULE = Rule(

@@ -1,26 +1,26 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.description import description_placeholder
 from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    saved = subject.lookups.skill_at(subject.identity)
-    if not saved or saved.status != "active" or not (field := text_field(subject, "description")):
+def check(checked: CheckedSkill) -> Iterator[Finding]:
+    saved = checked.lookups.skill_at(checked.identity)
+    if not saved or saved.status != "active" or not (field := text_field(checked, "description")):
         return
-    alike = subject.lookups.described_like(subject.summary)
+    alike = checked.lookups.described_like(checked.summary)
     others = (skill for skill in alike if skill.identity != saved.identity)
     other = next((skill for skill in others if skill.summary.model_invocable), None)
     if (
         other
-        and subject.summary.model_invocable
-        and not any(description_placeholder.check(subject))
+        and checked.summary.model_invocable
+        and not any(description_placeholder.check(checked))
     ):
         yield Finding(
-            value_span(subject.document.text, field[0]),
+            value_span(checked.document.text, field[0]),
             f"{shown(other.name, 70)} is described in the same words, so a model may pick either",
             related=(Related("The other skill", path=other.placement.location),),
         )

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -26,11 +26,11 @@ _TEMPLATE = re.compile(
 _FILLER = len("The  skill.")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (field := text_field(subject, "description")):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (field := text_field(skill, "description")):
         return
     entry, description = field
-    name = subject.document.field("name") or subject.placement.folder_name
+    name = skill.document.field("name") or skill.placement.folder_name
     if _TEMPLATE.match(description):
         fault = "is still template text"
     elif len(description) <= len(name) + _FILLER and _gist(description) == _gist(name):
@@ -38,7 +38,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     else:
         return
     message = f"The description {fault}, so a model cannot tell when to use the skill"
-    yield Finding(value_span(subject.document.text, entry), message)
+    yield Finding(value_span(skill.document.text, entry), message)
 
 
 def _gist(text: str) -> str:

@@ -1,12 +1,12 @@
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.lengths import refused_upload
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.limits import DESCRIPTION_LENGTH
 
 
-def check(subject: Subject) -> list[Finding]:
-    return refused_upload(subject, "description", DESCRIPTION_LENGTH, Cause.LONG_DESCRIPTION)
+def check(skill: CheckedSkill) -> list[Finding]:
+    return refused_upload(skill, "description", DESCRIPTION_LENGTH, Cause.LONG_DESCRIPTION)
 
 
 RULE = Rule(

@@ -1,11 +1,11 @@
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.lengths import refused_upload
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.limits import COMPATIBILITY_LENGTH
 
 
-def check(subject: Subject) -> list[Finding]:
-    return refused_upload(subject, "compatibility", COMPATIBILITY_LENGTH)
+def check(skill: CheckedSkill) -> list[Finding]:
+    return refused_upload(skill, "compatibility", COMPATIBILITY_LENGTH)
 
 
 RULE = Rule(

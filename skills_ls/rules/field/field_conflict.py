@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
@@ -8,19 +8,15 @@ from skills_ls.rules.spelling import is_misspelt
 from skills_ls.syntax.tool_lists import list_items
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (frontmatter := parsed(skill)):
         return
     for key in ("agent", "background"):
         entry = frontmatter.get(key)
         # Any other `context` is a slip that its own rule reports.
-        if (
-            not entry
-            or is_blank(entry)
-            or subject.document.field("context") not in (None, "inline")
-        ):
+        if not entry or is_blank(entry) or skill.document.field("context") not in (None, "inline"):
             continue
-        if not is_misspelt(subject, "context"):
+        if not is_misspelt(skill, "context"):
             yield Finding(entry.key.span, f"`{key}` has no effect without `context: fork`")
 
     user, model = frontmatter.get("user-invocable"), frontmatter.get("disable-model-invocation")

@@ -2,7 +2,7 @@ import os
 from collections.abc import Iterator
 
 from skills_ls.assistants.sidecar import SIDECAR, forbids_implicit_use
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import is_blank, parsed
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -18,33 +18,33 @@ _DEFAULTS = {_MANUAL_ONLY: False, "user-invocable": True}
 _FOR_PEOPLE = ("license", "compatibility", "metadata", "version", "mode")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter = parsed(subject) if subject.settings.targets else None
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    frontmatter = parsed(skill) if skill.settings.targets else None
     for entry in frontmatter.entries if frontmatter else ():
         key = entry.name
         if key not in FIELDS or key in _FOR_PEOPLE or is_blank(entry):
             continue
-        if key in _DEFAULTS and subject.document.flag(key) in (_DEFAULTS[key], None):
+        if key in _DEFAULTS and skill.document.flag(key) in (_DEFAULTS[key], None):
             continue
-        ignoring = [profile for profile in subject.explicit_targets if profile.ignores(key)]
+        ignoring = [profile for profile in skill.explicit_targets if profile.ignores(key)]
         message, fixes = f"`{key}`", list[Fix]()
         with_policy = [profile.in_sentence for profile in ignoring if profile.reads_sidecar]
         if key == _MANUAL_ONLY and with_policy:
-            if forbids_implicit_use(subject.sidecar):
+            if forbids_implicit_use(skill.sidecar):
                 ignoring = [profile for profile in ignoring if not profile.reads_sidecar]
             else:
                 readers = who(with_policy, "reads", "read")
                 message += f"; {readers} `policy.allow_implicit_invocation` in `{SIDECAR}`"
-                fixes += _new_sidecar(subject, series(with_policy))
+                fixes += _new_sidecar(skill, series(with_policy))
         if ignoring:
             actors = who([profile.in_sentence for profile in ignoring], "ignores", "ignore")
             yield Finding(entry.key.span, sentence(f"{actors} {message}"), tuple(fixes))
 
 
-def _new_sidecar(subject: Subject, readers: str) -> Iterator[Fix]:
-    if not subject.bundle.find_any_case(SIDECAR) and subject.bundle.knows(SIDECAR):
-        path = os.path.join(subject.bundle.directory, *SIDECAR.split("/"))
-        file = NewFile(path, _POLICY.replace("\n", subject.document.newline))
+def _new_sidecar(skill: CheckedSkill, readers: str) -> Iterator[Fix]:
+    if not skill.bundle.find_any_case(SIDECAR) and skill.bundle.knows(SIDECAR):
+        path = os.path.join(skill.bundle.directory, *SIDECAR.split("/"))
+        file = NewFile(path, _POLICY.replace("\n", skill.document.newline))
         yield Fix(f"Write `{SIDECAR}` for {readers}", files=(file,))
 
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants.causes import MISSING, Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import shown
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.spelling import misspelt_keys, run_on_field
@@ -10,21 +10,21 @@ from skills_ls.rules.targets import blaming, effects, with_effects
 from skills_ls.text.edits import Edit, Fix, Span
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    for entry, field in misspelt_keys(subject):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    for entry, field in misspelt_keys(skill):
         span, key = entry.key.span, shown(entry.name)
         fix = Fix(f"Change to `{field}`", (Edit(span, field),))
         cause = f"{key} should be spelt `{field}`"
         question = f"{key} is not a field; did you mean `{field}`?"
-        if run_on := run_on_field(entry.name, subject.fields):
+        if run_on := run_on_field(entry.name, skill.fields):
             span = Span(span.start, span.start + run_on.end())
             fix = Fix("Write `: `", (Edit(span, f"{field}: "),))
             cause = question = f"`{field}` needs a colon and a space after it"
-        found = effects(subject, blaming(Cause.MISSPELT_KEY, Cause.UNKNOWN_KEY, key=entry.name))
-        if field in MISSING and subject.kind == "skill":
-            found += effects(subject, blaming(MISSING[field]))
+        found = effects(skill, blaming(Cause.MISSPELT_KEY, Cause.UNKNOWN_KEY, key=entry.name))
+        if field in MISSING and skill.kind == "skill":
+            found += effects(skill, blaming(MISSING[field]))
         if any(effect.reason.effect == "dropped" for effect in found):
-            yield with_effects(subject, Finding(span, cause, (fix,)), found)
+            yield with_effects(skill, Finding(span, cause, (fix,)), found)
         else:
             yield Finding(span, question, (fix,))
 

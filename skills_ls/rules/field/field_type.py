@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -17,51 +17,51 @@ from skills_ls.syntax.values import to_json
 from skills_ls.text.edits import Edit, Fix
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter = parsed(subject)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    frontmatter = parsed(skill)
     for entry in frontmatter.entries if frontmatter else ():
         # It is no agent's field, but the host's own check looks at it there too.
-        is_skills_key = entry.name == "allowed-tools" and subject.fields
-        field = (FIELDS if is_skills_key else subject.fields).get(entry.name)
+        is_skills_key = entry.name == "allowed-tools" and skill.fields
+        field = (FIELDS if is_skills_key else skill.fields).get(entry.name)
         if not field or field.shape == "any" or entry.name == "hooks":
             continue
         # An assistant with its own idea of a boolean has no other rule to name.
         causes = [Cause.WRONG_TYPE, Cause.QUIRK] if field.shape == "boolean" else [Cause.WRONG_TYPE]
-        for finding in _CHECKS[field.shape](subject, entry):
+        for finding in _CHECKS[field.shape](skill, entry):
             is_advice = field.shape == "map" and finding.severity == "hint"
-            profiles = [p for p in subject.targets if p.role == "standard"] if is_advice else None
-            if found := effects(subject, blaming(*causes, key=entry.name), profiles):
-                finding = with_effects(subject, finding, found)
+            profiles = [p for p in skill.targets if p.role == "standard"] if is_advice else None
+            if found := effects(skill, blaming(*causes, key=entry.name), profiles):
+                finding = with_effects(skill, finding, found)
             finding = finding._replace(message=sentence(finding.message))
             # A description that is a number, and a date for a name, pass as text there.
             is_scalar = isinstance(entry.value, Scalar)
             passes = is_scalar and (entry.name == "description" or type_of(entry.value) == "text")
-            yield finding if passes else as_validated(subject, finding, entry.name)
+            yield finding if passes else as_validated(skill, finding, entry.name)
 
 
-def _text(subject: Subject, entry: Entry) -> Iterator[Finding]:
-    text, key, value = subject.document.text, entry.name, entry.value
+def _text(skill: CheckedSkill, entry: Entry) -> Iterator[Finding]:
+    text, key, value = skill.document.text, entry.name, entry.value
     if not isinstance(value, Scalar):
-        if not (value.flow and key == "name" and subject.kind == "skill"):  # `name-invalid` has it
+        if not (value.flow and key == "name" and skill.kind == "skill"):  # `name-invalid` has it
             fixes = _quote(text, value, safe=True) if value.flow else ()
             cause = f"YAML reads `{key}` as {_kind(value)}, not as text"
             # The manual of the one assistant that reads commands writes a hint this way.
-            is_usual = key == "argument-hint" and value.flow and subject.kind == "command"
+            is_usual = key == "argument-hint" and value.flow and skill.kind == "command"
             span = value.span if value.flow else entry.key.span
             yield Finding(span, cause, fixes, "hint" if is_usual else None)
     elif key in ("name", "description") and not (value.style or value.tag or is_blank(entry)):
         if value.value[0].isalpha() and value.value.lower() not in BOOLEANS:
             return
         # Parsers differ on dates, `yes` and `1_000`, so their own word comes first.
-        found = effects(subject, blaming(Cause.WRONG_TYPE, key=key))
+        found = effects(skill, blaming(Cause.WRONG_TYPE, key=key))
         if found or not isinstance(to_json(value), str):
             own = f"YAML reads `{key}` as {_kind(value)}, not as text"
             cause = found[0].reason.message if found else own
             yield Finding(value.span, cause, _quote(text, value, safe=True))
 
 
-def _boolean(subject: Subject, entry: Entry) -> Iterator[Finding]:
-    text, value = subject.document.text, entry.value
+def _boolean(skill: CheckedSkill, entry: Entry) -> Iterator[Finding]:
+    text, value = skill.document.text, entry.value
     span = value_span(text, entry)
     if not isinstance(value, Scalar):
         yield Finding(span, f"`{entry.name}` takes `true` or `false`, not {_kind(value)}")
@@ -75,8 +75,8 @@ def _boolean(subject: Subject, entry: Entry) -> Iterator[Finding]:
             yield Finding(span, cause, (fix,), "warning" if value.style else "hint")
 
 
-def _list(subject: Subject, entry: Entry) -> Iterator[Finding]:
-    text, value = subject.document.text, entry.value
+def _list(skill: CheckedSkill, entry: Entry) -> Iterator[Finding]:
+    text, value = skill.document.text, entry.value
     if isinstance(value, Mapping):
         yield Finding(entry.key.span, f"`{entry.name}` takes text or a list, not a mapping")
     for item in value.items if isinstance(value, Sequence) else (value,):
@@ -88,8 +88,8 @@ def _list(subject: Subject, entry: Entry) -> Iterator[Finding]:
             yield Finding(item.span, f"YAML reads this item as {_kind(item)}, not as text", fixes)
 
 
-def _metadata(subject: Subject, entry: Entry) -> Iterator[Finding]:
-    text = subject.document.text
+def _metadata(skill: CheckedSkill, entry: Entry) -> Iterator[Finding]:
+    text = skill.document.text
     if not isinstance(entry.value, Mapping):
         if not (isinstance(entry.value, Scalar) and entry.value.is_null):
             cause = f"`metadata` takes `key: value` lines, not {_kind(entry.value)}"

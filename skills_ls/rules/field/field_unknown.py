@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import entry_lines, indent_of, is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -20,18 +20,18 @@ from skills_ls.text.lines import line_spans, newline_of
 _UNDOCUMENTED = ("displayname", "defaultenabled", "fallback", "icon", "color", "slash")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)) or not subject.fields:
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (frontmatter := parsed(skill)) or not skill.fields:
         return
-    unknown = [(i, e) for i, e in enumerate(frontmatter.entries) if e.name not in subject.fields]
-    misspelt = {entry.key.span for entry, _ in misspelt_keys(subject)} if unknown else set()
+    unknown = [(i, e) for i, e in enumerate(frontmatter.entries) if e.name not in skill.fields]
+    misspelt = {entry.key.span for entry, _ in misspelt_keys(skill)} if unknown else set()
     for index, entry in unknown:
         if entry.key.span in misspelt:
             continue
         blame = blaming(Cause.UNKNOWN_KEY, key=entry.name)
-        found = effects(subject, blame) if subject.settings.targets else []
+        found = effects(skill, blame) if skill.settings.targets else []
         bare = entry.name.lower().replace("-", "").replace("_", "")
-        if not found and (entry.name in subject.settings.known_fields or bare in _UNDOCUMENTED):
+        if not found and (entry.name in skill.settings.known_fields or bare in _UNDOCUMENTED):
             continue
         is_below_description = index and frontmatter.entries[index - 1].name == "description"
         if (
@@ -44,9 +44,9 @@ def check(subject: Subject) -> Iterator[Finding]:
             finding = Finding(entry.key.span, cause, (indent,), "warning")
         else:
             cause = f"{shown(entry.name)} is not a known field"
-            fixes = _move_into_metadata(frontmatter, entry) if "metadata" in subject.fields else ()
+            fixes = _move_into_metadata(frontmatter, entry) if "metadata" in skill.fields else ()
             finding = Finding(entry.key.span, cause, fixes)
-        yield with_effects(subject, finding, found) if found else finding
+        yield with_effects(skill, finding, found) if found else finding
 
 
 def _move_into_metadata(frontmatter: Frontmatter, entry: Entry) -> tuple[Fix, ...]:

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, renamed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -16,10 +16,10 @@ from skills_ls.text.words import series
 _SHORTEST_MISSPELT = 4
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter, text = parsed(subject), subject.document.text
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    frontmatter, text = parsed(skill), skill.document.text
     for entry in frontmatter.entries if frontmatter else ():
-        field = subject.fields.get(entry.name)
+        field = skill.fields.get(entry.name)
         if not (field and field.values and isinstance(entry.value, Scalar)) or is_blank(entry):
             continue
         value = entry.value.value.strip()
@@ -38,9 +38,9 @@ def check(subject: Subject) -> Iterator[Finding]:
         finding = Finding(
             value_span(text, entry), cause, fixes, "hint" if field.key == "mode" else None
         )
-        found = effects(subject, blaming(Cause.WRONG_TYPE, key=field.key))
-        finding = with_effects(subject, finding, found) if found else finding
-        yield as_validated(subject, finding, field.key)
+        found = effects(skill, blaming(Cause.WRONG_TYPE, key=field.key))
+        finding = with_effects(skill, finding, found) if found else finding
+        yield as_validated(skill, finding, field.key)
 
 
 def _is_accepted(field: Field, value: str) -> bool:

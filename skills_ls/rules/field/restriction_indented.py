@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import entry_lines, parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -14,15 +14,15 @@ _INDENTED = re.compile(
 )
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter, text = parsed(subject), subject.document.text
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    frontmatter, text = parsed(skill), skill.document.text
     for holder in frontmatter.entries if frontmatter and "invoca" in text else ():
         lines = entry_lines(text, holder)
         for found in _INDENTED.finditer(text, *lines):
             if frontmatter and frontmatter.get(found["key"]):
                 continue
             own_line = Span(found.start(), next_line_start(text, found.end()))
-            moved = insert(lines.start, found["entry"] + subject.document.newline)
+            moved = insert(lines.start, found["entry"] + skill.document.newline)
             yield Finding(
                 Span(*found.span("entry")),
                 f"This is indented, so it is part of {shown(holder.name)} and restricts nothing",

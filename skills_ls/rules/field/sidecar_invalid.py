@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from skills_ls.assistants import PROFILES
 from skills_ls.assistants.sidecar import SIDECAR
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.field.sidecar import sidecar_faults
 from skills_ls.rules.rule import Example, Finding, Rule

@@ -1,20 +1,20 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.lines import BOM
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if subject.document.has_bom:
-        text = subject.document.text
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if skill.document.has_bom:
+        text = skill.document.text
         marks = Span(0, len(text) - len(text.lstrip(BOM)))
         fix = Fix("Remove the byte-order mark", (Edit(marks, ""),), safe=True)
         finding = Finding(marks, "the file starts with a byte-order mark", (fix,), "hint")
-        yield by_target(subject, finding, blaming(Cause.BYTE_ORDER_MARK))
+        yield by_target(skill, finding, blaming(Cause.BYTE_ORDER_MARK))
 
 
 RULE = Rule(

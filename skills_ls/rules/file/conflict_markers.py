@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.spec.file_names import is_markdown

@@ -2,24 +2,24 @@ import os
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import blaming, unloadable
 from skills_ls.spec.limits import SKILL_FILE, is_skill_file
 from skills_ls.text.edits import Fix, Move
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    path = subject.placement.path
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    path = skill.placement.path
     if path.endswith(SKILL_FILE):
         return
     folder, name = os.path.split(path)
-    if is_skill_file(name) and not subject.bundle.find(SKILL_FILE):
+    if is_skill_file(name) and not skill.bundle.find(SKILL_FILE):
         move = Move(path, os.path.join(folder, SKILL_FILE))
         fix = Fix(f"Rename the file to `{SKILL_FILE}`", files=(move,))
         cause = f"the file is named `{name}`, not `{SKILL_FILE}`"
-        finding = Finding(subject.document.lines.span(0), cause, (fix,))
-        yield unloadable(subject, finding, blaming(Cause.FILE_NAME_CASE))
+        finding = Finding(skill.document.lines.span(0), cause, (fix,))
+        yield unloadable(skill, finding, blaming(Cause.FILE_NAME_CASE))
 
 
 RULE = Rule(

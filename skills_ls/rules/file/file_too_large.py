@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import ALL_KINDS, PROMPTS
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec import limits
 from skills_ls.text.edits import Span

@@ -1,8 +1,8 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.ignore_comments import ignore_comments

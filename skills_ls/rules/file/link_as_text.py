@@ -3,7 +3,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.config.settings import Severity
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import as_file, pdf_skill
 from skills_ls.rules.rule import Finding, Rule

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import ALL_KINDS
-from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import blaming, sentence, unloadable
 from skills_ls.spec.file_names import UTF8_SUFFIXES
@@ -16,7 +16,7 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     line = document.lines.span(min(fault.line, len(document.lines) - 1))
     stand_in = document.text.find("\ufffd", *line)
     finding = Finding(Span(stand_in, stand_in + 1) if stand_in >= 0 else line, fault.message)
-    if isinstance(file, Subject):
+    if isinstance(file, CheckedSkill):
         yield unloadable(file, finding, blaming(Cause.NOT_UTF8))
     elif file.path.lower().endswith(UTF8_SUFFIXES) and not file.is_sample:
         # With a replaced byte, JSON still parses. As UTF-16 it does not.

@@ -2,7 +2,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.lines import BOM

@@ -2,7 +2,7 @@ import os
 from collections.abc import Iterator
 
 from skills_ls.assistants import PROJECT_ROOTS
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import as_file, pdf_skill
 from skills_ls.rules.rule import Finding, Rule

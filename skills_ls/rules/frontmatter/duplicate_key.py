@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import entry_lines, indent_of, is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
@@ -12,21 +12,21 @@ from skills_ls.syntax.nodes import Entry, Mapping, Scalar, walk
 from skills_ls.text.edits import Edit, Fix
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (frontmatter := parsed(skill)):
         return
     for entries, in_braces in _mappings(frontmatter):
         seen: dict[str, Entry] = {}
         for entry in entries:
             if entry.name and (earlier := seen.get(entry.name)):
-                line = subject.document.lines.line_of(earlier.key.span.start) + 1
+                line = skill.document.lines.line_of(earlier.key.span.start) + 1
                 finding = Finding(
                     entry.key.span,
                     f"{shown(entry.name)} is already set on line {line}",
                     () if in_braces else _removals(frontmatter.source, earlier, entry),
                     related=(Related("It is first set here", earlier.key.span),),
                 )
-                yield by_target(subject, finding, blaming(Cause.DUPLICATE_KEY))
+                yield by_target(skill, finding, blaming(Cause.DUPLICATE_KEY))
             seen[entry.name] = entry
 
 

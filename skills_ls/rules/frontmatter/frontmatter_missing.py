@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import is_opened_twice, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.file.link_as_text import link_target
@@ -21,17 +21,17 @@ _SKILL_KEY = re.compile(r"(?<![^\r\n\ufeff])(?:name|description)[ \t]*+[:=]")
 _OTHER_FENCE = re.compile(r"\s*+(?P<fence>(?:```|~~~|\+\+\+)[^\r\n]*+)")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document, frontmatter = subject.document, subject.document.frontmatter
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document, frontmatter = skill.document, skill.document.frontmatter
     if link_target(document.text):
         return
     if frontmatter is None:
-        yield unloadable(subject, _misfenced(document) or _absent(subject), _BLAME)
+        yield unloadable(skill, _misfenced(document) or _absent(skill), _BLAME)
     elif frontmatter and not frontmatter.entries and is_opened_twice(frontmatter):
         _, opening, content, closing = frontmatter.fences
         fix = Fix("Remove one `---`", (Edit(Span(opening.start, content.end), ""),))
         cause = "a second `---` closes the frontmatter before its first key"
-        yield unloadable(subject, Finding(closing or opening, cause, (fix,)), _BLAME)
+        yield unloadable(skill, Finding(closing or opening, cause, (fix,)), _BLAME)
 
 
 def _misfenced(document: Document) -> Finding | None:
@@ -52,8 +52,8 @@ def _misfenced(document: Document) -> Finding | None:
     return None
 
 
-def _absent(subject: Subject) -> Finding:
-    document, name = subject.document, slug(subject.placement.folder_name)
+def _absent(skill: CheckedSkill) -> Finding:
+    document, name = skill.document, slug(skill.placement.folder_name)
     lines = ("---", f"name: {as_scalar(name)}", "description:", "---", "", "")
     edit = insert(document.body_span.start, document.newline.join(lines))
     cause = "the file has no frontmatter with `name` and `description`"

@@ -1,16 +1,16 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target
 from skills_ls.text.edits import Edit, Fix, Span, insert
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    document = subject.document
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    document = skill.document
     if not document.frontmatter:
         return
     preamble, _, _, closing = document.frontmatter.fences
@@ -27,7 +27,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         what = "a blank line" if above.endswith(("\n", "\r")) else "blank space"
         span, fix = preamble, Fix("Remove the blanks above `---`", (removal,), safe=True)
     finding = Finding(span, f"{what} comes before the opening `---`", (fix,))
-    yield by_target(subject, finding, blaming(Cause.TEXT_BEFORE_FRONTMATTER))
+    yield by_target(skill, finding, blaming(Cause.TEXT_BEFORE_FRONTMATTER))
 
 
 RULE = Rule(

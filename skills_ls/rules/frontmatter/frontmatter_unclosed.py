@@ -1,19 +1,19 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.closing import unclosed
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, unloadable
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter = subject.document.frontmatter
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    frontmatter = skill.document.frontmatter
     if frontmatter and not frontmatter.fences.closing:
         finding = unclosed(frontmatter.source, frontmatter.fences)
-        yield unloadable(subject, finding, blaming(Cause.UNCLOSED_FRONTMATTER, Cause.INVALID_YAML))
+        yield unloadable(skill, finding, blaming(Cause.UNCLOSED_FRONTMATTER, Cause.INVALID_YAML))
 
 
 RULE = Rule(

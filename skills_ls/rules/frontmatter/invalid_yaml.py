@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.frontmatter.yaml_causes import explain
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -14,11 +14,11 @@ _BLAME = blaming(
 )
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter = subject.document.frontmatter
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    frontmatter = skill.document.frontmatter
     error = frontmatter.error if frontmatter and frontmatter.fences.closing else None
     if frontmatter and error and not error.past_limit:
-        yield unloadable(subject, explain(subject.document, frontmatter, error), _BLAME)
+        yield unloadable(skill, explain(skill.document, frontmatter, error), _BLAME)
 
 
 RULE = Rule(

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from skills_ls.assistants import Cause, Reason
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import as_validated, by_target
@@ -16,8 +16,8 @@ from skills_ls.syntax.shaped import node_at
 from skills_ls.text.edits import Edit, Fix, Span
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (frontmatter := parsed(skill)):
         return
     text = frontmatter.source
     strict = frontmatter.strict if isinstance(frontmatter.strict, Mapping) else None
@@ -25,10 +25,10 @@ def check(subject: Subject) -> Iterator[Finding]:
         edit = Edit(repair.span, requoted(repair.span.of(text), repair.value))
         fix = Fix("Quote the value", (edit,), safe=True)
         finding = Finding(repair.culprit, _cause(text, repair), (fix,))
-        finding = by_target(subject, finding, partial(_is_about, repair))
+        finding = by_target(skill, finding, partial(_is_about, repair))
         # Where the YAML is valid as written, it makes a mapping of the sentence.
         is_mapping = isinstance(node_at(strict, repair.key), Mapping)
-        yield as_validated(subject, finding, repair.key) if is_mapping else finding
+        yield as_validated(skill, finding, repair.key) if is_mapping else finding
 
 
 def _words_read_as_marks(frontmatter: Frontmatter) -> Iterator[Repair]:

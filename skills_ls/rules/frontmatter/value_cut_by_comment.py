@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.assistants.causes import MISSING, Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import is_blank, parsed, shown
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, effects, with_effects
@@ -27,8 +27,8 @@ _PROSE = ("description", "when_to_use", "compatibility", "argument-hint", "short
 _TAIL_SHOWN = 40
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    frontmatter, text = parsed(subject), subject.document.text
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    frontmatter, text = parsed(skill), skill.document.text
     if not frontmatter or text.find("#", *frontmatter.fences.content) < 0:
         return
     metadata = frontmatter.get("metadata")
@@ -45,8 +45,8 @@ def check(subject: Subject) -> Iterator[Finding]:
         cause = f"{word} starts a YAML comment, so {shown(entry.name)} {result}"
         finding = Finding(lost, cause, (Fix("Quote the whole value", (edit,)),))
         blame = blaming(Cause.CUT_BY_COMMENT, *MISSING.values(), key=entry.name)
-        found = [] if kept else effects(subject, blame)
-        yield with_effects(subject, finding, found) if found else finding
+        found = [] if kept else effects(skill, blame)
+        yield with_effects(skill, finding, found) if found else finding
 
 
 def cut_text(frontmatter: Frontmatter, entry: Entry) -> Span | None:

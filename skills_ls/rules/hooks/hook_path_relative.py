@@ -2,8 +2,8 @@ import os
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import stop_hook
 from skills_ls.rules.hooks.places import (
@@ -51,7 +51,7 @@ def _scripts(launch: Launch) -> Iterator[tuple[str, Span]]:
 
 def _bundled_script(file: CheckedFile, root: str, written: str) -> str | None:
     """Its path from `root`, if the plugin or the skill has it."""
-    if isinstance(file, Subject) and not plugin_root(file) and file.project_has(written):
+    if isinstance(file, CheckedSkill) and not plugin_root(file) and file.project_has(written):
         return None
     for folder in root, os.path.dirname(file.path):
         path = os.path.normpath(os.path.join(folder, written))

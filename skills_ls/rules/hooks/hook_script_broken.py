@@ -2,8 +2,8 @@ import os
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.hooks.places import hook_root, launches, span_in
 from skills_ls.rules.rule import Finding, Rule

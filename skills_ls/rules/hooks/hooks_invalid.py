@@ -1,8 +1,8 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.entries import is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.hooks.places import event_maps
@@ -21,7 +21,9 @@ _TYPES = series([f"`{kind}`" for kind in HANDLERS], "or")
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    frontmatter = parsed(file) if isinstance(file, Subject) and "hooks" in file.fields else None
+    frontmatter = (
+        parsed(file) if isinstance(file, CheckedSkill) and "hooks" in file.fields else None
+    )
     hooks = frontmatter.get("hooks") if frontmatter else None
     if hooks and not is_blank(hooks) and not isinstance(hooks.value, Mapping):
         yield Finding(hooks.key.span, "`hooks` takes a mapping from events such as `PreToolUse`")

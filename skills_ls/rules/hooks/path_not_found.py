@@ -2,8 +2,8 @@ import os
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.context import context_of
 from skills_ls.rules.entries import parsed, shown
@@ -37,7 +37,7 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         # A command that tests for its script, or writes a file, expects it to be missing.
         if not re.search(r"\[ |\btest |\|\||>", launch.node.value):
             yield from _missing(file, launch.node.span, folders)
-    if not isinstance(file, Subject) or not file.fields:
+    if not isinstance(file, CheckedSkill) or not file.fields:
         return
     folders = {"CLAUDE_PLUGIN_ROOT": plugin}
     if file.kind == "skill":
@@ -62,7 +62,7 @@ def _missing(file: CheckedFile, span: Span, folders: dict[str, str | None]) -> I
                 yield Finding(Span(*found.span("path")), f"The {holder} has no {shown(path, 120)}")
 
 
-def _missing_script(skill: Subject, span: Span) -> Iterator[Finding]:
+def _missing_script(skill: CheckedSkill, span: Span) -> Iterator[Finding]:
     """A skill with scripts of its own means those."""
     for found in _IN_TOOL_RULE.finditer(skill.document.text, *span):
         path, bundle = found["path"], skill.bundle
@@ -71,15 +71,15 @@ def _missing_script(skill: Subject, span: Span) -> Iterator[Finding]:
             yield Finding(Span(*found.span("path")), f"The skill has no {shown(path, 120)}")
 
 
-def _missing_in_body(subject: Subject, plugin: str) -> Iterator[Finding]:
+def _missing_in_body(skill: CheckedSkill, plugin: str) -> Iterator[Finding]:
     """Each path once. A guide to writing plugins is full of imagined ones."""
-    document = subject.document
+    document = skill.document
     if re.search(
         r"plugin\.json|hooks\.json|\.mcp\.json|mcpServers", document.body_span.of(document.text)
     ):
         return
     by_path: dict[str, list[Finding]] = {}
-    for finding in _missing(subject, document.body_span, {"CLAUDE_PLUGIN_ROOT": plugin}):
+    for finding in _missing(skill, document.body_span, {"CLAUDE_PLUGIN_ROOT": plugin}):
         context = context_of(document, finding.span)
         if not (context.is_example or context.is_output or context.is_optional):
             by_path.setdefault(finding.span.of(document.text), []).append(finding)

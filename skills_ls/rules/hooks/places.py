@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skills_ls.index.subject import CheckedFile, Subject
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.manifest.values import rewritten
 from skills_ls.spec import shapes
@@ -25,7 +25,7 @@ class Launch(NamedTuple):
 
 def event_maps(file: CheckedFile) -> list[Mapping]:
     """Each map from Claude Code's events to handlers."""
-    if isinstance(file, Subject):
+    if isinstance(file, CheckedSkill):
         frontmatter = parsed(file) if "hooks" in file.fields else None
         found = [entry.value for entry in [frontmatter and frontmatter.get("hooks")] if entry]
     else:
@@ -45,7 +45,7 @@ def launches(file: CheckedFile) -> Iterator[Launch]:
 
 def plugin_root(file: CheckedFile) -> str | None:
     """What `${CLAUDE_PLUGIN_ROOT}` stands for in the file; None outside a plugin."""
-    if isinstance(file, Subject):
+    if isinstance(file, CheckedSkill):
         plugins = (publication.plugin for publication in file.publications.values())
         return next((plugin.root for plugin in plugins if plugin.is_claudes), None)
     return file.root if file.format and file.format.role != "marketplace" else None

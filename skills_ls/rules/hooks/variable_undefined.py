@@ -2,8 +2,8 @@ import os
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import stop_hook
@@ -28,7 +28,7 @@ _INVENTED = re.compile(r"\$\{?((?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH|HOME))\}?(?=\"
 def check(file: CheckedFile) -> Iterator[Finding]:
     for launch in launches(file):
         yield from _in_launch(file, launch)
-    if isinstance(file, Subject) and "$" in file.document.text:
+    if isinstance(file, CheckedSkill) and "$" in file.document.text:
         yield from _in_body(file)
         yield from _without_plugin(file)
 
@@ -49,39 +49,39 @@ def _in_launch(file: CheckedFile, launch: Launch) -> Iterator[Finding]:
         yield Finding(span_in(file, node, option[0]), message)
 
 
-def _in_body(subject: Subject) -> Iterator[Finding]:
+def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
     """Only where a path follows, and the body does not explain or set the variable."""
-    document, text = subject.document, subject.document.text
+    document, text = skill.document, skill.document.text
     spans: dict[str, list[Span]] = {}
     for found in _INVENTED.finditer(text, *document.body_span):
-        is_replaced = found[0] == "${CLAUDE_SKILL_DIR}" and subject.kind == "skill"
+        is_replaced = found[0] == "${CLAUDE_SKILL_DIR}" and skill.kind == "skill"
         if not is_replaced:
             spans.setdefault(found[1], []).append(Span(*found.span()))
     for name, uses in spans.items():
         in_shell = [span for span in uses if document.body.script_at(span.start)]
         is_explained = len(re.findall(rf"\b{name}\b", document.body_span.of(text))) > len(uses)
-        if not in_shell or is_explained or (name == "CLAUDE_SKILL_DIR" and not subject.targets):
+        if not in_shell or is_explained or (name == "CLAUDE_SKILL_DIR" and not skill.targets):
             continue
-        can_expand = any("${CLAUDE_SKILL_DIR}" in (p.expands or ()) for p in subject.targets)
+        can_expand = any("${CLAUDE_SKILL_DIR}" in (p.expands or ()) for p in skill.targets)
         fixes: tuple[Fix, ...] = ()
-        if can_expand and subject.kind == "skill":
+        if can_expand and skill.kind == "skill":
             edits = tuple(Edit(span, "${CLAUDE_SKILL_DIR}") for span in uses)
             fixes = (Fix("Change to `${CLAUDE_SKILL_DIR}`", edits),)
         message = f"Nothing sets `{in_shell[0].of(text)}` here, so this path starts at `/`"
         yield Finding(in_shell[0], message, fixes, related=also_at(document, in_shell))
 
 
-def _without_plugin(subject: Subject) -> Iterator[Finding]:
+def _without_plugin(skill: CheckedSkill) -> Iterator[Finding]:
     """Only in an assistant's own root, as a library skill may yet be put into a plugin."""
-    document = subject.document
+    document = skill.document
     uses = list(_PLUGIN_FOLDER.finditer(document.text, *document.body_span))
-    if not uses or subject.plugins or subject.places[0].area not in ("project", "user"):
+    if not uses or skill.plugins or skill.places[0].area not in ("project", "user"):
         return
     spans = [Span(*found.span()) for found in uses if found[0] == uses[0][0]]
     # A skill about writing plugins shows the variable with paths that are not its own.
     paths = (_PATH.match(document.text, span.end) for span in spans)
     own = [
-        s for s, path in zip(spans, paths, strict=True) if path and path[1] in subject.bundle.files
+        s for s, path in zip(spans, paths, strict=True) if path and path[1] in skill.bundle.files
     ]
     if document.body_span.of(document.text).count(uses[0][1]) > len(spans) and not own:
         return
@@ -90,7 +90,7 @@ def _without_plugin(subject: Subject) -> Iterator[Finding]:
         edits = tuple(Edit(span, "${CLAUDE_SKILL_DIR}") for span in own)
         fixes = (Fix("Change to `${CLAUDE_SKILL_DIR}`", edits),)
     spans = own or spans
-    message = f"`{uses[0][0]}` stays as text, as this {subject.kind} is in no plugin"
+    message = f"`{uses[0][0]}` stays as text, as this {skill.kind} is in no plugin"
     yield Finding(spans[0], message, fixes, related=also_at(document, spans))
 
 

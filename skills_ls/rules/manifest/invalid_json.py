@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.examples import PLUGIN, as_file
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.json_slips import slip_behind

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.config.settings import Severity
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.plugins import Plugin, source_folder
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import MARKETPLACE, PLUGIN, as_file
 from skills_ls.rules.manifest.values import rewritten

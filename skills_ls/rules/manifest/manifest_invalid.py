@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file
 from skills_ls.rules.manifest.values import head_of, rewritten

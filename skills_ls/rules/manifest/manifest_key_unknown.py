@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import CheckedFile
+from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file
 from skills_ls.rules.manifest.values import rewritten

@@ -3,8 +3,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.plugins import source_folder
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file, pdf_skill
 from skills_ls.rules.manifest.values import rewritten

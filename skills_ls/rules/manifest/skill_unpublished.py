@@ -2,7 +2,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import heading_span
 from skills_ls.rules.examples import IN_PLUGIN, as_file, pdf_skill
 from skills_ls.rules.rule import Finding, Related, Rule
@@ -10,14 +10,14 @@ from skills_ls.spec.file_names import is_in_sample_folder
 from skills_ls.text.paths import is_within, relative
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    placement = subject.placement
-    is_published = any(publication.is_own for publication in subject.publications.values())
-    if is_published or not subject.plugins or placement.inside_skill:
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    placement = skill.placement
+    is_published = any(publication.is_own for publication in skill.publications.values())
+    if is_published or not skill.plugins or placement.inside_skill:
         return
-    if any(place.area != "elsewhere" for place in subject.places):
+    if any(place.area != "elsewhere" for place in skill.places):
         return
-    plugin = subject.plugins[0]
+    plugin = skill.plugins[0]
     path = relative(placement.directory, plugin.root)
     # Elsewhere in a plugin, a skill is as likely to be a source or a sample.
     is_in_usual_folder = path.startswith("skills/") and "/." not in path
@@ -29,7 +29,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     ):
         return
     listers = [
-        each for each in subject.plugins if each.root == plugin.root and "skills" in each.parts
+        each for each in skill.plugins if each.root == plugin.root and "skills" in each.parts
     ]
     plugin = listers[0] if listers else plugin
     manifest = relative(plugin.manifest, plugin.manifest_root)
@@ -46,7 +46,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         listers and path.count("/") > 1 and not any(is_within(each, group) for each in listed)
     )
     yield Finding(
-        heading_span(subject),
+        heading_span(skill),
         f"Installing the plugin does not bring this skill: {cause}",
         severity="hint" if is_set_aside else None,
         related=(Related("The manifest", path=plugin.manifest),),

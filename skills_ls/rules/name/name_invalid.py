@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import PROFILES, Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.name.fixes import replacements
@@ -11,29 +11,29 @@ from skills_ls.spec.names import is_portable, normal, slug
 from skills_ls.syntax.nodes import Scalar
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (field := text_field(subject, "name")) or is_portable(field[1]):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (field := text_field(skill, "name")) or is_portable(field[1]):
         return
     entry, name = field
-    span = value_span(subject.document.text, entry)
+    span = value_span(skill.document.text, entry)
     if slug(name) != normal(name):
         causes = [Cause.INVALID_NAME]
         if not isinstance(entry.value, Scalar):
             causes.append(Cause.WRONG_TYPE)
-        finding = Finding(span, _fault(normal(name)), replacements(subject, entry, slug(name)))
-        yield by_target(subject, finding, blaming(*causes, key=entry.name))
+        finding = Finding(span, _fault(normal(name)), replacements(skill, entry, slug(name)))
+        yield by_target(skill, finding, blaming(*causes, key=entry.name))
     elif not name.isascii():
-        if found := effects(subject, blaming(Cause.INVALID_NAME), subject.explicit_targets):
-            yield with_effects(subject, Finding(span, "the name holds letters beyond a-z"), found)
-        elif not subject.settings.targets and (strict := _refusing(subject)):
+        if found := effects(skill, blaming(Cause.INVALID_NAME), skill.explicit_targets):
+            yield with_effects(skill, Finding(span, "the name holds letters beyond a-z"), found)
+        elif not skill.settings.targets and (strict := _refusing(skill)):
             message = (
                 f"The name is valid, but {who(strict, 'takes', 'take')} only a-z, 0-9 and hyphens"
             )
             yield Finding(span, message, severity="hint")
 
 
-def _refusing(subject: Subject) -> list[str]:
-    found = effects(subject, blaming(Cause.INVALID_NAME), PROFILES.values())
+def _refusing(skill: CheckedSkill) -> list[str]:
+    found = effects(skill, blaming(Cause.INVALID_NAME), PROFILES.values())
     return [profile.in_sentence for profile, reason in found if reason.effect == "dropped"]
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import PROFILES, Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.name.fixes import folder_move, name_fix
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -10,37 +10,37 @@ from skills_ls.spec.names import is_valid_name, normal, slug
 from skills_ls.text.edits import Fix
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (field := text_field(subject, "name")):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (field := text_field(skill, "name")):
         return
     entry, name = field
-    folder = subject.placement.folder_name
-    if name == folder or normal(name) == normal(folder) or _is_repository(subject):
+    folder = skill.placement.folder_name
+    if name == folder or normal(name) == normal(folder) or _is_repository(skill):
         return
     # `PDF Forms` in `pdf-forms` has one fault, which is that it is not valid.
     if not is_valid_name(name) and slug(name).replace("-", "") == slug(folder).replace("-", ""):
         return
-    fixes = [name_fix(subject, entry, normal(folder))] if is_valid_name(folder) else []
-    if is_valid_name(name) and (move := folder_move(subject, name)):
+    fixes = [name_fix(skill, entry, normal(folder))] if is_valid_name(folder) else []
+    if is_valid_name(name) and (move := folder_move(skill, name)):
         fixes.append(Fix(f"Rename the folder to `{name}`", files=(move,)))
-    span, blame = value_span(subject.document.text, entry), blaming(Cause.NAME_UNLIKE_FOLDER)
+    span, blame = value_span(skill.document.text, entry), blaming(Cause.NAME_UNLIKE_FOLDER)
     cause = f"the name {shown(name, 70)} is not the folder's, {shown(folder, 70)}"
-    if any(effect.reason.effect == "dropped" for effect in effects(subject, blame)):
-        yield by_target(subject, Finding(span, cause, tuple(fixes)), blame)
+    if any(effect.reason.effect == "dropped" for effect in effects(skill, blame)):
+        yield by_target(skill, Finding(span, cause, tuple(fixes)), blame)
     else:
         names = [profile.in_sentence for profile in PROFILES.values() if profile.lists_by_folder]
-        meant = (profile for profile in subject.targets if not subject.is_guest(profile))
-        is_harmless = subject.is_for_its_plugin_alone and not any(p.lists_by_folder for p in meant)
+        meant = (profile for profile in skill.targets if not skill.is_guest(profile))
+        is_harmless = skill.is_for_its_plugin_alone and not any(p.lists_by_folder for p in meant)
         outcome = f"{who(names, 'lists', 'list')} this skill by its folder, and others by its name"
         yield Finding(
             span, sentence(f"{outcome}: {cause}"), tuple(fixes), "info" if is_harmless else None
         )
 
 
-def _is_repository(subject: Subject) -> bool:
+def _is_repository(skill: CheckedSkill) -> bool:
     """A checkout's name is an accident, and the installer names its copy after `name`."""
-    is_library = subject.placement.root.scope == "library" and not subject.settings.targets
-    return is_library and subject.bundle.find(".git") is not None
+    is_library = skill.placement.root.scope == "library" and not skill.settings.targets
+    return is_library and skill.bundle.find(".git") is not None
 
 
 RULE = Rule(

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import first_entry, is_blank, parsed, renamed
 from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -12,13 +12,13 @@ from skills_ls.syntax.quoting import as_scalar
 from skills_ls.text.edits import Fix
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (frontmatter := parsed(subject)):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (frontmatter := parsed(skill)):
         return
     entry = frontmatter.get("name")
-    if not is_blank(entry) if entry else is_misspelt(subject, "name"):
+    if not is_blank(entry) if entry else is_misspelt(skill, "name"):
         return
-    folder = subject.placement.folder_name
+    folder = skill.placement.folder_name
     name = slug(folder)
     edit = (
         renamed(frontmatter.source, entry, name, as_scalar(name))
@@ -29,7 +29,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     fixes = (Fix(f"Name the skill `{name}`", (edit,), is_safe),) if edit and name else ()
     span = entry.key.span if entry else frontmatter.fences.opening
     cause = "`name` is empty" if entry else "the frontmatter has no `name`"
-    yield by_target(subject, Finding(span, cause, fixes), blaming(Cause.NO_NAME))
+    yield by_target(skill, Finding(span, cause, fixes), blaming(Cause.NO_NAME))
 
 
 RULE = Rule(

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import PROFILES, Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import heading_span, parsed
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -11,20 +11,20 @@ from skills_ls.text.words import series
 _COMMANDS = frozenset(name for profile in PROFILES.values() for name in profile.reserved_names)
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not parsed(subject):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not parsed(skill):
         return
-    if found := effects(subject, blaming(Cause.RESERVED_NAME)):
-        yield with_effects(subject, Finding(heading_span(subject), found[0].reason.message), found)
+    if found := effects(skill, blaming(Cause.RESERVED_NAME)):
+        yield with_effects(skill, Finding(heading_span(skill), found[0].reason.message), found)
         return
-    name = subject.document.field("name") or subject.placement.folder_name
+    name = skill.document.field("name") or skill.placement.folder_name
     if name not in _COMMANDS:
         return
-    owners = [profile.in_sentence for profile in subject.targets if name in profile.reserved_names]
-    if owners and not subject.placement.root.plugin:  # a plugin's skills get its name as a prefix
+    owners = [profile.in_sentence for profile in skill.targets if name in profile.reserved_names]
+    if owners and not skill.placement.root.plugin:  # a plugin's skills get its name as a prefix
         message = f"`/{name}` is also built into {series(owners)}, so one of the two is hidden"
         yield Finding(
-            heading_span(subject), message, severity="warning" if subject.settings.targets else None
+            heading_span(skill), message, severity="warning" if skill.settings.targets else None
         )
 
 

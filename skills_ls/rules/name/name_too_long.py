@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import text_field
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.lengths import too_long
@@ -12,14 +12,14 @@ from skills_ls.spec.limits import NAME_LENGTH
 from skills_ls.spec.names import normal, slug
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (field := text_field(subject, "name")):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (field := text_field(skill, "name")):
         return
     entry, name = field
-    if finding := too_long(subject, entry, normal(name), NAME_LENGTH):
+    if finding := too_long(skill, entry, normal(name), NAME_LENGTH):
         whole_words = slug(name)[: NAME_LENGTH + 1].rpartition("-")[0]
-        fixes = replacements(subject, entry, whole_words or slug(name)[:NAME_LENGTH])
-        yield by_target(subject, finding._replace(fixes=fixes), blaming(Cause.LONG_NAME))
+        fixes = replacements(skill, entry, whole_words or slug(name)[:NAME_LENGTH])
+        yield by_target(skill, finding._replace(fixes=fixes), blaming(Cause.LONG_NAME))
 
 
 _LONG = "fill-in-sign-and-send-back-pdf-forms-for-the-whole-accounts-department"

@@ -3,8 +3,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import ALL_KINDS
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.body.example import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.file_names import is_markdown

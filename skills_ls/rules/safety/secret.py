@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import ALL_KINDS
-from skills_ls.index.subject import CheckedFile
 from skills_ls.rules.rule import Finding, Rule
 
 

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import first_entry, parsed, shown
 from skills_ls.rules.examples import as_file, pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -22,30 +22,24 @@ _MAY_ONLY_READ = """
 _ASKS_ABOUT_ITSELF = re.compile(r"--?(?:v|V|version|h|help)")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    names = [
-        p.in_sentence for p in subject.targets if p.has_listed_tools and p.runs_shell_directives
-    ]
-    if (
-        not names
-        or "!" not in subject.document.text
-        or subject.document.field("shell") == "powershell"
-    ):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    names = [p.in_sentence for p in skill.targets if p.has_listed_tools and p.runs_shell_directives]
+    if not names or "!" not in skill.document.text or skill.document.field("shell") == "powershell":
         return
-    frontmatter = subject.document.frontmatter
-    if frontmatter and not parsed(subject):
+    frontmatter = skill.document.frontmatter
+    if frontmatter and not parsed(skill):
         return
     rules = [item for item in list_items(frontmatter, "allowed-tools") if item.tool == "Bash"]
-    for directive in find_directives(subject.document):
+    for directive in find_directives(skill.document):
         script = None if directive.quoted else parse_shell(directive.command)
         commands = script.commands if script and script.is_clean else ()
         if command := next((each for each in commands if _needs_rule(each, rules)), None):
             rule = f"Bash({' '.join(_leading_words(command))}:*)"
             message = (
                 f"No rule in `allowed-tools` covers {shown(command.program)}, so unless the user's"
-                f" settings do, {who(names, 'stops', 'stop')} this {subject.kind} as it loads"
+                f" settings do, {who(names, 'stops', 'stop')} this {skill.kind} as it loads"
             )
-            yield Finding(directive.span, message, _adding(subject, rule))
+            yield Finding(directive.span, message, _adding(skill, rule))
 
 
 def _needs_rule(command: Command, rules: list[Item]) -> bool:
@@ -67,8 +61,8 @@ def _leading_words(command: Command) -> list[str]:
     return words if words[1:] and re.fullmatch(r"[\w$][\w${}./-]*", words[1]) else words[:1]
 
 
-def _adding(subject: Subject, rule: str) -> tuple[Fix, ...]:
-    frontmatter = subject.document.frontmatter
+def _adding(skill: CheckedSkill, rule: str) -> tuple[Fix, ...]:
+    frontmatter = skill.document.frontmatter
     if frontmatter is None or not re.fullmatch(r"Bash\([\w${}./ -]+:\*\)", rule):
         return ()
     edit = None

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -15,20 +15,20 @@ _KNOWN = {tool.lower(): tool for tool in (*TOOLS, *FORMER_TOOLS)}
 _SHORTEST_MISSPELT = 4
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    for key in filter(subject.fields.__contains__, TOOL_KEYS):
-        items = list_items(parsed(subject), key)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    for key in filter(skill.fields.__contains__, TOOL_KEYS):
+        items = list_items(parsed(skill), key)
         unknown = [i for i in items if i.tool not in TOOLS and i.tool not in FORMER_TOOLS]
         if not unknown:
             continue
         # Other assistants have lower-case tools: the Copilot CLI's `shell` and `write`, for two.
         means_listed_tools = len(unknown) < len(items) or (
-            any(profile.has_listed_tools for profile in subject.targets)
+            any(profile.has_listed_tools for profile in skill.targets)
             and all(_meant(i.tool) or i.tool.startswith("mcp__") for i in unknown)
         )
         for item in unknown:
             if (meant := _meant(item.tool)) and (means_listed_tools or not item.tool.islower()):
-                is_exact = item.span.of(subject.document.text) == item.text
+                is_exact = item.span.of(skill.document.text) == item.text
                 span = Span(item.span.start, item.span.start + len(item.tool))
                 fixes = (Fix(f"Change to `{meant}`", (Edit(span, meant),)),) if is_exact else ()
                 message = f"{shown(item.tool)} is not a known tool; did you mean `{meant}`?"

@@ -1,8 +1,8 @@
 import re
 from collections.abc import Iterator
 
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -15,10 +15,10 @@ _COLON_IN_PROGRAM = re.compile(r"Bash\([\w.-]{2,}+:(?!\*\)\Z|[/\\])")
 _LIST_SIGNS = "[]\"'"
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    text = subject.document.text
-    for key in filter(subject.fields.__contains__, TOOL_KEYS):
-        previous, items = None, list_items(parsed(subject), key)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    text = skill.document.text
+    for key in filter(skill.fields.__contains__, TOOL_KEYS):
+        previous, items = None, list_items(parsed(skill), key)
         if strays := [i for i in items if i.balanced and i.text.strip(_LIST_SIGNS) != i.text]:
             yield _stray_signs(text, strays)
         for item in items:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -10,8 +10,8 @@ from skills_ls.syntax.tool_lists import list_items
 _ANY_COMMAND = ("Bash", "Bash(*)", "PowerShell", "PowerShell(*)")
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    items = list_items(parsed(subject), "allowed-tools") if subject.fields else []
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    items = list_items(parsed(skill), "allowed-tools") if skill.fields else []
     for item, following in zip_longest(items, items[1:]):
         is_parted = following is not None and not following.tool  # `tool-syntax` has it
         if item.text in _ANY_COMMAND and not is_parted:

@@ -5,8 +5,8 @@ from itertools import islice
 
 from skills_ls.assistants import Reason
 from skills_ls.assistants.causes import MISSING, Cause
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.index.subject import Subject
 from skills_ls.rules.causes import RULES_FOR
 from skills_ls.rules.entries import heading_span, parsed
 from skills_ls.rules.examples import pdf_skill
@@ -31,27 +31,27 @@ _MOST_CAUSES = 10
 _MOST_FINDINGS = 100
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if subject.document.fault or not parsed(subject):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if skill.document.fault or not parsed(skill):
         return
-    for found in islice(_unreported(subject), _MOST_CAUSES):
+    for found in islice(_unreported(skill), _MOST_CAUSES):
         reason = found[0].reason
-        span = reason.span or heading_span(subject)
-        finding = Finding(span, printable(reason.message), tuple(_fixes(subject, found)))
-        yield with_effects(subject, finding, found)
+        span = reason.span or heading_span(skill)
+        finding = Finding(span, printable(reason.message), tuple(_fixes(skill, found)))
+        yield with_effects(skill, finding, found)
 
 
-def _unreported(subject: Subject) -> Iterator[list[Effect]]:
+def _unreported(skill: CheckedSkill) -> Iterator[list[Effect]]:
     """Each cause's effects, unless another rule has a finding for it, shown or not."""
     causes: dict[tuple[object, Span | None], list[Effect]] = {}
-    for effect in effects(subject, partial(_is_ours, subject)):
+    for effect in effects(skill, partial(_is_ours, skill)):
         causes.setdefault((_kind(effect.reason), effect.reason.span), []).append(effect)
     findings: dict[str, list[Finding]] = {}
 
     def is_reported_by(rule: str, reason: Reason) -> bool:
         if rule not in findings:
-            findings[rule] = list(islice(all_rules()[rule].check(subject), _MOST_FINDINGS))
-        return any(_reports(subject, rule, finding, reason) for finding in findings[rule])
+            findings[rule] = list(islice(all_rules()[rule].check(skill), _MOST_FINDINGS))
+        return any(_reports(skill, rule, finding, reason) for finding in findings[rule])
 
     for found in causes.values():
         reason = found[0].reason
@@ -59,10 +59,10 @@ def _unreported(subject: Subject) -> Iterator[list[Effect]]:
             yield found
 
 
-def _is_ours(subject: Subject, reason: Reason) -> bool:
+def _is_ours(skill: CheckedSkill, reason: Reason) -> bool:
     """A command or an agent shares only its YAML with a skill, and not the limits on its fields."""
     is_loss = reason.loses_every_field or reason.loses_restriction
-    return reason.cause not in _NOT_OURS and (subject.kind == "skill" or is_loss)
+    return reason.cause not in _NOT_OURS and (skill.kind == "skill" or is_loss)
 
 
 def _kind(reason: Reason) -> Cause | str:
@@ -82,22 +82,22 @@ def _other_rules(reason: Reason) -> tuple[str, ...]:
     return ("unquoted-value",)
 
 
-def _reports(subject: Subject, rule: str, finding: Finding, reason: Reason) -> bool:
+def _reports(skill: CheckedSkill, rule: str, finding: Finding, reason: Reason) -> bool:
     if rule == "unquoted-value" and reason.cause is Cause.QUIRK:
         return reason.span == finding.fixes[0].edits[0].span
     # Any finding of a cause's own rule reports it, but a type can be wrong in several keys.
     is_own_rule = rule == RULES_FOR[reason.cause][0] and reason.cause is not Cause.WRONG_TYPE
     if reason.span is None or is_own_rule:
         return True
-    first, last = map(subject.document.lines.line_of, reason.span)
-    return first <= subject.document.lines.line_of(finding.span.start) <= last
+    first, last = map(skill.document.lines.line_of, reason.span)
+    return first <= skill.document.lines.line_of(finding.span.start) <= last
 
 
-def _fixes(subject: Subject, found: list[Effect]) -> Iterator[Fix]:
+def _fixes(skill: CheckedSkill, found: list[Effect]) -> Iterator[Fix]:
     """The rewrites after which none of these assistants has this complaint."""
     reason, profiles = found[0].reason, [effect.profile for effect in found]
-    for fix in rewrites(subject.document, reason):
-        mended = replace(subject, document=parse(apply_edits(subject.document.text, fix.edits)))
+    for fix in rewrites(skill.document, reason):
+        mended = replace(skill, document=parse(apply_edits(skill.document.text, fix.edits)))
         if parsed(mended) and not effects(mended, lambda r: _kind(r) == _kind(reason), profiles):
             yield fix
 

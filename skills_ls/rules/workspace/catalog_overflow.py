@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -11,14 +11,12 @@ _CUTS = {
 }
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    saved, frontmatter = subject.lookups.skill_at(subject.identity), parsed(subject)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    saved, frontmatter = skill.lookups.skill_at(skill.identity), parsed(skill)
     if not saved or saved.status != "active" or not frontmatter:
         return
-    if (entry := frontmatter.get("description")) and (
-        cut := subject.lookups.catalog_cut(saved.name)
-    ):
-        budget = subject.lookups.settings(None).catalog_budget
+    if (entry := frontmatter.get("description")) and (cut := skill.lookups.catalog_cut(saved.name)):
+        budget = skill.lookups.settings(None).catalog_budget
         message = f"To fit its budget of {budget:,} characters, the catalog {_CUTS[cut]}"
         yield Finding(entry.key.span, message)
 

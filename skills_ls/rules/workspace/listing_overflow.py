@@ -1,16 +1,16 @@
 from collections.abc import Iterator
 
 from skills_ls.assistants import PROFILES
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.listings import Excess
-from skills_ls.index.subject import Subject
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Finding, Related, Rule
 from skills_ls.text.words import count, series
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    overflow = subject.lookups.listing_overflow(subject.identity)
-    frontmatter = overflow and parsed(subject)
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    overflow = skill.lookups.listing_overflow(skill.identity)
+    frontmatter = overflow and parsed(skill)
     if not overflow or not frontmatter or not (entry := frontmatter.get("description")):
         return
     cause = (

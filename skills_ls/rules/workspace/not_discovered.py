@@ -2,25 +2,25 @@ import os
 from collections.abc import Iterator
 
 from skills_ls.assistants import PROJECT_ROOTS, overlooks
-from skills_ls.index.subject import Subject
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import heading_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import sentence
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not subject.publications and (slip := _misspelt_root(subject.placement.path)):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not skill.publications and (slip := _misspelt_root(skill.placement.path)):
         message = "No assistant reads `{}`; did you mean `{}`?".format(*slip)
-        yield Finding(heading_span(subject), message, severity="warning")
+        yield Finding(heading_span(skill), message, severity="warning")
         return
-    for profile in subject.explicit_targets:
-        if profile in subject.publications:
+    for profile in skill.explicit_targets:
+        if profile in skill.publications:
             continue
-        reasons = [overlooks(profile, place) for place in subject.places]
+        reasons = [overlooks(profile, place) for place in skill.places]
         if reasons[0] and all(reason and reason.certain for reason in reasons):
             message = f"{profile.in_sentence} does not find this skill: {reasons[0].message}"
-            yield Finding(heading_span(subject), sentence(message))
+            yield Finding(heading_span(skill), sentence(message))
 
 
 def _misspelt_root(path: str) -> tuple[str, str] | None:

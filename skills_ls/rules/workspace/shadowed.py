@@ -1,9 +1,9 @@
 from collections.abc import Iterable, Iterator
 
 from skills_ls.assistants import Place, Profile, clash_key, overlooks, winners
+from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.reach import absence
 from skills_ls.index.snapshot import Skill, precedence
-from skills_ls.index.subject import Subject
 from skills_ls.index.summary import fingerprint
 from skills_ls.rules.entries import heading_span
 from skills_ls.rules.examples import pdf_skill
@@ -13,14 +13,14 @@ from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within, relative
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not (winner := _winner(subject)):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    if not (winner := _winner(skill)):
         return
-    location, folder = winner.placement.location, subject.placement.root.folder
+    location, folder = winner.placement.location, skill.placement.root.folder
     path = winner.placement.path
     where = printable(relative(path, folder) if folder and is_within(path, folder) else path)
-    span, related = heading_span(subject), (Related("The skill that wins", path=location),)
-    text = subject.document.text
+    span, related = heading_span(skill), (Related("The skill that wins", path=location),)
+    text = skill.document.text
     with_lf = text.replace("\r\n", "\n")
     copies = {text, with_lf, with_lf.replace("\n", "\r\n")}
     if any(fingerprint(copy.encode()) == winner.summary.source for copy in copies):
@@ -28,35 +28,35 @@ def check(subject: Subject) -> Iterator[Finding]:
         yield Finding(span, message, severity="hint", related=related)
     else:
         message = f"The {winner.placement.root.scope} skill at {where} has the same name and wins"
-        yield Finding(span, "; ".join([message, *_dissent(subject, winner)]), related=related)
+        yield Finding(span, "; ".join([message, *_dissent(skill, winner)]), related=related)
 
 
-def _winner(subject: Subject) -> Skill | None:
+def _winner(skill: CheckedSkill) -> Skill | None:
     """An untrusted skill shadows no trusted one, but is told how it will fare once trusted."""
-    saved = subject.lookups.skill_at(subject.identity)
+    saved = skill.lookups.skill_at(skill.identity)
     if not saved or saved.status not in ("active", "shadowed", "untrusted"):
         return None
-    for rival in subject.lookups.named(subject.name):
+    for rival in skill.lookups.named(skill.name):
         is_contender = rival.status in ("active", "shadowed", saved.status)
         if is_contender and rival is not saved:
-            key = precedence(subject.lookups.roots())
-            wins = key(rival.placement, rival.summary) < key(saved.placement, subject.summary)
+            key = precedence(skill.lookups.roots())
+            wins = key(rival.placement, rival.summary) < key(saved.placement, skill.summary)
             return rival if wins else None
     return None
 
 
-def _dissent(subject: Subject, winner: Skill) -> Iterator[str]:
+def _dissent(skill: CheckedSkill, winner: Skill) -> Iterator[str]:
     """What the targets do that choose otherwise."""
     choices: dict[tuple[int, ...] | None, list[str]] = {}
-    for profile in subject.targets:
-        if profile.search.anywhere or not (ours := _found(profile, subject.places)):
+    for profile in skill.targets:
+        if profile.search.anywhere or not (ours := _found(profile, skill.places)):
             continue
-        if absence(subject, profile):  # it may use a third copy
+        if absence(skill, profile):  # it may use a third copy
             continue
         theirs = _found(profile, (placement.place() for placement in winner.placements))
         kept: tuple[int, ...] | None = (0,)
         if theirs:
-            keys = {clash_key(profile, subject.name, place) for place in (ours, theirs)}
+            keys = {clash_key(profile, skill.name, place) for place in (ours, theirs)}
             kept = winners(profile, (ours, theirs)) if len(keys) == 1 else (0, 1)
         choices.setdefault(kept, []).append(profile.in_sentence)
     if names := choices.get((0,)):

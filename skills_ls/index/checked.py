@@ -78,7 +78,7 @@ class CheckedFile:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Subject(CheckedFile):
+class CheckedSkill(CheckedFile):
     """A skill's own file, or a command or an agent."""
 
     identity: str

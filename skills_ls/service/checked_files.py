@@ -4,11 +4,11 @@ import os
 import posixpath
 
 from skills_ls.ide.cost import cost_line
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS, classify
 from skills_ls.index.lookups import Disk, Lookups
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.index.subject import CheckedFile, Subject
 from skills_ls.runtime import catalog
 from skills_ls.service.disk_reader import DiskReader
 from skills_ls.service.views import catalog_cut, entries_of
@@ -45,7 +45,7 @@ def open_file(path: str, lookups: Lookups, document: Document | None = None) -> 
             format=format,
         )
     place = Root(root, "library", kind="command", folder=folder, trusted=False)
-    return Subject(
+    return CheckedSkill(
         path=path,
         kind=kind,
         document=document,
@@ -65,7 +65,7 @@ def _bundled(path: str, lookups: Lookups) -> Document:
     return Document("") if "\0" in document.text else document
 
 
-def open_skill(path: str, lookups: Lookups, document: Document) -> Subject:
+def open_skill(path: str, lookups: Lookups, document: Document) -> CheckedSkill:
     """`path` picks the route, of several, whose folder name and settings apply."""
     directory = lookups.real_path(os.path.dirname(path))
     location = os.path.join(directory, os.path.basename(path))
@@ -81,7 +81,7 @@ def open_skill(path: str, lookups: Lookups, document: Document) -> Subject:
         root = Root(folder or directory, "library", folder=folder, trusted=False)
         placements = [Placement(location, directory, root)]
     route = placements[0]
-    return Subject(
+    return CheckedSkill(
         path=route.path,
         kind="skill",
         document=document,
@@ -92,14 +92,14 @@ def open_skill(path: str, lookups: Lookups, document: Document) -> Subject:
     )
 
 
-def saved_subject(snapshot: Snapshot, path: str) -> Subject:
+def saved_skill(snapshot: Snapshot, path: str) -> CheckedSkill:
     lookups = new_lookups(snapshot)
     return open_skill(path, lookups, lookups.document(path))
 
 
 def companions(file: CheckedFile) -> list[str]:
     """The files in a skill's folder, but for those of the skills that lie within it."""
-    if not isinstance(file, Subject) or file.settings.exclude.match(file.path):
+    if not isinstance(file, CheckedSkill) or file.settings.exclude.match(file.path):
         return []
     bundle = file.bundle
     skill_files = [path for path in bundle.files if is_skill_file(posixpath.basename(path))]
@@ -114,10 +114,10 @@ def companions(file: CheckedFile) -> list[str]:
     return [prefix + path.replace("/", os.sep) for path in own if path not in bundle.leaving]
 
 
-def cost_of(subject: Subject) -> str:
-    entry = catalog.Entry(subject.name, subject.summary.pitch, subject.placement.location)
-    saved = subject.snapshot.at(subject.identity)
-    listed = saved and entries_of(subject.snapshot).get(saved.placement.location)
-    if saved and saved.status == "active" and not catalog_cut(subject.snapshot, saved.name):
+def cost_of(skill: CheckedSkill) -> str:
+    entry = catalog.Entry(skill.name, skill.summary.pitch, skill.placement.location)
+    saved = skill.snapshot.at(skill.identity)
+    listed = saved and entries_of(skill.snapshot).get(saved.placement.location)
+    if saved and saved.status == "active" and not catalog_cut(skill.snapshot, saved.name):
         listed = entry  # as it is being typed
-    return cost_line(subject, catalog.entry_text(entry), listed and catalog.entry_text(listed))
+    return cost_line(skill, catalog.entry_text(entry), listed and catalog.entry_text(listed))
