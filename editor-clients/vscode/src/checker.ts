@@ -14,7 +14,8 @@ export function offerMarkdownMode(
   let timer: NodeJS.Timeout | undefined;
   const look = async () => {
     const uri = vscode.window.activeTextEditor?.document.uri;
-    if (globalState.get(OFFERED) || !uri || !isServing() || !duplicates.isAloneIn(uri)) return;
+    if (globalState.get(OFFERED) || !uri || !isServing()) return;
+    if (!duplicates.onlyVsCodeComplains(uri)) return;
     await globalState.update(OFFERED, true);
     const accepted = await vscode.window.showInformationMessage(
       "VS Code's own checker flags something here that skills-ls accepts, as it does allowed-tools and Korean names. Open SKILL.md files as Markdown to see only the findings of skills-ls.",

@@ -49,7 +49,7 @@ export function registerCommands(server: Server): vscode.Disposable {
       const picked = await vscode.window.showQuickPick(items, {
         placeHolder: "Choose an assistant",
       });
-      await preview(skill, answered(picked).id);
+      await preview(skill, orCancel(picked).id);
     },
     async copyPayload(target) {
       const name = await chooseServed(api, target);
@@ -95,13 +95,13 @@ async function newSkill(server: Server): Promise<void> {
   const folders = workspaceFolders();
   const folder =
     folders.length > 1
-      ? answered(await vscode.window.showWorkspaceFolderPick()).uri.fsPath
+      ? orCancel(await vscode.window.showWorkspaceFolderPick()).uri.fsPath
       : folders[0];
   const problemWith = async (name: string, description?: string) => {
     const { problem } = await server.checkNewSkill({ name: name.trim(), description, folder });
     return problem && withoutLinks(problem).replaceAll("`", '"');
   };
-  const name = answered(
+  const name = orCancel(
     await vscode.window.showInputBox({
       title: folder ? "New Skill" : "New Skill in Your Home Folder",
       prompt: "The skill's name, and its folder's: lower-case letters, digits and hyphens",
@@ -110,7 +110,7 @@ async function newSkill(server: Server): Promise<void> {
       validateInput: (name) => problemWith(name),
     }),
   );
-  const description = answered(
+  const description = orCancel(
     await vscode.window.showInputBox({
       title: `New Skill: ${name}`,
       prompt: "What it does and when to use it. A model chooses skills by this text.",
@@ -184,7 +184,7 @@ async function choose(
   }));
   if (items.length === 0)
     throw new Error("No skill is available. The Skills view says why for any that were found.");
-  return answered(
+  return orCancel(
     await vscode.window.showQuickPick(items, {
       placeHolder: "Choose a skill",
       matchOnDetail: true,
@@ -205,7 +205,8 @@ async function targeted(skills: Skill[], target: Target): Promise<Skill | undefi
   );
 }
 
-function answered<T>(answer: T | undefined): T {
+/** Ends the command quietly if the user dismissed the question. */
+function orCancel<T>(answer: T | undefined): T {
   if (answer === undefined) throw new vscode.CancellationError();
   return answer;
 }

@@ -35,7 +35,7 @@ interface Published {
   diagnostics: vscode.Diagnostic[];
   show(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): void;
   hidden: Set<vscode.Diagnostic>;
-  audit?: NodeJS.Timeout;
+  recheck?: NodeJS.Timeout;
 }
 
 /**
@@ -53,28 +53,28 @@ export class Duplicates implements vscode.Disposable {
     vscode.window.onDidChangeVisibleTextEditors(() => {
       for (const { uri } of vscode.workspace.textDocuments) this.update(uri);
     }),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => this.scheduleAudit(document.uri)),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => this.scheduleRecheck(document.uri)),
   );
 
   readonly middleware: Middleware = {
     handleDiagnostics: (uri, diagnostics, show) => {
-      clearTimeout(this.files.get(uri.toString())?.audit);
+      clearTimeout(this.files.get(uri.toString())?.recheck);
       const file = { diagnostics, show, hidden: this.findTwins(uri, diagnostics) };
       if (diagnostics.length > 0) this.files.set(uri.toString(), file);
       else this.files.delete(uri.toString());
       publish(uri, file);
-      this.scheduleAudit(uri);
+      this.scheduleRecheck(uri);
     },
   };
 
   /** A stopped server's diagnostics must not come back. */
   forget(): void {
-    for (const { audit } of this.files.values()) clearTimeout(audit);
+    for (const { recheck } of this.files.values()) clearTimeout(recheck);
     this.files.clear();
   }
 
   /** Whether VS Code flags a line on which we see no fault. */
-  isAloneIn(uri: vscode.Uri): boolean {
+  onlyVsCodeComplains(uri: vscode.Uri): boolean {
     const file = this.files.get(uri.toString());
     const faults = file?.diagnostics.filter(({ severity }) => severity <= WARNING) ?? [];
     return this.builtIn(uri).some(
@@ -133,15 +133,15 @@ export class Duplicates implements vscode.Disposable {
    * When VS Code withdraws its last diagnostic and one of ours remains, extensions are not told.
    * Publishing again makes it resend those that stand, as new objects; the others were withdrawn.
    */
-  private scheduleAudit(uri: vscode.Uri): void {
+  private scheduleRecheck(uri: vscode.Uri): void {
     const file = this.files.get(uri.toString());
     if (!file) return;
-    clearTimeout(file.audit);
-    file.audit = setTimeout(() => {
+    clearTimeout(file.recheck);
+    file.recheck = setTimeout(() => {
       if (file.hidden.size === 0) return;
       const known = this.builtIn(uri);
       publish(uri, file);
-      file.audit = setTimeout(() => {
+      file.recheck = setTimeout(() => {
         for (const diagnostic of known) this.withdrawn.add(diagnostic);
         this.update(uri);
       }, SETTLE_MS);

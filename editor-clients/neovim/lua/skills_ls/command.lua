@@ -29,6 +29,10 @@ local function is_skill_file(skill)
   return skill.kind == "skill"
 end
 
+local function current_skill_file()
+  return project.is_skill(0) and vim.api.nvim_buf_get_name(0) or nil
+end
+
 local function names_of(is_wanted)
   return function()
     local _, result =
@@ -176,7 +180,7 @@ subcommands.compat = {
   words = names_of(is_skill_file),
   run = function(folder, name)
     if name == "" and project.is_skill(0) then
-      return compat.show(vim.api.nvim_buf_get_name(0), folder)
+      return compat.show(current_skill_file(), folder)
     end
     find(folder, name, is_skill_file, "Show the compatibility of", function(skill)
       compat.show(skill.location, folder)
@@ -193,8 +197,8 @@ subcommands.preview = {
     end, page and page.assistants or {})
   end,
   run = function(folder, assistant)
-    local location = project.is_skill(0) and vim.api.nvim_buf_get_name(0) or nil
-    require("skills_ls.preview").show(location, folder, assistant ~= "" and assistant or nil)
+    local chosen = assistant ~= "" and assistant or nil
+    require("skills_ls.preview").show(current_skill_file(), folder, chosen)
   end,
 }
 
@@ -204,7 +208,7 @@ local function on_skills(use)
     words = names_of(is_skill_file),
     run = function(folder, name)
       if name == "" then
-        return use(project.is_skill(0) and vim.api.nvim_buf_get_name(0) or folder, folder)
+        return use(current_skill_file() or folder, folder)
       end
       find(folder, name, is_skill_file, "Which skill", function(skill)
         use(skill.location, folder)

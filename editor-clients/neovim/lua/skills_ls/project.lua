@@ -8,7 +8,7 @@ local function real(path)
 end
 
 ---A server searches and watches its whole workspace, and these are far too large.
-local function unless_vast(folder)
+local function unless_home_or_root(folder)
   if folder and folder ~= real(vim.uv.os_homedir()) and folder ~= vim.fs.dirname(folder) then
     return folder
   end
@@ -27,7 +27,7 @@ end
 
 local function enclosing(folder)
   local owner = (folder .. "/"):match("^(.+)/%.[^/]+/skills/")
-  local repository = unless_vast(vim.fs.root(folder, ".git"))
+  local repository = unless_home_or_root(vim.fs.root(folder, ".git"))
   if owner or not repository then
     return owner
   end
@@ -56,7 +56,7 @@ end
 ---@return string?
 function M.of_folder(folder)
   folder = real(folder or vim.fn.getcwd())
-  return unless_vast(enclosing(folder) or folder)
+  return unless_home_or_root(enclosing(folder) or folder)
 end
 
 ---@param file string
@@ -64,7 +64,8 @@ end
 function M.of_file(file)
   local folder, working = real(vim.fs.dirname(file)), real(vim.fn.getcwd())
   -- Never the skill's own folder, which a rename would move from under the server.
-  return unless_vast(enclosing(folder) or vim.startswith(folder, working .. "/") and working or nil)
+  local fallback = vim.startswith(folder, working .. "/") and working or nil
+  return unless_home_or_root(enclosing(folder) or fallback)
 end
 
 ---The `folder` for a request that the user makes from the current buffer.

@@ -42,7 +42,7 @@ local function close_undo_step(buffer)
 end
 
 ---Takes the other buffers and the files from one side of an edit to the other.
-local function travel(record, from, to)
+local function undo_or_redo(record, from, to)
   record.side = to
   for buffer, states in pairs(record.buffers) do
     local is_loaded = vim.api.nvim_buf_is_loaded(buffer)
@@ -70,12 +70,12 @@ local function follow_undo(origin)
   local state, records = undo_state(origin), histories[origin]
   for record in vim.iter(records):rev() do
     if record.side == "after" and state < record.buffers[origin].after then
-      travel(record, "after", "before")
+      undo_or_redo(record, "after", "before")
     end
   end
   for _, record in ipairs(records) do
     if record.side == "before" and state == record.buffers[origin].after then
-      travel(record, "before", "after")
+      undo_or_redo(record, "before", "after")
     end
   end
 end

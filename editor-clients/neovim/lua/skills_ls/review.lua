@@ -101,8 +101,8 @@ local function outcome(case)
   elseif not case.shouldTrigger then
     return "Should not trigger: " .. case.query
   end
-  local rival = case.chosenInstead and (" (chose %s)"):format(case.chosenInstead) or ""
-  return ("Did not trigger%s: %s"):format(rival, case.query)
+  local instead = case.chosenInstead and (" (chose %s)"):format(case.chosenInstead) or ""
+  return ("Did not trigger%s: %s"):format(instead, case.query)
 end
 
 local function list_failures(output)

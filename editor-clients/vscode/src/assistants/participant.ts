@@ -25,7 +25,7 @@ export function registerParticipant(api: SkillsApi): vscode.Disposable {
         return;
       }
       const messages = [
-        ...context.history.flatMap(recall),
+        ...context.history.flatMap(asMessages),
         ...(await attachments(request)),
         ...answer.messages.map(({ content }) => User(content)),
       ];
@@ -70,7 +70,7 @@ async function listSkills(api: SkillsApi, stream: vscode.ChatResponseStream): Pr
   stream.markdown(`Type \`@skills\`, a name, then your request.\n\n${rows.join("\n")}`);
 }
 
-function recall(
+function asMessages(
   turn: vscode.ChatRequestTurn | vscode.ChatResponseTurn,
 ): vscode.LanguageModelChatMessage[] {
   const text =

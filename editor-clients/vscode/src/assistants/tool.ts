@@ -65,13 +65,13 @@ function forwarding(
       const call = callFor(input);
       if (!call) {
         const { system } = await api.tools({ catalogIn: "system" });
-        return said(system ?? "No skills are available.");
+        return textResult(system ?? "No skills are available.");
       }
       const key = JSON.stringify(call);
       const approved = asked.get(key);
       asked.delete(key);
       const { text, result } = await api.call({ ...call, approved });
-      return said(
+      return textResult(
         result && "prompt" in result
           ? "The skill has changed since the user was asked. Call the tool again to ask them anew."
           : text,
@@ -80,6 +80,6 @@ function forwarding(
   };
 }
 
-function said(text: string): vscode.LanguageModelToolResult {
+function textResult(text: string): vscode.LanguageModelToolResult {
   return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
 }

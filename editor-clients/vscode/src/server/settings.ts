@@ -5,15 +5,15 @@ import { capabilities, contributes } from "../../package.json";
 export const SECTION = "skillsLs";
 
 const GROUPS: { id: string; properties: object }[] = contributes.configuration;
-const GENERATED = GROUPS.find(({ id }) => id === "server")?.properties ?? {};
+const SERVER_SETTINGS = GROUPS.find(({ id }) => id === "server")?.properties ?? {};
 const NEEDS_TRUST: string[] = capabilities.untrustedWorkspaces.restrictedConfigurations;
-const UNITED = ["disabled", "permissions.deny", "permissions.ask"];
+const MERGED_LISTS = ["disabled", "permissions.deny", "permissions.ask"];
 const LOOSEST_FIRST: unknown[] = ["allow", "auto", "ask", "deny"];
 
 /** Only values that the user set, so that defaults here never mask the server's own files. */
 export function serverSettings(): Record<string, unknown> {
   const settings: Record<string, unknown> = {};
-  for (const [id, { scope }] of Object.entries(GENERATED)) {
+  for (const [id, { scope }] of Object.entries(SERVER_SETTINGS)) {
     const key = id.slice(SECTION.length + 1);
     const { user, workspace } = layers(key);
     const value = scope === "machine" ? user : combine(key, user, workspace);
@@ -53,7 +53,7 @@ export function onDidChangeSettings(listener: () => unknown): vscode.Disposable 
 /** A workspace may add restrictions to the user's, and never lift one. */
 function combine(key: string, user: unknown, workspace: unknown): unknown {
   if (workspace === undefined) return user;
-  if (UNITED.includes(key)) {
+  if (MERGED_LISTS.includes(key)) {
     // A malformed entry of the workspace's would void the user's entries with it.
     return [user ?? [], [workspace].flat().filter((name) => typeof name === "string")].flat();
   }

@@ -22,13 +22,13 @@ interface Agreement {
   assistants: Prediction[];
 }
 
-const gravity = ({ outcome }: Agreement) => Object.keys(OUTCOMES).indexOf(outcome);
+const rank = ({ outcome }: Agreement) => Object.keys(OUTCOMES).indexOf(outcome);
 
 const COMPATIBILITY: Column<Agreement>[] = [
   {
     title: "Verdict",
     cell: ({ outcome }) => html`<span class="${outcome}">${OUTCOMES[outcome]}</span>`,
-    value: gravity,
+    value: rank,
   },
   {
     title: "Assistants",
@@ -67,7 +67,7 @@ function agreements(predictions: Prediction[]): Agreement[] {
       assistants: [...(groups.get(key)?.assistants ?? []), prediction],
     });
   }
-  return [...groups.values()].sort((a, b) => gravity(a) - gravity(b));
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
 }
 
 /** One verdict for the file and its place. */

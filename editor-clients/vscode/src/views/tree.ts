@@ -155,9 +155,10 @@ function membersOf({ scope, plugin, skills }: Group): Node[] {
 }
 
 function faults({ errors, warnings }: Problems): string[] {
-  return [errors && count(errors, "error"), warnings && count(warnings, "warning")].flatMap(
-    (words) => words || [],
-  );
+  const words = [];
+  if (errors) words.push(count(errors, "error"));
+  if (warnings) words.push(count(warnings, "warning"));
+  return words;
 }
 
 function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {

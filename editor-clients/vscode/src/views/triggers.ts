@@ -106,7 +106,9 @@ export class TriggerTests implements vscode.Disposable {
       const flags = [`--model=${model}`, ...(baseUrl ? [`--base-url=${baseUrl}`] : [])];
       const chosen = [...controller.items].map(([, skill]) => ({
         skill,
-        cases: [...skill.children].map(([, item]) => item).filter((item) => isIn(request, item)),
+        cases: [...skill.children]
+          .map(([, item]) => item)
+          .filter((item) => isRequested(request, item)),
       }));
       for (const item of chosen.flatMap(({ cases }) => cases)) testRun.enqueued(item);
       for (const { skill, cases } of chosen) {
@@ -146,7 +148,7 @@ export class TriggerTests implements vscode.Disposable {
   }
 }
 
-function isIn({ include, exclude }: vscode.TestRunRequest, item: vscode.TestItem): boolean {
+function isRequested({ include, exclude }: vscode.TestRunRequest, item: vscode.TestItem): boolean {
   const holds = (other: vscode.TestItem) =>
     other.id === item.parent?.id || (other.id === item.id && other.parent?.id === item.parent?.id);
   return (include?.some(holds) ?? true) && !exclude?.some(holds);
@@ -155,9 +157,9 @@ function isIn({ include, exclude }: vscode.TestRunRequest, item: vscode.TestItem
 function record(testRun: vscode.TestRun, item: vscode.TestItem, outcome: Outcome): void {
   const { passed, rate, answered, shouldTrigger, chosenInstead, error } = outcome;
   const calls = `${Math.round((rate ?? 0) * answered)} of ${count(answered, "run")}`;
-  const rival = shouldTrigger && chosenInstead ? `The model chose ${chosenInstead} instead. ` : "";
+  const note = shouldTrigger && chosenInstead ? `The model chose ${chosenInstead} instead. ` : "";
   const message = new vscode.TestMessage(
-    printable(passed === null ? `No answer. ${error ?? ""}` : `${rival}It triggered in ${calls}.`),
+    printable(passed === null ? `No answer. ${error ?? ""}` : `${note}It triggered in ${calls}.`),
   );
   if (item.uri && item.range) message.location = new vscode.Location(item.uri, item.range);
   if (passed) testRun.passed(item);
