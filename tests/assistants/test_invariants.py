@@ -58,7 +58,7 @@ def test_every_prefix_of_a_skill_is_judged():
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_ordinary_frontmatter_is_not_parsed_again(monkeypatch, newline):
     document = parse(ORDINARY.replace("\n", newline))
-    for module, parser in (libyaml, "compose"), (javascript, "_Reader"), (skill_file, "parse"):
+    for module, parser in (libyaml, "compose"), (javascript, "Reader"), (skill_file, "parse"):
         monkeypatch.setattr(module, parser, lambda *_: pytest.fail("parsed again"))
     assert [prediction.verdict for prediction in predictions(document)].count("loads") == 14
 

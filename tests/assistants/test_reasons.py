@@ -239,3 +239,18 @@ def test_openclaws_requirements_leave_it_open_whether_the_model_is_offered_a_ski
 
     gated = "metadata: {openclaw: {os: [darwin]}}"
     assert (is_offered(), is_offered(gated), is_offered(gated, MANUAL)) == (True, None, False)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("1e999", "Infinity"),
+        ("-1e999", "-Infinity"),
+        ("0x" + "a" * 300, "Infinity"),
+        (".NaN", "NaN"),
+    ],
+    ids=["large", "negative", "hexadecimal", "nan"],
+)
+def test_a_number_that_is_not_finite_is_spelt_as_in_javascript(written, read):
+    document = parse(skill(NAME, f"description: {written}"))
+    assert Predictor(document, "mail").predict(PROFILES["claude-code"]).description == read

@@ -46,18 +46,18 @@ def _value(text: str, node: nodes.Node, parent: int, *, in_brackets: bool) -> Va
         raise _DisputedError
     if isinstance(node, nodes.Scalar):
         if node.style in ("|", ">"):
-            _dispute(_ODD_BLOCK.match(text, start) or text[start - 2 : start].isspace())
+            _disputed_if(_ODD_BLOCK.match(text, start) or text[start - 2 : start].isspace())
         elif node.style:
             _check_delimited(text, start, end, parent)
         elif in_brackets:
-            _dispute(_ODD_IN_BRACKETS.search(text[start:end]))
+            _disputed_if(_ODD_IN_BRACKETS.search(text[start:end]))
         return Scalar(node.value, not node.style)
 
     if not node.flow:
         parent = start - text.rfind("\n", 0, start) - 1
     elif not in_brackets:
         _check_delimited(text, start, end, parent)
-        _dispute("#" in text[start:end] or "?" in text[start:end])
+        _disputed_if("#" in text[start:end] or "?" in text[start:end])
     if isinstance(node, nodes.Sequence):
         return [_value(text, item, parent, in_brackets=node.flow) for item in node.items]
     table = Table()
@@ -71,11 +71,11 @@ def _value(text: str, node: nodes.Node, parent: int, *, in_brackets: bool) -> Va
 
 def _check_delimited(text: str, start: int, end: int, parent: int) -> None:
     """Only libyaml takes both a comment with no space before it and a line with no indentation."""
-    _dispute(text[end] == "#")
+    _disputed_if(text[end] == "#")
     for line in text[start:end].split("\n")[1:]:
-        _dispute(line[: parent + 1].strip(" \r"))
+        _disputed_if(line[: parent + 1].strip(" \r"))
 
 
-def _dispute(condition: object) -> None:
+def _disputed_if(condition: object) -> None:
     if condition:
         raise _DisputedError

@@ -1,1 +1,1 @@
-"""One module an assistant, each defining `PROFILE`."""
+"""One module for each assistant, each defining `PROFILE`."""

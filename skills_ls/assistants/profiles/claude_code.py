@@ -7,8 +7,7 @@ from skills_ls.assistants import bodies, claude_body, listings, reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
 from skills_ls.assistants.parsers.claude_code import Reading, read
-from skills_ls.assistants.parsers.javascript import trimmed
-from skills_ls.assistants.parsers.javascript_values import as_string, length, sliced
+from skills_ls.assistants.parsers.javascript_values import as_string, length, sliced, trimmed
 from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search, any_boolean
@@ -51,9 +50,11 @@ def _load(file: SkillFile) -> Loaded:
         found.append(reasons.too_many_units(description, _LISTED_UNITS, "altered"))
     elif not is_manual and length(_with_when_to_use(description, fields)) > _LISTED_UNITS:
         found.append(_WHEN_TO_USE_CUT)
+    if is_manual:
+        shown = _visible(description)
+    else:
+        shown = _cut(_visible(_with_when_to_use(description, fields)), _LISTED_UNITS, "…")
     is_withheld = _waits_for_paths(fields)
-    shown = _visible(description if is_manual else _with_when_to_use(description, fields))
-    shown = shown if is_manual else _cut(shown, _LISTED_UNITS, "…")
     return Loaded(
         name or file.folder, description, fields, tuple(found), shown=shown, is_withheld=is_withheld
     )

@@ -5,8 +5,8 @@ import re
 from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
-from skills_ls.assistants.parsers.javascript import YAML_PACKAGE, trimmed
-from skills_ls.assistants.parsers.javascript_values import real_boolean
+from skills_ls.assistants.parsers.javascript import YAML_PACKAGE
+from skills_ls.assistants.parsers.javascript_values import real_boolean, trimmed
 from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import NOTHING, Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
@@ -15,7 +15,7 @@ from skills_ls.assistants.skill_file import SkillFile
 _OPENING = re.compile(r"\ufeff?---\r?\n")
 _CLOSING = re.compile(r"\r?\n---")
 _TEXT = re.compile(r"[^\s\ufeff]")
-_OFF = {"disabled": True, "enabled": False}
+_VALUE_FOR_OFF = {"disabled": True, "enabled": False}
 _NO_BODY = Reason(
     Cause.NO_BODY, "dropped", "the skill has no instructions", "Write them below the frontmatter."
 )
@@ -38,10 +38,11 @@ def _load(file: SkillFile) -> Loaded:
             for key in given
             if key in ("name", "description")
         ),
-        *(reasons.unless_boolean(fields, key) for key in given if key in _OFF),
+        *(reasons.unless_boolean(fields, key) for key in given if key in _VALUE_FOR_OFF),
     )
     name, description = (trimmed(reasons.text_of(fields, k) or "") for k in ("name", "description"))
-    is_off = any(real_boolean(fields.get(key, NOTHING)) is off for key, off in _OFF.items())
+    switches = _VALUE_FOR_OFF.items()
+    is_off = any(real_boolean(fields.get(key, NOTHING)) is off for key, off in switches)
     return Loaded(name or file.folder, description or None, fields, is_withheld=is_off)
 
 

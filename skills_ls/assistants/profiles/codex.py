@@ -43,9 +43,9 @@ def _load(file: SkillFile) -> Loaded:
 def _skill(file: SkillFile, yaml: str) -> Loaded:
     fields, faults = _read(file, yaml)
     if faults and (requoted := "\n".join(_requoted(yaml))) != yaml:
-        second = _read(file, requoted)
-        if fields is None or second[0] is not None:
-            fields, faults = second
+        new_fields, new_faults = _read(file, requoted)
+        if fields is None or new_fields is not None:
+            fields, faults = new_fields, new_faults
     if fields is None:
         raise DroppedError(*faults)
     name = collapse(reasons.text_of(fields, "name") or "") or collapse(file.folder)

@@ -43,8 +43,8 @@ def _load(file: SkillFile) -> Loaded:
     written = fields.get("description")
     description = written.text if isinstance(written, Scalar) else ""
     if not description:
-        found.append(reasons.unless_scalar(fields, "description") or _UNLISTED)
-        found[-1] = found[-1]._replace(effect="altered")
+        reason = reasons.unless_scalar(fields, "description") or _UNLISTED
+        found.append(reason._replace(effect="altered"))
     description = _as_listed(description, found)
     return Loaded(name, description or None, fields, tuple(found), is_withheld=not description)
 

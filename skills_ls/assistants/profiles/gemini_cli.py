@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from skills_ls.assistants import bodies, listings, reasons
 from skills_ls.assistants.model import DroppedError
-from skills_ls.assistants.parsers.javascript import JS_YAML_4, trimmed
+from skills_ls.assistants.parsers.javascript import JS_YAML_4
+from skills_ls.assistants.parsers.javascript_values import trimmed
 from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile

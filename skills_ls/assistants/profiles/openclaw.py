@@ -5,8 +5,8 @@ import re
 
 from skills_ls.assistants import reasons
 from skills_ls.assistants.model import DroppedError
-from skills_ls.assistants.parsers.javascript import YAML_PACKAGE, trimmed
-from skills_ls.assistants.parsers.javascript_values import as_string
+from skills_ls.assistants.parsers.javascript import YAML_PACKAGE
+from skills_ls.assistants.parsers.javascript_values import as_string, trimmed
 from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table, Value
 from skills_ls.assistants.profile import Loaded, Profile, Search

@@ -6,7 +6,8 @@ from fnmatch import fnmatchcase
 from skills_ls.assistants import bodies, listings, reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
-from skills_ls.assistants.parsers.javascript import JS_YAML_3, trimmed
+from skills_ls.assistants.parsers.javascript import JS_YAML_3
+from skills_ls.assistants.parsers.javascript_values import trimmed
 from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile

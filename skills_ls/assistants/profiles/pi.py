@@ -3,8 +3,8 @@
 import re
 
 from skills_ls.assistants import reasons
-from skills_ls.assistants.parsers.javascript import YAML_PACKAGE, trimmed
-from skills_ls.assistants.parsers.javascript_values import as_string, real_boolean
+from skills_ls.assistants.parsers.javascript import YAML_PACKAGE
+from skills_ls.assistants.parsers.javascript_values import as_string, real_boolean, trimmed
 from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import NOTHING
 from skills_ls.assistants.profile import Loaded, Profile, Search

@@ -7,8 +7,8 @@ from itertools import pairwise
 from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import DroppedError, Reason
-from skills_ls.assistants.parsers.javascript import YAML_PACKAGE, trimmed
-from skills_ls.assistants.parsers.javascript_values import as_string
+from skills_ls.assistants.parsers.javascript import YAML_PACKAGE
+from skills_ls.assistants.parsers.javascript_values import as_string, trimmed
 from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table, Value
 from skills_ls.assistants.profile import Loaded, Profile, Search
@@ -87,9 +87,8 @@ def _value(text: str) -> Scalar:
 
 
 def _boolean(value: Value) -> bool | None:
-    return (
-        {"true": True, "false": False}.get(as_string(value)) if isinstance(value, Scalar) else None
-    )
+    text = as_string(value) if isinstance(value, Scalar) else ""
+    return {"true": True, "false": False}.get(text)
 
 
 PROFILE = Profile(

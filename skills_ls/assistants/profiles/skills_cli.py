@@ -5,7 +5,8 @@ import re
 from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
-from skills_ls.assistants.parsers.javascript import YAML_PACKAGE, trimmed
+from skills_ls.assistants.parsers.javascript import YAML_PACKAGE
+from skills_ls.assistants.parsers.javascript_values import trimmed
 from skills_ls.assistants.parsers.tree import Scalar, Table
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile

@@ -29,7 +29,8 @@ def block_text(header: str, lines: Sequence[str]) -> str:
     """The value of a block scalar whose `lines` have lost their margin."""
     text = "".join(line + "\n" for line in lines)
     content = text.rstrip("\n")
-    ending = text[len(content) :] if "+" in header else "\n" * bool(content and "-" not in header)
+    last_break = "\n" if content and "-" not in header else ""
+    ending = text[len(content) :] if "+" in header else last_break
     if header[0] == ">":
         content = re.sub(r"(?m)^([^ \t\n].*+)\n(\n*+)(?![ \t])", _fold_block, content)
     return content + ending
