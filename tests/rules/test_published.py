@@ -6,6 +6,11 @@ import unicodedata
 
 import pytest
 
+from skills_ls.disk.plan import Inputs
+from skills_ls.rules.runner import check
+from skills_ls.service.checked_files import new_lookups, open_file
+from skills_ls.service.workspace import Workspace
+from skills_ls.syntax.document import parse
 from tests.support.doors import run_json
 from tests.support.headers import first_fix, pdf, targets
 from tests.support.rules import lint_tree
@@ -205,6 +210,13 @@ def test_one_fault_gives_one_finding_where_it_lies(files, expected):
 def test_a_name_that_another_system_cannot_hold(names, words):
     [seen] = lint_tree({SKILL: pdf(), **{f"skills/pdf/{name}": "" for name in names}})
     assert seen.rule == "file-name-unportable" and words in seen.message
+
+
+def test_such_a_name_is_reported_before_the_file_is_saved(tmp_path):
+    folder = write(tmp_path.resolve(), {SKILL: pdf()})
+    lookups = new_lookups(Workspace(Inputs((str(folder),))).refresh())
+    unsaved = open_file(str(folder / "skills/pdf/aux.md"), lookups, parse("Notes"))
+    assert [found.rule for found in check(unsaved)] == ["file-name-unportable"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="git writes CRLF there by itself")

@@ -27,12 +27,9 @@ def check(file: CheckedFile) -> Iterator[Finding]:
             findings.append(
                 Finding(Span(0, 0), f"{message}, so a checkout on macOS keeps only one")
             )
-        # A folder's name is reported once, on the first file in it.
-        if (
-            findings
-            and next(each for each in bundle.files if f"{each}/".startswith(f"{path}/"))
-            == file.own_path
-        ):
+        # A folder's name is reported once, on the first file in it. An unsaved file is not listed.
+        within = (each for each in bundle.files if f"{each}/".startswith(f"{path}/"))
+        if findings and next(within, file.own_path) == file.own_path:
             yield from findings
 
 
