@@ -5,14 +5,14 @@ import re
 from urllib.parse import quote
 
 from skills_ls.ide.files import is_markdown
-from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference
 from skills_ls.text.edits import Edit, Span
 
 _SPECIAL_TO_SHELLS = re.compile(r"[^\w./@+,:=%-]")
 _VARIABLE = re.compile(r"(?:\$\w+|\$?\{\w+\})/\Z")
-_SHELLS = ("sh", "bash", "zsh", "shell", "console", "fish", "powershell", "pwsh", "!")
+_SHELLS = SHELLS | {"powershell", "pwsh"}
 _TOLD_TO_RUN = re.compile(r"(?i)(?:!|\b(?:run|execute):? )\Z")
 _JSON_MEMBER = re.compile(r'(?:"(?P<key>\w+)"\s*:\s*)?"(?P<value>(?:[^"\\]|\\.)*+)"')
 _YAML_COMMAND = re.compile(r"(?:\bcommand: *+|[\"']?Bash\()(?P<head>(?:(?!\)).)*)\Z")
@@ -54,7 +54,7 @@ def _in_markdown(document: Document, span: Span, path: str) -> Edit:
     after = text[span.end : bounds.end].rstrip("`")
     has_other_words = bool(re.search(r"\w", before) or re.match(r" +[^\s#]", after))
     if isinstance(code, CodeBlock):
-        language = code.info.partition(" ")[0]
+        language = code.language
         is_tree = "─" in before
         is_command = language in _SHELLS or (not language and has_other_words and not is_tree)
     else:

@@ -111,7 +111,7 @@ class SkillNames:
 
         code = document.body.code_at(start) if is_markdown(self._path) else None
         if isinstance(code, CodeBlock):
-            is_prose = code.info in PROSE_BLOCKS
+            is_prose = code.language in PROSE_BLOCKS
             is_quoted = not sign and before.endswith(('"', "'"))
             opens_line = not before.strip(" \t>") and (is_prose or sign == "/")
             if not (opens_line or is_quoted or (is_prose and ":" in mention.name)):

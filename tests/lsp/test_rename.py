@@ -42,6 +42,17 @@ async def test_a_real_path_stays_unless_its_words_make_it_a_command(editor):
     await assert_renames(editor, workspace, "docs", "manual")
 
 
+@pytest.mark.parametrize("info", ["text", "Markdown", "md title=Usage"])
+async def test_a_mention_in_a_block_of_prose_is_renamed(editor, info):
+    def workspace(name):
+        return {
+            f"{SKILLS}/{name}/SKILL.md": skill(name, "Writes."),
+            "AGENTS.md": f"```{info}\n${name} the notes\n```\n",
+        }
+
+    await assert_renames(editor, workspace, "draft", "write")
+
+
 def plugin(name):
     root = "${CLAUDE_PLUGIN_ROOT}"
     hook = {"type": "command", "command": f'"{root}"/skills/{name}/go.sh $a /a'}
@@ -138,6 +149,8 @@ QUOTING = [
     ("Read scripts/run.py first.", "Read `scripts/run all.py` first."),
     ("[x](scripts/run.py)", "[x](scripts/run%20all.py)"),
     ("```sh\npython 'scripts/run.py'\n```", "```sh\npython 'scripts/run all.py'\n```"),
+    ("```Bash\npython scripts/run.py\n```", '```Bash\npython "scripts/run all.py"\n```'),
+    ("```terminal\nscripts/run.py\n```", '```terminal\n"scripts/run all.py"\n```'),
     ("```sh\n{baseDir}/scripts/run.py\n```", '```sh\n"{baseDir}/scripts/run all.py"\n```'),
     ('```py\nopen("scripts/run.py")\n```', '```py\nopen("scripts/run all.py")\n```'),
     ("```\n├── scripts/run.py  # x\n```", "```\n├── scripts/run all.py  # x\n```"),
