@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Concatenate, ParamSpec
 
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.service import activation, audit, compat, context, listing, trigger_tests
 from skills_ls.service.authorize import Authorize
 from skills_ls.service.preview import Preview

@@ -12,7 +12,7 @@ from skills_ls.cli.terminal import complain
 from skills_ls.config.settings import ArchiveSource
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_saved
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.sources import SourceError
 from skills_ls.spec.limits import SKILL_FILE, is_skill_file
 from skills_ls.spec.names import is_valid_name

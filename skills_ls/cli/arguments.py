@@ -1,5 +1,7 @@
 """Every command and flag. `run` names the function in `commands/` that carries a command out."""
 
+import json
+import os
 from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -7,6 +9,7 @@ from typing import Any, NamedTuple
 
 from skills_ls import __version__
 from skills_ls.cli.overview import overview
+from skills_ls.disk.inputs import Inputs
 from skills_ls.service.operations import OPERATIONS
 
 _INTRODUCTION = "The language server for Agent Skills. With no command, it serves an editor."
@@ -45,12 +48,12 @@ def build_parser() -> ArgumentParser:
     )
     summaries: dict[str, str] = {}
 
-    def command(name: str, run: str, summary: str, json: bool = True) -> _Parser:
+    def command(name: str, run: str, summary: str, has_json: bool = True) -> _Parser:
         summaries[name] = summary
         added = commands.add_parser(name, description=f"{summary.capitalize()}.")
         added.set_defaults(run=run)
         _workspace_flags(added)
-        if json:
+        if has_json:
             added.add_argument("--json", action="store_true", help="print the result as JSON")
         return added
 
@@ -85,13 +88,15 @@ def build_parser() -> ArgumentParser:
     trust.add_argument("--revoke", action="store_true", help="take the trust back")
 
     command("sync", "sync.sync", "fetch the skills that the `sources` setting names")
-    mcp = command("mcp", "serve.mcp_server", "serve skills to an assistant over MCP", json=False)
+    mcp = command(
+        "mcp", "serve.mcp_server", "serve skills to an assistant over MCP", has_json=False
+    )
     mcp.add_argument(
         "--content-only",
         action="store_true",
         help="send no structuredContent, for a host that gives its model that in place of the text",
     )
-    command("schema", "reference.schema", "print the settings' JSON Schema", json=False)
+    command("schema", "reference.schema", "print the settings' JSON Schema", has_json=False)
     parser.description = f"{_INTRODUCTION}\n\n{overview(summaries)}"
     return parser
 
@@ -106,6 +111,18 @@ def parse_arguments(parser: ArgumentParser, argv: Sequence[str] | None) -> Names
     if listed is not None:
         listed += rest[:flags_end] + rest[flags_end + 1 :]
     return args
+
+
+def inputs_of(args: Namespace, flags: Mapping[str, object] | None = None) -> Inputs:
+    for folder in args.workspace:
+        if not os.path.isdir(folder):
+            raise UsageError(f"{folder} is not a folder")
+    try:
+        settings = json.loads(args.settings or "{}")
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"--settings is not JSON ({error})") from error
+    folders = tuple(dict.fromkeys(map(os.path.realpath, args.workspace or [os.curdir])))
+    return Inputs(folders, (("--settings", settings), ("flags", flags)), args.trust)
 
 
 def _workspace_flags(parser: ArgumentParser) -> None:

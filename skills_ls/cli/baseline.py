@@ -12,7 +12,7 @@ from skills_ls.cli.paths import foreign_link
 from skills_ls.cli.terminal import complain, shown_path
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text, write_atomically
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.index.snapshot import Plan
 from skills_ls.rules.registry import all_rules
 from skills_ls.service.checking import Problem, Report

@@ -1,30 +1,15 @@
 """Turns the flags and paths of a command line into a scanned workspace."""
 
-import json
-import os
 from argparse import Namespace
-from collections.abc import Mapping
 
 from skills_ls.assistants import PROFILES
-from skills_ls.cli.arguments import UsageError
+from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.flags import request_of
 from skills_ls.cli.terminal import Progress
 from skills_ls.disk.cache import OnRead
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.service.request import InvalidParams, Request, Result_co
 from skills_ls.service.workspace import Workspace
-
-
-def inputs_of(args: Namespace, flags: Mapping[str, object] | None = None) -> Inputs:
-    for folder in args.workspace:
-        if not os.path.isdir(folder):
-            raise UsageError(f"{folder} is not a folder")
-    try:
-        settings = json.loads(args.settings or "{}")
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"--settings is not JSON ({error})") from error
-    folders = tuple(dict.fromkeys(map(os.path.realpath, args.workspace or [os.curdir])))
-    return Inputs(folders, (("--settings", settings), ("flags", flags)), args.trust)
 
 
 def targets_of(args: Namespace) -> list[str]:

@@ -10,7 +10,8 @@ from skills_ls.cli.terminal import complain, shown_path
 from skills_ls.disk.boundary import draw_boundary, leaves, own_roots
 from skills_ls.disk.cache import OnRead
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.plan import PROJECT_FILE, Inputs, project_lineage
+from skills_ls.disk.inputs import Inputs
+from skills_ls.disk.plan import PROJECT_FILE, project_lineage
 from skills_ls.index.boundary import Boundary, skipped
 from skills_ls.service.selection import others_under, skills_under
 from skills_ls.service.workspace import Workspace

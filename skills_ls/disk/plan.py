@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
-from typing import NamedTuple
 
 from skills_ls.config.keys import Bases
 from skills_ls.config.layers import (
@@ -19,10 +18,11 @@ from skills_ls.config.settings import Settings
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
+from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plugins import SETTINGS_FILES, Project, plugin_roots
 from skills_ls.disk.sources import source_roots
 from skills_ls.disk.trust import TrustListError, read_trusted
-from skills_ls.index.boundary import UNBOUNDED, Boundary, skipped
+from skills_ls.index.boundary import Boundary, skipped
 from skills_ls.index.placement import Root
 from skills_ls.index.snapshot import Plan
 from skills_ls.spec.roots import SERVED_PROJECT_ROOTS, SERVED_USER_ROOTS
@@ -33,21 +33,6 @@ PROJECT_FILE = "skills-ls.toml"
 _COMMANDS = ".claude/commands"
 _USER_FOLDERS = {label.partition("/")[0] for label in SERVED_USER_ROOTS}
 _BUILTIN = os.path.join(os.path.dirname(os.path.dirname(__file__)), "builtin")
-
-
-class Inputs(NamedTuple):
-    """What a host says of its workspace."""
-
-    folders: tuple[str, ...] = ()
-    """Real paths."""
-    settings: tuple[tuple[str, object], ...] = ()
-    """Unchecked layers, weakest first, each after the words that name it in a message."""
-    trust_all: bool = False
-    library: tuple[str, ...] | None = None
-    """The folders to search for library skills; None for the whole workspace."""
-    boundary: Boundary = UNBOUNDED
-    files: tuple[str, ...] = ()
-    """Real paths being worked on. The roots between a workspace folder and these count too."""
 
 
 def make_plan(inputs: Inputs, environment: Environment) -> Plan:

@@ -27,7 +27,6 @@ from skills_ls.text.escape import printable
 from skills_ls.text.lines import next_line_start
 from skills_ls.text.words import composed, shorten
 
-TRIGGERS = (":", " ", ",", "[", "(", "/", "#", "`", "$", "{", '"')
 MOST_ITEMS = 200
 
 _LINE_TAIL = 500

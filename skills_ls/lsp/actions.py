@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.lsp import moving
+from skills_ls.lsp.capabilities import EXTRACT, QUICK_FIX
 from skills_ls.lsp.convert import to_diagnostic, to_offset, to_workspace_edit
 from skills_ls.lsp.session import Session
 from skills_ls.rules.fix_all import fix_all
@@ -19,7 +20,7 @@ from skills_ls.text.edits import Edit, Fix, MakeExecutable, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import BOM
 
-QUICK_FIX, FIX_ALL, EXTRACT = "quickfix", "source.fixAll.skills-ls", "refactor.extract"
+FIX_ALL = "source.fixAll.skills-ls"
 REMOVE_BOM = "skillsLs.removeByteOrderMark"
 MAKE_EXECUTABLE = "skillsLs.makeExecutable"
 

@@ -1,7 +1,7 @@
 """What the editor can do, and how it spells the workspace's paths."""
 
 import os
-from typing import Any
+from typing import Any, get_args
 
 from lsprotocol import types
 
@@ -10,12 +10,18 @@ from skills_ls.text.paths import is_within, path_from_uri, path_to_uri
 
 
 class Client:
-    def __init__(self) -> None:
-        self.name = ""
-        self.encoding: Encoding = "utf-16"
-        self.capabilities = types.ClientCapabilities()
+    def __init__(self, params: types.InitializeParams, encoding: str | None) -> None:
+        self.name = params.client_info.name if params.client_info else ""
+        self.encoding: Encoding = next((e for e in get_args(Encoding) if e == encoding), "utf-16")
+        self.capabilities = params.capabilities
+        self.options: object = params.initialization_options
         self.folders: dict[str, str] = {}
         """Each workspace folder's real path, by the client's own path for it."""
+        for folder in params.workspace_folders or ():
+            self.add_folder(folder.uri)
+        root = params.root_uri or (params.root_path and path_to_uri(params.root_path))
+        if root and not params.workspace_folders:
+            self.add_folder(root)
 
     def can(self, dotted: str) -> Any:
         """A capability such as `window.work_done_progress`; None if any step is absent."""

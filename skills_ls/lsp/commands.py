@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from skills_ls.disk.files import explain, read_bytes, write_atomically
 from skills_ls.ide.hover import compatibility_rows
+from skills_ls.lsp.capabilities import COMMANDS
 from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
@@ -127,6 +128,3 @@ _EDITORS_REQUESTS: Mapping[str, type[Request[Any]]] = {
     "kindOf": KindOf,
     "previewPage": PreviewPage,
 }
-
-_FOR_EDITORS = (*_ON_OPEN_FILE, "showAudit", "showPreview", "makeExecutable", *_EDITORS_REQUESTS)
-COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_FOR_EDITORS))

@@ -30,13 +30,13 @@ _PROGRESS_TOKEN = "skills-ls/scan"
 class Indexing:
     """Implements `service.indexer.Listener`."""
 
-    def __init__(self, session: Session, publisher: Publisher, options: object) -> None:
+    def __init__(self, session: Session, publisher: Publisher) -> None:
         self._session = session
         self._publisher = publisher
         self._loop = asyncio.get_running_loop()
         self._indexer = Indexer(session.skills, self)
         self._flags = session.skills.inputs
-        self._options = _section_of(options) or options
+        self._options = _section_of(session.client.options) or session.client.options
         self._section: object = None
         self._asking: asyncio.Task[None] | None = None
         self._pending = 0
@@ -94,7 +94,7 @@ class Indexing:
             changed = self._publisher.closed_files.disk_changed
             self._loop.call_soon_threadsafe(changed, ended.touched)
         if any(map(self._session.skills.snapshot.skill_in, ended.holders)):
-            notify = self._session.protocol.notify
+            notify = self._session.server.protocol.notify
             self._loop.call_soon_threadsafe(notify, "skillsLs/didChangeFiles", {})
 
     async def _configure(self, ask: bool, pushed: object) -> None:
@@ -132,7 +132,7 @@ class Indexing:
     async def _ask(self, pushed: object) -> None:
         params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
         with suppress(JsonRpcException):
-            answers = await self._session.workspace_configuration_async(params)
+            answers = await self._session.server.workspace_configuration_async(params)
             if self._asking is asyncio.current_task():  # else a newer question is out
                 self._section = next(iter(answers or ()), None) or pushed
 
@@ -141,10 +141,10 @@ class Indexing:
             [types.Registration(f"{SECTION}/{method}", method, options)]
         )
         with suppress(JsonRpcException):
-            await self._session.client_register_capability_async(params)
+            await self._session.server.client_register_capability_async(params)
 
     async def _show_progress(self) -> None:
-        progress = self._session.work_done_progress
+        progress = self._session.server.work_done_progress
         with suppress(JsonRpcException):
             await progress.create_async(_PROGRESS_TOKEN)
             progress.begin(_PROGRESS_TOKEN, types.WorkDoneProgressBegin(title="Finding skills"))
@@ -157,7 +157,7 @@ class Indexing:
     def _report_progress(self, found: int) -> None:
         if self._shows_progress:
             report = types.WorkDoneProgressReport(message=count(found, "skill"))
-            self._session.work_done_progress.report(_PROGRESS_TOKEN, report)
+            self._session.server.work_done_progress.report(_PROGRESS_TOKEN, report)
 
     def _start_serving(self, revision: str) -> None:
         self._revision = revision
@@ -174,9 +174,9 @@ class Indexing:
         self._scanned.set()
         revision = revision_of(snapshot)
         if self._revision not in (None, revision):
-            session.protocol.notify("skillsLs/didChangeCatalog", {"revision": revision})
+            session.server.protocol.notify("skillsLs/didChangeCatalog", {"revision": revision})
         self._revision = revision
-        session.protocol.notify("skillsLs/didChangeSkills", {})
+        session.server.protocol.notify("skillsLs/didChangeSkills", {})
         self._report_problems(snapshot)
 
     def _report_problems(self, snapshot: Snapshot) -> None:
@@ -190,7 +190,7 @@ class Indexing:
             self._session.say(printable(f"skills-ls: {'. '.join(new[:3])}{more}"), warning)
         for message in snapshot.scan_warnings:
             if message not in self._reported:
-                self._session.window_log_message(
+                self._session.server.window_log_message(
                     types.LogMessageParams(warning, printable(message))
                 )
         self._reported = {*problems, *snapshot.scan_warnings}

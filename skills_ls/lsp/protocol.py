@@ -1,7 +1,7 @@
 """pygls's protocol, changed so that every request gets a reply."""
 
 import logging
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from enum import Enum, EnumType
 from typing import Any
 
@@ -9,6 +9,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
+
+from skills_ls import __version__
+from skills_ls.lsp.capabilities import capabilities_for
 
 _Codes = types.ErrorCodes
 
@@ -27,14 +30,14 @@ class Protocol(LanguageServerProtocol):
     lsp_text_document__did_close = None  # type: ignore[assignment]
     lsp_workspace__execute_command = None  # type: ignore[assignment]
 
-    commands: Sequence[str] = ()
-
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(
         self, params: types.InitializeParams
     ) -> Generator[Any, Any, types.InitializeResult]:
         result = yield from super().lsp_initialize(params)
-        result.capabilities.execute_command_provider = types.ExecuteCommandOptions(self.commands)
+        # pygls would go by the handlers, which are added only after this reply.
+        encoding = result.capabilities.position_encoding
+        result.capabilities = capabilities_for(params.capabilities, encoding)
         return result
 
     def structure_message(self, data: dict[str, Any]) -> dict[str, Any]:
@@ -87,7 +90,7 @@ class Protocol(LanguageServerProtocol):
         return None
 
 
-def lenient_converter() -> Any:
+def _lenient_converter() -> Any:
     """LSP lets a newer client send enumeration values that we do not know."""
 
     def structure(value: object, kind: type[Enum]) -> object:
@@ -102,6 +105,15 @@ def lenient_converter() -> Any:
 
 class Server(LanguageServer):
     protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__(
+            "skills-ls",
+            __version__,
+            types.TextDocumentSyncKind.Full,
+            protocol_cls=Protocol,
+            converter_factory=_lenient_converter,
+        )
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """No pop-ups: pygls has logged what has a request, and replied to it."""

@@ -79,7 +79,7 @@ class Publisher:
         session = self._session
         has_lenses = any(buffer.is_skill for buffer in session.buffers.values())
         if has_lenses and session.client.can("workspace.code_lens.refresh_support"):
-            session.workspace_code_lens_refresh(None)
+            session.server.workspace_code_lens_refresh(None)
 
     def _recheck(self, uri: str, always: bool = False) -> None:
         self._waiting[uri] = always or self._waiting.get(uri, False)
@@ -138,4 +138,4 @@ class Publisher:
             self._sent[uri] = hash(repr(diagnostics))
         if always or earlier != self._sent.get(uri):
             params = types.PublishDiagnosticsParams(uri, diagnostics, version)
-            self._session.text_document_publish_diagnostics(params)
+            self._session.server.text_document_publish_diagnostics(params)

@@ -1,49 +1,20 @@
-"""Builds the server: which handler answers which method."""
+"""Starts and ends the server. It replies to `initialize` before it imports any feature."""
 
+import asyncio
+import gc
 import logging
 import os
 import sys
-from collections.abc import Callable
-from functools import partial
-from inspect import iscoroutinefunction
-from typing import Any
+from typing import NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from skills_ls.disk.plan import Inputs
-from skills_ls.ide.completion import TRIGGERS
-from skills_ls.lsp import actions, commands, features, refactoring
-from skills_ls.lsp.lifecycle import Lifecycle
-from skills_ls.lsp.session import Session
-from skills_ls.service.buffers import Buffer
+from skills_ls.disk.inputs import Inputs
+from skills_ls.lsp.client import Client
+from skills_ls.lsp.protocol import Server
 
-Handler = Callable[..., Any]
-
-_ANY_FILE = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
-_OPTIONS = {
-    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=TRIGGERS),
-    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
-        [actions.QUICK_FIX, actions.EXTRACT, "source.fixAll"]
-    ),
-    types.WORKSPACE_WILL_RENAME_FILES: types.FileOperationRegistrationOptions([_ANY_FILE]),
-}
-_ON_ANY_FILE: dict[str, Handler] = {
-    types.TEXT_DOCUMENT_COMPLETION: features.on_completion,
-    types.TEXT_DOCUMENT_HOVER: features.on_hover,
-    types.TEXT_DOCUMENT_DEFINITION: features.on_definition,
-    types.TEXT_DOCUMENT_CODE_ACTION: actions.on_code_action,
-}
-_ON_SKILL_FILE: dict[str, Handler] = {
-    types.TEXT_DOCUMENT_DOCUMENT_LINK: features.on_document_link,
-    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: features.on_document_symbol,
-    types.TEXT_DOCUMENT_FOLDING_RANGE: features.on_folding_range,
-    types.TEXT_DOCUMENT_CODE_LENS: features.on_code_lens,
-    types.TEXT_DOCUMENT_INLAY_HINT: features.on_inlay_hint,
-    types.TEXT_DOCUMENT_REFERENCES: refactoring.on_references,
-    types.TEXT_DOCUMENT_PREPARE_RENAME: refactoring.on_prepare_rename,
-    types.TEXT_DOCUMENT_RENAME: refactoring.on_rename,
-}
+_EDITOR_CHECK_SECONDS = 1
 
 
 def serve(inputs: Inputs) -> int:
@@ -52,60 +23,58 @@ def serve(inputs: Inputs) -> int:
     logging.root.handlers[0].addFilter(_is_not_a_reply)
     # A request changes threads several times, and by default waits 5 ms each time during a scan.
     sys.setswitchinterval(0.0005)
+    server = Server()
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        client = Client(params, server.workspace.position_encoding)
+        # This runs after the reply is sent, and before the next message is read.
+        asyncio.get_running_loop().call_soon(_add_features, server, client, inputs)
+        if params.process_id and _is_running(params.process_id):  # else it is in another container
+            _follow_editor(params.process_id, is_parent=os.getppid() == params.process_id)
+
+    @server.feature(types.EXIT)
+    def on_exit(*_: object) -> None:
+        _exit(0 if server.protocol.was_shut_down else 1)
+
     protocol_stream, sys.stdout = sys.stdout.buffer, sys.stderr
-    build_server(inputs).start_io(sys.stdin.buffer, protocol_stream)
-    os._exit(0)  # input has closed; do not wait for a job that nobody will read
+    server.start_io(sys.stdin.buffer, protocol_stream)
+    _exit(0)  # input has closed; do not wait for a job that nobody will read
 
 
-def build_server(inputs: Inputs) -> Session:
-    session = Session(inputs)
-    session.protocol.commands = commands.COMMANDS
-    lifecycle = Lifecycle(session)
+def _add_features(server: Server, client: Client, inputs: Inputs) -> None:
+    from skills_ls.lsp.handlers import register
 
-    async def execute(params: types.ExecuteCommandParams) -> object:
-        return await commands.execute(session, lifecycle.publisher, params)
-
-    handlers: dict[str, Handler] = {
-        types.INITIALIZE: lifecycle.initialize,
-        types.INITIALIZED: lifecycle.initialized,
-        types.SHUTDOWN: lifecycle.shutdown,
-        types.EXIT: lifecycle.exit,
-        types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.did_change_configuration,
-        types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.did_change_folders,
-        types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lifecycle.did_change_watched_files,
-        types.TEXT_DOCUMENT_DID_OPEN: lifecycle.did_open,
-        types.TEXT_DOCUMENT_DID_CHANGE: lifecycle.did_change,
-        types.TEXT_DOCUMENT_DID_SAVE: lifecycle.did_save,
-        types.TEXT_DOCUMENT_DID_CLOSE: lifecycle.did_close,
-        types.WORKSPACE_EXECUTE_COMMAND: execute,
-        types.WORKSPACE_SYMBOL: partial(features.on_workspace_symbol, session),
-        types.WORKSPACE_WILL_RENAME_FILES: partial(refactoring.on_will_rename_files, session),
-    }
-    for table, buffer_at in (
-        (_ON_ANY_FILE, session.buffers.get),
-        (_ON_SKILL_FILE, session.skill_buffer),
-    ):
-        handlers |= {method: _on_file(session, buffer_at, each) for method, each in table.items()}
-    for method, handler in handlers.items():
-        # pygls sets attributes on a handler, which a bound method does not allow.
-        session.feature(method, _OPTIONS.get(method))(partial(handler))
-    return session
+    register(server, client, inputs)
+    gc.freeze()  # what the imports made stays, so no collection need visit it
 
 
-def _on_file(
-    session: Session, buffer_at: Callable[[str], Buffer | None], handler: Handler
-) -> Handler:
-    """Hands over the open file that the request is about; without one, answers null."""
+def _follow_editor(process: int, is_parent: bool) -> None:
+    """Standard input closes too when an editor dies, unless another process holds the pipe."""
+    # Windows keeps a dead parent.
+    if not (os.getppid() == process if is_parent and os.name == "posix" else _is_running(process)):
+        _exit(1)
+    asyncio.get_running_loop().call_later(_EDITOR_CHECK_SECONDS, _follow_editor, process, is_parent)
 
-    def answer(params: Any) -> Any:
-        buffer = buffer_at(params.text_document.uri)
-        return buffer and handler(session, buffer, params)
 
-    async def answer_later(params: Any) -> Any:
-        pending = answer(params)
-        return pending and await pending
+def _exit(status: int) -> NoReturn:
+    """At once: a normal exit would wait for the thread that reads standard input."""
+    sys.stderr.flush()
+    os._exit(status)
 
-    return answer_later if iscoroutinefunction(handler) else answer
+
+def _is_running(process: int) -> bool:
+    if sys.platform == "win32":  # where `kill` would end the process
+        from skills_ls.disk.windows import is_running
+
+        return is_running(process)
+    try:
+        os.kill(process, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return True
 
 
 def _is_not_a_reply(record: logging.LogRecord) -> bool:

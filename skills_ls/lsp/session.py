@@ -9,13 +9,12 @@ from typing import Any, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from skills_ls import __version__
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.ide.files import SEARCHED_SUFFIXES
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.client import Client, own_path
-from skills_ls.lsp.protocol import Protocol, RequestFailed, Server, lenient_converter
+from skills_ls.lsp.protocol import RequestFailed, Server
 from skills_ls.service.buffers import Buffer
 from skills_ls.service.editor_files import EditorFiles, HeldFile
 from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
@@ -27,16 +26,9 @@ T = TypeVar("T")
 _HELD_FILES_SECONDS = 10
 
 
-class Session(Server):
-    def __init__(self, inputs: Inputs) -> None:
-        super().__init__(
-            "skills-ls",
-            __version__,
-            types.TextDocumentSyncKind.Full,
-            protocol_cls=Protocol,
-            converter_factory=lenient_converter,
-        )
-        self.client = Client()
+class Session:
+    def __init__(self, server: Server, client: Client, inputs: Inputs) -> None:
+        self.server, self.client = server, client
         self.skills = Workspace(inputs)
         self.snapshot: Snapshot | None = None
         """None until the settings are known, then without skills until the first scan ends."""
@@ -81,7 +73,7 @@ class Session(Server):
         params = {"suffixes": SEARCHED_SUFFIXES}
         try:
             async with asyncio.timeout(_HELD_FILES_SECONDS):
-                answer = await self.protocol.send_request_async("skillsLs/heldFiles", params)
+                answer = await self.server.protocol.send_request_async("skillsLs/heldFiles", params)
             return [
                 HeldFile(file["uri"], path, file.get("version"), well_formed(file["text"]))
                 for file in answer
@@ -110,7 +102,7 @@ class Session(Server):
         return task
 
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        self.window_show_message(types.ShowMessageParams(type=kind, message=inert(message)))
+        self.server.window_show_message(types.ShowMessageParams(type=kind, message=inert(message)))
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

@@ -15,7 +15,7 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import ListenHandler
 
 from skills_ls import __version__
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.mcp import prompts, resources, tools
 from skills_ls.mcp.changes import Announcer
 from skills_ls.mcp.extension import skills_extension

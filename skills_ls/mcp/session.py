@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from mcp import MCPError, types
 
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.service.indexer import Indexer, Listener
 from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple, Protocol
 
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.watcher import Watcher
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.service.views import warm

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from skills_ls.disk.cache import DiskCache, OnRead
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.plan import Inputs, make_plan
+from skills_ls.disk.inputs import Inputs
+from skills_ls.disk.plan import make_plan
 from skills_ls.disk.scan import Progress, scan
 from skills_ls.disk.survey import Survey
 from skills_ls.index.snapshot import Plan, Snapshot

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from statistics import quantiles
 
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.service.listing import Catalog
 from skills_ls.service.search import Search
 from skills_ls.service.workspace import Workspace

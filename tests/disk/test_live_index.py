@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.service import indexer
 from skills_ls.service.workspace import Workspace
 from tests.support.trees import skill, write

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skills_ls.disk import scan
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.service.workspace import Workspace
 from tests.support.trees import skill, write
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from skills_ls.assistants import PROFILES
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
 from skills_ls.service.checked_files import saved_skill

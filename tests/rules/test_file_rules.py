@@ -3,7 +3,7 @@ import os
 import pytest
 
 from skills_ls.disk.files import read_saved
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.runner import check
 from skills_ls.service.checked_files import saved_skill
 from skills_ls.service.workspace import Workspace

@@ -1,6 +1,6 @@
 import pytest
 
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.runner import check
 from skills_ls.rules.suppression import suppression_fixes
 from skills_ls.service.checked_files import saved_skill

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from skills_ls.assistants import PROFILES, Cause
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.runner import check
 from skills_ls.service.checked_files import saved_skill
 from skills_ls.service.workspace import Workspace

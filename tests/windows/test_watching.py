@@ -4,7 +4,7 @@ from functools import partial
 from queue import SimpleQueue
 
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.plan import Inputs
+from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.survey import Survey
 from skills_ls.disk.watcher import Watcher
 from skills_ls.service.indexer import Indexer

@@ -5,14 +5,14 @@ from argparse import Namespace
 from collections import defaultdict
 
 from skills_ls.cli.archives import is_archive, unpacked
-from skills_ls.cli.arguments import UsageError
-from skills_ls.cli.opening import inputs_of
+from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports import powers
 from skills_ls.cli.terminal import Progress, complain, print_json
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.plan import Inputs, project_lineage
+from skills_ls.disk.inputs import Inputs
+from skills_ls.disk.plan import project_lineage
 from skills_ls.disk.sources import SourceError
 from skills_ls.service.audit import Auditor, SkillAudit, as_result, gained, is_worth_listing
 from skills_ls.service.selection import audited_under

@@ -6,11 +6,11 @@ import sys
 from argparse import Namespace
 
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
-from skills_ls.cli.arguments import UsageError
+from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.baseline import (
     open_baseline,
 )
-from skills_ls.cli.opening import inputs_of, targets_of
+from skills_ls.cli.opening import targets_of
 from skills_ls.cli.parallel import Parsed, check_files
 from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text

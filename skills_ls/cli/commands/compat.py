@@ -3,7 +3,8 @@
 import os
 from argparse import Namespace
 
-from skills_ls.cli.opening import inputs_of, run_request, targets_of
+from skills_ls.cli.arguments import inputs_of
+from skills_ls.cli.opening import run_request, targets_of
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports.compat_table import compat_table
 from skills_ls.cli.terminal import complain, for_log, print_json

@@ -7,8 +7,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from itertools import count as numbers
 
-from skills_ls.cli.arguments import UsageError
-from skills_ls.cli.opening import inputs_of, scanned
+from skills_ls.cli.arguments import UsageError, inputs_of
+from skills_ls.cli.opening import scanned
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.terminal import Progress, complain, for_log, painter, print_json, shown_path
 from skills_ls.evaluation.models import Model, ModelError, Provider, connect

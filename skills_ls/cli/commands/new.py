@@ -4,12 +4,12 @@ import os
 from argparse import Namespace
 
 from skills_ls.assistants import PROFILES, PROJECT_ROOTS, Place, readers
-from skills_ls.cli.arguments import UsageError
-from skills_ls.cli.opening import inputs_of
+from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.terminal import complain, print_json, shown_path
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import write_atomically
-from skills_ls.disk.plan import Inputs, make_plan
+from skills_ls.disk.inputs import Inputs
+from skills_ls.disk.plan import make_plan
 from skills_ls.ide.new_skills import refusal
 from skills_ls.ide.template import new_skill
 from skills_ls.spec.limits import SKILL_FILE

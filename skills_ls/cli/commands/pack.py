@@ -6,8 +6,7 @@ import zipfile
 from argparse import Namespace
 
 from skills_ls.assistants import PROFILES
-from skills_ls.cli.arguments import UsageError
-from skills_ls.cli.opening import inputs_of
+from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.paths import foreign_link, open_paths
 from skills_ls.cli.reports import text
 from skills_ls.cli.terminal import complain, for_log, print_json, shown_path

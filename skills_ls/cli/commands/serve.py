@@ -7,7 +7,7 @@ import sys
 from argparse import Namespace
 from importlib.util import find_spec
 
-from skills_ls.cli.opening import inputs_of
+from skills_ls.cli.arguments import inputs_of
 from skills_ls.cli.terminal import complain
 
 _SDK = "mcp>=2.4,<3"

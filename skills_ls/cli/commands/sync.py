@@ -5,13 +5,15 @@ from argparse import Namespace
 from typing import Literal, TypedDict
 
 from skills_ls.audit.powers import LIMITS, TITLES
-from skills_ls.cli.opening import inputs_of, scanned
+from skills_ls.cli.arguments import inputs_of
+from skills_ls.cli.opening import scanned
 from skills_ls.cli.reports import powers
 from skills_ls.cli.terminal import Progress, clip, complain, print_json
 from skills_ls.config.settings import GitSource, Source
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.fetching.store import Synced, sync_source
-from skills_ls.disk.plan import Inputs, make_plan
+from skills_ls.disk.inputs import Inputs
+from skills_ls.disk.plan import make_plan
 from skills_ls.disk.sources import SourceError, address, describe, source_roots
 from skills_ls.index.boundary import Boundary
 from skills_ls.service.audit import Auditor, SkillAudit, gained
