@@ -53,7 +53,8 @@ class Publisher:
         for uri in self._session.buffers:
             record = self._records.get(uri)
             if record is None or record.differs_in(snapshot):
-                self._recheck(uri)
+                # A file may only now be known as a plugin's, and its first result is always sent.
+                self._recheck(uri, always=record is None)
         self._refresh_lenses()
         self.closed_files.resume()
 

@@ -111,11 +111,9 @@ def test_a_section_moves_to_references_and_one_undo_brings_it_back(start, projec
     nvim.until(lambda: "(references/forms.md)" in nvim.text() and not nvim.diagnostics())
     assert moved.read_text() == f"# Forms\n\n{steps}\n"
     nvim.type("u")
-    nvim.until(lambda: not moved.exists())
-    assert nvim.text() + "\n" == file.read_text()
+    nvim.until(lambda: not moved.exists() and nvim.text() + "\n" == file.read_text())
     nvim.type("<C-r>")
-    nvim.until(moved.exists)
-    assert moved.read_text() == f"# Forms\n\n{steps}\n"
+    nvim.until(lambda: moved.exists() and moved.read_text() == f"# Forms\n\n{steps}\n")
 
 
 def test_a_script_that_is_created_from_a_later_mention_can_be_run(start, project):

@@ -91,3 +91,13 @@ async def test_an_open_skill_shows_the_faults_of_its_closed_files(plugin):
     await plugin.diagnostics(lambda rules: rules == ["file-not-found"], guide)
     write(plugin.project, {"skills/pdf/gone.md": ""})
     assert not await plugin.diagnostics(lambda rules: not rules, guide)
+
+
+async def test_an_open_file_gets_its_first_result_once_a_manifest_makes_it_an_agent(editor):
+    text, path = "---\nname: a\ndescription: Reviews a change.\n---\nReview it.\n", "agents/a.md"
+    file = write(editor.project, {path: text}) / path
+    item = types.TextDocumentItem(file.as_uri(), "markdown", 1, text)
+    editor.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+    assert await editor.command("kindOf", location=str(file)) == {"kind": None}
+    write(editor.project, {PLUGIN: '{"name": "forms"}'})
+    assert not await editor.diagnostics(file=file)
