@@ -10,7 +10,6 @@ from skills_ls.ide.files import Files
 from skills_ls.ide.hover import field_help
 from skills_ls.ide.key_paths import YAML_KEY, word_around, yaml_parents
 from skills_ls.ide.respelling import link_target
-from skills_ls.ide.skill_names import argument_names
 from skills_ls.ide.symbols import placeholder_meaning
 from skills_ls.ide.template import new_skill, new_skill_snippet
 from skills_ls.index.checked import CheckedSkill
@@ -18,7 +17,7 @@ from skills_ls.spec.hooks import EVENTS, HANDLERS, HOOK_KEYS, TOOL_EVENTS
 from skills_ls.spec.tools import TOOLS
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document, parse
-from skills_ls.syntax.placeholders import VARIABLES
+from skills_ls.syntax.placeholders import VARIABLES, declared_arguments
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
 from skills_ls.syntax.tool_lists import TOOL_KEYS
@@ -34,7 +33,7 @@ _LONE_WORD = re.compile(r"(?P<indent>[ \t]*+(?:- ++)?)[\w-]*+")
 _LINK_TARGET = re.compile(r"(?:\]\(|^\[[^\]^]++\]: ++)<?([^\s()<>]*+)$")
 _INLINE_TARGET = re.compile(r"\]\((?P<folder>[^\s()<>{}]*+)\Z")
 _REST_OF_WORD = re.compile(r"(?:[\w%@+-]|[./](?=\w))*+", re.ASCII)
-_BASED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})([\w./@+-]*+)$")
+_PREFIXED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})([\w./@+-]*+)$")
 _PATH = re.compile(r"(?<![^\s`\"'=])[\w./@+-]*+$")
 _SIGNED_WORD = re.compile(r"(?:\$\{?|\{|(?<![^\s(`\"'])/)[\w:-]*+$")
 
@@ -204,8 +203,8 @@ def _body(skill: CheckedSkill, before: str, offset: int, files: Files) -> Iterab
             return _anchors(skill, path, back(anchor), files)
         if not path.startswith(("{", "$")):
             return _paths(skill, path, offset, in_link=True)
-    if based := _BASED_PATH.search(before):
-        return _paths(skill, based[1], offset, in_link=bool(link))
+    if prefixed := _PREFIXED_PATH.search(before):
+        return _paths(skill, prefixed[1], offset, in_link=bool(link))
     if signed := _SIGNED_WORD.search(before):
         if _is_plain_code(skill, before, signed[0], offset):
             return ()
@@ -265,7 +264,7 @@ def _anchors(skill: CheckedSkill, path: str, span: Span, files: Files) -> Iterat
 
 def _signed(skill: CheckedSkill, typed: str, span: Span) -> Iterator[Completion]:
     """Placeholders, and skills as `/name` or `$name`."""
-    names = argument_names(skill.document)
+    names = declared_arguments(skill.document)
     positions = {f"${name}": position for position, name in enumerate(names)}
     sign = typed[:2] if typed.startswith("${") else typed[0]
     if sign.endswith("{") and skill.document.text.startswith("}", span.end):

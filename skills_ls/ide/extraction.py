@@ -15,8 +15,7 @@ from skills_ls.ide.rename import Edits
 from skills_ls.ide.respelling import link_target
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.spec.names import slug
-from skills_ls.syntax.body import Heading
-from skills_ls.syntax.body import slug as anchor_of
+from skills_ls.syntax.body import Heading, anchor_of
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.placeholders import (
     declared_arguments,
@@ -143,7 +142,7 @@ def extract(
             if end == path:
                 source = os.path.dirname(file)
                 whole = Span(reference.span.start, reference.anchor_span.end)
-                new = relative(path, skill.bundle.directory if reference.based else source)
+                new = relative(path, skill.bundle.directory if reference.is_prefixed else source)
                 edits[file].append(Edit(whole, f"{link_target(new)}#{anchor}"))
             elif anchor != reference.anchor:
                 edits[file].append(Edit(reference.anchor_span, anchor))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.text.edits import Span
 
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
@@ -16,10 +17,6 @@ _DATA_FILE = re.compile(
     r"/(?:plugin|\w*marketplace|gemini-extension|\.?mcp|\.lsp|monitors|[^/]*hooks|hooks/[^/]*"
     r"|\.claude/settings(?:\.local)?)\.json\Z|/agents/openai\.yaml\Z"
 )
-
-
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith(".md")
 
 
 def is_searched(path: str) -> bool:

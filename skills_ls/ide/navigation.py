@@ -3,7 +3,7 @@
 from skills_ls.ide.files import Files, Location
 from skills_ls.ide.symbols import FileName, SkillName, symbol_at, target_of
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.syntax.body import slug
+from skills_ls.syntax.body import anchor_of
 from skills_ls.syntax.document import Document, parse
 from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
@@ -33,7 +33,7 @@ def document_links(skill: CheckedSkill, files: Files) -> list[tuple[Span, str]]:
 
 def heading_span(text: str, anchor: str) -> Span | None:
     headings = parse(text).body.headings if anchor else ()
-    return next((h.span for h in headings if composed(h.anchor) == slug(anchor)), None)
+    return next((h.span for h in headings if composed(h.anchor) == anchor_of(anchor)), None)
 
 
 def name_span(document: Document) -> Span | None:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from skills_ls.ide.files import Files, is_markdown
+from skills_ls.ide.files import Files
 from skills_ls.ide.plugins import listings_in, plugin_of
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.manifests import manifest_root
 from skills_ls.syntax.document import parse
@@ -125,7 +126,7 @@ def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterato
     yield from loose(_PATH_WITH_SPACES)
     for reference in find_path_references(parse(text)) if is_markdown(path) else ():
         start = reference.span.start
-        if reference.based:
+        if reference.is_prefixed:
             yield _Reading(reference, [owner])
         elif reference.is_link:
             yield _Reading(reference, anywhere[:1])

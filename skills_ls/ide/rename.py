@@ -224,7 +224,7 @@ def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move
     edits = defaultdict[str, list[Edit]](list)
     document_of = cache(lambda file: parse(files.text(file) or ""))
     for file, reference, base, target in pointers(snapshot, files, old):
-        is_from_file = reference.is_link and not reference.based
+        is_from_file = reference.is_link and not reference.is_prefixed
         base = os.path.dirname(_moved(file, moves)) if is_from_file else _moved(base, moves)
         target = _moved(target, moves)
         if composed(os.path.normpath(os.path.join(base, reference.path))) != composed(target):

@@ -4,7 +4,7 @@ import json
 import re
 from urllib.parse import quote
 
-from skills_ls.ide.files import is_markdown
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference

@@ -4,13 +4,15 @@ import os
 import re
 from collections.abc import Callable, Iterator
 
-from skills_ls.ide.files import INSTRUCTION_FILES, Files, is_markdown
+from skills_ls.ide.files import INSTRUCTION_FILES, Files
 from skills_ls.ide.plugins import plugin_of
 from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.body import PROSE_BLOCKS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.mentions import Mention, find_mentions
+from skills_ls.syntax.placeholders import declared_arguments
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within
@@ -21,7 +23,7 @@ _PLACE_NOUN = re.compile(
     r"[`*]* (?:endpoint|route|path|page|URL|folder|director(?:y|ies)|dir\b"
     r"|엔드포인트|경로|폴더|디렉[터토]리)"
 )
-_IN_USE = re.compile(r" ?[.+]?=|->|\[")
+_USED_AS_A_VARIABLE = re.compile(r" ?[.+]?=|->|\[")
 _SYSTEM_FOLDERS = ("bin", "dev", "etc", "home", "mnt", "opt", "srv", "tmp", "usr", "var")
 _COMMAND_BEFORE = re.compile(
     r"(?i)\b(?:run|runs|running|invoke|invokes|invoking|type|types|call|execute|trigger"
@@ -68,7 +70,7 @@ class SkillNames:
         snapshot, source = self._snapshot, self._path
         plugin_name, _, own_name = name.rpartition(":")
         if plugin_name:
-            for skill in sorted(snapshot.named(own_name), key=_is_served):
+            for skill in sorted(snapshot.named(own_name), key=_library_first):
                 plugin = plugin_of(skill.identity, self._files)
                 if plugin and plugin_name in plugin.names:
                     return skill
@@ -89,7 +91,7 @@ class SkillNames:
         if is_for_developers or os.path.basename(self._path) in INSTRUCTION_FILES:
             return
         if own := plugin_of(self._path, self._files):
-            for skill in sorted(skills, key=_is_served):
+            for skill in sorted(skills, key=_library_first):
                 if (theirs := plugin_of(skill.identity, self._files)) and theirs.root == own.root:
                     yield skill
 
@@ -99,7 +101,9 @@ class SkillNames:
         document, sign = self._document, mention.sign
         text, start, end = document.text, mention.span.start - len(sign), mention.span.end
         before = text[max(document.lines.span_at(start).start, start - 40) : start]
-        if sign == "$" and (mention.name in argument_names(document) or _IN_USE.match(text, end)):
+        if sign == "$" and (
+            mention.name in declared_arguments(document) or _USED_AS_A_VARIABLE.match(text, end)
+        ):
             return True
         if sign == "/" and (_HTTP_VERB.search(before) or _PLACE_NOUN.match(text, end)):
             return True
@@ -148,11 +152,8 @@ def own_name(mention: Mention, text: str) -> Span:
     return Span(max(start, text.rfind(":", start, end) + 1), end)
 
 
-def argument_names(document: Document) -> list[str]:
-    return [item.text for item in list_items(document.frontmatter, "arguments")]
-
-
-def _is_served(skill: Skill) -> bool:
+def _library_first(skill: Skill) -> bool:
+    """A sort key: a plugin's source in the workspace goes before its installed copy."""
     return skill.placement.root.scope != "library"
 
 

@@ -4,14 +4,14 @@ import os
 from typing import NamedTuple
 
 from skills_ls.ide.files import Files
-from skills_ls.ide.skill_names import SkillNames, argument_names, own_name
+from skills_ls.ide.skill_names import SkillNames, own_name
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill
 from skills_ls.spec.fields import Field
 from skills_ls.spec.hooks import EVENTS, HOOK_KEYS
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
 from skills_ls.syntax.nodes import Entry, Mapping, walk
-from skills_ls.syntax.placeholders import VARIABLES, find_placeholders
+from skills_ls.syntax.placeholders import VARIABLES, declared_arguments, find_placeholders
 from skills_ls.syntax.references import PathReference
 from skills_ls.syntax.tool_lists import TOOL_KEYS, list_items
 from skills_ls.text.edits import Span
@@ -63,7 +63,7 @@ def symbol_at(skill: CheckedSkill, offset: int, files: Files) -> Symbol | None:
         if span.touches(offset) and (path := target_of(skill, reference, files)):
             return FileName(span, path, reference.anchor)
     line = document.lines.span_at(offset)
-    for found in find_placeholders(document.text, line, argument_names(document)):
+    for found in find_placeholders(document.text, line, declared_arguments(document)):
         if found.span.touches(offset) and not (found.escaped or found.look_alike):
             return Term(found.span, found.text, placeholder_meaning(found.text, found.position))
     return _mention_at(skill, offset, files)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from skills_ls.ide.files import INSTRUCTION_FILES, Files, Location, is_markdown
+from skills_ls.ide.files import INSTRUCTION_FILES, Files, Location
 from skills_ls.ide.navigation import name_span
 from skills_ls.ide.plugins import plugin_of
 from skills_ls.ide.pointers import owner_of, pointers
@@ -17,6 +17,7 @@ from skills_ls.ide.symbols import (
 )
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within

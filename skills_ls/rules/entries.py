@@ -37,7 +37,7 @@ def text_field(skill: CheckedSkill, key: str) -> tuple[Entry, str] | None:
     return (entry, text.strip(_BLANKS)) if entry and text and not text.isspace() else None
 
 
-def heading_span(skill: CheckedSkill) -> Span:
+def skill_span(skill: CheckedSkill) -> Span:
     """Where to report something about the skill as a whole."""
     document = skill.document
     if frontmatter := document.frontmatter:

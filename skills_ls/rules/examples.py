@@ -5,15 +5,20 @@ from collections.abc import Mapping
 
 from skills_ls.rules.rule import Example
 
+PLUGIN = ".claude-plugin/plugin.json"
+MARKETPLACE = ".claude-plugin/marketplace.json"
+IN_PLUGIN = {PLUGIN: '{"name": "forms"}\n'}
+
 
 def pdf_skill(*fields: str, name: str = "pdf", description: str = "Fills in PDF forms.") -> str:
     lines = ["---", f"name: {name}", f"description: {description}", *fields, "---"]
     return "\n".join([*lines, "Read the form first.", ""])
 
 
-PLUGIN = ".claude-plugin/plugin.json"
-MARKETPLACE = ".claude-plugin/marketplace.json"
-IN_PLUGIN = {PLUGIN: '{"name": "forms"}\n'}
+def with_body(body: str, *files: str, settings: Mapping[str, object] | None = None) -> Example:
+    """For a rule that concerns only the body. The `files` are bundled, and empty."""
+    header = "---\nname: pdf\ndescription: Fills in PDF forms. Use when the user has one.\n---\n"
+    return Example(f"{header}{body}\n", dict.fromkeys(files, "") or None, settings)
 
 
 def as_file(path: str, content: object, files: Mapping[str, str] | None = None) -> Example:

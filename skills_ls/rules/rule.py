@@ -42,7 +42,7 @@ class Example(NamedTuple):
     """Where the text lies if it is no skill. `files` are then from the workspace's folder too."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Rule(Generic[File]):
     id: str
     severity: Severity

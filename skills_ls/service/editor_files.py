@@ -10,10 +10,11 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_bytes
 from skills_ls.disk.plan import project_lineage
 from skills_ls.disk.searching import files_below
-from skills_ls.ide.files import INSTRUCTION_FILES, is_markdown, is_searched
+from skills_ls.ide.files import INSTRUCTION_FILES, is_searched
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import summarize
 from skills_ls.service.buffers import Buffer
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.syntax.document import parse
 from skills_ls.text.lines import BOM, LineIndex

@@ -176,7 +176,7 @@ def parse_body(text: str, start: int = 0) -> Body:
     )
 
 
-def slug(title: str) -> str:
+def anchor_of(title: str) -> str:
     """The anchor that GitHub gives a heading."""
     return re.sub(r"[^\w\- ]", "", composed(title).strip().lower()).replace(" ", "-")
 
@@ -215,7 +215,7 @@ def _headings(markdown: str, base: int) -> Iterator[Heading]:
             continue
         elif "Heading" in event.get("End", ""):
             span, title, words = offsets.span(place), "".join(words), None
-            anchor = slug(title)
+            anchor = anchor_of(title)
             repeats = seen[anchor]
             seen[anchor] += 1
             start = base + span.start

@@ -31,7 +31,7 @@ class PathReference(NamedTuple):
     path: str
     """Decoded and normalised, with forward slashes. Empty for a link within the file."""
     is_link: bool = False
-    based: bool = False
+    is_prefixed: bool = False
     """Written after `{baseDir}/` or its like."""
     anchor: str = ""
     anchor_span: Span | None = None
@@ -44,12 +44,12 @@ def find_path_references(document: Document) -> list[PathReference]:
     references = [found for link in links if (found := _from_link(text, link))]
     targets = iter(sorted(link.target_span for link in links))
     target: Span | None = Span(0, 0)
-    for span, based in _bare_paths(text, document.body_span):
+    for span, is_prefixed in _bare_paths(text, document.body_span):
         while target and target.end <= span.start:
             target = next(targets, None)
         if target and target.start < span.end:
             continue
-        references.append(PathReference(span, _normal(span.of(text)), based=based))
+        references.append(PathReference(span, _normal(span.of(text)), is_prefixed=is_prefixed))
     # Decoding can make a path absolute, and on Windows even a look at `//host/x` is a connection.
     relative = (found for found in references if not _ROOTED.match(found.path))
     return sorted(relative, key=lambda reference: reference.span)
@@ -81,10 +81,18 @@ def _from_link(text: str, link: Link) -> PathReference | None:
         end = start + len(path)
     span = Span(min(start + len(prefix), end), end)
     path = _normal(unquote(path[len(prefix) :]))
-    return PathReference(span, path, True, bool(prefix), composed(unquote(anchor)), anchor_span)
+    return PathReference(
+        span,
+        path,
+        is_link=True,
+        is_prefixed=bool(prefix),
+        anchor=composed(unquote(anchor)),
+        anchor_span=anchor_span,
+    )
 
 
 def _bare_paths(text: str, body: Span) -> Iterator[tuple[Span, bool]]:
+    """Each path outside a link, and whether a skill-folder prefix stands before it."""
     for extension in _EXTENSION.finditer(text, *body):
         dot = extension.start()
         stem = _REVERSED_PATH.match(text[max(dot - _PATH_LENGTH, body.start) : dot][::-1])

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skills_ls.syntax.body import CodeBlock, parse_body, slug
+from skills_ls.syntax.body import CodeBlock, anchor_of, parse_body
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.placeholders import find_directives
 from skills_ls.syntax.references import find_path_references
@@ -43,7 +43,7 @@ def test_a_block_without_its_own_fence_is_open(text):
 def test_anchors_are_made_as_on_github():
     headings = parse_body("# A *b* [c](d)\n\nA b c\n---\n\n## Q&amp;A: why?").headings
     assert [heading.anchor for heading in headings] == ["a-b-c", "a-b-c-1", "qa-why"]
-    assert slug("Cafe\u0301") == "café"
+    assert anchor_of("Cafe\u0301") == "café"
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))

@@ -7,7 +7,7 @@ from skills_ls.text.edits import Span
 
 
 @pytest.mark.parametrize(
-    ("text", "written", "path", "is_link", "based"),
+    ("text", "written", "path", "is_link", "is_prefixed"),
     [
         ("[a](./my%20b.md?raw#c)", "./my%20b.md", "my b.md", True, False),
         ("> - [a]: b.md", "b.md", "b.md", True, False),
@@ -19,9 +19,9 @@ from skills_ls.text.edits import Span
         ("re\u0301sume\u0301.md", "re\u0301sume\u0301.md", "résumé.md", False, False),
     ],
 )
-def test_a_path_is_found(text, written, path, is_link, based):
+def test_a_path_is_found(text, written, path, is_link, is_prefixed):
     (found,) = find_path_references(parse(text))
-    assert (found.span.of(text), *found[1:4]) == (written, path, is_link, based)
+    assert (found.span.of(text), *found[1:4]) == (written, path, is_link, is_prefixed)
 
 
 def test_an_anchor_has_its_own_span():

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.entries import heading_span, parsed
+from skills_ls.rules.entries import parsed, skill_span
 from skills_ls.rules.examples import as_file, pdf_skill
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.spelling import is_misspelt
@@ -23,22 +23,22 @@ def check(agent: CheckedSkill) -> Iterator[Finding]:
     # With neither, it is a note that lies among the agents.
     for key, value, other in ("name", name, description), ("description", description, name):
         if other and not value and not is_misspelt(agent, key):
-            yield Finding(heading_span(agent), f"{host} skips this agent: it has no `{key}`")
+            yield Finding(skill_span(agent), f"{host} skips this agent: it has no `{key}`")
     if name and (":" in name or name.startswith("-")):
         yield Finding(
-            heading_span(agent), f"{host} skips an agent whose name holds `:` or starts with `-`"
+            skill_span(agent), f"{host} skips an agent whose name holds `:` or starts with `-`"
         )
 
 
 RULE = Rule(
-    "agent-invalid",
-    "warning",
-    """Claude Code skips this agent, or ignores one of its fields.
+    id="agent-invalid",
+    severity="warning",
+    doc="""Claude Code skips this agent, or ignores one of its fields.
 
 By its manual for 2.1.283, an agent in `.claude/agents` needs a `name` without `:` and a
 `description`, and nobody is told if it lacks one. In a plugin, an agent's `permissionMode`,
 `hooks`, `mcpServers` and `initialPrompt` have no effect.""",
-    check,
+    check=check,
     bad=as_file(".claude/agents/clerk.md", "---\ndescription: Files forms.\n---\nFile them.\n"),
     good=as_file(".claude/agents/clerk.md", pdf_skill(name="clerk")),
     reads=("agent",),

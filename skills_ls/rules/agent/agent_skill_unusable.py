@@ -32,14 +32,14 @@ def _clerk(skill: str) -> Example:
 
 
 RULE = Rule(
-    "agent-skill-unusable",
-    "warning",
-    """An agent's `skills` names one that it cannot get.
+    id="agent-skill-unusable",
+    severity="warning",
+    doc="""An agent's `skills` names one that it cannot get.
 
 By Claude Code's manual, such a name is skipped with only a line in the debug log. A name may be of
 a skill that the user has elsewhere, so only a near miss of a known one is reported, and a skill
 that the model may not invoke.""",
-    check,
+    check=check,
     bad=_clerk("pdf-froms"),
     good=_clerk("pdf-forms"),
     fix="Corrects the name",

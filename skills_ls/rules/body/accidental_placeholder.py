@@ -5,9 +5,9 @@ from typing import Literal
 
 from skills_ls.assistants import Profile
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.body.strings import is_in_string
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import who
 from skills_ls.syntax.body import PROSE_BLOCKS, SHELLS, CodeBlock

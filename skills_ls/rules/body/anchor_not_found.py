@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.bundle.reading import is_reached, links_of, targets_of
 from skills_ls.rules.entries import shown
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import SKILL_FILE
-from skills_ls.syntax.body import slug
+from skills_ls.syntax.body import anchor_of
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference
 from skills_ls.text.edits import Edit, Fix, Span
@@ -29,9 +29,7 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     dead = list(islice(_dead_anchors(file), _MOST_FINDINGS))
     if not dead:
         return
-    if not isinstance(file, CheckedSkill) and (
-        len(dead) > _MOST_IN_OWN_WORK or not is_reached(file)
-    ):
+    if file.kind == "bundled" and (len(dead) > _MOST_IN_OWN_WORK or not is_reached(file)):
         return
     templates = pair_fences(file.document)
     for number, (link, span, target) in enumerate(dead):
@@ -57,7 +55,9 @@ def _dead_anchors(file: CheckedFile) -> Iterator[tuple[PathReference, Span, Docu
             # A fence that is left open hides the headings after it, and is the one cause.
             is_readable = target and not target.fault and not pair_fences(target).unclosed
             known[link.path] = (target, _anchors(target)) if target and is_readable else None
-        if (found := known[link.path]) and found[1].isdisjoint((link.anchor, slug(link.anchor))):
+        if (found := known[link.path]) and found[1].isdisjoint(
+            (link.anchor, anchor_of(link.anchor))
+        ):
             yield link, link.anchor_span, found[0]
 
 
@@ -82,7 +82,7 @@ def _anchors(document: Document) -> set[str]:
 def _nearest(document: Document, anchor: str) -> list[str]:
     """The heading that was added to, or else one that is spelt nearly so."""
     known = [heading.anchor for heading in islice(document.body.headings, _MOST_COMPARED)]
-    stem = slug(anchor)
+    stem = anchor_of(anchor)
     longer = [each for each in known if each.startswith(f"{stem}-")]
     longer = longer or [each for each in known if f"-{stem}-" in f"-{each}-"]
     return longer if len(longer) == 1 else nearest(anchor, known, limit=1, cutoff=0.75)

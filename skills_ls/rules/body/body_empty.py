@@ -3,8 +3,8 @@ from collections.abc import Iterator
 
 from skills_ls.assistants import Cause
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.entries import parsed
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import blaming, effects, with_effects
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.body import CodeBlock
 

@@ -37,12 +37,12 @@ def _in_spaced_folder(command: str) -> Example:
 
 
 RULE = Rule(
-    "path-unquoted",
-    "warning",
-    """A command names the skill's folder without quotes, and that folder's path has a space.
+    id="path-unquoted",
+    severity="warning",
+    doc="""A command names the skill's folder without quotes, and that folder's path has a space.
 
 The placeholder is replaced as plain text, so the shell splits the path at the space.""",
-    check,
+    check=check,
     bad=_in_spaced_folder("python {baseDir}/fill.py"),
     good=_in_spaced_folder('python "{baseDir}/fill.py"'),
     fix="Puts the paths in quotes",

@@ -3,8 +3,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document

@@ -3,9 +3,9 @@ from collections.abc import Iterator, Sequence
 
 from skills_ls.assistants import Profile
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.paths import make_relative
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import sentence, who
 from skills_ls.syntax.document import Document

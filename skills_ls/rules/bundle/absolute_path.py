@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.commands import argument_at
 from skills_ls.rules.bundle.context import Context, context_of
-from skills_ls.rules.bundle.paths import make_relative, quoted
+from skills_ls.rules.bundle.paths import make_relative, shown_path
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Edit, Fix, Span
@@ -59,7 +59,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     for folder, spans in homes.items():
         yield Finding(
             spans[0],
-            f"{quoted(folder)} is one person's home directory, which other machines lack",
+            f"{shown_path(folder)} is one person's home directory, which other machines lack",
             _use_tilde(document, spans),
             related=also_at(document, spans),
         )

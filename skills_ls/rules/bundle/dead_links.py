@@ -12,7 +12,7 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.context import context_of
 from skills_ls.rules.bundle.expected import is_stand_in
 from skills_ls.rules.bundle.near_files import file_meant
-from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, redirect
+from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, redirect, shown_path
 from skills_ls.rules.bundle.reading import is_reached, links_of, targets_of
 from skills_ls.rules.rule import Finding
 from skills_ls.spec.limits import is_skill_file
@@ -44,12 +44,12 @@ def dead_links(file: CheckedFile) -> Iterator[Finding]:
         if is_shown or not _is_own_kind(bundle, path):
             continue
         near = bundle.find_any_case(path) or file_meant(path, bundle.files)
-        message = f"{quoted(path)} is not in the skill's folder"
+        message = f"{shown_path(path)} is not in the skill's folder"
         fixes: tuple[Fix, ...] = ()
         if near and near != file.own_path:
             mended = posixpath.relpath(near, posixpath.dirname(file.own_path) or ".")
-            message += f"; did you mean {quoted(mended)}?"
-            fixes = (Fix(f"Change to {quoted(mended)}", redirect(document, uses, mended)),)
+            message += f"; did you mean {shown_path(mended)}?"
+            fixes = (Fix(f"Change to {shown_path(mended)}", redirect(document, uses, mended)),)
         yield Finding(span, message, fixes, related=also_at(document, [use.span for use in uses]))
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.fences import Pairing, pair_fences
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, without_link_text
-from skills_ls.rules.bundle.roles import Mention, Role
+from skills_ls.rules.bundle.roles import PathMention, Role
 from skills_ls.syntax.references import PathReference
 from skills_ls.text.words import composed
 
@@ -54,13 +54,14 @@ class ExpectedFiles:
     def mentions(self, references: list[PathReference]) -> list[PathReference]:
         """The mentions of one path that mean a bundled file, the surest first; or none."""
         path = references[0].path
-        is_explicit = any(found.is_link or found.based for found in references)
+        is_explicit = any(found.is_link or found.is_prefixed for found in references)
         # Most paths stop here, before any Markdown or shell is parsed.
         if not (is_explicit or self._may_be_own(path)) or is_stand_in(path):
             return []
         references = without_link_text(self._skill.document, references)
         mentions = [
-            Mention(self._skill, found, self._fences) for found in references[:_MOST_MENTIONS_READ]
+            PathMention(self._skill, found, self._fences)
+            for found in references[:_MOST_MENTIONS_READ]
         ]
         if any(mention.role == "output" for mention in mentions):
             return []
@@ -69,7 +70,7 @@ class ExpectedFiles:
         passed_over = [each.reference for each in mentions if each.role == "elsewhere"]
         return [sure, *(found for found in references if found not in (sure, *passed_over))]
 
-    def _link(self, mentions: list[Mention]) -> PathReference | None:
+    def _link(self, mentions: list[PathMention]) -> PathReference | None:
         links = (mention.reference for mention in mentions if mention.role == "linked")
         return next(filter(self._is_file_link, links), None)
 
@@ -84,14 +85,14 @@ class ExpectedFiles:
         )
         return bool(is_path) and not re.match(_HOST, link.path)
 
-    def _plain_mention(self, mentions: list[Mention]) -> PathReference | None:
+    def _plain_mention(self, mentions: list[PathMention]) -> PathReference | None:
         if not mentions:
             return None
         path = mentions[0].reference.path
         if path.endswith(_RUNTIME_DATA) or path in self._paths_from_subfolders:
             return None
-        if based := next((each for each in mentions if each.role == "based"), None):
-            return based.reference
+        if prefixed := next((each for each in mentions if each.role == "prefixed"), None):
+            return prefixed.reference
         roles = self._convincing_roles(path, mentions)
         sure = next((each.reference for each in mentions if each.role in roles), None)
         return sure if sure and not self._skill.project_has(path) else None
@@ -102,7 +103,7 @@ class ExpectedFiles:
             return False
         return top in (*STANDARD_FOLDERS, *USUAL_FOLDERS) or bool(self._bundle.find(top))
 
-    def _convincing_roles(self, path: str, mentions: list[Mention]) -> frozenset[Role]:
+    def _convincing_roles(self, path: str, mentions: list[PathMention]) -> frozenset[Role]:
         top = path.partition("/")[0]
         if not self._may_be_own(path):
             return _NONE

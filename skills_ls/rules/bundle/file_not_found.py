@@ -3,13 +3,13 @@ import posixpath
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.dead_links import dead_links
 from skills_ls.rules.bundle.expected import USUAL_FOLDERS, ExpectedFiles
 from skills_ls.rules.bundle.near_files import file_meant
-from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, redirect, unresolved
+from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, redirect, shown_path, unresolved
 from skills_ls.rules.bundle.script_not_executable import runs_directly
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, PathReference
 from skills_ls.text.edits import Fix, MakeExecutable, NewFile
@@ -36,10 +36,10 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
             continue
         searches += 1
         near = file_meant(path, bundle.files) if searches <= _MOST_SEARCHES else None
-        message = f"{quoted(path)} is not in the skill's folder"
+        message = f"{shown_path(path)} is not in the skill's folder"
         yield Finding(
             mentions[0].span,
-            f"{message}; did you mean {quoted(near)}?" if near else message,
+            f"{message}; did you mean {shown_path(near)}?" if near else message,
             _fixes(skill, mentions, near),
             related=also_at(skill.document, [found.span for found in mentions]),
         )
@@ -54,13 +54,13 @@ def _fixes(
         file = NewFile(os.path.join(skill.bundle.directory, *path.split("/")), "")
         is_program = path.endswith(_SCRIPTS) and runs_directly(skill, path)
         files = (file, MakeExecutable(file.path)) if is_program else (file,)
-        fixes.append(Fix(f"Create {quoted(path)}", files=files))
+        fixes.append(Fix(f"Create {shown_path(path)}", files=files))
     if near and (edits := redirect(skill.document, references, near)):
         # A file that the body names too, as `form.md` beside `forms.md`, is a poorer guess.
         is_taken = any(found.path == composed(near) for found in skill.references)
         is_namesake = posixpath.basename(near) == posixpath.basename(path)
         position = len(fixes) if is_taken and not is_namesake else 0
-        fixes.insert(position, Fix(f"Change to {quoted(near)}", edits))
+        fixes.insert(position, Fix(f"Change to {shown_path(near)}", edits))
     return tuple(fixes)
 
 

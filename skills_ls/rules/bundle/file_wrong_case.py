@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.paths import quoted, redirect, without_link_text
-from skills_ls.rules.bundle.roles import Mention
+from skills_ls.rules.bundle.paths import redirect, shown_path, without_link_text
+from skills_ls.rules.bundle.roles import PathMention
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.references import PathReference
@@ -29,7 +29,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     for (written, actual), references in _misspelt_paths(skill).items():
         fences = pair_fences(skill.document)
         references = without_link_text(skill.document, references)
-        mentions = [Mention(skill, found, fences) for found in references]
+        mentions = [PathMention(skill, found, fences) for found in references]
         certain = [each.reference for each in mentions if _is_certain(each)]
         doubtful = [each for each in mentions if not _is_certain(each)]
         if certain:
@@ -61,15 +61,15 @@ def _as_written(text: str, found: PathReference) -> str:
     return posixpath.normpath(written) if is_same_path else found.path
 
 
-def _is_certain(mention: Mention) -> bool:
+def _is_certain(mention: PathMention) -> bool:
     """A link and a path after `{baseDir}/` start at the skill's folder. Another path may not."""
-    return mention.role in ("linked", "based") and not mention.context.is_in_project
+    return mention.role in ("linked", "prefixed") and not mention.context.is_in_project
 
 
-def _is_another_thing(skill: CheckedSkill, mentions: list[Mention]) -> bool:
+def _is_another_thing(skill: CheckedSkill, mentions: list[PathMention]) -> bool:
     """Whether a path is a project's file, a product such as Chart.js, or an output."""
     path = mentions[0].reference.path
-    if all(each.reference.based for each in mentions):
+    if all(each.reference.is_prefixed for each in mentions):
         return False
     if any(each.role == "elsewhere" or each.context.is_in_project for each in mentions):
         return True
@@ -89,22 +89,20 @@ def _finding(
     fixes = []
     is_composed = composed(actual) == actual
     if composed(written) == composed(actual):
-        forms = "composed (NFC)", "decomposed (NFD)"
-        message = (
-            f"{quoted(composed(actual))} is {forms[not is_composed]} on disk and "
-            f"{forms[is_composed]} here, so it is not found on Linux"
-        )
+        nfc, nfd = "composed (NFC)", "decomposed (NFD)"
+        on_disk, here = (nfc, nfd) if is_composed else (nfd, nfc)
+        fault = f"is {on_disk} on disk and {here} here, so it is not found on Linux"
+        written = composed(written)
         if not is_composed:
             fixes.append(_compose_name(skill, actual))
     elif "\\" in written:
-        message = f"{quoted(written)} has a backslash, so it is found only on Windows"
+        fault = "has a backslash, so it is found only on Windows"
     else:
-        message = (
-            f"{quoted(written)} is spelt {quoted(actual)} on disk, so it is not found on Linux"
-        )
+        fault = f"is spelt {shown_path(actual)} on disk, so it is not found on Linux"
+    message = f"{shown_path(written)} {fault}"
     if edits := redirect(skill.document, references, actual):
         # Git on macOS commits a decomposed name composed, so that spelling may not last.
-        fixes.append(Fix(f"Change to {quoted(actual)}", edits, safe=safe and is_composed))
+        fixes.append(Fix(f"Change to {shown_path(actual)}", edits, safe=safe and is_composed))
     spans = [found.span for found in references]
     return Finding(spans[0], message, tuple(fixes), related=also_at(skill.document, spans))
 
@@ -115,7 +113,7 @@ def _compose_name(skill: CheckedSkill, path: str) -> Fix:
     index = next(index for index, name in enumerate(names) if composed(name) != name)
     folder, name = os.path.join(skill.bundle.directory, *names[:index]), names[index]
     move = Move(os.path.join(folder, name), os.path.join(folder, composed(name)))
-    return Fix(f"Rename {quoted(composed(name))} to its composed form", files=(move,))
+    return Fix(f"Rename {shown_path(composed(name))} to its composed form", files=(move,))
 
 
 RULE = Rule(

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.paths import quoted, redirect
+from skills_ls.rules.bundle.paths import redirect, shown_path
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.body import Link
@@ -28,11 +28,11 @@ def _linked_outside(skill: CheckedSkill) -> Iterator[Finding]:
     # Where `SKILL.md` is a link too, an installer has linked every file.
     if not skill.bundle.leaving or skill.placement.linked_file:
         return
-    untold = set(map(composed, skill.bundle.leaving))
+    unreported = set(map(composed, skill.bundle.leaving))
     for found in skill.references:
-        if link := next((step for step in lineage(found.path) if step in untold), None):
-            untold.remove(link)
-            message = f"{quoted(link)} is a symbolic link out of the skill's folder"
+        if link := next((step for step in lineage(found.path) if step in unreported), None):
+            unreported.remove(link)
+            message = f"{shown_path(link)} is a symbolic link out of the skill's folder"
             yield Finding(found.span, f"{message}, so skills-ls does not serve it")
 
 
@@ -43,7 +43,7 @@ def _written_outside(skill: CheckedSkill) -> Iterator[Finding]:
     mentions = defaultdict[str, list[PathReference]](list)
     for found in skill.references:
         is_link = found.is_link and not pairing.holds(found.span.start)
-        if (is_link or found.based) and found.path.partition("/")[0] == "..":
+        if (is_link or found.is_prefixed) and found.path.partition("/")[0] == "..":
             mentions[found.path].append(found)
     directory, package = skill.bundle.directory, _package(skill)
     for path, references in mentions.items():
@@ -51,12 +51,9 @@ def _written_outside(skill: CheckedSkill) -> Iterator[Finding]:
         if package and is_within(target, package):
             continue
         spans = [found.span for found in references]
-        yield Finding(
-            spans[0],
-            f"{quoted(path)} leaves the skill's folder, and only that is copied on installation",
-            tuple(_fixes(skill, references)),
-            related=also_at(skill.document, spans),
-        )
+        message = "leaves the skill's folder, and only that is copied on installation"
+        fixes, related = tuple(_fixes(skill, references)), also_at(skill.document, spans)
+        yield Finding(spans[0], f"{shown_path(path)} {message}", fixes, related=related)
 
 
 def _package(skill: CheckedSkill) -> str | None:
@@ -71,23 +68,23 @@ def _package(skill: CheckedSkill) -> str | None:
     return skills[-1] if skills else None
 
 
-def _fixes(checked: CheckedSkill, references: list[PathReference]) -> Iterator[Fix]:
-    text, path = checked.document.text, references[0].path
+def _fixes(skill: CheckedSkill, references: list[PathReference]) -> Iterator[Fix]:
+    text, path = skill.document.text, references[0].path
     folder, name = posixpath.split(path)
     starts = [found.span.start for found in references]
-    if own := _own_copy(checked, path):
-        if changes := redirect(checked.document, references, own):
-            yield Fix(f"Change to {quoted(own)}", changes)
-    elif name == SKILL_FILE and (skill := posixpath.basename(folder)) != "..":
-        links = [_link_at(checked, found) for found in references if found.is_link]
+    if own := _own_copy(skill, path):
+        if changes := redirect(skill.document, references, own):
+            yield Fix(f"Change to {shown_path(own)}", changes)
+    elif name == SKILL_FILE and (other := posixpath.basename(folder)) != "..":
+        links = [_link_at(skill, found) for found in references if found.is_link]
         labels = [text[link.span.start : link.target_span.start] for link in links]
         is_inline = all(label.endswith("](") and label.count("](") == 1 for label in labels)
         if is_inline and [link.target_span.start for link in links] == starts:
             edits = (
-                Edit(link.span, _named(text, link, label.lstrip("!")[1:-2], skill=skill))
+                Edit(link.span, _named(text, link, label.lstrip("!")[1:-2], other=other))
                 for link, label in zip(links, labels, strict=True)
             )
-            yield Fix(f"Name the {quoted(skill)} skill instead of linking to it", tuple(edits))
+            yield Fix(f"Name the {shown_path(other)} skill instead of linking to it", tuple(edits))
 
 
 def _own_copy(skill: CheckedSkill, path: str) -> str | None:
@@ -102,18 +99,18 @@ def _link_at(skill: CheckedSkill, reference: PathReference) -> Link:
     return links[bisect_right(links, reference.span.start, key=lambda link: link.span.start) - 1]
 
 
-def _named(text: str, link: Link, label: str, *, skill: str) -> str:
-    """What stands in for a link to another skill. A label that is the dead path goes too."""
+def _named(text: str, link: Link, label: str, *, other: str) -> str:
+    """What stands in for a link to the `other` skill. A label that is the dead path goes too."""
     path = r"[`*]*(?:[\w.-]+/)*SKILL\.md(?:#[\w-]*)?[`*]*"
     is_called_skill = text.startswith(" skill", link.span.end)
-    if label.strip("`") == skill or (re.fullmatch(path, label) and is_called_skill):
-        return f"`{skill}`"
-    if re.fullmatch(path, label) or re.fullmatch(rf"`?\.\./{re.escape(skill)}/?`?", label):
+    if label.strip("`") == other or (re.fullmatch(path, label) and is_called_skill):
+        return f"`{other}`"
+    if re.fullmatch(path, label) or re.fullmatch(rf"`?\.\./{re.escape(other)}/?`?", label):
         has_article = text.endswith(("the ", "The "), 0, link.span.start)
-        return f"`{skill}` skill" if has_article else f"the `{skill}` skill"
+        return f"`{other}` skill" if has_article else f"the `{other}` skill"
     if "../" in label:
-        return re.sub(r"`?\.\./[\w./#-]*`?", lambda _: f"the `{skill}` skill", label)
-    return f"{label} (the `{skill}` skill)"
+        return re.sub(r"`?\.\./[\w./#-]*`?", lambda _: f"the `{other}` skill", label)
+    return f"{label} (the `{other}` skill)"
 
 
 RULE = Rule(

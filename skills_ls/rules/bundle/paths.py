@@ -17,7 +17,7 @@ from skills_ls.text.edits import Edit, Fix, Span
 STANDARD_FOLDERS = ("scripts", "references", "reference", "assets")
 
 
-def quoted(path: str) -> str:
+def shown_path(path: str) -> str:
     return shown(path, 120)
 
 

@@ -3,9 +3,9 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.body.example import with_body
 from skills_ls.rules.body.opening import opening_line
-from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, quoted, unresolved
+from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, shown_path, unresolved
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.text.words import composed, series
 
@@ -38,7 +38,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     ]
     unused = _outside_named_folders(skill, unused, text)
     if unused and (span := opening_line(skill.document)):
-        names = list(map(quoted, unused[:_NAMES_LISTED]))
+        names = list(map(shown_path, unused[:_NAMES_LISTED]))
         if rest := len(unused) - len(names):
             names.append(f"{rest} more")
         yield Finding(span, f"The body never mentions {series(names, 'or')}")

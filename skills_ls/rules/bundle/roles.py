@@ -16,7 +16,7 @@ Role = Literal[
     "output",  # the skill makes the file
     "linked",
     "example",
-    "based",  # after `{baseDir}/` or its like
+    "prefixed",  # after `{baseDir}/` or its like
     "elsewhere",  # in the user's project, in another skill, or perhaps nowhere
     "run",
     "read",
@@ -30,7 +30,7 @@ _PROJECT_TOOLS = frozenset(
 )
 
 
-class Mention:
+class PathMention:
     """A path in the body, with its surroundings, which are parsed when a step asks for them."""
 
     def __init__(self, skill: CheckedSkill, reference: PathReference, fences: Pairing) -> None:
@@ -64,7 +64,7 @@ class Mention:
         return self.context.language in SHELLS or self.argument.has_arguments
 
 
-def _quoted(mention: Mention) -> Role | None:
+def _quoted(mention: PathMention) -> Role | None:
     context = mention.context
     is_spilled_template = context.language is None and mention.fences.holds(mention.start)
     is_comment = context.before.rfind("<!--") > context.before.rfind("-->")
@@ -74,7 +74,7 @@ def _quoted(mention: Mention) -> Role | None:
     return "quoted" if is_line_number or (context.is_printed and not mention.is_run) else None
 
 
-def _output(mention: Mention) -> Role | None:
+def _output(mention: PathMention) -> Role | None:
     context = mention.context
     if mention.argument and mention.argument.is_written:
         return "output"
@@ -84,11 +84,11 @@ def _output(mention: Mention) -> Role | None:
     return "output" if context.is_output and not mention.is_run else None
 
 
-def _linked(mention: Mention) -> Role | None:
+def _linked(mention: PathMention) -> Role | None:
     return "linked" if mention.reference.is_link else None
 
 
-def _example(mention: Mention) -> Role | None:
+def _example(mention: PathMention) -> Role | None:
     context = mention.context
     is_example = context.is_example or context.is_in_list_of_examples
     # "Example: `python scripts/a.py`" shows how to run a real script, if the skill has scripts.
@@ -98,17 +98,17 @@ def _example(mention: Mention) -> Role | None:
     return None
 
 
-def _based(mention: Mention) -> Role | None:
-    return "based" if mention.reference.based else None
+def _prefixed(mention: PathMention) -> Role | None:
+    return "prefixed" if mention.reference.is_prefixed else None
 
 
-def _in_source_code(mention: Mention) -> Role | None:
+def _in_source_code(mention: PathMention) -> Role | None:
     language = mention.context.language
     is_source = language is not None and language not in _PLAIN_BLOCKS
     return "quoted" if is_source and not mention.context.is_pointed_to else None
 
 
-def _elsewhere_by_command(mention: Mention) -> Role | None:
+def _elsewhere_by_command(mention: PathMention) -> Role | None:
     skill, argument = mention.skill, mention.argument
     if argument is None:
         return None
@@ -121,7 +121,7 @@ def _elsewhere_by_command(mention: Mention) -> Role | None:
     return "example" if argument.option and not mention.is_run else None
 
 
-def _elsewhere_by_company(mention: Mention) -> Role | None:
+def _elsewhere_by_code_block(mention: PathMention) -> Role | None:
     """In a script for the user to save, or among the commands that build a project."""
     document = mention.skill.document
     block = document.body.code_at(mention.start)
@@ -134,7 +134,7 @@ def _elsewhere_by_company(mention: Mention) -> Role | None:
     return "elsewhere" if is_whole_script or is_build else None
 
 
-def _elsewhere_by_words(mention: Mention) -> Role | None:
+def _elsewhere_by_words(mention: PathMention) -> Role | None:
     context = mention.context
     if context.language is not None:
         has_folder = mention.skill.bundle.find(mention.reference.path.partition("/")[0])
@@ -146,13 +146,13 @@ def _elsewhere_by_words(mention: Mention) -> Role | None:
     return "example" if is_indefinite or context.is_in_list_of_outputs else None
 
 
-def _names_another_skill(mention: Mention) -> bool:
+def _names_another_skill(mention: PathMention) -> bool:
     names = re.findall(r"[`*]([\w-]+)[`*]|([\w-]+) skill", mention.context.sentence)
     others = {quoted or plain for quoted, plain in names} - {mention.skill.name}
     return any(map(mention.skill.lookups.named, others))
 
 
-def _used(mention: Mention) -> Role | None:
+def _used(mention: PathMention) -> Role | None:
     if mention.is_run:
         return "run"
     if mention.context.is_pointed_to:
@@ -165,10 +165,10 @@ _STEPS = (
     _output,
     _linked,
     _example,
-    _based,
+    _prefixed,
     _in_source_code,
     _elsewhere_by_command,
-    _elsewhere_by_company,
+    _elsewhere_by_code_block,
     _elsewhere_by_words,
     _used,
 )

@@ -8,7 +8,7 @@ from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.commands import argument_at
 from skills_ls.rules.bundle.context import context_of
-from skills_ls.rules.bundle.paths import quoted
+from skills_ls.rules.bundle.paths import shown_path
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
@@ -33,9 +33,9 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     # A body that says to set the bit has seen to it.
     if runs and not re.search(r"chmod +(?:-R +)?(?:\w*\+x|[57]\d\d)", document.text):
         for path, spans in runs.items():
-            message = f"{quoted(path)} is run directly, but lacks the execute bit"
+            message = f"{shown_path(path)} is run directly, but lacks the execute bit"
             file = os.path.join(bundle.directory, *(bundle.find(path) or path).split("/"))
-            fix = Fix(f"Make {quoted(path)} executable", files=(MakeExecutable(file),))
+            fix = Fix(f"Make {shown_path(path)} executable", files=(MakeExecutable(file),))
             yield Finding(spans[0], message, (fix,), related=also_at(document, spans))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.shipping import shipment_of
 from skills_ls.rules.body.opening import opening_line
-from skills_ls.rules.bundle.paths import quoted
+from skills_ls.rules.bundle.paths import shown_path
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import sentence
 from skills_ls.spec.limits import is_skill_file
@@ -23,16 +23,15 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         }
         if (total := sum(sizes.values())) >= limits.bytes:
             largest = max(sizes, key=lambda path: sizes[path])
-            message = (
-                f"{target.in_sentence} refuses a skill of {_megabytes(limits.bytes)} or more, and "
-                f"this has {_megabytes(total)}; {quoted(largest)} has {_megabytes(sizes[largest])}"
-            )
+            message = f"{target.in_sentence} refuses a skill of {_megabytes(limits.bytes)} or more"
+            message += f", and this has {_megabytes(total)}"
+            message += f"; {shown_path(largest)} has {_megabytes(sizes[largest])}"
             yield Finding(span, sentence(message))
         if len(sizes) > limits.files:
             message = f"refuses more than {limits.files} files, and this skill has {len(sizes):,}"
             yield Finding(span, f"{limits.stricter_place} {message}", severity="warning")
         if nested := next((f for f in files if is_skill_file(posixpath.basename(f))), None):
-            message = f"refuses a skill with a second skill file, as {quoted(nested)} is"
+            message = f"refuses a skill with a second skill file, as {shown_path(nested)} is"
             yield Finding(span, f"{limits.stricter_place} {message}", severity="warning")
 
 

@@ -24,14 +24,14 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "description-missing",
-    "error",
-    """The frontmatter has no `description`, or an empty one.
+    id="description-missing",
+    severity="error",
+    doc="""The frontmatter has no `description`, or an empty one.
 
 A model picks skills by their descriptions alone. Codex 0.177.3, Gemini CLI 0.72.0 and the skills
 installer 1.7.4 drop a skill without one. OpenCode 1.19.5 and Copilot never show it to the model,
 and Claude Code shows the body's first line instead.""",
-    check,
+    check=check,
     bad=Example("---\nname: pdf\n---\nRead the form first.\n"),
     good=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form first.\n"),
     by_target=True,

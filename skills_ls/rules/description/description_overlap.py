@@ -27,14 +27,14 @@ def check(checked: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "description-overlap",
-    "info",
-    """Another served skill is described in the same words.
+    id="description-overlap",
+    severity="info",
+    doc="""Another served skill is described in the same words.
 
 A model picks from the catalog by description, so it cannot tell the two apart. This is usually a
 copied skill whose description was never changed. Word order, letter case and punctuation are
 ignored; one word of difference is enough.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(), {"../forms/SKILL.md": pdf_skill(name="forms")}),
     good=Example(
         pdf_skill(), {"../forms/SKILL.md": pdf_skill(name="forms", description="Builds web forms.")}

@@ -46,13 +46,13 @@ def _gist(text: str) -> str:
 
 
 RULE = Rule(
-    "description-placeholder",
-    "warning",
-    """The description is template text, or only the name again.
+    id="description-placeholder",
+    severity="warning",
+    doc="""The description is template text, or only the name again.
 
 The name and the description are all that a model sees before it picks a skill. The specification
 asks for what the skill does and when to use it.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(description="TODO")),
     good=Example(pdf_skill()),
 )

@@ -10,15 +10,15 @@ def check(skill: CheckedSkill) -> list[Finding]:
 
 
 RULE = Rule(
-    "description-too-long",
-    "error",
-    f"""`description` is longer than {DESCRIPTION_LENGTH:,} characters.
+    id="description-too-long",
+    severity="error",
+    doc=f"""`description` is longer than {DESCRIPTION_LENGTH:,} characters.
 
 That is the specification's limit, counted in code points: a Korean syllable is one. The Claude API
 refuses the upload. Copilot CLI 1.0.102 drops the skill, and counts an emoji as two. Codex 0.177.3
 and Copilot load it, and hide the excess from the model. Claude Code 2.1.358 shows the model 1,536
 characters, `when_to_use` included. The finding marks the excess.""",
-    check,
+    check=check,
     bad=None,
     good=None,
 )

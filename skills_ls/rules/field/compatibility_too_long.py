@@ -9,13 +9,13 @@ def check(skill: CheckedSkill) -> list[Finding]:
 
 
 RULE = Rule(
-    "compatibility-too-long",
-    "error",
-    f"""`compatibility` is longer than {COMPATIBILITY_LENGTH} characters.
+    id="compatibility-too-long",
+    severity="error",
+    doc=f"""`compatibility` is longer than {COMPATIBILITY_LENGTH} characters.
 
 That is the specification's limit, counted in code points. The script that packages a skill for the
 Claude API refuses it. The finding marks the excess.""",
-    check,
+    check=check,
     bad=None,
     good=None,
 )

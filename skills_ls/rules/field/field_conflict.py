@@ -36,14 +36,14 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "field-conflict",
-    "warning",
-    """One field undoes another, or needs one that is not set.
+    id="field-conflict",
+    severity="warning",
+    doc="""One field undoes another, or needs one that is not set.
 
 By Claude Code's manual, `agent` and `background` apply only with `context: fork`.
 `user-invocable: false` with `disable-model-invocation: true` leaves nobody who can invoke the
 skill. A tool in `disallowed-tools` cannot run, even if it is pre-approved.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("agent: Explore")),
     good=Example(pdf_skill("context: fork", "agent: Explore")),
     reads=("skill", "command"),

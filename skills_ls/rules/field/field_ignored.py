@@ -49,14 +49,14 @@ def _new_sidecar(skill: CheckedSkill, readers: str) -> Iterator[Fix]:
 
 
 RULE = Rule(
-    "field-ignored",
-    "info",
-    """An assistant named in `targets` ignores this field.
+    id="field-ignored",
+    severity="info",
+    doc="""An assistant named in `targets` ignores this field.
 
 Most fields beyond `name` and `description` are Claude Code's. Codex 0.177.3, for one, lets the
 model invoke a skill in spite of `disable-model-invocation`, unless `agents/openai.yaml` forbids
 it.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(f"{_MANUAL_ONLY}: true"), settings={"targets": ["codex"]}),
     good=Example(pdf_skill(f"{_MANUAL_ONLY}: true"), {SIDECAR: _POLICY}, {"targets": ["codex"]}),
     fix="Writes `agents/openai.yaml` for Codex",

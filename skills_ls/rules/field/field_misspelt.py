@@ -30,14 +30,14 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "field-misspelt",
-    "warning",
-    """A key is nearly that of a known field.
+    id="field-misspelt",
+    severity="warning",
+    doc="""A key is nearly that of a known field.
 
 Assistants pass over keys that they do not know without a word (Claude Code's manual says so), so
 the setting never applies. If the field is `name` or `description`, most drop the skill, and this is
 an error. List a key of your own in `knownFields`.""",
-    check,
+    check=check,
     bad=Example(
         "---\nname: pdf\ndescription: Fills in PDF forms.\nallowed_tools: Read\n---\nRead it.\n"
     ),

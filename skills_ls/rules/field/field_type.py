@@ -126,16 +126,16 @@ def _kind(node: Node) -> str:
 _CHECKS = {"text": _text, "boolean": _boolean, "list": _list, "map": _metadata}
 
 RULE = Rule(
-    "field-type",
-    "warning",
-    """YAML reads a value as another type than its field takes.
+    id="field-type",
+    severity="warning",
+    doc="""YAML reads a value as another type than its field takes.
 
 `argument-hint: [file]` is a list, `name: 2048` a number and `"false"` text. OpenCode 1.19.5 and the
 skills installer 1.7.4 drop a skill whose name or description is not a string, and Codex 0.177.3 one
 whose `metadata` is not a mapping. Copilot takes only `true` and `false` for booleans. Copilot CLI
 1.0.102 drops a skill for any other, and for an `argument-hint` that is a list. A value in
 `metadata` that is not a string breaches only the specification, and is a hint.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("argument-hint: [file]")),
     good=Example(pdf_skill('argument-hint: "[file]"')),
     by_target=True,

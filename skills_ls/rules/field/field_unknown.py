@@ -79,15 +79,15 @@ def _move_into_metadata(frontmatter: Frontmatter, entry: Entry) -> tuple[Fix, ..
 
 
 RULE = Rule(
-    "field-unknown",
-    "hint",
-    """No assistant that skills-ls knows has this key.
+    id="field-unknown",
+    severity="hint",
+    doc="""No assistant that skills-ls knows has this key.
 
 Assistants pass over it, but the Claude API refuses an upload with any key beyond the
 specification's six. The specification keeps `metadata` for your own keys. List a key that another
 tool reads in `knownFields`. An unindented `Use when: …` below the description is a warning, as it
 was meant to be part of it.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("author: Accounts")),
     good=Example(pdf_skill("metadata:", "  author: Accounts")),
     by_target=True,

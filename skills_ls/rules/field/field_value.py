@@ -59,14 +59,14 @@ def _is_near(value: str, known: str) -> bool:
 
 
 RULE = Rule(
-    "field-value",
-    "warning",
-    """A field has a value that it does not take.
+    id="field-value",
+    severity="warning",
+    doc="""A field has a value that it does not take.
 
 `effort`, `context`, `shell` and the booleans each have a fixed set of values, from Claude Code's
 manual, so any other cannot do what was meant. The list of models is open: only a near miss of an
 alias is reported.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("effort: hihg")),
     good=Example(pdf_skill("effort: high")),
     by_target=True,

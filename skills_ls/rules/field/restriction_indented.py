@@ -31,13 +31,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "restriction-indented",
-    "warning",
-    """A line that restricts who may invoke the skill is part of another field.
+    id="restriction-indented",
+    severity="warning",
+    doc="""A line that restricts who may invoke the skill is part of another field.
 
 Indented under `metadata` or a long description, it is valid YAML, and assistants let the model run
 the skill. skills-ls itself honours the restriction.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("  user-invocable: false", description=">\n  Fills in PDF forms.")),
     good=Example(pdf_skill("user-invocable: false", description=">\n  Fills in PDF forms.")),
     fix="Moves the line out of that field",

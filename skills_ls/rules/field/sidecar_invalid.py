@@ -24,14 +24,14 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "sidecar-invalid",
-    "warning",
-    """The skill's `agents/openai.yaml` has a fault.
+    id="sidecar-invalid",
+    severity="warning",
+    doc="""The skill's `agents/openai.yaml` has a fault.
 
 Codex reads the skill's display name, icons and invocation policy from that file. By its source, a
 syntax or type error discards the whole file, policy included, and the skill loads without it. A
 value that is too long or malformed is discarded alone.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(), {SIDECAR: 'policy:\n  allow_implicit_invocation: "no"\n'}),
     good=Example(pdf_skill(), {SIDECAR: "policy:\n  allow_implicit_invocation: false\n"}),
     reads=("sidecar",),

@@ -18,13 +18,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "byte-order-mark",
-    "hint",
-    """The file starts with an invisible byte-order mark.
+    id="byte-order-mark",
+    severity="hint",
+    doc="""The file starts with an invisible byte-order mark.
 
 Some Windows editors add one when they save UTF-8. It hides the opening `---` from Codex 0.177.3,
 which drops the skill, and keeps OpenCode 1.19.5 from repairing an unquoted colon.""",
-    check,
+    check=check,
     bad=Example("\ufeff---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
     good=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
     by_target=True,

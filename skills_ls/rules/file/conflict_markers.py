@@ -37,13 +37,13 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 _SIDES = f"{'<' * 7} HEAD\nRead the form first.\n{'=' * 7}\nSign it first.\n{'>' * 7} signing"
 
 RULE = Rule(
-    "conflict-markers",
-    "warning",
-    """The file holds the markers of a merge conflict.
+    id="conflict-markers",
+    severity="warning",
+    doc="""The file holds the markers of a merge conflict.
 
 A model then reads two instructions that contradict each other, and a script does not run. Markers
 in the code of a text about conflicts are left alone.""",
-    check,
+    check=check,
     bad=Example(pdf_skill().replace("Read the form first.", _SIDES)),
     good=Example(pdf_skill()),
     reads=(*PROMPTS, "bundled"),

@@ -23,13 +23,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "file-name-case",
-    "error",
-    """The file is named `skill.md` or `Skill.md`, not `SKILL.md`.
+    id="file-name-case",
+    severity="error",
+    doc="""The file is named `skill.md` or `Skill.md`, not `SKILL.md`.
 
 On Linux, Codex 0.177.3, Gemini CLI 0.72.0, OpenCode 1.19.5 and the skills installer 1.7.4 do not
 find it. It may work on macOS and Windows, which hides the fault from its author.""",
-    check,
+    check=check,
     bad=None,
     good=None,
     by_target=True,

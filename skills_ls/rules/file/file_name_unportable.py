@@ -47,14 +47,14 @@ def _on_windows(name: str) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "file-name-unportable",
-    "warning",
-    """A file has a name that Windows or macOS cannot hold.
+    id="file-name-unportable",
+    severity="warning",
+    doc="""A file has a name that Windows or macOS cannot hold.
 
 Windows refuses a name with `< > : " | ? * \\`, one that ends with a dot or a space, and the
 names of devices such as `aux.md`; git then fails the whole checkout. Two names that differ only in
 letter case are one file on both systems, and so on macOS are two that differ in Unicode form.""",
-    check,
+    check=check,
     bad=None,
     good=None,
     reads=("bundled", "command", "agent"),

@@ -26,15 +26,15 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "file-too-large",
-    "error",
-    f"""The file or its frontmatter is past a limit.
+    id="file-too-large",
+    severity="error",
+    doc=f"""The file or its frontmatter is past a limit.
 
 skills-ls reads a `SKILL.md` of up to {limits.FILE_BYTES >> 20} MiB. Its frontmatter may hold \
 {limits.FRONTMATTER_BYTES >> 10} KiB, {limits.FRONTMATTER_DEPTH} levels and
 {limits.FRONTMATTER_NODES:,} nodes with aliases expanded. Move detail into files that the body \
 links to. A bundled file of that size is only a hint.""",
-    check,
+    check=check,
     bad=None,
     good=None,
     reads=ALL_KINDS,

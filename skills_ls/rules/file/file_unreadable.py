@@ -15,13 +15,13 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "file-unreadable",
-    "error",
-    """The file cannot be opened.
+    id="file-unreadable",
+    severity="error",
+    doc="""The file cannot be opened.
 
 It is a link to nothing, is not a regular file, or lacks read permission. No assistant can load a
 file that it cannot read. The message gives the system's reason.""",
-    check,
+    check=check,
     bad=None,
     good=None,
     reads=ALL_KINDS,

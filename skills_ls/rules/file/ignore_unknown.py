@@ -29,12 +29,12 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "ignore-unknown",
-    "warning",
-    """An `ignore` comment names a rule that does not exist.
+    id="ignore-unknown",
+    severity="warning",
+    doc="""An `ignore` comment names a rule that does not exist.
 
 The comment has no effect. `skills-ls rule` lists the ids.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("# skills-ls: ignore-file[file-not-fuond]")),
     good=Example(pdf_skill("# skills-ls: ignore-file[file-not-found]")),
     fix="Changes it to the nearest id",

@@ -29,13 +29,13 @@ def link_target(text: str) -> str | None:
 
 
 RULE = Rule(
-    "link-as-text",
-    "warning",
-    """A symbolic link was checked out as a text file.
+    id="link-as-text",
+    severity="warning",
+    doc="""A symbolic link was checked out as a text file.
 
 Git does this on Windows unless `core.symlinks` is on, which needs Developer Mode. The file then
 holds only the path of the link's target, and no assistant finds the skills behind it.""",
-    check,
+    check=check,
     bad=as_file(
         ".claude/skills", "../.agents/skills", {".agents/skills/pdf/SKILL.md": pdf_skill()}
     ),

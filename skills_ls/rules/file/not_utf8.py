@@ -27,14 +27,14 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "not-utf8",
-    "error",
-    """The file is not UTF-8.
+    id="not-utf8",
+    severity="error",
+    doc="""The file is not UTF-8.
 
 It was saved as UTF-16, or in a legacy encoding such as CP949 or Latin-1. Codex 0.177.3 drops the
 skill. Gemini CLI 0.72.0 and OpenCode 1.19.5 replace each bad byte, which garbles the text. Save the
 file as UTF-8. Bundled Markdown, scripts and configuration are checked too, but not data files.""",
-    check,
+    check=check,
     bad=None,
     good=None,
     by_target=True,

@@ -30,14 +30,14 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "shebang-broken",
-    "warning",
-    """A bundled script's `#!` line ends in CRLF, or follows a byte-order mark.
+    id="shebang-broken",
+    severity="warning",
+    doc="""A bundled script's `#!` line ends in CRLF, or follows a byte-order mark.
 
 The system takes the carriage return for part of the interpreter's name, and a shell takes it for
 part of every command. Add `*.sh text eol=lf` to `.gitattributes` to keep the line ends. Nothing is
 reported on Windows, where git writes CRLF into a checkout whatever was committed.""",
-    check,
+    check=check,
     bad=None,
     good=None,
     fix="Ends the lines with LF, or removes the mark",

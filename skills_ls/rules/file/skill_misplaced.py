@@ -47,13 +47,13 @@ def _is_in_root(file: CheckedFile) -> bool:
 _NOTES = ("readme.md", "index.md", "_index.md", "agents.md", "claude.md", "template.md")
 
 RULE = Rule(
-    "skill-misplaced",
-    "warning",
-    """A file has a skill's frontmatter, but is not a `SKILL.md` in a folder of its own.
+    id="skill-misplaced",
+    severity="warning",
+    doc="""A file has a skill's frontmatter, but is not a `SKILL.md` in a folder of its own.
 
 Claude Code 2.1.358 passes over `skills/pdf.md` without a word. A file named `SKILL.md.txt` comes
 from an editor that hides extensions.""",
-    check,
+    check=check,
     bad=as_file(".claude/skills/pdf.md", pdf_skill()),
     good=as_file(".claude/skills/pdf/SKILL.md", pdf_skill()),
     fix="Moves the file",

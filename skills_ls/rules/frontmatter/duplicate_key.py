@@ -50,13 +50,13 @@ def _removals(text: str, earlier: Entry, later: Entry) -> tuple[Fix, ...]:
 
 
 RULE = Rule(
-    "duplicate-key",
-    "error",
-    """A key appears twice in one mapping.
+    id="duplicate-key",
+    severity="error",
+    doc="""A key appears twice in one mapping.
 
 YAML forbids it. OpenCode 1.19.5 and the skills installer 1.7.4 drop the skill, as Codex 0.177.3
 does for a key that it reads. Parsers that allow it keep the later value.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("user-invocable: true", "user-invocable: false")),
     good=Example(pdf_skill("user-invocable: false")),
     by_target=True,

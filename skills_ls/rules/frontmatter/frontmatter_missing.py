@@ -61,13 +61,13 @@ def _absent(skill: CheckedSkill) -> Finding:
 
 
 RULE = Rule(
-    "frontmatter-missing",
-    "error",
-    """The file does not start with YAML between two `---` lines.
+    id="frontmatter-missing",
+    severity="error",
+    doc="""The file does not start with YAML between two `---` lines.
 
 Codex 0.177.3, Gemini CLI 0.72.0, OpenCode 1.19.5 and the skills installer 1.7.4 drop the skill.
 Claude Code loads it, and describes it to the model by the body's first line.""",
-    check,
+    check=check,
     bad=Example("# PDF\n\nRead the form first.\n"),
     good=Example(pdf_skill()),
     by_target=True,

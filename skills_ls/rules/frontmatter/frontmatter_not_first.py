@@ -31,13 +31,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "frontmatter-not-first",
-    "error",
-    """Blank lines, a comment or a title stand above the opening `---`.
+    id="frontmatter-not-first",
+    severity="error",
+    doc="""Blank lines, a comment or a title stand above the opening `---`.
 
 Frontmatter counts only on the first line. Codex 0.177.3, Gemini CLI 0.72.0, OpenCode 1.19.5 and the
 skills installer 1.7.4 drop the skill. Claude Code loads it without any of its fields.""",
-    check,
+    check=check,
     bad=Example(f"<!-- generated -->\n{pdf_skill()}"),
     good=Example(pdf_skill()),
     by_target=True,

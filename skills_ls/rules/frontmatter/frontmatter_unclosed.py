@@ -17,13 +17,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "frontmatter-unclosed",
-    "error",
-    """No `---` line ends the frontmatter.
+    id="frontmatter-unclosed",
+    severity="error",
+    doc="""No `---` line ends the frontmatter.
 
 Only three dashes, alone and unindented, close it everywhere: not `----`, `...` or a long dash.
 Without them, Codex 0.177.3, Gemini CLI 0.72.0 and the skills installer 1.7.4 drop the skill.""",
-    check,
+    check=check,
     bad=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n\nRead the form first.\n"),
     good=Example(pdf_skill()),
     by_target=True,

@@ -22,15 +22,15 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "invalid-yaml",
-    "error",
-    """The frontmatter is not YAML, and quotes alone would not mend it.
+    id="invalid-yaml",
+    severity="error",
+    doc="""The frontmatter is not YAML, and quotes alone would not mend it.
 
 The usual causes are a tab for indentation, no space after a colon, a wrapped line that is not
 indented, and a bracket left open. Codex 0.177.3, OpenCode 1.19.5 and the skills installer 1.7.4
 drop the skill. Claude Code 2.1.358 forgives a few, and otherwise loads it without any field,
 `disable-model-invocation` included.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(description="Fills in PDF forms,\nand signs them.")),
     good=Example(pdf_skill(description="Fills in PDF forms,\n  and signs them.")),
     by_target=True,

@@ -69,15 +69,15 @@ def _is_about(repair: Repair, reason: Reason) -> bool:
 
 
 RULE = Rule(
-    "unquoted-value",
-    "warning",
-    """A value is not valid YAML without quotes.
+    id="unquoted-value",
+    severity="warning",
+    doc="""A value is not valid YAML without quotes.
 
 It holds `: `, or starts with a backtick, `@`, `*`, a bracket or a quote that does not enclose it.
 Codex 0.177.3, Gemini CLI 0.72.0 and OpenCode 1.19.5 each repair some of these and not others. The
 skills installer 1.7.4 and Copilot CLI 1.0.102 repair none, and skip the skill. Claude Code 2.1.358
 repairs most, but beside a `>` or `|` block it loses every field, restrictions included.""",
-    check,
+    check=check,
     bad=Example("---\nname: pdf\ndescription: Use when: a PDF has forms.\n---\nFill them in.\n"),
     good=Example('---\nname: pdf\ndescription: "Use when: a PDF has forms."\n---\nFill them in.\n'),
     by_target=True,

@@ -62,14 +62,14 @@ def cut_text(frontmatter: Frontmatter, entry: Entry) -> Span | None:
 
 
 RULE = Rule(
-    "value-cut-by-comment",
-    "warning",
-    """A `#` after a space cuts an unquoted value short.
+    id="value-cut-by-comment",
+    severity="warning",
+    doc="""A `#` after a space cuts an unquoted value short.
 
 YAML reads the rest of the line as a comment. The file is valid, so no assistant complains, and
 the model sees only the first part. `C#` is left alone, and so is a comment written as `# note`
 unless it plainly stands in the middle of a sentence.""",
-    check,
+    check=check,
     bad=Example("---\nname: pdf\ndescription: Posts PDFs to #ops daily.\n---\nPost the file.\n"),
     good=Example('---\nname: pdf\ndescription: "Posts PDFs to #ops daily."\n---\nPost the file.\n'),
     fix="Quotes the whole value",

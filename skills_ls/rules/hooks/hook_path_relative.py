@@ -61,13 +61,13 @@ def _bundled_script(file: CheckedFile, root: str, written: str) -> str | None:
 
 
 RULE = Rule(
-    "hook-path-relative",
-    "warning",
-    """A hook names its own script by a relative path.
+    id="hook-path-relative",
+    severity="warning",
+    doc="""A hook names its own script by a relative path.
 
 Claude Code 2.1.358 runs a hook in the user's project, where the script is not. In a hook,
 `${CLAUDE_PLUGIN_ROOT}` is the plugin's folder or, for a skill without a plugin, the skill's.""",
-    check,
+    check=check,
     bad=stop_hook("sh ./hooks/sign.sh"),
     good=stop_hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/sign.sh"'),
     fix="Starts the path at `${CLAUDE_PLUGIN_ROOT}`",

@@ -31,13 +31,13 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "hook-script-broken",
-    "warning",
-    """A hook runs a script of its plugin directly, and the system cannot start that script.
+    id="hook-script-broken",
+    severity="warning",
+    doc="""A hook runs a script of its plugin directly, and the system cannot start that script.
 
 It lacks the execute bit, or its `#!` line ends in CRLF. Set the bit with `chmod +x` and commit it,
 and end the lines with LF. Nothing is reported on Windows, whose checkouts show neither.""",
-    check,
+    check=check,
     bad=None,
     good=None,
     fix="Sets the bit, in an editor",

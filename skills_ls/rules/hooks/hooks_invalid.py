@@ -106,15 +106,15 @@ def _head(node: Node) -> Span:
 
 
 RULE = Rule(
-    "hooks-invalid",
-    "warning",
-    """`hooks` does not have the shape that Claude Code reads.
+    id="hooks-invalid",
+    severity="warning",
+    doc="""`hooks` does not have the shape that Claude Code reads.
 
 It maps each event to a list of items. An item has an optional `matcher`, and `hooks`: a list of
 handlers, each with a `type` and what that type needs. The shape and the events come from the Claude
 Agent SDK's types for Claude Code 2.1.358. In a manifest, a fault under `PreToolUse` or
 `PermissionRequest` is an error, as none of the file's hooks then apply.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("hooks:", "  Stop:", "    - type: command", "      command: make lint")),
     good=Example(
         pdf_skill(

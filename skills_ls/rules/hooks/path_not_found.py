@@ -97,14 +97,14 @@ def _project_of(file: CheckedFile) -> str | None:
 
 
 RULE = Rule(
-    "path-not-found",
-    "warning",
-    """A hook, a server, a tool rule or a plugin's prompt names a file that is not there.
+    id="path-not-found",
+    severity="warning",
+    doc="""A hook, a server, a tool rule or a plugin's prompt names a file that is not there.
 
 The hook or the server fails when it starts, and the tool rule approves nothing. Checked are paths
 after `${CLAUDE_PLUGIN_ROOT}` and the other folder variables. What a build makes, such as `dist/`,
 is left alone.""",
-    check,
+    check=check,
     bad=stop_hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/sing.sh"'),
     good=stop_hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/sign.sh"'),
     reads=(*PROMPTS, "manifest"),

@@ -95,15 +95,15 @@ def _without_plugin(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "variable-undefined",
-    "warning",
-    """A command uses a variable that does not exist in that place.
+    id="variable-undefined",
+    severity="warning",
+    doc="""A command uses a variable that does not exist in that place.
 
 The shell puts nothing in its place. No assistant that skills-ls knows sets `$SKILL_DIR`. Claude
 Code 2.1.358 replaces `${CLAUDE_SKILL_DIR}` only with its braces and only in a skill's body: not in
 a hook, nor in a command. It replaces `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_DATA}` in a body
 only inside a plugin. A body that sets or explains the variable is left alone.""",
-    check,
+    check=check,
     bad=stop_hook('sh "${CLAUDE_SKILL_DIR}/hooks/sign.sh"'),
     good=stop_hook('sh "${CLAUDE_PLUGIN_ROOT}/hooks/sign.sh"'),
     fix="Changes it to the variable that works there",

@@ -18,13 +18,13 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "invalid-json",
-    "error",
-    """A manifest is not JSON.
+    id="invalid-json",
+    severity="error",
+    doc="""A manifest is not JSON.
 
 Claude Code 2.1.358 does not load a plugin whose `plugin.json` or `hooks.json` has a syntax error.
 The usual causes are a comma too many, a comma too few and a comment.""",
-    check,
+    check=check,
     bad=as_file(PLUGIN, '{"name": "forms",}\n'),
     good=as_file(PLUGIN, '{"name": "forms"}\n'),
     fix="Safe: adds or removes the comma",

@@ -110,15 +110,15 @@ def _listing(version: str) -> Example:
 
 
 RULE = Rule(
-    "manifest-conflict",
-    "warning",
-    """Two manifests, or two parts of one, disagree.
+    id="manifest-conflict",
+    severity="warning",
+    doc="""Two manifests, or two parts of one, disagree.
 
 `claude plugin validate` 2.1.358 fails a name that a marketplace lists twice, and an entry with
 `"strict": false` that lists parts beside a `plugin.json`. Where the versions differ, the plugin's
 own wins. Claude Code 2.1.220 reports a `hooks` key that names `hooks/hooks.json` as a duplicate;
 2.1.358 does not. Names, and manifests for different hosts, that differ are only info.""",
-    check,
+    check=check,
     bad=_listing("1.0.0"),
     good=_listing("2.0.0"),
     fix="Takes over the other manifest's value",

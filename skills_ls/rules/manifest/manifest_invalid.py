@@ -91,14 +91,14 @@ def _is_replaced(node: Mapping, key: str) -> bool:
 
 
 RULE = Rule(
-    "manifest-invalid",
-    "error",
-    """A manifest lacks a key, or has a value that its host does not take.
+    id="manifest-invalid",
+    severity="error",
+    doc="""A manifest lacks a key, or has a value that its host does not take.
 
 For Claude Code's formats this is what `claude plugin validate` 2.1.358 refuses, and the plugin or
 server does not load. For other hosts it follows their documents, and is a warning.
 [Plugins](plugins.md) lists the formats and their sources.""",
-    check,
+    check=check,
     bad=as_file(PLUGIN, {"name": "forms", "author": "Accounts"}),
     good=as_file(PLUGIN, {"name": "forms", "author": {"name": "Accounts"}}),
     fix="Rewrites the value or the key, where one reading is clear",

@@ -40,13 +40,13 @@ def _plural(key: str, known: list[str]) -> str | None:
 
 
 RULE = Rule(
-    "manifest-key-unknown",
-    "hint",
-    """A manifest has a key that its host passes over.
+    id="manifest-key-unknown",
+    severity="hint",
+    doc="""A manifest has a key that its host passes over.
 
 A near miss of a known key is a warning, since what it declares never loads. List a key that another
 tool reads in `knownFields`.""",
-    check,
+    check=check,
     bad=as_file(PLUGIN, {"name": "forms", "descripton": "Fills in forms."}),
     good=as_file(PLUGIN, {"name": "forms", "description": "Fills in forms."}),
     fix="Corrects the key",

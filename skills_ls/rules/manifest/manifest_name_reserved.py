@@ -47,14 +47,14 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "manifest-name-reserved",
-    "error",
-    """A plugin or a marketplace has a name that Claude Code keeps for itself.
+    id="manifest-name-reserved",
+    severity="error",
+    doc="""A plugin or a marketplace has a name that Claude Code keeps for itself.
 
 `claude plugin validate` 2.1.358 fails a plugin whose name starts with `claude-`, `anthropic-` or
 `cc-plugin-`, and a marketplace whose name passes for an official one. A marketplace that has the
 name of one of Anthropic's own is left alone, with its plugins.""",
-    check,
+    check=check,
     bad=as_file(PLUGIN, {"name": "claude-forms"}),
     good=as_file(PLUGIN, {"name": "forms"}),
     reads=("manifest",),

@@ -102,14 +102,14 @@ def _plugin_root(file: CheckedFile) -> str | None:
 
 
 RULE = Rule(
-    "manifest-path",
-    "error",
-    """A path in a manifest leads nowhere, or out of the plugin.
+    id="manifest-path",
+    severity="error",
+    doc="""A path in a manifest leads nowhere, or out of the plugin.
 
 Paths start at the plugin's root with `./`, and a marketplace's `source` at the marketplace's root.
 Claude Code 2.1.358 does not install a plugin whose `source` is missing, and loads one with another
 dead path only in part. For other hosts this follows their documents, and is a warning.""",
-    check,
+    check=check,
     bad=as_file(PLUGIN, {"name": "forms", "skills": "pdf"}, {"pdf/SKILL.md": pdf_skill()}),
     good=as_file(PLUGIN, {"name": "forms", "skills": "./pdf"}, {"pdf/SKILL.md": pdf_skill()}),
     fix="Corrects how the path is written",

@@ -3,7 +3,7 @@ import posixpath
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.entries import heading_span
+from skills_ls.rules.entries import skill_span
 from skills_ls.rules.examples import IN_PLUGIN, as_file, pdf_skill
 from skills_ls.rules.rule import Finding, Related, Rule
 from skills_ls.spec.file_names import is_in_sample_folder
@@ -46,7 +46,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         listers and path.count("/") > 1 and not any(is_within(each, group) for each in listed)
     )
     yield Finding(
-        heading_span(skill),
+        skill_span(skill),
         f"Installing the plugin does not bring this skill: {cause}",
         severity="hint" if is_set_aside else None,
         related=(Related("The manifest", path=plugin.manifest),),
@@ -54,15 +54,15 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "skill-unpublished",
-    "warning",
-    """A skill lies in a plugin's `skills/`, but no manifest reaches it.
+    id="skill-unpublished",
+    severity="warning",
+    doc="""A skill lies in a plugin's `skills/`, but no manifest reaches it.
 
 Claude Code 2.1.358 reads only the folders directly in `skills/`, and those that a manifest lists. A
 marketplace entry whose `source` is the root and that lists `skills` publishes only those. For other
 hosts, a `skills` key replaces the usual folder. List the skill, or move it. A skill in a
 group of which nothing is listed, such as `deprecated/`, is only a hint.""",
-    check,
+    check=check,
     bad=as_file("skills/forms/pdf/SKILL.md", pdf_skill(), IN_PLUGIN),
     good=as_file("skills/pdf/SKILL.md", pdf_skill(), IN_PLUGIN),
 )

@@ -49,14 +49,14 @@ def _fault(name: str) -> str:
 
 
 RULE = Rule(
-    "name-invalid",
-    "warning",
-    """`name` holds more than lower-case letters, digits and single inner hyphens.
+    id="name-invalid",
+    severity="warning",
+    doc="""`name` holds more than lower-case letters, digits and single inner hyphens.
 
 That breaches the specification. Zed drops the skill, the Claude API refuses it, and Gemini CLI
 0.72.0 turns signs such as `:` and `/` into hyphens. A lower-case name in another script, such as
 Korean, is valid: it gets a hint, unless `targets` names an assistant that drops it.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(name="PDF")),
     good=Example(pdf_skill()),
     by_target=True,

@@ -44,14 +44,14 @@ def _is_repository(skill: CheckedSkill) -> bool:
 
 
 RULE = Rule(
-    "name-mismatch",
-    "warning",
-    """`name` is not the name of the skill's folder.
+    id="name-mismatch",
+    severity="warning",
+    doc="""`name` is not the name of the skill's folder.
 
 The specification requires the two to be equal. Copilot (VS Code 1.148.0) goes by the folder, while
 Codex 0.177.3, Gemini CLI 0.72.0 and OpenCode 1.19.5 go by `name`, so one skill is invoked in two
 ways. They are compared after NFKC normalisation, as macOS stores Korean file names decomposed.""",
-    check,
+    check=check,
     bad=Example("---\nname: acme-pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
     good=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
     by_target=True,

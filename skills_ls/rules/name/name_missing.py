@@ -33,13 +33,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "name-missing",
-    "warning",
-    """The frontmatter has no `name`, or an empty one.
+    id="name-missing",
+    severity="warning",
+    doc="""The frontmatter has no `name`, or an empty one.
 
 The specification requires it. Claude Code, Codex and Copilot fall back on the folder's name.
 Gemini CLI 0.72.0, OpenCode 1.19.5 and the skills installer 1.7.4 drop the skill.""",
-    check,
+    check=check,
     bad=Example("---\ndescription: Fills in PDF forms.\n---\nRead the form first.\n"),
     good=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form first.\n"),
     by_target=True,

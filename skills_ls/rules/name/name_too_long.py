@@ -25,13 +25,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 _LONG = "fill-in-sign-and-send-back-pdf-forms-for-the-whole-accounts-department"
 
 RULE = Rule(
-    "name-too-long",
-    "warning",
-    f"""`name` is longer than {NAME_LENGTH} characters.
+    id="name-too-long",
+    severity="warning",
+    doc=f"""`name` is longer than {NAME_LENGTH} characters.
 
 That is the specification's limit. Codex 0.177.3, Copilot CLI 1.0.102 and Zed drop the skill, and
 the Claude API refuses it.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(name=_LONG), folder=_LONG),
     good=Example(pdf_skill()),
     by_target=True,

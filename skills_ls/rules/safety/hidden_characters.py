@@ -5,7 +5,7 @@ from itertools import groupby
 
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import ALL_KINDS
-from skills_ls.rules.body.example import with_body
+from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.document import Document

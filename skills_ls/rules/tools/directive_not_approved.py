@@ -79,14 +79,14 @@ def _example(*fields: str) -> Example:
 
 
 RULE = Rule(
-    "directive-not-approved",
-    "warning",
-    """A shell directive runs a command that `allowed-tools` does not cover.
+    id="directive-not-approved",
+    severity="warning",
+    doc="""A shell directive runs a command that `allowed-tools` does not cover.
 
 Claude Code 2.1.358 checks each `` !`command` `` as the skill loads, and does not send the skill to
 the model if a command is not allowed. Commands that only read, such as `ls` and `git status`, need
 no rule.""",
-    check,
+    check=check,
     bad=_example(),
     good=_example("allowed-tools: Bash(pdftk:*)"),
     fix="Adds the rule",

@@ -46,13 +46,13 @@ def _meant(tool: str) -> str | None:
 
 
 RULE = Rule(
-    "tool-misspelt",
-    "warning",
-    """A tool's name is one slip away from a tool of Claude Code.
+    id="tool-misspelt",
+    severity="warning",
+    doc="""A tool's name is one slip away from a tool of Claude Code.
 
 Names match exactly, letter case included, so the entry has no effect. The list of tools is open: a
 name that is near none of them is never reported, nor are other assistants' lower-case tools.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("allowed-tools: Raed Grep")),
     good=Example(pdf_skill("allowed-tools: Read Grep")),
     fix="Corrects the name",

@@ -78,14 +78,14 @@ def _unbalanced(item: Item, *, is_exact: bool) -> Finding:
 
 
 RULE = Rule(
-    "tool-syntax",
-    "warning",
-    """An entry of `allowed-tools` or `disallowed-tools` is malformed.
+    id="tool-syntax",
+    severity="warning",
+    doc="""An entry of `allowed-tools` or `disallowed-tools` is malformed.
 
 By Claude Code's manual, an entry is `Tool` or `Tool(pattern)`. A bracket left open also swallows
 the tools after it, and `Bash (git *)` is two entries, of which the first covers every command.
 In Claude Code 2.1.358, `Bash(git:add:*)` and `Bash(git:*, npm:*)` allow nothing.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("allowed-tools: Bash(git diff * Read")),
     good=Example(pdf_skill("allowed-tools: Bash(git diff *) Read")),
     fix="Balances the brackets, or removes the space or the stray signs",

@@ -20,13 +20,13 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "tool-unrestricted",
-    "hint",
-    """`allowed-tools` pre-approves every shell command.
+    id="tool-unrestricted",
+    severity="hint",
+    doc="""`allowed-tools` pre-approves every shell command.
 
 The field skips permission prompts and restricts nothing. By Claude Code's manual it applies even in
 a folder that is not trusted. Name the commands that the skill needs.""",
-    check,
+    check=check,
     bad=Example(pdf_skill("allowed-tools: Read Bash")),
     good=Example(pdf_skill("allowed-tools: Read Bash(pdftk *)")),
     reads=("skill", "command"),

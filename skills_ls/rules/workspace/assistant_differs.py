@@ -8,7 +8,7 @@ from skills_ls.assistants.causes import MISSING, Cause
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
 from skills_ls.rules.causes import RULES_FOR
-from skills_ls.rules.entries import heading_span, parsed
+from skills_ls.rules.entries import parsed, skill_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.registry import all_rules
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -36,7 +36,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         return
     for found in islice(_unreported(skill), _MOST_CAUSES):
         reason = found[0].reason
-        span = reason.span or heading_span(skill)
+        span = reason.span or skill_span(skill)
         finding = Finding(span, printable(reason.message), tuple(_fixes(skill, found)))
         yield with_effects(skill, finding, found)
 
@@ -103,16 +103,16 @@ def _fixes(skill: CheckedSkill, found: list[Effect]) -> Iterator[Fix]:
 
 
 RULE = Rule(
-    "assistant-differs",
-    "warning",
-    """A target drops or misreads the skill, and no other rule says why.
+    id="assistant-differs",
+    severity="warning",
+    doc="""A target drops or misreads the skill, and no other rule says why.
 
 Each assistant has a parser and limits of its own. Copilot deletes text in angle brackets from a
 description, and the skills installer 1.7.4 skips a skill with a space after its opening `---`.
 Claude Code 2.1.358 ends the frontmatter at a `---` inside a value or a comment; that is an error if
 it loses a restriction by it.
 `skills-ls compat` shows what every assistant does, with a remedy for each cause.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(description="Fills in the form <name> of a PDF.")),
     good=Example(pdf_skill(description="Fills in the named form of a PDF.")),
     by_target=True,

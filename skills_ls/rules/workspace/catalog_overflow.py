@@ -22,14 +22,14 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 RULE = Rule(
-    "catalog-overflow",
-    "info",
-    """The catalog is over its budget, and this skill is shortened or left out.
+    id="catalog-overflow",
+    severity="info",
+    doc="""The catalog is over its budget, and this skill is shortened or left out.
 
 To fit `catalogBudget`, skills-ls shortens the longest descriptions, and then leaves out skills from
 the weakest scope first. A model picks only from what it is shown. Shorten descriptions, disable
 skills that you do not use, or raise the budget.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(), settings={"catalogBudget": 200}),
     good=Example(pdf_skill()),
 )

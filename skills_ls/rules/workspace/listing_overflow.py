@@ -35,15 +35,15 @@ def _worded(excess: Excess) -> str:
 
 
 RULE = Rule(
-    "listing-overflow",
-    "warning",
-    """There are more descriptions than a target has room to show its model.
+    id="listing-overflow",
+    severity="warning",
+    doc="""There are more descriptions than a target has room to show its model.
 
 The skills past its budget are shown by name only or not at all, so they may never trigger. This is
 reported once for the workspace, and once for each plugin that overflows by itself, on the skill
 with the longest description. `skills-ls preview` shows which skills are cut. The budgets are those
 that each assistant's measured release was seen to keep.""",
-    check,
+    check=check,
     bad=None,
     good=None,
 )

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from skills_ls.assistants import PROJECT_ROOTS, overlooks
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.rules.entries import heading_span
+from skills_ls.rules.entries import skill_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import sentence
@@ -12,7 +12,7 @@ from skills_ls.rules.targets import sentence
 def check(skill: CheckedSkill) -> Iterator[Finding]:
     if not skill.publications and (slip := _misspelt_root(skill.placement.path)):
         message = "No assistant reads `{}`; did you mean `{}`?".format(*slip)
-        yield Finding(heading_span(skill), message, severity="warning")
+        yield Finding(skill_span(skill), message, severity="warning")
         return
     for profile in skill.explicit_targets:
         if profile in skill.publications:
@@ -20,7 +20,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         reasons = [overlooks(profile, place) for place in skill.places]
         if reasons[0] and all(reason and reason.certain for reason in reasons):
             message = f"{profile.in_sentence} does not find this skill: {reasons[0].message}"
-            yield Finding(heading_span(skill), sentence(message))
+            yield Finding(skill_span(skill), sentence(message))
 
 
 def _misspelt_root(path: str) -> tuple[str, str] | None:
@@ -32,15 +32,15 @@ def _misspelt_root(path: str) -> tuple[str, str] | None:
 
 
 RULE = Rule(
-    "not-discovered",
-    "info",
-    """An assistant named in `targets` does not look where the skill lies.
+    id="not-discovered",
+    severity="info",
+    doc="""An assistant named in `targets` does not look where the skill lies.
 
 Each reads its own roots, to its own depth. Claude Code 2.1.358 reads only `.claude/skills`, which
 Codex 0.177.3 does not read, and Gemini CLI 0.72.0 does not enter grouping folders. Move the skill,
 or link its folder into the other root. A misspelt root, such as `.claude/skill`, is a warning
 whatever the targets.""",
-    check,
+    check=check,
     bad=Example(pdf_skill(), settings={"targets": ["claude-code"]}),
     good=Example(pdf_skill(), settings={"targets": ["codex"]}),
 )

@@ -5,7 +5,7 @@ from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.reach import absence
 from skills_ls.index.snapshot import Skill, precedence
 from skills_ls.index.summary import fingerprint
-from skills_ls.rules.entries import heading_span
+from skills_ls.rules.entries import skill_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 from skills_ls.rules.targets import who
@@ -19,7 +19,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     location, folder = winner.placement.location, skill.placement.root.folder
     path = winner.placement.path
     where = printable(relative(path, folder) if folder and is_within(path, folder) else path)
-    span, related = heading_span(skill), (Related("The skill that wins", path=location),)
+    span, related = skill_span(skill), (Related("The skill that wins", path=location),)
     text = skill.document.text
     with_lf = text.replace("\r\n", "\n")
     copies = {text, with_lf, with_lf.replace("\n", "\r\n")}
@@ -70,15 +70,15 @@ def _found(profile: Profile, places: Iterable[Place]) -> Place | None:
 
 
 RULE = Rule(
-    "shadowed",
-    "warning",
-    """Another skill with the same name is served in place of this one.
+    id="shadowed",
+    severity="warning",
+    doc="""Another skill with the same name is served in place of this one.
 
 skills-ls prefers a project's skill to the user's, and `.agents/skills` to other roots. Assistants
 differ: Claude Code prefers the user's, Codex 0.177.3 lists both, and OpenCode 1.19.5 keeps
 whichever it reads last. The message names those known to choose otherwise. An identical copy is
 only a hint, and one file reached through two links is one skill.""",
-    check,
+    check=check,
     bad=Example(
         pdf_skill(),
         {"../../../.acme/skills/pdf/SKILL.md": pdf_skill(description="Merges PDF files.")},
