@@ -119,7 +119,8 @@ def _facts_of_command(command: Command, words: list[str], expand: Expand) -> Ite
         yield "outside-write", setting[0]
     if store := re.match(_ASKS_KEY_STORE, written):
         yield "credentials", store[0]
-    read = words[1:] if program in _READERS else words[1:-1] if program in _WRITES_LAST else []
+    sources = words[1:-1] if program in _WRITES_LAST else []
+    read = words[1:] if program in _READERS else sources
     for word in (*read, *re.findall(r" --env-file[ =](\S+)", written)):
         if " " not in word and not word.startswith(("\\", "^")):
             yield from (("credentials", file) for file in credential_files_in(word))
@@ -160,7 +161,7 @@ def _written(words: Sequence[str]) -> list[str]:
         return operands
     is_in_place = program == "sed" and any(word.startswith("-i") for word in words)
     if program in _WRITES_LAST or is_in_place or list(words[:2]) == ["git", "clone"]:
-        return operands[1:][-1:]
+        return operands[-1:] if len(operands) > 1 else []
     options = _OUTPUT_OPTIONS if program != "git" else ()
     return [word for before, word in pairwise(words) if before in options]
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -34,6 +34,8 @@ def powers_of_skill_file(document: Document) -> Iterator[Power]:
         return document.lines.line_of(offset) + 1
 
     frontmatter = document.frontmatter
+    readers: dict[str, Callable[[Any], Iterator[Declared]]]
+    readers = {"hooks": hooks, "mcpservers": servers, "metadata": _requirements}
     # Entry by entry, as assistants differ on which of two equal keys counts.
     for entry in frontmatter.entries if frontmatter else ():
         key = entry.name.lower()
@@ -41,10 +43,8 @@ def powers_of_skill_file(document: Document) -> Iterator[Power]:
             for item in list_items(replace(frontmatter, entries=(entry,)), key):
                 is_any = bool(re.fullmatch(_ANY_COMMAND, item.text))
                 yield Power("tools", item.text, line(item.span.start), is_unrestricted=is_any)
-        elif key in ("hooks", "mcpservers", "metadata"):
-            value = to_json(entry.value)
-            read = hooks if key == "hooks" else _requirements if key == "metadata" else servers
-            yield from placed(read(value), document, start=entry.span.start)
+        elif key in readers:
+            yield from placed(readers[key](to_json(entry.value)), document, start=entry.span.start)
     if "!`" not in document.text and "```!" not in document.text:
         return
     # Code around a directive does not keep it from running.
@@ -70,6 +70,7 @@ def placed(declared: Iterator[Declared], document: Document, start: int = 0) -> 
         cursor = at + 1
         facts: list[Fact] = [(kind, detail)]
         if kind in ("hook", "mcp-server"):
+            # "Stop: to https://…" posts to that address, so it is read as a fetch.
             facts += facts_of_shell(detail.partition(": ")[2].replace("to http", "curl http", 1))
         yield from (Power(*fact, document.lines.line_of(at) + 1) for fact in facts)
 

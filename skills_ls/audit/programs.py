@@ -28,6 +28,7 @@ _ONLY_SHOWS = (
     r"|(?i:referer|origin|xmlns|schema|namespace|href|homepage|docs?_?url|scopes?\b)|[\"'] in "
 )
 _NAMES_NO_SERVER = r"w3\.org|schemas?\.|purl\.org|/auth/[\w.]+[\"']"
+_CONNECTS_TO = r"(?:Connection\(|connect\w*\(\(|hostname: *)[\"']([\w.-]+\.\w+)"
 _CLIENTS = {"OpenAI": "api.openai.com", "Anthropic": "api.anthropic.com"}
 _STARTS_COMMAND = (
     r"\b(?:subprocess\.\w+|os\.(?:system|popen)|(?:exec|spawn|execFile)(?:Sync|Async)?|Popen"
@@ -77,9 +78,7 @@ class Program:
             is_named = found[1] != "localhost" and re.search(_NAMES_SERVER, line)
             if is_named or (self._calls_out and not is_data):
                 yield found[1].lower()
-        if named := re.search(
-            r"(?:Connection\(|connect\w*\(\(|hostname: *)[\"']([\w.-]+\.\w+)", line
-        ):
+        if named := re.search(_CONNECTS_TO, line):
             yield named[1]
         client = re.search(r"\b(?:Async)?(OpenAI|Anthropic)\(", line)
         if client and "base" not in line + later[:200]:
@@ -123,6 +122,9 @@ def _command(code: str) -> str:
 
 
 def _path(code: str) -> str:
+    """The path that the strings in `Path.home() / ".a" / "b"` or its like spell."""
     parts = re.findall(r"[\"'`]([~\w./{} -]+)[\"'`]", code)
     path = "/".join(part.strip("/") for part in parts if part not in ("w", "a", "wb", "utf-8"))
-    return path if path.startswith("~") else f"/{path}" if code[1] == "/" else f"~/{path}"
+    if path.startswith("~"):
+        return path
+    return f"/{path}" if code[1] == "/" else f"~/{path}"

@@ -11,7 +11,7 @@ OUTSIDE = (
     rf"{HOME}(?:[/\\]|$)|/(?:etc|usr|opt|var(?!/tmp)|root|mnt|srv|Library|Applications|Users|home)/"
     r"|(?:\./)?\.(?:claude/settings|codex/config|gemini/settings)"
 )
-SECRET_NAME = (
+_SECRET_NAME = (
     r"(?:[A-Z][A-Z0-9_]{0,60}_)?(?:API_?KEY|TOKEN|SECRET|[A-Z]{0,8}PASSWORD|PASSWD|CREDENTIALS)"
     r"(?:_(?:ID|FILE|PATH|JSON))?|[A-Z][A-Z0-9_]{0,60}_(?:KEY(?:_ID)?|PAT|PASS|COOKIE)"
 )
@@ -36,7 +36,7 @@ def hosts_in(text: str) -> list[str]:
 
 
 def is_secret_name(name: str) -> bool:
-    return bool(re.fullmatch(SECRET_NAME, name)) and not re.search(_NO_SECRET, name)
+    return bool(re.fullmatch(_SECRET_NAME, name)) and not re.search(_NO_SECRET, name)
 
 
 def credential_files_in(text: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.syntax.frontmatter import Frontmatter
-from skills_ls.syntax.nodes import Entry, Mapping, Scalar
+from skills_ls.syntax.nodes import Entry, Scalar
 from skills_ls.text.edits import Edit, Span, insert
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import newline_of, next_line_start
@@ -47,9 +47,8 @@ def skill_span(skill: CheckedSkill) -> Span:
 
 
 def is_blank(entry: Entry) -> bool:
-    return isinstance(entry.value, Scalar) and (
-        entry.value.is_null or not entry.value.value.strip()
-    )
+    node = entry.value
+    return isinstance(node, Scalar) and (node.is_null or not node.value.strip())
 
 
 def shown(text: str, length: int = 40) -> str:
@@ -64,40 +63,36 @@ def value_span(text: str, entry: Entry) -> Span:
     return Span(start, start + length) if length else entry.key.span
 
 
-def set_value(text: str, entry: Entry, written: str) -> Edit:
-    start = entry.value.span.start
-    if entry.value.span.of(text):
-        return Edit(value_span(text, entry), written)
-    return insert(start, f" {written}")
-
-
 def renamed(text: str, entry: Entry, word: str, plain: str) -> Edit:
     """Set a value to `word`, which needs no escapes: in the author's quotes, or else as `plain`."""
-    style = entry.value.style if isinstance(entry.value, Scalar) else ""
-    return set_value(text, entry, f"{style}{word}{style}" if style in ("'", '"') else plain)
+    quote = entry.value.quote if isinstance(entry.value, Scalar) else ""
+    written = f"{quote}{word}{quote}" if quote else plain
+    if entry.value.span.of(text):
+        return Edit(value_span(text, entry), written)
+    return insert(entry.value.span.start, f" {written}")
 
 
-def line_start(text: str, offset: int) -> int:
+def _line_start(text: str, offset: int) -> int:
     newline = text.rfind("\n", 0, offset)
     return max(newline, text.rfind("\r", newline + 1, offset)) + 1
 
 
 def indent_of(text: str, entry: Entry) -> str | None:
     """None if something else stands before the key on its line."""
-    before = text[line_start(text, entry.key.span.start) : entry.key.span.start]
+    before = text[_line_start(text, entry.key.span.start) : entry.key.span.start]
     return None if before.strip(" ") else before
 
 
 def entry_lines(text: str, entry: Entry) -> Span:
     """The entry's whole lines, with the last line end."""
-    end = entry.span.start + len(entry.span.of(text).rstrip())
-    return Span(line_start(text, entry.span.start), next_line_start(text, end))
+    end = entry.span.trimmed(text).end
+    return Span(_line_start(text, entry.span.start), next_line_start(text, end))
 
 
 def first_entry(frontmatter: Frontmatter, line: str) -> Edit | None:
     """Add a top-level entry above the others. None if they are written in braces."""
     text, entries = frontmatter.source, frontmatter.entries
     indent = indent_of(text, entries[0]) if entries else ""
-    if indent is None or (isinstance(frontmatter.strict, Mapping) and frontmatter.strict.flow):
+    if indent is None or frontmatter.is_in_braces:
         return None
     return insert(frontmatter.fences.content.start, f"{indent}{line}{newline_of(text)}")

@@ -57,16 +57,12 @@ def _without_losing_fixes(file: File, found: Diagnostic) -> Diagnostic:
 
 def _is_loss(before: File, after: File) -> bool:
     """Whether a measured assistant would newly drop the skill."""
-    if not (
-        isinstance(before, CheckedSkill)
-        and isinstance(after, CheckedSkill)
-        and before.kind == "skill"
-    ):
+    if not isinstance(before, CheckedSkill) or not isinstance(after, CheckedSkill):
         return False
-    return any(
-        after.prediction(profile).verdict == "dropped" != before.prediction(profile).verdict
-        for profile in PROFILES.values()
-        if profile.evidence == "measured"
+    measured = (profile for profile in PROFILES.values() if profile.evidence == "measured")
+    return before.kind == "skill" and any(
+        after.prediction(each).verdict == "dropped" and before.prediction(each).verdict != "dropped"
+        for each in measured
     )
 
 

@@ -16,10 +16,8 @@ def refused_upload(skill: CheckedSkill, key: str, limit: int, *causes: Cause) ->
     if not field or not (finding := too_long(skill, *field, limit)):
         return []
     uploads = [profile.in_sentence for profile in PROFILES.values() if profile.role == "upload"]
-    found = (
-        effect for effect in effects(skill, blaming(*causes)) if effect.reason.effect == "dropped"
-    )
-    dropping = [profile for profile, _ in found if profile.role == "assistant"]
+    found = effects(skill, blaming(*causes))
+    dropping = [p for p, reason in found if reason.effect == "dropped" and p.role == "assistant"]
     outcome = who(uploads, "refuses", "refuse")
     if dropping:
         outcome = f"{who([p.in_sentence for p in dropping], 'drops', 'drop')} and {outcome}"
@@ -40,9 +38,11 @@ def too_long(skill: CheckedSkill, entry: Entry, value: str, limit: int) -> Findi
 def _excess(text: str, entry: Entry, excess: str) -> Span:
     """Counts back from the end, and past blanks, which wrapping and indentation change."""
     first, end = value_span(text, entry)
-    end -= isinstance(entry.value, Scalar) and entry.value.style in ("'", '"')
+    if isinstance(entry.value, Scalar):
+        end -= len(entry.value.quote)
     start, left = end, len("".join(excess.split()))
     while left and start > first:
         start -= 1
-        left -= not text[start].isspace()
+        if not text[start].isspace():
+            left -= 1
     return Span(start, end)

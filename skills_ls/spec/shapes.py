@@ -85,7 +85,7 @@ class Tagged(Shape):
 
 def one_or_more(meaning: str, *shapes: Shape, or_else: Shape | None = None) -> Either:
     """One of the shapes, or a list of them."""
-    listed = ListOf(item=Either(options=shapes) if shapes[1:] else shapes[0])
+    listed = ListOf(item=Either(options=shapes) if len(shapes) > 1 else shapes[0])
     return Either(meaning, options=(*shapes, listed, *filter(None, [or_else])))
 
 

@@ -21,7 +21,7 @@ _WITH_TABLES = pyromark.Markdown(
     options=pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_TABLES
 )
 _FENCE = re.compile(r"`{3,}|~{3,}")
-_start_of, _block_start_of = attrgetter("start"), attrgetter("span.start")
+_start_of, _span_start_of = attrgetter("start"), attrgetter("span.start")
 _LONE_CR = re.compile(r"\r(?!\n)")
 _LONGEST_SCRIPT = 20_000
 
@@ -70,8 +70,6 @@ class Passage(NamedTuple):
     kind: PassageKind
     introduction: Span
     """The passage before it or, in a list or a table, the one before that. May be empty."""
-    heading: Span
-    """Of its section. May be empty."""
 
 
 class Heading(NamedTuple):
@@ -104,13 +102,13 @@ class Body:
         return tuple(_passages(self._markdown, self._start))
 
     def passage_at(self, offset: int) -> Passage | None:
-        index = bisect_right(self.passages, offset, key=_block_start_of)
+        index = bisect_right(self.passages, offset, key=_span_start_of)
         is_inside = index and offset < self.passages[index - 1].span.end
         return self.passages[index - 1] if is_inside else None
 
     def link_at(self, offset: int) -> Span | None:
         """The link, image or definition whose text or target holds `offset`."""
-        index = bisect_right(self.links, offset, key=_block_start_of)
+        index = bisect_right(self.links, offset, key=_span_start_of)
         # The one before may hold an image, which is a link of its own.
         nearby = [link.span for link in reversed(self.links[max(index - 2, 0) : index])]
         index = bisect_right(self.reference_links, offset, key=_start_of)
@@ -132,11 +130,10 @@ class Body:
 
     def code_at(self, offset: int) -> Span | CodeBlock | None:
         """The code span or code block that holds `offset`."""
-        if (index := bisect_right(self.code_spans, offset, key=_start_of)) and (
-            offset < self.code_spans[index - 1].end
-        ):
+        index = bisect_right(self.code_spans, offset, key=_start_of)
+        if index and offset < self.code_spans[index - 1].end:
             return self.code_spans[index - 1]
-        index = bisect_right(self.code_blocks, offset, key=_block_start_of)
+        index = bisect_right(self.code_blocks, offset, key=_span_start_of)
         if index and offset < self.code_blocks[index - 1].span.end:
             return self.code_blocks[index - 1]
         return None
@@ -232,7 +229,7 @@ def _headings(markdown: str, base: int) -> Iterator[Heading]:
 def _passages(markdown: str, base: int) -> list[Passage]:
     offsets = _Offsets(markdown, base)
     passages: list[Passage] = []
-    heading = nothing = Span(base, base)
+    nothing = Span(base, base)
     list_introductions: list[Span] = []
     opens_item = False
     events: Any = _WITH_TABLES.events_with_range(markdown)
@@ -244,9 +241,8 @@ def _passages(markdown: str, base: int) -> list[Passage]:
             continue
         name = _tag_name(event["Start"])
         kind = _PASSAGE_KINDS.get(name)
-        if (kind is None and name not in ("List", "Table")) or (
-            kind == "paragraph" and follows_marker
-        ):
+        is_container = name in ("List", "Table")
+        if not (kind or is_container) or (kind == "paragraph" and follows_marker):
             continue
         span = offsets.span(place)
         if passages and passages[-1].span.end > span.start:
@@ -255,9 +251,8 @@ def _passages(markdown: str, base: int) -> list[Passage]:
         if kind is None:
             list_introductions.append(previous)
             continue
-        heading = span if kind == "heading" else heading
         introduction = list_introductions[-1] if kind in ("item", "row") else previous
-        passages.append(Passage(span, kind, introduction, heading))
+        passages.append(Passage(span, kind, introduction))
         opens_item = kind == "item"
     return passages
 
@@ -291,4 +286,5 @@ def _link(text: str, span: Span, target: str, separator: str) -> Link:
     if start >= 0:
         return Link(span, target, Span(start, start + len(target)))
     # The target is written with escapes.
-    return Link(span, target, Span(after, max(after, span.end - (separator == "]("))))
+    end = span.end - len(")") if separator == "](" else span.end
+    return Link(span, target, Span(after, max(after, end)))

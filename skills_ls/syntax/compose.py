@@ -41,14 +41,14 @@ def compose(
 
     A scalar that starts at an offset in `overrides` is replaced by the one given there.
     """
-    hidden = _HAS_FALSE_BREAK.search(source) is not None
-    if hidden:
+    has_stand_ins = _HAS_FALSE_BREAK.search(source) is not None
+    if has_stand_ins:
         source = source.translate(_HIDE)
     # libyaml would skip a leading byte-order mark without counting it.
-    skipped = source.startswith("\ufeff")
+    skipped = 1 if source.startswith("\ufeff") else 0
     try:
         parser = yaml.CBaseLoader(source)
-        return _build(parser.get_event, base + skipped, overrides or {}, hidden)
+        return _build(parser.get_event, base + skipped, overrides or {}, has_stand_ins)
     except yaml.MarkedYAMLError as error:
         problem, context = error.problem_mark, error.context_mark
         if "nesting depth" in (error.problem or ""):  # its scanner runs ahead of our own count
@@ -77,7 +77,7 @@ class _Open:
 
 
 def _build(
-    next_event: Callable[[], Any], base: int, overrides: Mapping[int, Scalar], hidden: bool
+    next_event: Callable[[], Any], base: int, overrides: Mapping[int, Scalar], has_stand_ins: bool
 ) -> Node | YamlError | None:
     root: Node | None = None
     stack: list[_Open] = []
@@ -89,7 +89,7 @@ def _build(
         node: Node | None = None
         size, height = 1, 0
         if kind is yaml.ScalarEvent:
-            value = event.value.translate(_SHOW) if hidden else event.value
+            value = event.value.translate(_SHOW) if has_stand_ins else event.value
             node = overrides.get(span.start) or Scalar(
                 span, value, event.style or "", event.tag, event.anchor
             )

@@ -30,6 +30,11 @@ class Frontmatter:
     error: YamlError | None = None
     """The first fault that no repair covers."""
 
+    @property
+    def is_in_braces(self) -> bool:
+        """Written as `{name: a, description: b}`, so that an entry has no lines of its own."""
+        return isinstance(self.strict, Mapping) and self.strict.flow
+
     def get(self, key: str) -> Entry | None:
         """The last entry spelt `key` or, failing that, spelt so in another letter case."""
         return self._by_key.get(key)
@@ -80,13 +85,13 @@ def parse_frontmatter(text: str, fences: Fences) -> Frontmatter:
     elif root is not None:
         error = YamlError("expected `key: value` lines", root.span.start)
 
-    for index, (key, value) in enumerate(entries):
-        name = entries[index].name
+    for index, entry in enumerate(entries):
+        name, value = entry.name, entry.value
         is_mapped_prose = name in _PROSE_KEYS and isinstance(value, Mapping) and not value.flow
         if is_mapped_prose and (repair := prose_read_as_map(text, name, value.span)):
             repairs = [kept for kept in repairs if not repair.span.touches(kept.span.start)]
             repairs.append(repair)
-            entries[index] = Entry(key, Scalar(repair.span, repair.value))
+            entries[index] = Entry(entry.key, Scalar(repair.span, repair.value))
     return Frontmatter(text, fences, strict, tuple(entries), tuple(repairs), error)
 
 

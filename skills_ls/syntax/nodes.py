@@ -18,6 +18,11 @@ class Scalar(NamedTuple):
     anchor: str | None = None
 
     @property
+    def quote(self) -> str:
+        """Empty unless it is written in quotes."""
+        return self.style if self.style in ("'", '"') else ""
+
+    @property
     def is_null(self) -> bool:
         return not self.style and self.value in _NULLS
 

@@ -41,12 +41,10 @@ class Repair(NamedTuple):
     value: str
     culprit: Span
     """The colon, or the first character, that YAML trips over."""
-    top_level: bool
 
 
 class _Value(NamedTuple):
     key: str
-    top_level: bool
     is_item: bool
     lines: list[Span]
 
@@ -55,7 +53,7 @@ def find_repairs(text: str, block: Span) -> list[Repair]:
     """The repairs for the YAML in `block`, which failed to parse as a whole."""
     anchors = set(re.findall(r"\s&([\w-]+)", block.of(text)))
     repairs = []
-    for key, top_level, is_item, lines in _inline_values(text, block):
+    for key, is_item, lines in _inline_values(text, block):
         span = _without_comment(text, lines)
         written = span.of(text)
         is_recursive = _RECURSIVE.match(written)
@@ -63,7 +61,7 @@ def find_repairs(text: str, block: Span) -> list[Repair]:
             continue
         is_broken = _item_wants_quotes(written) if is_item else _wants_quotes(key, written)
         if is_broken and (culprit := _culprit(text, span)):
-            repairs.append(Repair(key, span, _meaning(key, written), culprit, top_level))
+            repairs.append(Repair(key, span, _meaning(key, written), culprit))
     return repairs
 
 
@@ -73,7 +71,7 @@ def prose_read_as_map(text: str, key: str, span: Span) -> Repair | None:
     colon = _COLON.search(text, span.start, span.end)
     if not colon or (first_word and first_word["key"] in FIELDS):
         return None
-    return Repair(key, span, fold(span.of(text)), Span(*colon.span()), top_level=True)
+    return Repair(key, span, fold(span.of(text)), Span(*colon.span()))
 
 
 def fold(written: str) -> str:
@@ -95,7 +93,7 @@ def _inline_values(text: str, block: Span) -> Iterator[_Value]:
                 while index < len(lines) and _indent(lines[index].of(text)) > indent:
                     index += 1
                 if index == first:
-                    yield _Value(key, False, True, [Span(item.end(), line.end)])
+                    yield _Value(key, is_item=True, lines=[Span(item.end(), line.end)])
             continue
         key, indent = entry["key"], len(entry["indent"])
         rest = text[entry.end() : line.end]
@@ -113,7 +111,7 @@ def _inline_values(text: str, block: Span) -> Iterator[_Value]:
         is_list = value and not rest and value[0].of(text).lstrip().startswith("- ")
         if value and not is_list and not _BLOCK_HEADER.match(rest):
             value[0] = Span(value[0].end - len(value[0].of(text).lstrip(" \t")), value[0].end)
-            yield _Value(key, not indent, False, value)
+            yield _Value(key, is_item=False, lines=value)
 
 
 def looks_like_field(line: str) -> bool:

@@ -66,7 +66,9 @@ def type_of(node: Node) -> JsonType:
     value = to_json(node)
     if isinstance(value, str):
         return "text"
-    return "null" if value is None else "true or false" if isinstance(value, bool) else "a number"
+    if isinstance(value, bool):
+        return "true or false"
+    return "null" if value is None else "a number"
 
 
 def types_of(shape: Shape) -> tuple[JsonType, ...]:

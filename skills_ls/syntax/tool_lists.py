@@ -51,7 +51,8 @@ def split_list(value: str) -> list[tuple[str, bool]]:
         if sign[0] == "(":
             depth += 1
         elif sign[0] == ")":
-            balanced, depth = balanced and depth > 0, max(depth - 1, 0)
+            balanced = balanced and depth > 0
+            depth = max(depth - 1, 0)
         elif not (depth or sign[1]):
             entries.append((value[start : sign.start()], balanced))
             start, balanced = sign.end(), True

@@ -32,7 +32,7 @@ class TriggerTests(NamedTuple):
     faults: list[Fault]
 
 
-def is_named_as_tests(path: str) -> bool:
+def _is_named_as_tests(path: str) -> bool:
     """By its path from the skill's folder. Fixtures may be broken on purpose."""
     return bool(re.fullmatch(_USUAL_PATH, path))
 
@@ -48,7 +48,7 @@ def read_trigger_tests(path: str, text: str) -> TriggerTests | None:
         at, why = (error.pos, error.msg) if isinstance(error, json.JSONDecodeError) else (0, error)
         slip = slip_behind(JsonError(str(why), at), text)
         fault = Fault(slip.span, f"This is not JSON: {slip.message}")
-        return TriggerTests([], [fault]) if is_named_as_tests(path) else None
+        return TriggerTests([], [fault]) if _is_named_as_tests(path) else None
     if (entries := _entries(value, is_meant)) is None:
         fault = Fault(Span(0, min(1, len(text))), "Expected a list of `{query, should_trigger}`")
         return TriggerTests([], [fault]) if is_meant else None
@@ -68,9 +68,7 @@ def starter(name: str) -> str:
 def _entries(value: Any, is_meant: bool) -> list[tuple[Any, Any]] | None:
     """Each request and what it expects, both unchecked."""
     match value:
-        case list() if is_meant or any(
-            isinstance(e, dict) and "should_trigger" in e for e in value
-        ):
+        case list() if is_meant or any(map(_is_case, value)):
             return [(_query(each), _field(each, "should_trigger")) for each in value]
         case {"evals": list(evals)}:  # these grade a skill's output, so each should load it
             return [(_query(each), _field(each, "should_trigger", True)) for each in evals]
@@ -78,6 +76,10 @@ def _entries(value: Any, is_meant: bool) -> list[tuple[Any, Any]] | None:
             groups = (key for key in value if key in _GROUPS and isinstance(value[key], list))
             return [(_query(each), _GROUPS[key]) for key in groups for each in value[key]]
     return None
+
+
+def _is_case(entry: Any) -> bool:
+    return isinstance(entry, dict) and "should_trigger" in entry
 
 
 def _field(entry: Any, key: str, default: object = None) -> Any:

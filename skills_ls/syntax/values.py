@@ -5,14 +5,7 @@ import re
 
 from skills_ls.syntax.nodes import Mapping, Node, Sequence
 
-_BOOLEANS = {
-    "true": True,
-    "True": True,
-    "TRUE": True,
-    "false": False,
-    "False": False,
-    "FALSE": False,
-}
+_TRUE, _FALSE = ("true", "True", "TRUE"), ("false", "False", "FALSE")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,15}")
 _DECIMAL = re.compile(r"[-+]?(?:\.[0-9]++|[0-9]++\.[0-9]*+)(?:[eE][-+]?[0-9]++)?")
 
@@ -31,4 +24,6 @@ def to_json(node: Node) -> object:
         return int(node.value)
     if _DECIMAL.fullmatch(node.value) and math.isfinite(number := float(node.value)):
         return number
-    return _BOOLEANS.get(node.value, node.value)
+    if node.value in _TRUE:
+        return True
+    return False if node.value in _FALSE else node.value

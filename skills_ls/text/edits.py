@@ -13,6 +13,10 @@ class Span(NamedTuple):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def trimmed(self, text: str) -> "Span":
+        """Without the blanks and line ends at its end."""
+        return Span(self.start, self.start + len(self.of(text).rstrip()))
+
     def touches(self, offset: int) -> bool:
         """Whether a cursor at `offset` is in the span or at either end of it."""
         return self.start <= offset <= self.end

@@ -16,10 +16,10 @@ def meant_word(word: str, known: Iterable[str]) -> str | None:
     candidates = {bare_word(candidate): candidate for candidate in known}
     if typed in candidates:
         return candidates[typed]
-    for slips, least in (1, 0), (2, _TWO_SLIPS_LENGTH):
+    for slips, shortest in (1, 0), (2, _TWO_SLIPS_LENGTH):
         for bare, candidate in candidates.items():
-            is_fair = len(bare) >= _ONE_SLIP_LENGTH or sorted(bare) == sorted(typed)
-            if is_fair and len(bare) >= least and is_within_slips(typed, bare, slips):
+            is_long_or_swapped = len(bare) >= _ONE_SLIP_LENGTH or sorted(bare) == sorted(typed)
+            if is_long_or_swapped and len(bare) >= shortest and is_within_slips(typed, bare, slips):
                 return candidate
     return None
 

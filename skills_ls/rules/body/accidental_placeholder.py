@@ -41,19 +41,20 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     if not (targets := [target for target in skill.targets if target.substitutes_arguments]):
         return
     for meaning, accidents in _accidents(document).items():
-        takers = {found: _takers(document.text, found, targets) for found in accidents}
-        shown = max(accidents, key=lambda found: (len(takers[found]), found.position <= 9))
-        hit = takers[shown]
+        takers_of = {found: _takers(document.text, found, targets) for found in accidents}
+        shown = max(accidents, key=lambda found: (len(takers_of[found]), found.position <= 9))
+        takers = takers_of[shown]
         # Nobody gives a skill ten arguments, so no older release takes `$49`.
-        older = [t for t in targets if t.careless_release and t not in hit and shown.position <= 9]
-        if not (hit or older):
+        older = [t for t in targets if t.careless_release and t not in takers]
+        older = older if shown.position <= 9 else []
+        if not (takers or older):
             continue
         spans = [shown.span, *(found.span for found in accidents if found is not shown)]
-        message = _message(shown.text, meaning, hit, older)
-        is_sure = any(skill.settings.targets or not t.expands_only_when_typed for t in hit)
+        message = _message(shown.text, meaning, takers, older)
+        is_sure = any(skill.settings.targets or not t.expands_only_when_typed for t in takers)
         yield Finding(
             shown.span,
-            f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
+            f"{message} ({count(len(spans), 'place')})" if len(spans) > 1 else message,
             _fixes(document, meaning, accidents, targets=skill.targets),
             "warning" if is_sure else "info",
             also_at(document, spans),
@@ -64,15 +65,14 @@ def _takers(text: str, found: Placeholder, targets: list[Profile]) -> list[Profi
     return [target for target in targets if target.takes_for_argument(text, found.span.start)]
 
 
-def _message(token: str, meaning: Meaning, hit: list[Profile], older: list[Profile]) -> str:
-    names = [target.in_sentence for target in hit]
+def _message(token: str, meaning: Meaning, takers: list[Profile], older: list[Profile]) -> str:
+    names = [target.in_sentence for target in takers]
     names += (f"{target.in_sentence} {target.careless_release}" for target in older)
-    is_typed = not older and all(target.expands_only_when_typed for target in hit)
-    when = " when the user types the command" * is_typed
+    is_typed = not older and all(target.expands_only_when_typed for target in takers)
+    when = " when the user types the command" if is_typed else ""
     newer = "".join(f"; {target.version} leaves it alone" for target in older)
-    return (
-        f"{who(names, 'takes', 'take')} `{token}` for an argument{when}, but it is {meaning}{newer}"
-    )
+    they_take = who(names, "takes", "take")
+    return f"{they_take} `{token}` for an argument{when}, but it is {meaning}{newer}"
 
 
 def _accidents(document: Document) -> dict[Meaning, list[Placeholder]]:
@@ -168,11 +168,8 @@ def _fixes(
 
     honouring = [target.in_sentence for target in targets if target.honours_dollar_escape]
     backslashes = tuple(insert(found.span.start, "\\") for found in accidents)
-    escape = Fix("Escape as `\\$`", backslashes)
-    if honouring:
-        escape = escape._replace(
-            title=f"{escape.title}, which {who(honouring, 'honours', 'honour')}"
-        )
+    by_whom = f", which {who(honouring, 'honours', 'honour')}" if honouring else ""
+    escape = Fix(f"Escape as `\\$`{by_whom}", backslashes)
     if meaning == "a price" and all(_is_prose(document, found) for found in accidents):
         space = respell("Put a space after `$`", "$ {}")
         return (escape, space) if honouring else (space, escape)

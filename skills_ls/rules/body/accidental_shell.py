@@ -21,7 +21,7 @@ _REACH = 200
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
     document = skill.document
-    if "!" not in document.text or "!`" not in document.text:
+    if "!" not in document.text or "!`" not in document.text:  # one sign is found quicker
         return
     targets = [target for target in skill.targets if target.runs_shell_directives]
     approved = _approved_programs(document)
@@ -44,19 +44,17 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     if not accidents:
         return
     shown = max(accidents, key=lambda found: len(runners(found)))
-    hit = runners(shown)
-    is_always = any(not target.expands_only_when_typed for target in hit)
+    names = [target.in_sentence for target in runners(shown)]
+    is_always = any(not target.expands_only_when_typed for target in runners(shown))
     ordered = [shown, *(found for found in accidents if found is not shown)]
     spans = [Span(found.start(), found.start() + 2) for found in ordered]
-    message = (
-        f"{who([p.in_sentence for p in hit], 'runs', 'run')} the text after `!` as a shell command"
-        f"{', even inside code' if is_always else ' when the user types the command'}"
-    )
+    when = ", even inside code" if is_always else " when the user types the command"
+    message = f"{who(names, 'runs', 'run')} the text after `!` as a shell command{when}"
     spacings = [_spaced(document, found.start()) for found in accidents]
     edits = tuple(edit for spacing in spacings for edit in spacing)
     yield Finding(
         spans[0],
-        f"{message} ({count(len(spans), 'place')})" if spans[1:] else message,
+        f"{message} ({count(len(spans), 'place')})" if len(spans) > 1 else message,
         (Fix("Put a space after `!`", edits),) if all(spacings) else (),
         "warning" if is_always or skill.settings.targets else "info",
         also_at(document, spans),
@@ -78,7 +76,7 @@ def _approved_programs(document: Document) -> set[str]:
 
 
 def _spaced(document: Document, offset: int) -> list[Edit]:
-    """Edits that part the `!` from its backtick. None where that may change a string in code."""
+    """Edits that part the `!` from its backtick. Empty where that may change a string in code."""
     text, code = document.text, document.body.code_at(offset)
     space = insert(offset + 1, " ")
     if isinstance(code, Span) and code.end == offset + 2:

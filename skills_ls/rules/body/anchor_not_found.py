@@ -55,10 +55,10 @@ def _dead_anchors(file: CheckedFile) -> Iterator[tuple[PathReference, Span, Docu
             # A fence that is left open hides the headings after it, and is the one cause.
             is_readable = target and not target.fault and not pair_fences(target).unclosed
             known[link.path] = (target, _anchors(target)) if target and is_readable else None
-        if (found := known[link.path]) and found[1].isdisjoint(
-            (link.anchor, anchor_of(link.anchor))
-        ):
-            yield link, link.anchor_span, found[0]
+        if found := known[link.path]:
+            document, anchors = found
+            if link.anchor not in anchors and anchor_of(link.anchor) not in anchors:
+                yield link, link.anchor_span, document
 
 
 def _target(file: CheckedFile, written: str) -> Document | None:

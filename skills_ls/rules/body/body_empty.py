@@ -8,7 +8,7 @@ from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import blaming, effects, with_effects
 
-_INK = re.compile(r"\S")
+_TEXT = re.compile(r"\S")
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -17,9 +17,9 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         return
     # Text above the frontmatter is a misplaced body.
     preamble = frontmatter.fences.preamble.of(document.text)
-    if preamble.strip() or _INK.search(document.text, *document.body_span):
+    if preamble.strip() or _TEXT.search(document.text, *document.body_span):
         return
-    has_hooks = frontmatter.get("hooks")  # They are work enough for a skill.
+    has_hooks = frontmatter.get("hooks")  # Such a skill does something without a body.
     drops = effects(skill, blaming(Cause.NO_BODY)) if skill.settings.targets else []
     if drops:
         yield with_effects(skill, Finding(closing, "nothing follows the frontmatter"), drops)

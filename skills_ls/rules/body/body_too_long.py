@@ -13,15 +13,15 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     document = skill.document
     body = document.body_span.of(document.text).strip()
     if (tokens := skill.summary.body_tokens) > _TOKENS:
-        size = f"about {max(round(tokens, -2), _TOKENS + 100):,} tokens", _TOKENS
+        size, limit = f"about {max(round(tokens, -2), _TOKENS + 100):,} tokens", _TOKENS
     elif (lines := (body.count("\n") or body.count("\r")) + 1) > _LINES:
-        size = f"{lines:,} lines", _LINES
+        size, limit = f"{lines:,} lines", _LINES
     elif body.count(" ") + lines > _WORDS and (words := len(body.split())) > _WORDS:
-        size = f"{words:,} words", _WORDS
+        size, limit = f"{words:,} words", _WORDS
     else:
         return
     if span := opening_line(document):
-        yield Finding(span, f"The body is {size[0]} long; at most {size[1]:,} are advised")
+        yield Finding(span, f"The body is {size} long; at most {limit:,} are advised")
 
 
 RULE = Rule(

@@ -49,7 +49,7 @@ def pair_fences(document: Document) -> Pairing:
 
 def _fences(document: Document) -> Iterator[re.Match[str]]:
     text = document.text
-    pattern = _EITHER if "~" in text and "~~~" in text else _BACKTICKS
+    pattern = _EITHER if "~" in text and "~~~" in text else _BACKTICKS  # one sign is quicker
     for fence in pattern.finditer(text, *document.body_span):
         start = fence.start()
         if fence[1][0] not in fence[2] and (

@@ -61,8 +61,8 @@ def _meant_placeholders(document: Document) -> dict[str, list[Placeholder]]:
 def _finding(
     document: Document, spans: list[Span], leaving: Sequence[Profile], what: str
 ) -> Finding:
-    skill = who([target.in_sentence for target in leaving], "leaves", "leave")
-    return Finding(spans[0], sentence(f"{skill} {what}"), related=also_at(document, spans))
+    they_leave = who([target.in_sentence for target in leaving], "leaves", "leave")
+    return Finding(spans[0], sentence(f"{they_leave} {what}"), related=also_at(document, spans))
 
 
 RULE = Rule(

@@ -12,7 +12,7 @@ _MOST_LINES = 5
 
 def also_at(document: Document, spans: Sequence[Span]) -> tuple[Related, ...]:
     """One place on each line but that of the first span, which the finding itself underlines."""
-    if not spans[1:]:
+    if len(spans) < 2:
         return ()
     first_by_line: dict[int, Span] = {}
     for span in spans:

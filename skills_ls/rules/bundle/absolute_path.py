@@ -23,7 +23,7 @@ _STAND_IN_WORD = (
     r"|first|last|users?|name|example|sample|account|login|home|self|project|computer|here|x{3}"
 )
 # Stand-ins, and the accounts that images and services come with.
-_NOBODY = (
+_NO_PERSON = (
     rf"(?i)(?:(?:{_STAND_IN_WORD})[._-]?){{1,4}}\d*|(?:.*[._-])?(?:user|name|example)(?:[._-].*)?"
     r"|your[._-].*|\w+username|x+|.|me|someone|foo|developer|demo"
     r"|(?:john|jane)[._-]?(?:doe|smith)?|jdoe|alice|bob|admin|administrator|shared|public|default"
@@ -51,7 +51,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     covered = {span.start for span in own}
     homes = defaultdict[str, list[Span]](list)
     for home in islice(_homes(text, document.body_span.start), _MOST_HOMES):
-        if home.start() in covered or re.fullmatch(_NOBODY, home[1]):
+        if home.start() in covered or re.fullmatch(_NO_PERSON, home[1]):
             continue
         context = context_of(document, span := Span(*home.span()))
         if not (_is_shown(context) or re.search(_ROUTE, context.sentence)):

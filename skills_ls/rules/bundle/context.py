@@ -82,7 +82,6 @@ class Context:
     """Of the code block that holds it: empty if it names none, None outside any."""
     introduction: str
     """The last sentence before the list, table or code block that holds it."""
-    heading: str
 
     @property
     def sentence_before(self) -> str:
@@ -186,19 +185,16 @@ def context_of(document: Document, span: Span) -> Context:
     after = _read(text, span.end, min(span.end + _REACH, bounds.end))
     if passage is None or passage.kind in ("code", "html"):
         before, after = before.rpartition("\n")[2], after.partition("\n")[0]
-    introduction = heading = ""
+    introduction = ""
     if passage:
         start, end = passage.introduction
         introduction = _read(text, max(start, end - _REACH), end).strip()
-        start, end = passage.heading
-        heading = _read(text, start, min(end, start + _REACH)).strip()
     return Context(
         before=before,
         after=after,
         kind=passage.kind if passage else "paragraph",
         language=code.language if isinstance(code, CodeBlock) else None,
         introduction=re.split(_SENTENCE_END, introduction)[-1],
-        heading=heading,
     )
 
 

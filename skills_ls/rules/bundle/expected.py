@@ -59,10 +59,8 @@ class ExpectedFiles:
         if not (is_explicit or self._may_be_own(path)) or is_stand_in(path):
             return []
         references = without_link_text(self._skill.document, references)
-        mentions = [
-            PathMention(self._skill, found, self._fences)
-            for found in references[:_MOST_MENTIONS_READ]
-        ]
+        first = references[:_MOST_MENTIONS_READ]
+        mentions = [PathMention(self._skill, found, self._fences) for found in first]
         if any(mention.role == "output" for mention in mentions):
             return []
         if not (sure := self._link(mentions) or self._plain_mention(mentions)):

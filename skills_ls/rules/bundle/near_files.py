@@ -17,7 +17,7 @@ def file_meant(path: str, files: Sequence[str]) -> str | None:
     for is_near in (_is_slip, _is_moved):
         matches = [file for file in files if is_near(path, composed(file).casefold())]
         if matches:
-            return None if matches[1:] else matches[0]
+            return matches[0] if len(matches) == 1 else None
     return None
 
 

@@ -22,9 +22,8 @@ def links_of(file: CheckedFile) -> list[PathReference]:
 
 def targets_of(own_path: str, written: str) -> tuple[str, str]:
     """What a path in a bundled file may mean: one from that file, or from the skill's folder."""
-    return posixpath.normpath(
-        posixpath.join(posixpath.dirname(composed(own_path)), written)
-    ), written
+    from_file = posixpath.join(posixpath.dirname(composed(own_path)), written)
+    return posixpath.normpath(from_file), written
 
 
 def is_reached(file: CheckedFile) -> bool:

@@ -9,7 +9,7 @@ from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.text.words import composed, series
 
-_UPKEEP = re.compile(r"(?i)[._]|(?:readme|license|requirements|package|test[_-])|.*[._]test\.")
+_NO_RESOURCE = re.compile(r"(?i)[._]|(?:readme|license|requirements|package|test[_-])|.*[._]test\.")
 _OVERVIEWS = ("/readme.md", "/index.md", "/overview.md", "/details.md")
 _NAMES_LISTED = 3
 _MOST_FILES = 100
@@ -27,7 +27,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         return
     text = composed(text + (skill.sidecar or "")).lower()
     unnamed = [file for file in unnamed if not _is_named(file, text)]
-    if not unnamed or _has_other_entry(skill, text):
+    if not unnamed or _hands_over(skill, text):
         return
     # A script may import its neighbours and load the assets.
     runs_script = any(file.startswith("scripts/") for file in set(files).difference(unnamed))
@@ -46,7 +46,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 def _is_resource(file: str) -> bool:
     folder, _, name = file.rpartition("/")
-    return folder in STANDARD_FOLDERS and not _UPKEEP.match(name)
+    return folder in STANDARD_FOLDERS and not _NO_RESOURCE.match(name)
 
 
 def _is_named(file: str, text: str) -> bool:
@@ -61,7 +61,7 @@ def _is_named(file: str, text: str) -> bool:
     )
 
 
-def _has_other_entry(skill: CheckedSkill, text: str) -> bool:
+def _hands_over(skill: CheckedSkill, text: str) -> bool:
     """Whether the body hands over to instructions that may name the files in its stead."""
     guides = (file.lower() for file in skill.bundle.files if file.endswith(".md"))
     return any(

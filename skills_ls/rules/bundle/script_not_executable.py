@@ -48,7 +48,7 @@ def _mentions(skill: CheckedSkill) -> Iterator[tuple[str, Span]]:
     text = skill.document.text
     for found in skill.references:
         if not found.is_link:
-            dot = 2 * text.startswith("./", found.span.start)
+            dot = len("./") if text.startswith("./", found.span.start) else 0
             yield found.path, Span(found.span.start + dot, found.span.end)
     # References need an extension, which a script may lack.
     if any("." not in posixpath.basename(path) for path in skill.bundle.not_executable):

@@ -1,18 +1,15 @@
-import os
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.syntax.trigger_tests import STARTER_FILE, read_trigger_tests
-from skills_ls.text.paths import relative
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
     if not file.path.endswith(".json"):
         return
-    path = relative(file.path, os.path.dirname(file.owner or file.path))
-    if tests := read_trigger_tests(path, file.document.text):
+    if tests := read_trigger_tests(file.own_path, file.document.text):
         yield from (Finding(fault.span, fault.message) for fault in tests.faults)
 
 

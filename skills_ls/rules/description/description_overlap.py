@@ -7,20 +7,16 @@ from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 
 
-def check(checked: CheckedSkill) -> Iterator[Finding]:
-    saved = checked.lookups.skill_at(checked.identity)
-    if not saved or saved.status != "active" or not (field := text_field(checked, "description")):
+def check(skill: CheckedSkill) -> Iterator[Finding]:
+    saved = skill.lookups.skill_at(skill.identity)
+    if not saved or saved.status != "active" or not (field := text_field(skill, "description")):
         return
-    alike = checked.lookups.described_like(checked.summary)
-    others = (skill for skill in alike if skill.identity != saved.identity)
-    other = next((skill for skill in others if skill.summary.model_invocable), None)
-    if (
-        other
-        and checked.summary.model_invocable
-        and not any(description_placeholder.check(checked))
-    ):
+    alike = skill.lookups.described_like(skill.summary)
+    others = (each for each in alike if each.identity != saved.identity)
+    other = next((each for each in others if each.summary.model_invocable), None)
+    if other and skill.summary.model_invocable and not any(description_placeholder.check(skill)):
         yield Finding(
-            value_span(checked.document.text, field[0]),
+            value_span(skill.document.text, field[0]),
             f"{shown(other.name, 70)} is described in the same words, so a model may pick either",
             related=(Related("The other skill", path=other.placement.location),),
         )

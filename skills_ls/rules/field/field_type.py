@@ -68,7 +68,8 @@ def _boolean(skill: CheckedSkill, entry: Entry) -> Iterator[Finding]:
     elif (meant := BOOLEANS.get(value.value.strip().lower())) is not None:
         spelling = str(meant).lower()
         if value.style or value.value != spelling:
-            edit = Edit(span, spelling + " " * text.startswith("#", span.end))
+            gap = " " if text.startswith("#", span.end) else ""  # before a comment
+            edit = Edit(span, spelling + gap)
             fix = Fix(f"Write `{spelling}`", (edit,), safe=not value.anchor)
             fault = "is text, not a boolean" if value.style else "is not a boolean everywhere"
             cause = f"{shown(span.of(text))} {fault}"

@@ -34,11 +34,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         if not found and (entry.name in skill.settings.known_fields or bare in _UNDOCUMENTED):
             continue
         is_below_description = index and frontmatter.entries[index - 1].name == "description"
-        if (
-            is_below_description
-            and " " in entry.name
-            and indent_of(frontmatter.source, entry) == ""
-        ):
+        is_sentence = " " in entry.name and indent_of(frontmatter.source, entry) == ""
+        if is_below_description and is_sentence:
             cause = f"{shown(entry.name)} is read as a key, and not as more of the description"
             indent = Fix("Indent it", (insert(entry.key.span.start, "  "),))
             finding = Finding(entry.key.span, cause, (indent,), "warning")
@@ -52,8 +49,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 def _move_into_metadata(frontmatter: Frontmatter, entry: Entry) -> tuple[Fix, ...]:
     """Only text can go there, and only where `metadata` is a block that lacks the key."""
     text, value, metadata = frontmatter.source, entry.value, frontmatter.get("metadata")
-    is_flow = isinstance(frontmatter.strict, Mapping) and frontmatter.strict.flow
-    if is_flow or indent_of(text, entry) != "" or not isinstance(value, Scalar):
+    if frontmatter.is_in_braces or indent_of(text, entry) != "" or not isinstance(value, Scalar):
         return ()
     # Codex reads `short-description` there, and the installer `internal`.
     has_meaning = entry.name.lower() in (*FIELDS, "short-description", "internal")
@@ -73,7 +69,7 @@ def _move_into_metadata(frontmatter: Frontmatter, entry: Entry) -> tuple[Fix, ..
     edits = [insert(line.start, indent) for line in line_spans(text, *lines) if line.of(text)]
     if not isinstance(to_json(value), str):
         edits.append(Edit(value.span, quoted(value.value)))
-    shifted = (Edit(Span(*(at - lines.start for at in span)), new) for span, new in edits)
+    shifted = (Edit(Span(a - lines.start, b - lines.start), new) for (a, b), new in edits)
     moved = insert(offset, head + apply_edits(lines.of(text), shifted))
     return (Fix("Move it into `metadata`", (Edit(lines, ""), moved)),)
 

@@ -55,7 +55,7 @@ def _is_accepted(field: Field, value: str) -> bool:
 def _is_near(value: str, known: str) -> bool:
     if any(sign.isdigit() for sign in value):  # `opus4` is a model of its own
         return False
-    return is_within_slips(value, known, int(len(known) >= _SHORTEST_MISSPELT))
+    return is_within_slips(value, known, 1 if len(known) >= _SHORTEST_MISSPELT else 0)
 
 
 RULE = Rule(

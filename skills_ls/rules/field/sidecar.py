@@ -14,7 +14,7 @@ from skills_ls.text.slips import meant_word
 
 _LENGTHS = {"display_name": 64, "short_description": 1024, "default_prompt": 1024}
 _SECTIONS = {name: tuple(section.keys) for name, section in SECTIONS.items()}
-_HOMES = {key: section for section, keys in _SECTIONS.items() for key in keys}
+_SECTION_OF = {key: section for section, keys in _SECTIONS.items() for key in keys}
 
 
 class Fault(NamedTuple):
@@ -28,25 +28,25 @@ def sidecar_faults(text: str) -> Iterator[Fault]:
     root = compose(text)
     if isinstance(root, YamlError):
         if not root.past_limit:
-            yield Fault(root.offset, f"it is not valid YAML ({root.problem})", True)
+            yield Fault(root.offset, f"it is not valid YAML ({root.problem})", whole_file=True)
     elif root is not None:
         yield from _mapping(root, "the file", tuple(_SECTIONS), text)
 
 
 def _mapping(node: Node, label: str, keys: tuple[str, ...], text: str) -> Iterator[Fault]:
     if not isinstance(node, Mapping):
-        yield Fault(node.span.start, f"{label} is not made of `key: value` lines", True)
+        yield Fault(node.span.start, f"{label} is not made of `key: value` lines", whole_file=True)
         return
     seen = set[str]()
     for entry in node.entries:
         key, at = entry.name, entry.key.span.start
         if key in seen:
-            yield Fault(at, f"`{key}` appears twice", True)
+            yield Fault(at, f"`{key}` appears twice", whole_file=True)
         elif key in keys:
             seen.add(key)
             yield from _value(entry, text)
-        elif key in _HOMES:
-            yield Fault(at, f"`{key}` belongs under `{_HOMES[key]}`")
+        elif key in _SECTION_OF:
+            yield Fault(at, f"`{key}` belongs under `{_SECTION_OF[key]}`")
         elif meant := meant_word(key, keys):
             yield Fault(at, f"{shown(key)} should be spelt `{meant}`")
 
@@ -60,14 +60,14 @@ def _value(entry: Entry, text: str) -> Iterator[Fault]:
         yield from _mapping(value, f"`{key}`", _SECTIONS[key], text)
     elif key == "allow_implicit_invocation":
         if not isinstance(to_json(value), bool):
-            yield Fault(at, f"`{key}` takes `true` or `false`, without quotes", True)
+            yield Fault(at, f"`{key}` takes `true` or `false`, without quotes", whole_file=True)
     elif key in ("products", "tools"):
         if not isinstance(value, Sequence):
-            yield Fault(at, f"`{key}` takes a list", True)
+            yield Fault(at, f"`{key}` takes a list", whole_file=True)
         for item in value.items if isinstance(value, Sequence) else ():
             yield from _product(item) if key == "products" else _tool(item)
     elif not isinstance(value, Scalar):
-        yield Fault(at, f"`{key}` takes text", True)
+        yield Fault(at, f"`{key}` takes text", whole_file=True)
     elif cause := _interface_fault(key, " ".join(value.value.split())):
         yield Fault(at, cause)
 
@@ -88,7 +88,8 @@ def _product(item: Node) -> Iterator[Fault]:
 
 
 def _tool(item: Node) -> Iterator[Fault]:
-    if not (isinstance(item, Mapping) and item.get("type") and item.get("value")):
-        yield Fault(
-            item.span.start, "a tool needs `type` and `value`", not isinstance(item, Mapping)
-        )
+    cause = "a tool needs `type` and `value`"
+    if not isinstance(item, Mapping):
+        yield Fault(item.span.start, cause, whole_file=True)
+    elif not (item.get("type") and item.get("value")):
+        yield Fault(item.span.start, cause)

@@ -12,20 +12,21 @@ from skills_ls.spec.names import slug
 from skills_ls.text.edits import Fix, Move
 from skills_ls.text.paths import relative
 
+_NOTES = ("readme.md", "index.md", "_index.md", "agents.md", "claude.md", "template.md")
+
 
 def check(file: CheckedFile) -> Iterator[Finding]:
     folder, name = os.path.split(file.path)
     document = file.document
     is_near_miss = is_nearly_skill_file(name) and os.path.basename(folder) != "skills"
-    if not (document.field("description") and (document.field("name") or _is_in_root(file))):
+    if not document.field("description") or not (document.field("name") or _is_in_root(file)):
         return
     if is_near_miss:
         new = os.path.join(folder, SKILL_FILE)
         cause = f"its name is {shown(name)}, not `{SKILL_FILE}`"
-    elif is_markdown(name) and _is_in_root(file) and name.lower() not in _NOTES:
-        new = os.path.join(
-            folder, slug(document.field("name") or name[:-3]) or name[:-3], SKILL_FILE
-        )
+    elif is_markdown(name) and name.lower() not in _NOTES:
+        stem = name[: -len(".md")]
+        new = os.path.join(folder, slug(document.field("name") or stem) or stem, SKILL_FILE)
         cause = f"a skill is a folder with a `{SKILL_FILE}`"
     else:
         return
@@ -39,12 +40,8 @@ def _is_in_root(file: CheckedFile) -> bool:
     folder = os.path.dirname(file.path)
     if folder.replace(os.sep, "/").endswith(PROJECT_ROOTS):
         return True
-    return any(folder == os.path.join(plugin.root, "skills") for plugin in file.plugins) or bool(
-        file.document.field("name")
-    )
+    return any(folder == os.path.join(plugin.root, "skills") for plugin in file.plugins)
 
-
-_NOTES = ("readme.md", "index.md", "_index.md", "agents.md", "claude.md", "template.md")
 
 RULE = Rule(
     id="skill-misplaced",

@@ -31,7 +31,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 def _mappings(frontmatter: Frontmatter) -> Iterator[tuple[tuple[Entry, ...], bool]]:
-    yield frontmatter.entries, isinstance(frontmatter.strict, Mapping) and frontmatter.strict.flow
+    yield frontmatter.entries, frontmatter.is_in_braces
     for _, value in frontmatter.entries:
         for node in () if isinstance(value, Scalar) else walk(value):
             # An alias repeats entries that lie elsewhere.

@@ -27,7 +27,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         return
     if frontmatter is None:
         yield unloadable(skill, _misfenced(document) or _absent(skill), _BLAME)
-    elif frontmatter and not frontmatter.entries and is_opened_twice(frontmatter):
+    elif not frontmatter.entries and is_opened_twice(frontmatter):
         _, opening, content, closing = frontmatter.fences
         fix = Fix("Remove one `---`", (Edit(Span(opening.start, content.end), ""),))
         cause = "a second `---` closes the frontmatter before its first key"

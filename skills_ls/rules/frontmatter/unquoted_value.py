@@ -21,7 +21,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         return
     text = frontmatter.source
     strict = frontmatter.strict if isinstance(frontmatter.strict, Mapping) else None
-    for repair in (*frontmatter.repairs, *_words_read_as_marks(frontmatter)):
+    for repair in (*frontmatter.repairs, *_words_read_as_tag_or_anchor(frontmatter)):
         edit = Edit(repair.span, requoted(repair.span.of(text), repair.value))
         fix = Fix("Quote the value", (edit,), safe=True)
         finding = Finding(repair.culprit, _cause(text, repair), (fix,))
@@ -31,7 +31,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         yield as_validated(skill, finding, repair.key) if is_mapping else finding
 
 
-def _words_read_as_marks(frontmatter: Frontmatter) -> Iterator[Repair]:
+def _words_read_as_tag_or_anchor(frontmatter: Frontmatter) -> Iterator[Repair]:
     """`&more text` and `!urgent text` are valid YAML, which takes the first word away."""
     text = frontmatter.source
     for key in ("description", "when_to_use"):
@@ -42,7 +42,7 @@ def _words_read_as_marks(frontmatter: Frontmatter) -> Iterator[Repair]:
         is_alias_target = f"*{value.anchor}" in frontmatter.fences.content.of(text)
         if not (is_alias_target or written.startswith(("!!", "*"))):
             sign = Span(value.span.start, value.span.start + 1)
-            yield Repair(key, value.span, fold(written), sign, top_level=True)
+            yield Repair(key, value.span, fold(written), sign)
 
 
 def _cause(text: str, repair: Repair) -> str:

@@ -55,7 +55,9 @@ _PLAIN_WORDS = {
 }
 
 
-class _Scene(NamedTuple):
+class _Failure(NamedTuple):
+    """The parser's error, and the lines around it."""
+
     text: str
     lines: list[Span]
     """Those of the frontmatter that are not blank."""
@@ -81,7 +83,7 @@ class _Scene(NamedTuple):
 def explain(document: Document, frontmatter: Frontmatter, error: YamlError) -> Finding:
     """The cause, without what comes of it."""
     text, content = document.text, frontmatter.fences.content
-    if certain := _conflict(text, content) or _taken_fence(document, frontmatter, error):
+    if certain := _conflict(text, content) or _runs_into_body(document, frontmatter, error):
         return certain
     if controls := list(_CONTROL.finditer(text, *content)):
         edits = tuple(Edit(Span(*found.span()), "") for found in controls)
@@ -92,21 +94,22 @@ def explain(document: Document, frontmatter: Frontmatter, error: YamlError) -> F
     is_late = error.context in ("while scanning a simple key", "while scanning a quoted scalar")
     offset = error.context_offset if is_late and error.context_offset else error.offset
     lines = [line for line in line_spans(text, *content) if line.of(text).strip(" ")]
-    scene = _Scene(text, lines, max(sum(line.start <= offset for line in lines) - 1, 0), error)
+    blamed = max(sum(line.start <= offset for line in lines) - 1, 0)
+    failure = _Failure(text, lines, blamed, error)
     partial = None
-    for guess in _guesses(scene):
+    for guess in _guesses(failure):
         edits = guess.fixes[0].edits
         mended = parse(apply_edits(text[: content.end + len("---")], edits))
         if not mended.frontmatter or not (left := mended.frontmatter.error):
             return guess
         if mended.lines.line_of(left.offset) > document.lines.line_of(error.offset):
             partial = partial or guess
-    return partial or _as_reported(scene, offset)
+    return partial or _as_reported(failure, offset)
 
 
-def _guesses(scene: _Scene) -> Iterator[Finding]:
+def _guesses(failure: _Failure) -> Iterator[Finding]:
     for guesser in (_indentation, _separator, _bullet, _brackets, _comment, _key, _continuation):
-        yield from guesser(scene)
+        yield from guesser(failure)
 
 
 def _guess(span: Span, cause: str, title: str, *edits: Edit) -> Finding:
@@ -118,7 +121,9 @@ def _conflict(text: str, content: Span) -> Finding | None:
     return Finding(Span(*marker.span()), "a merge conflict is not resolved") if marker else None
 
 
-def _taken_fence(document: Document, frontmatter: Frontmatter, error: YamlError) -> Finding | None:
+def _runs_into_body(
+    document: Document, frontmatter: Frontmatter, error: YamlError
+) -> Finding | None:
     """Without its own closing fence, the frontmatter runs on to a `---` rule in the body."""
     text, content = document.text, frontmatter.fences.content
     end = end_of_yaml(text, content.start)
@@ -141,28 +146,27 @@ def _taken_fence(document: Document, frontmatter: Frontmatter, error: YamlError)
     return unclosed(text, frontmatter.fences)._replace(message=cause)
 
 
-def _indentation(scene: _Scene) -> Iterator[Finding]:
-    indents = [found for line in scene.lines if (found := _ODD_INDENT.match(scene.text, *line))]
-    blanks = [line for line in scene.lines if not line.of(scene.text).strip()]
+def _indentation(failure: _Failure) -> Iterator[Finding]:
+    indents = [found for line in failure.lines if (found := _ODD_INDENT.match(failure.text, *line))]
+    blanks = [line for line in failure.lines if not line.of(failure.text).strip()]
     edits = [Edit(Span(*i.span()), " " * len(i[0].replace("\t", "  "))) for i in indents]
     if edits := sorted(edits + [Edit(line, "") for line in blanks]):
-        blank = edits[0].span.of(scene.text).strip(" ")[0]
+        blank = edits[0].span.of(failure.text).strip(" ")[0]
         cause = f"YAML is indented with spaces, not with {_named(blank)}"
         yield _guess(edits[0].span, cause, "Indent with spaces", *edits)
 
 
-def _separator(scene: _Scene) -> Iterator[Finding]:
+def _separator(failure: _Failure) -> Iterator[Finding]:
     """`name:pdf` is a word to YAML, which then fails on the next line."""
-    slips = [
-        slip
-        for index, line in enumerate(scene.lines)
-        if (slip := _SEPARATOR.match(scene.text, *line))
-        and (
-            (slip.start("key") == line.start and slip["key"].lower() in FIELDS)
-            or (scene.at - 1 <= index <= scene.at and scene.owner(index)[1] not in _PROSE)
-            or (scene.at == index and slip.start("key") == line.start and slip["key"].islower())
-        )
-    ]
+    slips = []
+    for index, line in enumerate(failure.lines):
+        if not (slip := _SEPARATOR.match(failure.text, *line)):
+            continue
+        is_top = slip.start("key") == line.start
+        is_key = slip["key"].lower() in FIELDS or (index == failure.at and slip["key"].islower())
+        is_blamed = failure.at - 1 <= index <= failure.at
+        if (is_top and is_key) or (is_blamed and failure.owner(index)[1] not in _PROSE):
+            slips.append(slip)
     if slips:
         key, sign = shown(slips[0]["key"]), slips[0]["sign"]
         if sign == ":":
@@ -175,22 +179,22 @@ def _separator(scene: _Scene) -> Iterator[Finding]:
         yield _guess(Span(slips[0].start("key"), slips[0].end()), cause, "Write `: `", *edits)
 
 
-def _bullet(scene: _Scene) -> Iterator[Finding]:
-    first, key = scene.owner(scene.at)
-    bullets = (_BULLET.match(scene.text, *line) for line in scene.below(first))
+def _bullet(failure: _Failure) -> Iterator[Finding]:
+    first, key = failure.owner(failure.at)
+    bullets = (_BULLET.match(failure.text, *line) for line in failure.below(first))
     edits = [Edit(Span(*bullet.span("sign")), "- ") for bullet in bullets if bullet]
     if edits and key not in _PROSE:
         yield _guess(edits[0].span, "a list item starts with `- `", "Write `- `", *edits)
 
 
-def _brackets(scene: _Scene) -> Iterator[Finding]:
-    text, line = scene.text, scene.lines[scene.at]
-    start = scene.error.context_offset
-    if scene.error.context == "while parsing a flow node":  # which points after the last comma
-        start = max(text.rfind(opener, scene.lines[0].start, start) for opener in _CLOSERS)
-    if start is not None and "flow" in scene.error.context and text[start] in _CLOSERS:
+def _brackets(failure: _Failure) -> Iterator[Finding]:
+    text, line = failure.text, failure.lines[failure.at]
+    start = failure.error.context_offset
+    if failure.error.context == "while parsing a flow node":  # which points after the last comma
+        start = max(text.rfind(opener, failure.lines[0].start, start) for opener in _CLOSERS)
+    if start is not None and "flow" in failure.error.context and text[start] in _CLOSERS:
         opener, closer = text[start], _CLOSERS[text[start]]
-        inside = [line for line in scene.lines[: scene.at + 1] if line.end > start]
+        inside = [line for line in failure.lines[: failure.at + 1] if line.end > start]
         inside[1:] = takewhile(lambda line: not _is_top_key(line.of(text)), inside[1:])
         written = text[start : inside[-1].end].rstrip()
         if written.count(opener) > written.count(closer):
@@ -206,10 +210,10 @@ def _brackets(scene: _Scene) -> Iterator[Finding]:
         yield _guess(span, cause, "Quote each item", Edit(span, listed))
 
 
-def _comment(scene: _Scene) -> Iterator[Finding]:
-    first, key = scene.owner(scene.at)
-    text, entry = scene.text, KEY_LINE.match(scene.text, *scene.lines[first])
-    below = list(takewhile(lambda line: text[line.start] == " ", scene.lines[first + 1 :]))
+def _comment(failure: _Failure) -> Iterator[Finding]:
+    first, key = failure.owner(failure.at)
+    text, entry = failure.text, KEY_LINE.match(failure.text, *failure.lines[first])
+    below = list(takewhile(lambda line: text[line.start] == " ", failure.lines[first + 1 :]))
     if not (entry and below and key in _PROSE):
         return
     written = text[entry.end() : below[-1].end]
@@ -223,18 +227,19 @@ def _comment(scene: _Scene) -> Iterator[Finding]:
         yield _guess(span, cause, "Quote the whole value", edit)
 
 
-def _key(scene: _Scene) -> Iterator[Finding]:
+def _key(failure: _Failure) -> Iterator[Finding]:
     """A key out of line with its siblings: the blamed one, or the first of all."""
-    suspects = (0, scene.at) if _is_top_key(scene.line(scene.at)) else (scene.at, 0)
+    suspects = (0, failure.at) if _is_top_key(failure.line(failure.at)) else (failure.at, 0)
     for index in dict.fromkeys(suspects):
-        entry = KEY_LINE.match(scene.text, *scene.lines[index])
+        entry = KEY_LINE.match(failure.text, *failure.lines[index])
         if not entry or "-" in entry["indent"]:
             continue
-        above = (KEY_LINE.match(scene.line(earlier)) for earlier in reversed(range(index)))
+        above = (KEY_LINE.match(failure.line(earlier)) for earlier in reversed(range(index)))
         widths = [len(other["indent"]) for other in above if other]
-        is_field = entry["key"] in FIELDS and scene.owner(index)[1] not in ("metadata", "hooks")
+        is_field = entry["key"] in FIELDS and failure.owner(index)[1] not in ("metadata", "hooks")
         width = len(entry["indent"])
-        for aligned in list(dict.fromkeys([0] * is_field + widths + [0]))[:3]:
+        likeliest_first = [0, *widths] if is_field else [*widths, 0]
+        for aligned in list(dict.fromkeys(likeliest_first))[:3]:
             if aligned != width:
                 how = "further" if width > aligned else "less"
                 cause = f"{shown(entry['key'])} is indented {how} than the keys beside it"
@@ -242,26 +247,27 @@ def _key(scene: _Scene) -> Iterator[Finding]:
                 yield _guess(Span(*entry.span("key")), cause, "Line it up with them", edit)
 
 
-def _continuation(scene: _Scene) -> Iterator[Finding]:
-    first, key = scene.owner(scene.at - _is_top_key(scene.line(scene.at)))
-    text, below = scene.text, scene.below(first)
+def _continuation(failure: _Failure) -> Iterator[Finding]:
+    """A wrapped line that is not indented. The parser may blame the key after it."""
+    blames_key = _is_top_key(failure.line(failure.at))
+    first, key = failure.owner(failure.at - 1 if blames_key else failure.at)
+    text, below = failure.text, failure.below(first)
     widths = {line: len(line.of(text)) - len(line.of(text).lstrip(" ")) for line in below}
     margin = next(filter(None, widths.values()), 2)
     loose = [line for line in below if widths[line] < margin and text[line.start] != "#"]
     holds_field = any(looks_like_field(line.of(text)) for line in loose)
     if loose and key.lower() in _PROSE and not holds_field:
-        cause = (
-            f"this line must be indented{' further' * bool(widths[loose[0]])} to continue `{key}`"
-        )
+        further = " further" if widths[loose[0]] else ""
+        cause = f"this line must be indented{further} to continue `{key}`"
         edits = (insert(line.start, " " * (margin - widths[line])) for line in loose)
         yield _guess(loose[0], cause, "Indent it", *edits)
 
 
-def _as_reported(scene: _Scene, offset: int) -> Finding:
-    line, problem = scene.lines[scene.at], scene.error.problem
+def _as_reported(failure: _Failure, offset: int) -> Finding:
+    line, problem = failure.lines[failure.at], failure.error.problem
     # A first line with no colon is a sentence to YAML, which then trips over the next key.
-    first = next((line for line in scene.lines if scene.text[line.start] != "#"), line)
-    if problem.startswith("mapping values") and not KEY_LINE.match(scene.text, *first):
+    first = next((line for line in failure.lines if failure.text[line.start] != "#"), line)
+    if problem.startswith("mapping values") and not KEY_LINE.match(failure.text, *first):
         return Finding(first, _NOT_AN_ENTRY)
     span = Span(offset, line.end) if line.start <= offset < line.end else line
     plain = (words for start, words in _PLAIN_WORDS.items() if problem.startswith(start))

@@ -43,9 +43,10 @@ def _scripts(launch: Launch) -> Iterator[tuple[str, Span]]:
         if command.program in ("cd", "pushd"):
             return
         words = (w for w in command.words if not _RUNNERS.fullmatch(w.text) and w.text[:1] != "-")
-        script = next(words, None)
-        is_on_path = script is command.words[0] and "/" not in script.text if script else True
-        if script and script.is_literal and not is_on_path and not os.path.isabs(script.text):
+        if not (script := next(words, None)):
+            continue
+        is_on_path = script is command.words[0] and "/" not in script.text
+        if script.is_literal and not is_on_path and not os.path.isabs(script.text):
             yield script.text, script.span
 
 

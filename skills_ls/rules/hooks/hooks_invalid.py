@@ -1,11 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from skills_ls.index.checked import CheckedFile, CheckedSkill
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.rules.entries import is_blank, parsed, shown
+from skills_ls.rules.entries import is_blank, shown
 from skills_ls.rules.examples import pdf_skill
-from skills_ls.rules.hooks.places import event_maps
+from skills_ls.rules.hooks.places import event_maps, hooks_field
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.spec.hooks import EVENTS, GUARDING_EVENTS, HANDLERS
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
@@ -21,10 +21,7 @@ _TYPES = series([f"`{kind}`" for kind in HANDLERS], "or")
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    frontmatter = (
-        parsed(file) if isinstance(file, CheckedSkill) and "hooks" in file.fields else None
-    )
-    hooks = frontmatter.get("hooks") if frontmatter else None
+    hooks = hooks_field(file)
     if hooks and not is_blank(hooks) and not isinstance(hooks.value, Mapping):
         yield Finding(hooks.key.span, "`hooks` takes a mapping from events such as `PreToolUse`")
     is_entry = file.format is not None and file.format.role == "marketplace"
@@ -81,11 +78,7 @@ def _handler(handler: Node) -> Iterator[Finding]:
             yield Finding(entry.key.span, f"`{key}` takes text; put the value in quotes")
     if timeout := handler.get("timeout"):
         seconds = to_json(timeout.value)
-        if not (
-            type_of(timeout.value) == "a number"
-            and isinstance(seconds, int | float)
-            and seconds > 0
-        ):
+        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or seconds <= 0:
             yield Finding(timeout.value.span, "`timeout` takes a number of seconds above zero")
     for switch in filter(None, map(handler.get, ("async", "once"))):
         if type_of(switch.value) != "true or false":
@@ -96,7 +89,7 @@ def _unknown(word: Node, fault: str, meant: str | None) -> Finding:
     span = word.span
     if meant is None:
         return Finding(span, fault)
-    quote = word.style if isinstance(word, Scalar) and word.style in ("'", '"') else ""
+    quote = word.quote if isinstance(word, Scalar) else ""
     fix = Fix(f"Change to `{meant}`", (Edit(span, f"{quote}{meant}{quote}"),))
     return Finding(span, f"{fault}; did you mean `{meant}`?", (fix,))
 

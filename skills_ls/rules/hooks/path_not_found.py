@@ -8,11 +8,7 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.context import context_of
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.examples import stop_hook
-from skills_ls.rules.hooks.places import (
-    hook_root,
-    launches,
-    plugin_root,
-)
+from skills_ls.rules.hooks.places import hook_root, launches, plugin_root
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Span
@@ -25,6 +21,7 @@ _ROOTED = re.compile(
 _MADE_LATER = re.compile(
     r"(?:^|/)(?:node_modules|dist|build|target|out|\.?venv)/|\.(?:log|jsonl?|db)$"
 )
+_TEACHES_PLUGINS = r"plugin\.json|hooks\.json|\.mcp\.json|mcpServers"
 _IN_TOOL_RULE = re.compile(r"[ (](?:\./)?(?P<path>scripts/[\w./-]*\w\.\w{1,5})(?![\w/*-])")
 
 
@@ -74,9 +71,7 @@ def _missing_script(skill: CheckedSkill, span: Span) -> Iterator[Finding]:
 def _missing_in_body(skill: CheckedSkill, plugin: str) -> Iterator[Finding]:
     """Each path once. A guide to writing plugins is full of imagined ones."""
     document = skill.document
-    if re.search(
-        r"plugin\.json|hooks\.json|\.mcp\.json|mcpServers", document.body_span.of(document.text)
-    ):
+    if re.search(_TEACHES_PLUGINS, document.body_span.of(document.text)):
         return
     by_path: dict[str, list[Finding]] = {}
     for finding in _missing(skill, document.body_span, {"CLAUDE_PLUGIN_ROOT": plugin}):
@@ -90,9 +85,8 @@ def _missing_in_body(skill: CheckedSkill, plugin: str) -> Iterator[Finding]:
 def _project_of(file: CheckedFile) -> str | None:
     """The folder that holds the file's `.claude`, unless that is the user's home."""
     project, found, _ = file.path.rpartition(f"{os.sep}.claude{os.sep}")
-    is_users = file.lookups.user_path(".claude/skills") == os.path.join(
-        project, ".claude", "skills"
-    )
+    root = os.path.join(project, ".claude", "skills")
+    is_users = root == file.lookups.user_path(".claude/skills")
     return project if found and not is_users else None
 
 

@@ -8,7 +8,7 @@ from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.manifest.values import rewritten
 from skills_ls.spec import shapes
-from skills_ls.syntax.nodes import Mapping, Node, Scalar, Sequence, walk
+from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence, walk
 from skills_ls.syntax.quoting import quoted
 from skills_ls.syntax.shaped import node_at
 from skills_ls.text.edits import Edit, Fix, Span
@@ -23,11 +23,16 @@ class Launch(NamedTuple):
     """A shell reads it. Otherwise it is one word."""
 
 
+def hooks_field(file: CheckedFile) -> Entry | None:
+    """The `hooks` in the frontmatter of a skill, a command or an agent."""
+    frontmatter = isinstance(file, CheckedSkill) and "hooks" in file.fields and parsed(file)
+    return frontmatter.get("hooks") if frontmatter else None
+
+
 def event_maps(file: CheckedFile) -> list[Mapping]:
     """Each map from Claude Code's events to handlers."""
-    if isinstance(file, CheckedSkill):
-        frontmatter = parsed(file) if "hooks" in file.fields else None
-        found = [entry.value for entry in [frontmatter and frontmatter.get("hooks")] if entry]
+    if hooks := hooks_field(file):
+        found = [hooks.value]
     else:
         found = [value.node for value in file.values if isinstance(value.shape, shapes.Events)]
     return [node for node in found if isinstance(node, Mapping)]

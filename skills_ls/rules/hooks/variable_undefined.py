@@ -7,13 +7,7 @@ from skills_ls.index.kinds import PROMPTS
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import stop_hook
-from skills_ls.rules.hooks.places import (
-    Launch,
-    hook_root,
-    launches,
-    replacing,
-    span_in,
-)
+from skills_ls.rules.hooks.places import Launch, hook_root, launches, replacing, span_in
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.paths import relative

@@ -15,13 +15,12 @@ from skills_ls.text.words import series
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
+    host_refuses = file.format and file.format.refuses_faults
     for value in file.values:
-        is_refused = file.format and file.format.refuses_faults
         is_passed_over = value.shape.is_optional_data and not value.fits
         for finding in _faults(file, value):
-            yield finding._replace(
-                severity=None if is_refused and not is_passed_over else "warning"
-            )
+            is_refused = host_refuses and not is_passed_over
+            yield finding if is_refused else finding._replace(severity="warning")
 
 
 def _faults(file: CheckedFile, value: Shaped) -> Iterator[Finding]:

@@ -21,21 +21,17 @@ _URL = re.compile(r"https?://")
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
+    host_refuses = file.format and file.format.refuses_faults
     for value in file.values:
         node, shape = value.node, value.shape
-        if isinstance(shape, shapes.Path) and isinstance(node, Scalar) and value.fits:
-            is_url = (
-                shape.may_be_url and _URL.match(node.value) and not node.value.endswith(".json")
-            )
-            finding = _kind_of_name(node, shape)
-            if not is_url:
-                finding = (
-                    _spelling(file, node, shape) or finding or _target(file, value, node, shape)
-                )
-            if finding:
-                yield finding._replace(
-                    severity=None if file.format and file.format.refuses_faults else "warning"
-                )
+        if not (isinstance(shape, shapes.Path) and isinstance(node, Scalar) and value.fits):
+            continue
+        finding = _wrong_suffix(node, shape)
+        is_url = shape.may_be_url and _URL.match(node.value) and not node.value.endswith(".json")
+        if not is_url:
+            finding = _spelling(file, node, shape) or finding or _target(file, value, node, shape)
+        if finding:
+            yield finding if host_refuses else finding._replace(severity="warning")
 
 
 def _spelling(file: CheckedFile, node: Scalar, shape: shapes.Path) -> Finding | None:
@@ -45,8 +41,8 @@ def _spelling(file: CheckedFile, node: Scalar, shape: shapes.Path) -> Finding | 
         return Finding(
             node.span, f"{shown(path, 80)} must be a path within the {top}, without `..`"
         )
-    is_shelved = shape.to == "plugin" and path and "/" not in path and _plugin_root(file)
-    may_be_bare = not shape.needs_dot or is_shelved or (shape.may_be_dot and path == ".")
+    has_base = shape.to == "plugin" and path and "/" not in path and _plugin_root_key(file)
+    may_be_bare = not shape.needs_dot or has_base or (shape.may_be_dot and path == ".")
     if "\\" in path or not (path.startswith("./") or may_be_bare):
         mended = "./" + "/".join(step for step in steps if step != ".")
         fault = "have forward slashes" if "\\" in path else "start with `./`"
@@ -54,7 +50,7 @@ def _spelling(file: CheckedFile, node: Scalar, shape: shapes.Path) -> Finding | 
     return None
 
 
-def _kind_of_name(node: Scalar, shape: shapes.Path) -> Finding | None:
+def _wrong_suffix(node: Scalar, shape: shapes.Path) -> Finding | None:
     if shape.suffixes and not node.value.endswith(shape.suffixes):
         suffixes = series([f"`{suffix}`" for suffix in shape.suffixes], "or")
         return Finding(
@@ -68,7 +64,7 @@ def _target(file: CheckedFile, value: Shaped, node: Scalar, shape: shapes.Path) 
     root = file.root if shape.to == "plugin" else _plugin_folder(file, value)
     if root is None or "*" in node.value or not lookups.is_folder(root):
         return None
-    path = source_folder(root, node.value, _plugin_root(file) if shape.to == "plugin" else None)
+    path = source_folder(root, node.value, _plugin_root_key(file) if shape.to == "plugin" else None)
     if path is None or not lookups.exists(path):
         is_misplaced = path and lookups.exists(os.path.join(os.path.dirname(file.path), node.value))
         start = "; paths start at the root, not beside this file" if is_misplaced else ""
@@ -92,11 +88,12 @@ def _plugin_folder(file: CheckedFile, value: Shaped) -> str | None:
     """Where the paths of a plugin start. None for an entry whose plugin lies elsewhere."""
     if file.format and file.format.role == "marketplace":
         source = text_at(value.parents[1], "source")
-        return source_folder(file.root, source, _plugin_root(file)) if source else None
+        return source_folder(file.root, source, _plugin_root_key(file)) if source else None
     return file.root
 
 
-def _plugin_root(file: CheckedFile) -> str | None:
+def _plugin_root_key(file: CheckedFile) -> str | None:
+    """The folder in which a marketplace keeps each `source` that has no `/`."""
     root = file.document.json
     return None if isinstance(root, JsonError) else text_at(root, "metadata", "pluginRoot")
 

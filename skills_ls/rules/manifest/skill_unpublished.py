@@ -21,12 +21,10 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     path = relative(placement.directory, plugin.root)
     # Elsewhere in a plugin, a skill is as likely to be a source or a sample.
     is_in_usual_folder = path.startswith("skills/") and "/." not in path
-    is_beside_manifest = os.path.dirname(plugin.manifest) != plugin.root and is_within(
-        placement.directory, os.path.dirname(plugin.manifest)
-    )
-    if not (is_in_usual_folder or is_beside_manifest) or is_in_sample_folder(
-        posixpath.dirname(path) + "/"
-    ):
+    holder = os.path.dirname(plugin.manifest)
+    is_beside_manifest = holder != plugin.root and is_within(placement.directory, holder)
+    is_sample = is_in_sample_folder(posixpath.dirname(path) + "/")
+    if is_sample or not (is_in_usual_folder or is_beside_manifest):
         return
     listers = [
         each for each in skill.plugins if each.root == plugin.root and "skills" in each.parts

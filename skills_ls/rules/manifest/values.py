@@ -12,7 +12,7 @@ def head_of(node: Node) -> Span:
     return node.span if isinstance(node, Scalar) else Span(node.span.start, node.span.start + 1)
 
 
-def rewritten(node: Node, value: str, safe: bool = False) -> Fix:
+def rewritten(node: Node, value: str) -> Fix:
     """A JSON string is valid in YAML too."""
     edit = Edit(node.span, json.dumps(value, ensure_ascii=False))
-    return Fix(f"Change to {shown(value, 80)}", (edit,), safe)
+    return Fix(f"Change to {shown(value, 80)}", (edit,))

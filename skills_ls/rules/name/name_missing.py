@@ -16,7 +16,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     if not (frontmatter := parsed(skill)):
         return
     entry = frontmatter.get("name")
-    if not is_blank(entry) if entry else is_misspelt(skill, "name"):
+    is_missing = is_blank(entry) if entry else not is_misspelt(skill, "name")
+    if not is_missing:
         return
     folder = skill.placement.folder_name
     name = slug(folder)

@@ -19,7 +19,7 @@ _MAY_ONLY_READ = """
     sleep sort stat tail test tr tree true type uname uniq wc which whoami xargs
     : break continue exit export local read return set
 """
-_ASKS_ABOUT_ITSELF = re.compile(r"--?(?:v|V|version|h|help)")
+_VERSION_OR_HELP = re.compile(r"--?(?:v|V|version|h|help)")
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -44,11 +44,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 def _needs_rule(command: Command, rules: list[Item]) -> bool:
     words = [word.text for word in command.words]
-    if (
-        not words
-        or words[0] in _MAY_ONLY_READ.split()
-        or any(map(_ASKS_ABOUT_ITSELF.fullmatch, words))
-    ):
+    is_harmless = not words or words[0] in _MAY_ONLY_READ.split()
+    if is_harmless or any(map(_VERSION_OR_HELP.fullmatch, words)):
         return False
     # A rule may cover the command if its text up to the first wildcard does.
     starts = (re.split(r":?\*|\)\Z", rule.text.partition("(")[2])[0] for rule in rules)

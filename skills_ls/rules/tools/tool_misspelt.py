@@ -16,7 +16,7 @@ _SHORTEST_MISSPELT = 4
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
-    for key in filter(skill.fields.__contains__, TOOL_KEYS):
+    for key in (key for key in TOOL_KEYS if key in skill.fields):
         items = list_items(parsed(skill), key)
         unknown = [i for i in items if i.tool not in TOOLS and i.tool not in FORMER_TOOLS]
         if not unknown:

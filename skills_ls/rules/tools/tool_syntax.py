@@ -17,7 +17,7 @@ _LIST_SIGNS = "[]\"'"
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
     text = skill.document.text
-    for key in filter(skill.fields.__contains__, TOOL_KEYS):
+    for key in (key for key in TOOL_KEYS if key in skill.fields):
         previous, items = None, list_items(parsed(skill), key)
         if strays := [i for i in items if i.balanced and i.text.strip(_LIST_SIGNS) != i.text]:
             yield _stray_signs(text, strays)

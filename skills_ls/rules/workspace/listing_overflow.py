@@ -26,8 +26,11 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 
 def _worded(excess: Excess) -> str:
-    cuts = [f"shows {count(excess.name_only, 'skill')} by name only"] * bool(excess.name_only)
-    cuts += [f"leaves out {count(excess.omitted, 'skill')}"] * bool(excess.omitted)
+    cuts = []
+    if excess.name_only:
+        cuts.append(f"shows {count(excess.name_only, 'skill')} by name only")
+    if excess.omitted:
+        cuts.append(f"leaves out {count(excess.omitted, 'skill')}")
     return (
         f"{PROFILES[excess.assistant].title} {series(cuts)}, as it needs "
         f"{excess.size:,} {excess.unit}s and its budget is {excess.budget:,}"

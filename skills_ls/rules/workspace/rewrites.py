@@ -23,7 +23,8 @@ def rewrites(document: Document, reason: Reason) -> Iterator[Fix]:
     if reason.span and reason.span.of(text).isspace():
         yield Fix("Remove the blank", (Edit(reason.span, ""),), safe=True)
     if "\r" in text and "\n" not in text:
-        yield Fix("End lines with LF", (Edit(Span(0, len(text)), text.replace("\r", "\n")),), True)
+        whole = Edit(Span(0, len(text)), text.replace("\r", "\n"))
+        yield Fix("End lines with LF", (whole,), safe=True)
     if edits := tuple(_indents(frontmatter)):
         yield Fix("Indent the wrapped lines", edits, safe=True)
     if reason.cause is Cause.EARLY_END and reason.span:
@@ -49,10 +50,7 @@ def _without_dashes(frontmatter: Frontmatter) -> Iterator[Fix]:
     runs = [Span(*found.span()) for found in _DASHES.finditer(text, *content)]
     nodes = (node for entry in frontmatter.entries for node in walk(entry.value))
     values = {node.span: node for node in nodes if isinstance(node, Scalar) and "---" in node.value}
-    edits = [
-        Edit(Span(span.start, span.start + len(span.of(text).rstrip())), quoted(node.value))
-        for span, node in values.items()
-    ]
+    edits = [Edit(span.trimmed(text), quoted(node.value)) for span, node in values.items()]
     comments = (run for run in runs if not any(span.touches(run.start) for span in values))
     edits += (Edit(run, "=" * len(run.of(text))) for run in comments)
     is_safe = not any(node.anchor or node.tag for node in values.values())
@@ -65,7 +63,8 @@ def _indents(frontmatter: Frontmatter) -> Iterator[Edit]:
     """Only libyaml lets a value in quotes or brackets go on at the left margin."""
     text = frontmatter.source
     for _, value in frontmatter.entries:
-        if value.style in ("'", '"') if isinstance(value, Scalar) else value.flow:
+        is_delimited = value.quote if isinstance(value, Scalar) else value.flow
+        if is_delimited:
             _, *wrapped = line_spans(text, *value.span)
             for line in wrapped:
                 if line.of(text) and not line.of(text).startswith(" "):

@@ -12,6 +12,9 @@ from skills_ls.rules.targets import who
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within, relative
 
+# `winners` answers with indexes, here into this skill's place and the other's.
+_OURS, _BOTH = (0,), (0, 1)
+
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
     if not (winner := _winner(skill)):
@@ -28,7 +31,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         yield Finding(span, message, severity="hint", related=related)
     else:
         message = f"The {winner.placement.root.scope} skill at {where} has the same name and wins"
-        yield Finding(span, "; ".join([message, *_dissent(skill, winner)]), related=related)
+        yield Finding(span, "; ".join([message, *_other_choices(skill, winner)]), related=related)
 
 
 def _winner(skill: CheckedSkill) -> Skill | None:
@@ -36,33 +39,36 @@ def _winner(skill: CheckedSkill) -> Skill | None:
     saved = skill.lookups.skill_at(skill.identity)
     if not saved or saved.status not in ("active", "shadowed", "untrusted"):
         return None
-    for rival in skill.lookups.named(skill.name):
-        is_contender = rival.status in ("active", "shadowed", saved.status)
-        if is_contender and rival is not saved:
+    for other in skill.lookups.named(skill.name):
+        may_be_served = other.status in ("active", "shadowed", saved.status)
+        if may_be_served and other is not saved:
             key = precedence(skill.lookups.roots())
-            wins = key(rival.placement, rival.summary) < key(saved.placement, skill.summary)
-            return rival if wins else None
+            wins = key(other.placement, other.summary) < key(saved.placement, skill.summary)
+            return other if wins else None
     return None
 
 
-def _dissent(skill: CheckedSkill, winner: Skill) -> Iterator[str]:
+def _other_choices(skill: CheckedSkill, winner: Skill) -> Iterator[str]:
     """What the targets do that choose otherwise."""
-    choices: dict[tuple[int, ...] | None, list[str]] = {}
+    using_this, listing_both = [], []
     for profile in skill.targets:
         if profile.search.anywhere or not (ours := _found(profile, skill.places)):
             continue
         if absence(skill, profile):  # it may use a third copy
             continue
         theirs = _found(profile, (placement.place() for placement in winner.placements))
-        kept: tuple[int, ...] | None = (0,)
+        kept: tuple[int, ...] | None = _OURS
         if theirs:
-            keys = {clash_key(profile, skill.name, place) for place in (ours, theirs)}
-            kept = winners(profile, (ours, theirs)) if len(keys) == 1 else (0, 1)
-        choices.setdefault(kept, []).append(profile.in_sentence)
-    if names := choices.get((0,)):
-        yield f"{who(names, 'uses', 'use')} this one"
-    if names := choices.get((0, 1)):
-        yield f"{who(names, 'lists', 'list')} both"
+            clashes = clash_key(profile, skill.name, ours) == clash_key(profile, skill.name, theirs)
+            kept = winners(profile, (ours, theirs)) if clashes else _BOTH
+        if kept == _OURS:
+            using_this.append(profile.in_sentence)
+        elif kept == _BOTH:
+            listing_both.append(profile.in_sentence)
+    if using_this:
+        yield f"{who(using_this, 'uses', 'use')} this one"
+    if listing_both:
+        yield f"{who(listing_both, 'lists', 'list')} both"
 
 
 def _found(profile: Profile, places: Iterable[Place]) -> Place | None:

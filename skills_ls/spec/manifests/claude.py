@@ -207,7 +207,7 @@ _REMOTE_SOURCE = Tagged(
         "command": _source({"command": Text("A command that prints the plugin's folder.")}, {}),
     },
 )
-ENTRY = Object(
+_ENTRY = Object(
     keys={
         **_PLUGIN_KEYS,
         "name": Text("The name that users install it by.", pattern=_ID, needs=_ID_WORDS),
@@ -234,11 +234,11 @@ _SUMMARY: Mapping[str, Shape] = {
     "description": Text("What the marketplace offers."),
     "version": Text("The marketplace's version."),
 }
-MARKETPLACE = Object(
+_MARKETPLACE = Object(
     keys={
         "name": Text("The name after `@` in `plugin@name`.", pattern=_ID, needs=_ID_WORDS),
         "owner": person("Who keeps the marketplace."),
-        "plugins": ListOf("The plugins that it offers.", item=ENTRY),
+        "plugins": ListOf("The plugins that it offers.", item=_ENTRY),
         "$schema": ABOUT["$schema"],
         **_SUMMARY,
         "metadata": Object(
@@ -284,7 +284,7 @@ FORMATS = (
         "marketplace",
         _HOST,
         (".claude-plugin/marketplace.json",),
-        MARKETPLACE,
+        _MARKETPLACE,
         refuses_faults=True,
     ),
     Format("claude-hooks", "hooks", _HOST, ("hooks/hooks.json",), _HOOKS, refuses_faults=True),
