@@ -27,29 +27,29 @@ def headline(skill: CheckedSkill) -> str:
     """Such as "Loads in 7 · dropped by OpenCode, Zed"; for the `targets`, if they are set."""
     profiles: Collection[Profile] = skill.explicit_targets or PROFILES.values()
     # Nobody expects a library skill to be found, unless `targets` says by whom.
-    place_counts = skill.placement.root.scope != "library" or bool(skill.explicit_targets)
+    place_matters = skill.placement.root.scope != "library" or bool(skill.explicit_targets)
     titles: dict[str, list[str]] = defaultdict(list)
     for profile in sorted(profiles, key=lambda each: each not in skill.targets):
         verdict: str = skill.prediction(profile).verdict
-        if verdict != "dropped" and place_counts and (why := absence(skill, profile)):
+        if verdict != "dropped" and place_matters and (why := absence(skill, profile)):
             verdict = "not found here" if why.certain else "unknown"
         titles[verdict].append(profile.title)
     loads = len(titles["loads"])
-    amount = f"Loads in {'all ' * (1 < loads == len(profiles))}{loads}"
-    parts = [amount + " once installed" * (not place_counts)] if loads else []
+    amount = f"all {loads}" if 1 < loads == len(profiles) else str(loads)
+    when = "" if place_matters else " once installed"
+    parts = [f"Loads in {amount}{when}"] if loads else []
     if not (loads or titles["altered"] or titles["unknown"]):
         parts = ["Will not load here"]
     # A drop is what to mend first, and the line must leave room for the other lenses.
     for verdict in ["dropped"] if titles["dropped"] else ["altered", "not found here"]:
-        parts += [f"{verdict} by {_few(titles[verdict])}"] if titles[verdict] else []
+        if titles[verdict]:
+            parts.append(f"{verdict} by {_few(titles[verdict])}")
     if titles["unknown"] and not titles["dropped"]:
         parts.append(f"{len(titles['unknown'])} unknown")
     return " · ".join(parts)
 
 
 def _few(titles: list[str]) -> str:
-    return (
-        ", ".join(titles)
-        if len(titles) < 4
-        else f"{', '.join(titles[:2])} and {len(titles) - 2} more"
-    )
+    if len(titles) < 4:
+        return ", ".join(titles)
+    return f"{', '.join(titles[:2])} and {len(titles) - 2} more"

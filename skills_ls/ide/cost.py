@@ -25,5 +25,4 @@ def length_hint(document: Document) -> tuple[int, str] | None:
     entry = document.frontmatter and document.frontmatter.get("description")
     if not entry or not (description := document.field("description")):
         return None
-    end = entry.span.start + len(entry.span.of(document.text).rstrip())
-    return end, f"{len(description)}/{DESCRIPTION_LENGTH}"
+    return entry.span.trimmed(document.text).end, f"{len(description)}/{DESCRIPTION_LENGTH}"

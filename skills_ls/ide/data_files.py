@@ -95,7 +95,7 @@ def _known_keys(file: CheckedFile, cursor: Cursor) -> dict[str, tuple[Shape, boo
 
 def _help(shape: Shape, is_required: bool) -> str:
     values = [f"`{value}`" for value in getattr(shape, "values", ())]
-    facts = [shape.meaning, "Required." * is_required]
+    facts = [shape.meaning, "Required." if is_required else ""]
     if type(shape) is not Shape:
         facts.append(f"It takes {series(values or types_of(shape), 'or')}.")
     return " ".join(filter(None, facts))
@@ -120,7 +120,7 @@ def _values(file: CheckedFile, cursor: Cursor) -> Iterator[Completion]:
             texts |= {w: json.dumps(w, ensure_ascii=False) if file.format else w for w in words}
     needs_gap = not file.format and file.document.text.endswith(":", 0, cursor.span.start)
     for label, text in texts.items():
-        yield Completion(label, "value", cursor.span, " " * needs_gap + text)
+        yield Completion(label, "value", cursor.span, f" {text}" if needs_gap else text)
 
 
 def _paths(file: CheckedFile, shape: shapes.Path, cursor: Cursor) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -59,10 +59,10 @@ def movable_sections(document: Document) -> list[Section]:
         end = next((each.span.start for each in later if each.level <= heading.level), len(text))
         content = text[heading.span.end : end].rstrip()
         is_title = index == 0 and heading.level == 1 and end == len(text)
-        if not is_title and len(content.strip()) > len(_signpost(heading, _stem(heading) + "-99")):
-            sections.append(
-                Section(heading, Span(heading.span.start, heading.span.end + len(content)))
-            )
+        longest_link = _link_sentence(heading, _stem(heading) + "-99")
+        if not is_title and len(content.strip()) > len(longest_link):
+            span = Span(heading.span.start, heading.span.end + len(content))
+            sections.append(Section(heading, span))
     return sections
 
 
@@ -119,16 +119,16 @@ def extract(
         found = (each for each in targets if within.start <= each.start < within.end)
         return [Edit(each, retargeted(each.of(document.text), is_moved)) for each in found]
 
-    def copied(part: Span, is_moved: bool, more: list[Edit]) -> str:
+    def copied(part: Span, is_moved: bool, more: Sequence[Edit] = ()) -> str:
         edited = apply_edits(document.text[: part.end], [*target_edits(part, is_moved), *more])
         return edited[part.start :]
 
     targets = sorted(_targets(document))
     needed_there, needed_here = _parted_definitions(document, span)
-    moved = [copied(span, True, _promotions(document, section))]
-    moved += (copied(definition, True, []) for definition in needed_there)
-    left = ["", _signpost(heading, stem)]
-    left += (copied(definition, False, []) for definition in needed_here)
+    moved = [copied(span, is_moved=True, more=_promotions(document, section))]
+    moved += (copied(definition, is_moved=True) for definition in needed_there)
+    left = ["", _link_sentence(heading, stem)]
+    left += (copied(definition, is_moved=False) for definition in needed_here)
 
     edits = defaultdict[str, list[Edit]](list)
     blank_line = document.newline * 2
@@ -138,7 +138,7 @@ def extract(
         edits[skill.identity] += changed
     for file, reference, _, _ in incoming:
         if file != skill.identity and reference.anchor_span:
-            end, anchor = destination(reference.anchor, False)
+            end, anchor = destination(reference.anchor, is_from_moved=False)
             if end == path:
                 source = os.path.dirname(file)
                 whole = Span(reference.span.start, reference.anchor_span.end)
@@ -167,13 +167,10 @@ def _free_stem(skill: CheckedSkill, heading: Heading, files: Files) -> str:
     return next(filter(is_free, (f"{stem}-{n}" if n > 1 else stem for n in count(1))))
 
 
-def _signpost(heading: Heading, stem: str) -> str:
+def _link_sentence(heading: Heading, stem: str) -> str:
     link = f"[{FOLDER}/{stem}.md]({FOLDER}/{stem}.md)"
-    return (
-        f"{link} 문서를 읽으세요."
-        if re.search("[가-힣]", composed(heading.title))
-        else f"Read {link}."
-    )
+    is_korean = re.search("[가-힣]", composed(heading.title))
+    return f"{link} 문서를 읽으세요." if is_korean else f"Read {link}."
 
 
 def _new_anchors(document: Document, section: Section) -> dict[str, tuple[bool, str]]:
@@ -186,7 +183,8 @@ def _new_anchors(document: Document, section: Section) -> dict[str, tuple[bool, 
         plain = anchor_of(heading.title)
         repeats = seen[is_moved][plain]
         seen[is_moved][plain] += 1
-        seen[True][plain] += heading == section.heading
+        if heading == section.heading:  # it stays, and is also the new file's title
+            seen[True][plain] += 1
         anchors[heading.anchor] = (is_moved, f"{plain}-{repeats}" if repeats else plain)
     for tag in _outside_code(document, _HTML_ANCHOR):
         anchors[tag[1].lower()] = (content.touches(tag.start()), tag[1].lower())

@@ -69,18 +69,18 @@ def without_markup(ours: str) -> str:
     return ours.replace("`", "")
 
 
-def hover(checked: CheckedSkill, offset: int, files: Files, is_markdown: bool) -> Hover | None:
+def hover(current: CheckedSkill, offset: int, files: Files, is_markdown: bool) -> Hover | None:
     page = _Page(is_markdown)
-    match symbol := symbol_at(checked, offset, files):
+    match symbol := symbol_at(current, offset, files):
         case FieldKey(_, field) | FieldValue(_, field):
-            _field(page, checked, field, on_value=isinstance(symbol, FieldValue))
+            _field(page, current, field, on_value=isinstance(symbol, FieldValue))
         case Term(_, name, meaning, key):
             page.title(name)
             page.ours(meaning)
-            if checked.kind == "skill":
+            if current.kind == "skill":
                 page.ours(f"`{key}`: {support(FIELDS[key])}" if key else _placeholder_support(name))
         case FileName(_, path, anchor):
-            _file(page, checked, path, anchor, files)
+            _file(page, current, path, anchor, files)
         case SkillName(_, skill):
             page.title(skill.name)
             page.excerpt(shorten(skill.summary.pitch, _PREVIEW_LENGTH))
@@ -91,14 +91,13 @@ def hover(checked: CheckedSkill, offset: int, files: Files, is_markdown: bool) -
 
 
 def field_help(field: Field) -> str:
-    facts = ["Required."] * field.required
+    facts = ["Required."] if field.required else []
     if field.max_length:
         facts.append(f"At most {field.max_length:,} characters.")
     if field.values:
         values = series([f"`{value}`" for value in field.values], "or")
-        facts.append(
-            f"{'One of' if field.closed or field.shape == 'boolean' else 'Such as'} {values}."
-        )
+        is_closed = field.closed or field.shape == "boolean"
+        facts.append(f"One of {values}." if is_closed else f"Such as {values}.")
     return "\n\n".join(filter(None, [field.meaning, " ".join(facts), support(field)]))
 
 

@@ -54,7 +54,8 @@ def json_cursor(text: str, offset: int) -> Cursor | None:
             del stack[-1:]
         elif stack and stack[-1].is_object:
             stack[-1].key = last_word if token[0] == ":" else None
-            stack[-1].keys.update([last_word] if token[0] == ":" else [])
+            if token[0] == ":":
+                stack[-1].keys.add(last_word)
     return cursor or (here(Span(offset, offset)) if offset >= len(text.rstrip()) else None)
 
 

@@ -11,8 +11,8 @@ from skills_ls.text.words import composed
 _MOST_LINKS = 1000
 
 
-def definition(checked: CheckedSkill, offset: int, files: Files) -> Location | None:
-    match symbol_at(checked, offset, files):
+def definition(current: CheckedSkill, offset: int, files: Files) -> Location | None:
+    match symbol_at(current, offset, files):
         case FileName(_, path, anchor):
             span = heading_span(files.text(path) or "", anchor) if anchor else None
             return Location(path, span or Span(0, 0))

@@ -31,7 +31,7 @@ def outline(document: Document) -> list[Section]:
         pending.append(index)
     parents: list[Section] = []
     for heading, end in zip(headings, ends, strict=True):
-        span = _trimmed(document.text, Span(heading.span.start, end))
+        span = Span(heading.span.start, end).trimmed(document.text)
         section = Section(_label(heading.title), "heading", span, heading.span, [])
         while parents and parents[-1].span.end <= span.start:
             parents.pop()
@@ -50,7 +50,7 @@ def folds(document: Document) -> list[tuple[int, int]]:
         spans.append((section := pending.pop()).span)
         pending += section.children
     line_of = document.lines.line_of
-    ranges = {(line_of(s.start), line_of(_trimmed(document.text, s).end)) for s in spans}
+    ranges = {(line_of(s.start), line_of(s.trimmed(document.text).end)) for s in spans}
     return sorted((first, last) for first, last in ranges if first < last)
 
 
@@ -68,7 +68,3 @@ def skills_matching(snapshot: Snapshot, query: str) -> list[Skill]:
 
 def _label(title: str) -> str:
     return printable(shorten(collapse(title), 200)) or "(untitled)"
-
-
-def _trimmed(text: str, span: Span) -> Span:
-    return Span(span.start, span.start + len(span.of(text).rstrip()))

@@ -17,15 +17,13 @@ from skills_ls.text.paths import is_within, lineage
 _OPENING_OF_OBJECT = re.compile(r'\{(?=\s*")')
 
 
-class Plugin(NamedTuple):
+class OwningPlugin(NamedTuple):
     root: str
     names: frozenset[str]
     """Each assistant's manifest may give its own."""
 
 
-class Listing(NamedTuple):
-    """One plugin's entry in a marketplace."""
-
+class MarketplaceEntry(NamedTuple):
     span: Span
     name: str
     root: str | None
@@ -33,32 +31,34 @@ class Listing(NamedTuple):
     source: str
     """The path of its root, as written."""
     source_base: str
+    """The folder that `source` starts from."""
     skills: list[str]
 
 
-def plugin_of(path: str, files: Files) -> Plugin | None:
-    listings: list[Listing] = []
+def plugin_of(path: str, files: Files) -> OwningPlugin | None:
+    entries: list[MarketplaceEntry] = []
     for folder in lineage(os.path.dirname(path)):
         texts = (files.text(os.path.normpath(os.path.join(folder, name))) for name in PLUGIN_PATHS)
         manifests = [_object_at(text, text.find("{"))[0] for text in texts if text]
         if manifests:
             names = (manifest.get("name") for manifest in manifests)
             named = frozenset(name for name in names if isinstance(name, str))
-            return Plugin(folder, named or frozenset([os.path.basename(folder)]))
+            return OwningPlugin(folder, named or frozenset([os.path.basename(folder)]))
         for name in (*MARKETPLACE_PATHS, "marketplace.json"):
-            listings += listings_in(os.path.normpath(os.path.join(folder, name)), files)
-        if holders := [each for each in listings if each.root and is_within(path, each.root)]:
+            entries += entries_in(os.path.normpath(os.path.join(folder, name)), files)
+        if holders := [each for each in entries if each.root and is_within(path, each.root)]:
             # Plugins may share one root, and each list its own skills.
             listers = [each for each in holders if any(is_within(path, s) for s in each.skills)]
             root = max((each.root or "" for each in holders), key=len)
-            return Plugin(root, frozenset(e.name for e in listers or holders if e.root == root))
+            named = frozenset(each.name for each in listers or holders if each.root == root)
+            return OwningPlugin(root, named)
     return None
 
 
-def listings_in(marketplace: str, files: Files) -> Iterator[Listing]:
+def entries_in(marketplace: str, files: Files) -> Iterator[MarketplaceEntry]:
     """The entries that can be read, even while the rest of the file is half typed."""
     text, base = files.text(marketplace) or "", manifest_root(marketplace)
-    shelf = re.search(r'"pluginRoot"\s*:\s*"([^"]*)"', text)
+    plugin_root = re.search(r'"pluginRoot"\s*:\s*"([^"]*)"', text)
     for opening in _OPENING_OF_OBJECT.finditer(text):
         entry, end = _object_at(text, opening.start())
         name, source = entry.get("name"), entry.get("source")
@@ -68,15 +68,16 @@ def listings_in(marketplace: str, files: Files) -> Iterator[Listing]:
             source = source.get("path") if source.get("source") == "local" else None
         span = Span(opening.start(), end)
         if not isinstance(source, str):
-            yield Listing(span, name, None, "", base, [])
+            yield MarketplaceEntry(span, name, None, "", base, [])
             continue
-        is_shelved = shelf and "/" not in source and source != "."
-        start = os.path.normpath(os.path.join(base, shelf[1])) if shelf and is_shelved else base
+        start = base
+        if plugin_root and "/" not in source and source != ".":
+            start = os.path.normpath(os.path.join(base, plugin_root[1]))
         root = os.path.normpath(os.path.join(start, source))
         listed = entry.get("skills")
         paths = listed if isinstance(listed, list) else [listed]
         skills = [os.path.normpath(os.path.join(root, p)) for p in paths if isinstance(p, str)]
-        yield Listing(span, name, root, source, start, skills)
+        yield MarketplaceEntry(span, name, root, source, start, skills)
 
 
 def _object_at(text: str, start: int) -> tuple[dict[str, Any], int]:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from skills_ls.ide.files import Files
-from skills_ls.ide.plugins import listings_in, plugin_of
+from skills_ls.ide.plugins import entries_in, plugin_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import SKILL_FILE
@@ -52,7 +52,7 @@ class Pointer(NamedTuple):
     target: str
 
 
-class _Reading(NamedTuple):
+class _Candidate(NamedTuple):
     """Something that may be a path, with the folders that it may start from."""
 
     reference: PathReference
@@ -69,10 +69,10 @@ def pointers(snapshot: Snapshot, files: Files, target: str) -> Iterator[Pointer]
         if not (is_within(path, target) or word in composed(unquote(text))):
             continue
         covered = 0
-        readings = _readings(snapshot, files, path, text)
-        for reading in sorted(readings, key=lambda reading: reading.reference.span.start):
-            reference = reading.reference
-            if reference.span.start < covered or not (found := _resolved(reading, path, files)):
+        candidates = _candidates(snapshot, files, path, text)
+        for candidate in sorted(candidates, key=lambda each: each.reference.span.start):
+            reference = candidate.reference
+            if reference.span.start < covered or not (found := _resolved(candidate, path, files)):
                 continue
             covered, (base, end) = reference.span.end, found
             if not is_within(end, target) and is_within(real := files.real_path(end), target):
@@ -87,7 +87,7 @@ def owner_of(snapshot: Snapshot, path: str) -> str | None:
     return next((f for f in lineage(path) if snapshot.at(os.path.join(f, SKILL_FILE))), None)
 
 
-def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterator[_Reading]:
+def _candidates(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterator[_Candidate]:
     """The more exact ones first."""
     owner, project = owner_of(snapshot, path), snapshot.plan.folder_of(path)
     plugin = plugin_of(path, files)
@@ -97,42 +97,45 @@ def _readings(snapshot: Snapshot, files: Files, path: str, text: str) -> Iterato
     anywhere = [os.path.dirname(path), owner, project, plugin_root]
     if path.endswith(".json"):
         anywhere = [manifest_root(path), plugin_root or project]
-    listings = list(listings_in(path, files)) if path.endswith("marketplace.json") else []
-    for listing in listings:
-        source = rf'"(?:source|path)"\s*:\s*"({re.escape(listing.source)})"'
-        if listing.source and (written := re.compile(source).search(text, *listing.span)):
-            reference = PathReference(Span(*written.span(1)), _normal(listing.source))
-            yield _Reading(reference, [listing.source_base])
+    entries = list(entries_in(path, files)) if path.endswith("marketplace.json") else []
+    for entry in entries:
+        source = rf'"(?:source|path)"\s*:\s*"({re.escape(entry.source)})"'
+        if entry.source and (written := re.compile(source).search(text, *entry.span)):
+            reference = PathReference(Span(*written.span(1)), _normal(entry.source))
+            yield _Candidate(reference, [entry.source_base])
 
-    def loose(pattern: re.Pattern[str]) -> Iterator[_Reading]:
+    def loose(pattern: re.Pattern[str]) -> Iterator[_Candidate]:
         for found in pattern.finditer(text):
             written, start = found["path"].rstrip("."), found.start("path")
             if not written.strip("./") or _IN_URL.search(text, max(start - 300, 0), start):
                 continue
             reference = PathReference(Span(start, start + len(written)), _normal(written))
             is_certain = pattern is _ANY_PATH and bool(found["plugin"])
-            if listing := next((each for each in listings if each.span.touches(start)), None):
-                yield _Reading(reference, [listing.root], is_certain)
-            elif found["skill"] or found["plugin"] or found["project"]:
-                base = owner if found["skill"] else plugin_root if found["plugin"] else project
-                yield _Reading(reference, [base], is_certain)
+            if entry := next((each for each in entries if each.span.touches(start)), None):
+                yield _Candidate(reference, [entry.root], is_certain)
+            elif found["skill"]:
+                yield _Candidate(reference, [owner])
+            elif found["plugin"]:
+                yield _Candidate(reference, [plugin_root], is_certain)
+            elif found["project"]:
+                yield _Candidate(reference, [project])
             else:
-                yield _Reading(reference, anywhere)
+                yield _Candidate(reference, anywhere)
 
     for tag in HTML_TARGET.finditer(text) if is_markdown(path) else ():
         target = re.split("[#?]", tag[1])[0]
         span = Span(tag.start(1), tag.start(1) + len(target))
-        yield _Reading(PathReference(span, _normal(unquote(target)), is_link=True), anywhere[:1])
+        yield _Candidate(PathReference(span, _normal(unquote(target)), is_link=True), anywhere[:1])
     yield from loose(_PATH_WITH_SPACES)
     for reference in find_path_references(parse(text)) if is_markdown(path) else ():
         start = reference.span.start
         if reference.is_prefixed:
-            yield _Reading(reference, [owner])
+            yield _Candidate(reference, [owner])
         elif reference.is_link:
-            yield _Reading(reference, anywhere[:1])
+            yield _Candidate(reference, anywhere[:1])
         else:
             is_projects = _OF_THE_PROJECT.search(text, max(start - 20, 0), start)
-            yield _Reading(reference, [project] if is_projects else anywhere)
+            yield _Candidate(reference, [project] if is_projects else anywhere)
     yield from loose(_ANY_PATH)
 
 
@@ -140,15 +143,15 @@ def _normal(written: str) -> str:
     return posixpath.normpath(composed(written).replace("\\ ", " "))
 
 
-def _resolved(reading: _Reading, file: str, files: Files) -> tuple[str, str] | None:
+def _resolved(candidate: _Candidate, file: str, files: Files) -> tuple[str, str] | None:
     """The first base from which the path exists, and where it leads."""
-    path = reading.reference.path
-    bases = [base for base in reading.bases if base and path]
+    path = candidate.reference.path
+    bases = [base for base in candidate.bases if base and path]
     bases = [base for base in bases if is_on_drive_of(os.path.join(base, path), file)]
     for base in bases:
         for spelling in dict.fromkeys([path, normalize("NFD", path)]):
             if files.exists(target := os.path.normpath(os.path.join(base, spelling))):
                 return base, target
-    if reading.is_certain and bases:
+    if candidate.is_certain and bases:
         return bases[0], os.path.normpath(os.path.join(bases[0], path))
     return None

@@ -44,45 +44,45 @@ class Renaming(NamedTuple):
     move: Move | None
 
 
-def renamable(checked: CheckedSkill, offset: int, files: Files) -> SkillName | FileName | None:
+def renamable(current: CheckedSkill, offset: int, files: Files) -> SkillName | FileName | None:
     """The saved skill or the bundled file that the text at `offset` stands for."""
-    symbol = symbol_at(checked, offset, files)
+    symbol = symbol_at(current, offset, files)
     if isinstance(symbol, FileName):
-        return _renamable_file(checked, symbol)
-    skill = skill_at(checked, offset, files)
-    span = symbol.span if isinstance(symbol, SkillName) else name_span(checked.document)
+        return _renamable_file(current, symbol)
+    skill = skill_at(current, offset, files)
+    span = symbol.span if isinstance(symbol, SkillName) else name_span(current.document)
     if skill is None and span and span.touches(offset):
         raise CannotRename(_UNSAVED)
     if skill is None or span is None:
         return None
-    _check_own(checked.snapshot, skill)
+    _check_own(current.snapshot, skill)
     return SkillName(span, skill)
 
 
-def rename(checked: CheckedSkill, offset: int, name: str, files: Files) -> Renaming:
-    match renamable(checked, offset, files):
+def rename(current: CheckedSkill, offset: int, name: str, files: Files) -> Renaming:
+    match renamable(current, offset, files):
         case SkillName(_, skill):
-            if restriction := _lifted_by(name.strip(), skill, checked):
+            if restriction := _lifted_by(name.strip(), skill, current):
                 raise CannotRename(
                     f"{restriction} restricts `{skill.name}` by name. Add the new name there first."
                 )
-            return _rename_skill(checked.snapshot, skill, name, files)
+            return _rename_skill(current.snapshot, skill, name, files)
         case FileName(span, path):
-            is_link = any(found.is_link and found.span == span for found in checked.references)
-            return _rename_file(checked, path, unquote(name) if is_link else name, files)
+            is_link = any(found.is_link and found.span == span for found in current.references)
+            return _rename_file(current, path, unquote(name) if is_link else name, files)
         case None:
             raise CannotRename(
                 "Put the cursor on a skill's `name`, a mention of one, or a bundled file's path."
             )
 
 
-def _lifted_by(name: str, skill: Skill, checked: CheckedSkill) -> str | None:
+def _lifted_by(name: str, skill: Skill, current: CheckedSkill) -> str | None:
     """What restricts the skill, but would not under the new name."""
-    if setting := _setting_lifted_by(name, skill, checked.snapshot):
+    if setting := _setting_lifted_by(name, skill, current.snapshot):
         return setting
-    own = checked.identity == skill.identity
+    own = current.identity == skill.identity
     for profile in PROFILES.values() if own else ():
-        if switched_off(checked, profile) and not switched_off(checked, profile, renamed=name):
+        if switched_off(current, profile) and not switched_off(current, profile, renamed=name):
             return f"A setting of {profile.in_sentence}"
     return None
 
@@ -97,16 +97,16 @@ def _setting_lifted_by(name: str, skill: Skill, snapshot: Snapshot) -> str | Non
     return None
 
 
-def _renamable_file(checked: CheckedSkill, symbol: FileName) -> FileName | None:
-    span = next(found.span for found in checked.references if whole_span(found) == symbol.span)
-    directory = checked.bundle.directory
-    if symbol.path in (directory, checked.placement.location):
+def _renamable_file(current: CheckedSkill, symbol: FileName) -> FileName | None:
+    span = next(found.span for found in current.references if whole_span(found) == symbol.span)
+    directory = current.bundle.directory
+    if symbol.path in (directory, current.placement.location):
         return None
     if not is_within(symbol.path, directory):
         raise CannotRename("Only a file in this skill's folder can be renamed from here.")
-    if (skill := checked.snapshot.at(checked.identity)) is None:
+    if (skill := current.snapshot.at(current.identity)) is None:
         raise CannotRename(_UNSAVED)
-    _check_own(checked.snapshot, skill)
+    _check_own(current.snapshot, skill)
     return symbol._replace(span=span)
 
 
@@ -122,9 +122,10 @@ def _check_own(snapshot: Snapshot, skill: Skill) -> None:
 def _rename_file(skill: CheckedSkill, old: str, written: str, files: Files) -> Renaming:
     """`written` is the new path from the skill's folder."""
     directory, written = skill.bundle.directory, composed(written.strip())
-    if not written.isprintable() or (sign := _NOT_IN_A_FILE_NAME.search(written)):
-        what = f"`{sign[0]}`" if written.isprintable() and sign else "hidden characters"
-        raise CannotRename(f"A path with {what} does not work on every system.")
+    if not written.isprintable():
+        raise CannotRename("A path with hidden characters does not work on every system.")
+    if sign := _NOT_IN_A_FILE_NAME.search(written):
+        raise CannotRename(f"A path with `{sign[0]}` does not work on every system.")
     new = os.path.normpath(os.path.join(directory, written))
     if composed(new) == composed(old):
         return Renaming({}, None)

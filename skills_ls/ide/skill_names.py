@@ -101,9 +101,9 @@ class SkillNames:
         document, sign = self._document, mention.sign
         text, start, end = document.text, mention.span.start - len(sign), mention.span.end
         before = text[max(document.lines.span_at(start).start, start - 40) : start]
-        if sign == "$" and (
-            mention.name in declared_arguments(document) or _USED_AS_A_VARIABLE.match(text, end)
-        ):
+        if sign == "$" and mention.name in declared_arguments(document):
+            return True
+        if sign == "$" and _USED_AS_A_VARIABLE.match(text, end):
             return True
         if sign == "/" and (_HTTP_VERB.search(before) or _PLACE_NOUN.match(text, end)):
             return True

@@ -93,13 +93,13 @@ def placeholder_meaning(text: str, position: int = 0) -> str:
     return VARIABLES.get(text, f"Argument {position + 1} of the invocation.")
 
 
-def _mention_at(checked: CheckedSkill, offset: int, files: Files) -> SkillName | None:
-    document = checked.document
-    names = SkillNames(checked.snapshot, files, checked.identity, document)
+def _mention_at(skill: CheckedSkill, offset: int, files: Files) -> SkillName | None:
+    document = skill.document
+    names = SkillNames(skill.snapshot, files, skill.identity, document)
     for mention in names.mentions(document.lines.span_at(offset)):
         is_here = mention.span.start - len(mention.sign) <= offset <= mention.span.end
-        if is_here and (skill := names.skill(mention.name)):
-            return SkillName(own_name(mention, document.text), skill)
+        if is_here and (mentioned := names.skill(mention.name)):
+            return SkillName(own_name(mention, document.text), mentioned)
     return None
 
 
@@ -118,9 +118,8 @@ def _in_entry(skill: CheckedSkill, entry: Entry, offset: int) -> Symbol | None:
         for event in entry.value.entries:
             if event.key.span.touches(offset) and event.name in EVENTS:
                 return Term(event.key.span, event.name, EVENTS[event.name], field.key)
-        for key, _ in (
-            e for node in walk(entry.value) if isinstance(node, Mapping) for e in node.entries
-        ):
+        mappings = (node for node in walk(entry.value) if isinstance(node, Mapping))
+        for key in (inner.key for mapping in mappings for inner in mapping.entries):
             if key.span.touches(offset) and (name := key.span.of(document.text)) in HOOK_KEYS:
                 return Term(key.span, name, HOOK_KEYS[name], field.key)
     elif field.shape != "map" and entry.value.span.touches(offset):

@@ -8,13 +8,7 @@ from skills_ls.ide.navigation import name_span
 from skills_ls.ide.plugins import plugin_of
 from skills_ls.ide.pointers import owner_of, pointers
 from skills_ls.ide.skill_names import SkillNames, own_name
-from skills_ls.ide.symbols import (
-    FieldKey,
-    FieldValue,
-    FileName,
-    SkillName,
-    symbol_at,
-)
+from skills_ls.ide.symbols import FieldKey, FieldValue, FileName, SkillName, symbol_at
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.spec.file_names import is_markdown
@@ -25,14 +19,14 @@ from skills_ls.text.words import composed
 
 
 def references(
-    checked: CheckedSkill, offset: int, files: Files, declaration: bool
+    current: CheckedSkill, offset: int, files: Files, declaration: bool
 ) -> list[Location]:
-    snapshot = checked.snapshot
-    symbol = symbol_at(checked, offset, files)
+    snapshot = current.snapshot
+    symbol = symbol_at(current, offset, files)
     if isinstance(symbol, FileName):
         found = pointers(snapshot, files, symbol.path)
         return [Location(p.file, p.reference.span) for p in found if p.target == symbol.path]
-    if (skill := skill_at(checked, offset, files)) is None:
+    if (skill := skill_at(current, offset, files)) is None:
         return []
     directory, location = skill.placement.directory, skill.placement.location
     own = name_span(parse(files.text(location) or "")) if declaration else None
@@ -44,13 +38,13 @@ def references(
     return [*([Location(location, own)] if own else []), *mentions(snapshot, files, skill), *links]
 
 
-def skill_at(checked: CheckedSkill, offset: int, files: Files) -> Skill | None:
+def skill_at(current: CheckedSkill, offset: int, files: Files) -> Skill | None:
     """The saved skill that the `name` or the mention at `offset` stands for."""
-    match symbol_at(checked, offset, files):
+    match symbol_at(current, offset, files):
         case SkillName(_, skill):
             return skill
         case FieldKey(_, field) | FieldValue(_, field) if field.key == "name":
-            return checked.snapshot.at(checked.identity)
+            return current.snapshot.at(current.identity)
     return None
 
 

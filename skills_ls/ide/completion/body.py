@@ -1,0 +1,138 @@
+"""Completion in the body: paths, anchors, placeholders and skills."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from skills_ls.ide.completion.items import Completion, skill_items
+from skills_ls.ide.files import Files
+from skills_ls.ide.respelling import link_target
+from skills_ls.ide.symbols import placeholder_meaning
+from skills_ls.index.checked import CheckedSkill
+from skills_ls.syntax.body import CodeBlock
+from skills_ls.syntax.document import Document, parse
+from skills_ls.syntax.placeholders import VARIABLES, declared_arguments
+from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
+from skills_ls.text.edits import Edit, Span, insert
+from skills_ls.text.escape import printable
+from skills_ls.text.words import composed
+
+_LINE_TAIL = 500
+_LINK_TARGET = re.compile(r"(?:\]\(|^\[[^\]^]++\]: ++)<?([^\s()<>]*+)$")
+_INLINE_TARGET = re.compile(r"\]\((?P<folder>[^\s()<>{}]*+)\Z")
+_REST_OF_WORD = re.compile(r"(?:[\w%@+-]|[./](?=\w))*+", re.ASCII)
+_PREFIXED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})([\w./@+-]*+)$")
+_PATH = re.compile(r"(?<![^\s`\"'=])[\w./@+-]*+$")
+_SIGNED_WORD = re.compile(r"(?:\$\{?|\{|(?<![^\s(`\"'])/)[\w:-]*+$")
+
+
+def body_items(skill: CheckedSkill, line: Span, offset: int, files: Files) -> Iterable[Completion]:
+    before = skill.document.text[max(line.start, offset - _LINE_TAIL) : offset]
+
+    def replacing(typed: str) -> Span:
+        return _with_rest(skill, offset - len(typed), offset)
+
+    if link := _LINK_TARGET.search(before):
+        path, is_anchor, anchor = link[1].partition("#")
+        if is_anchor:
+            return _anchors(skill, path, replacing(anchor), files)
+        if not path.startswith(("{", "$")):
+            return _paths(skill, path, offset, in_link=True)
+    if prefixed := _PREFIXED_PATH.search(before):
+        return _paths(skill, prefixed[1], offset, in_link=bool(link))
+    if signed := _SIGNED_WORD.search(before):
+        if _is_plain_code(skill, before, signed[0], offset):
+            return ()
+        return _placeholders_and_skills(skill, signed[0], replacing(signed[0]))
+    if (path_typed := _PATH.search(before)) and _is_path_in_code(skill, before, path_typed, offset):
+        return _paths(skill, path_typed[0], offset, in_link=False)
+    return ()
+
+
+def _with_rest(skill: CheckedSkill, start: int, offset: int) -> Span:
+    """Up to the end of the word that the cursor is in, so that none of it is left over."""
+    rest = _REST_OF_WORD.match(skill.document.text, offset)
+    return Span(start, rest.end() if rest else offset)
+
+
+def _is_plain_code(skill: CheckedSkill, before: str, typed: str, offset: int) -> bool:
+    """In a code block, a lone `{` and a `/` after other words are seldom ours."""
+    is_doubtful = typed == "{" or (typed[0] == "/" and before.strip(" \t>") != typed)
+    return is_doubtful and isinstance(skill.document.body.code_at(offset - 1), CodeBlock)
+
+
+def _is_path_in_code(skill: CheckedSkill, before: str, typed: re.Match[str], offset: int) -> bool:
+    """In a block most words are not paths, so wait there for a slash."""
+    if before.lstrip().startswith(("```", "~~~")) or before[: typed.start()].endswith("``"):
+        return False
+    if before.count("`") % 2:
+        return bool(typed[0]) or before.endswith("`")
+    return "/" in typed[0] and skill.document.body.code_at(offset - 1) is not None
+
+
+def _paths(skill: CheckedSkill, typed: str, offset: int, in_link: bool) -> Iterator[Completion]:
+    """Everything below the folder typed so far, so that a file's own name finds it too."""
+    folder, _, partial = typed.rpartition("/")
+    prefix = f"{composed(unquote(folder))}/".removeprefix("./").lstrip("/")
+    span, bundle = _with_rest(skill, offset - len(partial), offset), skill.bundle
+    folders = (f"{path}/" for path in bundle.folders if path not in bundle.unentered)
+    paths = (composed(path) for path in (*bundle.files, *folders))
+    below = [path[len(prefix) :] for path in paths if path.startswith(prefix)]
+    for path in sorted(filter(None, below), key=lambda path: (path.rstrip("/").count("/"), path)):
+        is_hidden = "/." in f"/{path}" and not partial.startswith(".")
+        if not is_hidden and unquote(partial).casefold() in path.casefold() and path.isprintable():
+            text = link_target(path) if in_link else path
+            yield Completion(path, "folder" if path.endswith("/") else "file", span, text)
+
+
+def _anchors(skill: CheckedSkill, path: str, span: Span, files: Files) -> Iterator[Completion]:
+    document = skill.document
+    if path:
+        spelt = skill.bundle.find(composed(unquote(path)).removeprefix("./"))
+        document = parse((spelt and files.text(f"{skill.bundle.directory}/{spelt}")) or "")
+    for heading in document.body.headings:
+        if heading.anchor:
+            yield Completion(
+                heading.anchor, "value", span, heading.anchor, printable(heading.title)
+            )
+
+
+def _placeholders_and_skills(skill: CheckedSkill, typed: str, span: Span) -> Iterator[Completion]:
+    """Placeholders, and skills as `/name` or `$name`."""
+    names = declared_arguments(skill.document)
+    positions = {f"${name}": position for position, name in enumerate(names)}
+    sign = typed[:2] if typed.startswith("${") else typed[0]
+    if sign.endswith("{") and skill.document.text.startswith("}", span.end):
+        span = Span(span.start, span.end + 1)  # the editor has closed the brace
+    for token in ("$ARGUMENTS", *positions, *VARIABLES):
+        if token.startswith(sign):
+            meaning = placeholder_meaning(token, positions.get(token, 0))
+            yield Completion(token, "variable", span, token, "", meaning)
+    if sign in ("/", "$"):
+        yield from skill_items(skill, sign, typed[1:], span)
+
+
+def as_reference_link(document: Document, item: Completion) -> Completion:
+    """`[text][path]` and its definition, in place of an inline link that would need escapes.
+
+    Markdown allows no bare space in a target, and VS Code's checker decodes neither `%20` nor `<>`.
+    """
+    text, (start, end) = document.text, item.span
+    opening = _INLINE_TARGET.search(text, max(start - _LINE_TAIL, 0), start)
+    if item.kind != "file" or not opening:
+        return item
+    target = opening["folder"] + item.text
+    path, rest = unquote(target), text[end : document.lines.span_at(end).end]
+    if path == target or re.search(r"[\[\]\\]", path) or rest.startswith(("#", ' "')):
+        return item
+    also = [Edit(Span(opening.start() + 1, start), f"[{unquote(opening['folder'])}")]
+    closing, definition = "]", f"[{path}]: {target}"
+    if rest.startswith(")"):
+        end += 1
+    if definition not in text:
+        last = len(text.rstrip())
+        if last > end:
+            also.append(insert(last, document.newline * 2 + definition))
+        else:  # edits must not touch
+            closing += document.newline * 2 + definition
+    return item._replace(span=Span(start, end), text=item.label + closing, also=tuple(also))
