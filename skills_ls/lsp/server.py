@@ -13,6 +13,7 @@ from pygls.exceptions import JsonRpcException
 from skills_ls.disk.inputs import Inputs
 from skills_ls.lsp.client import Client
 from skills_ls.lsp.protocol import Server
+from skills_ls.lsp.stdio import run_until_closed
 
 _EDITOR_CHECK_SECONDS = 1
 
@@ -38,7 +39,7 @@ def serve(inputs: Inputs) -> int:
         _exit(0 if server.protocol.was_shut_down else 1)
 
     protocol_stream, sys.stdout = sys.stdout.buffer, sys.stderr
-    server.start_io(sys.stdin.buffer, protocol_stream)
+    asyncio.run(run_until_closed(server, sys.stdin.buffer, protocol_stream))
     _exit(0)  # input has closed; do not wait for a job that nobody will read
 
 
