@@ -1,15 +1,18 @@
 """Turns the flags and paths of a command line into a scanned workspace."""
 
 from argparse import Namespace
+from functools import partial
 
 from skills_ls.assistants import PROFILES
 from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.flags import request_of
+from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.terminal import Progress
-from skills_ls.disk.cache import OnRead
 from skills_ls.disk.inputs import Inputs
 from skills_ls.service.request import InvalidParams, Request, Result_co
 from skills_ls.service.workspace import Workspace
+
+_READ_AT_ONCE = 125
 
 
 def targets_of(args: Namespace) -> list[str]:
@@ -20,8 +23,8 @@ def targets_of(args: Namespace) -> list[str]:
     return targets
 
 
-def scanned(inputs: Inputs, on_read: OnRead | None = None) -> Workspace:
-    workspace = Workspace(inputs, on_read=on_read)
+def scanned(inputs: Inputs) -> Workspace:
+    workspace = Workspace(inputs, mapper=partial(on_every_core, batch_size=_READ_AT_ONCE))
     with Progress() as progress:
         workspace.refresh(progress=lambda found: progress.show(f"Finding skills: {found:,}"))
     return workspace

@@ -1,4 +1,4 @@
-"""Checks or audits many files on every core."""
+"""Reads, checks or audits many files on every core."""
 
 import gc
 import os
@@ -6,12 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-
-from skills_ls.index.snapshot import Snapshot
-from skills_ls.rules.registry import all_rules
-from skills_ls.service.checking import Checking, Report, check_path
-from skills_ls.syntax.document import Document
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -21,47 +16,23 @@ _Share = list[tuple[int, list[str]]]
 """The batches of paths for one worker, each after its number."""
 
 # A forked process starts with our imports and the snapshot; a spawned one must load them.
-_START, _FILES_PER_PROCESS = ("fork", 40) if sys.platform == "linux" else ("spawn", 400)
-_BATCH = 16
-_KEPT_CHARACTERS = 32 << 20
+_START, _BATCHES_PER_PROCESS = ("fork", 2) if sys.platform == "linux" else ("spawn", 25)
 
 
-class Parsed:
-    """As many of a scan's documents as are worth their memory, to spare a second parse."""
+def on_every_core(
+    job: Callable[[str], Result], paths: list[str], batch_size: int = 16
+) -> Iterator[Result]:
+    """As `map`. What no worker delivers is done in this process.
 
-    def __init__(self) -> None:
-        self._documents: dict[str, Document] = {}
-        self._room = _KEPT_CHARACTERS
-
-    def keep(self, path: str, document: Document) -> None:
-        self._room -= len(document.text)
-        if self._room > 0:
-            self._documents[path] = document
-
-    def take(self, path: str) -> Document | None:
-        return self._documents.pop(path, None)
-
-    def __reduce__(self) -> tuple[type["Parsed"], tuple[()]]:
-        """A spawned process gets none: parsing again is quicker than sending them."""
-        return Parsed, ()
-
-
-def check_files(
-    snapshot: Snapshot, paths: list[str], how: Checking, parsed: Parsed
-) -> Iterator[list[Report]]:
-    """The reports for each path in turn."""
-    all_rules()  # once, for every forked process
-    return on_every_core(_Job(snapshot, how, parsed).check, paths)
-
-
-def on_every_core(job: Callable[[str], Result], paths: list[str]) -> Iterator[Result]:
-    """As `map`. What no worker delivers is done in this process."""
+    `batch_size` is how many paths make about 30 ms of work.
+    """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    processes = min(cores, len(paths) // _FILES_PER_PROCESS, 32)
+    processes = min(cores, len(paths) // batch_size // _BATCHES_PER_PROCESS, 32)
     if processes < 2:
         yield from map(job, paths)
         return
-    batches = list(enumerate(paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH)))
+    starts = range(0, len(paths), batch_size)
+    batches = list(enumerate(paths[start : start + batch_size] for start in starts))
     shares = [batches[first::processes] for first in range(processes)]
     with closing(_from_workers(job, shares)) as arriving:
         done: dict[int, list[Result]] = {}
@@ -69,15 +40,6 @@ def on_every_core(job: Callable[[str], Result], paths: list[str]) -> Iterator[Re
             while number not in done and (arrived := next(arriving, None)):
                 done[arrived[0]] = arrived[1]
             yield from done.pop(number, None) or map(job, batch)
-
-
-class _Job(NamedTuple):
-    snapshot: Snapshot
-    how: Checking
-    parsed: Parsed
-
-    def check(self, path: str) -> list[Report]:
-        return check_path(self.snapshot, path, self.how, self.parsed.take(path))
 
 
 def _from_workers(

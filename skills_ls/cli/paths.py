@@ -8,7 +8,6 @@ from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import scanned
 from skills_ls.cli.terminal import complain, shown_path
 from skills_ls.disk.boundary import draw_boundary, leaves, own_roots
-from skills_ls.disk.cache import OnRead
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plan import PROJECT_FILE, project_lineage
@@ -32,7 +31,6 @@ class Selection(NamedTuple):
 def open_paths(
     inputs: Inputs,
     written: Sequence[str],
-    on_read: OnRead | None = None,
     *,
     with_other_files: bool = False,
     may_be_empty: bool = False,
@@ -51,7 +49,7 @@ def open_paths(
     repositories = (project_lineage(folder)[-1] for folder in folders)
     boundary = draw_boundary(searched, repositories, environment)
     inputs = inputs._replace(folders=folders, library=searched, boundary=boundary)
-    workspace = scanned(inputs, on_read)
+    workspace = scanned(inputs)
 
     # The scan has warned of each file that is a link out.
     snapshot, inside = workspace.snapshot, [path for path in paths if not leaves(boundary, path)]

@@ -6,19 +6,19 @@ A scan is a function of these entries, so a scan after `recheck` equals a fresh 
 import os
 import time
 from collections.abc import Callable, Container, Iterable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+from contextlib import suppress
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from skills_ls.disk.files import Saved, explain, read_saved
 from skills_ls.disk.listings import list_folder
 from skills_ls.disk.survey import Survey
 from skills_ls.index.plugins import Plugin, read_plugins
 from skills_ls.index.summary import Kind, Summary, summarize
-from skills_ls.syntax.document import Document
 from skills_ls.text.lines import BOM
 
 T = TypeVar("T")
-OnRead = Callable[[str, Document], None]
-"""Gets each skill as it is parsed, by real path. The cache itself keeps only a summary."""
+Mapper = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]
+"""As `map`, but it may use other processes."""
 
 _CLOCK_TICK_NS = 50_000_000
 _COARSE_CLOCK_TICK_NS = 2_000_000_000
@@ -45,6 +45,12 @@ class Shelf(Generic[T]):
         self._used[path] = entry
         return entry[1]
 
+    def keep(self, path: str, stamp: int | None, value: T) -> None:
+        self._kept[path] = stamp, value
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._kept
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._kept)
 
@@ -67,12 +73,13 @@ class Shelf(Generic[T]):
 class DiskCache:
     """Links are kept by their own path, and all else by its real path."""
 
-    def __init__(self, on_read: OnRead | None = None) -> None:
+    def __init__(self, mapper: Mapper | None = None) -> None:
+        self._mapper = mapper
         self.listings = Shelf(list_folder)
         self.markdown_files = Shelf(lambda path: _list_files(path, (".md",)))
         self.named_files = Shelf(lambda path: _list_files(path, (".md", ".json")))
         """Those that a manifest may name."""
-        self.skills = Shelf(lambda path: self._summarize(path, "skill", on_read))
+        self.skills = Shelf(lambda path: self._summarize(path, "skill"))
         self.commands = Shelf(lambda path: self._summarize(path, "command"))
         self.manifests = Shelf(self._read_manifest)
         self.links = Shelf(_follow)
@@ -87,6 +94,14 @@ class DiskCache:
             self.commands,
             self.manifests,
         )
+
+    def read_ahead(self, skills: Iterable[str]) -> None:
+        """Read these all at once, if there is a mapper to share out the work."""
+        if self._mapper:
+            paths = [path for path in dict.fromkeys(skills) if path not in self.skills]
+            for path, entry in zip(paths, self._mapper(_read_skill, paths), strict=True):
+                if entry:
+                    self.skills.keep(path, *entry)
 
     def real_paths(self) -> Iterator[str]:
         return (path for shelf in self._real for path in shelf)
@@ -109,17 +124,23 @@ class DiskCache:
             self._failed.add(path)
         return saved
 
-    def _summarize(self, path: str, kind: Kind, on_read: OnRead | None = None) -> Summary:
-        document, source = self._read(path)
-        if on_read:
-            on_read(path, document)
-        return summarize(document, source, kind)
+    def _summarize(self, path: str, kind: Kind) -> Summary:
+        return summarize(*self._read(path), kind)
 
     def _read_manifest(self, path: str) -> tuple[Plugin, ...] | None:
         """None for a file that is missing, is no manifest, or lies behind a link."""
         if not os.path.isfile(path) or os.path.realpath(path) != path:
             return None
         return read_plugins(path, self._read(path).document.text.removeprefix(BOM))
+
+
+def _read_skill(path: str) -> tuple[int | None, Summary] | None:
+    """None for one that fails, which is then read again where that can be reported."""
+    with suppress(Exception):
+        stamp, saved = _stamp(path), read_saved(path)
+        if saved.source:
+            return stamp, summarize(*saved)
+    return None
 
 
 def _stamp(path: str) -> int | None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from skills_ls.disk.listings import Listing, list_folder
 from skills_ls.spec import limits
@@ -33,24 +34,26 @@ class Survey:
         """Take in changes among the folders left out, and say whether one of them now matters."""
         before, searched = len(self.routes), self.searched
         for path in paths:
-            if self.leaves_out(path) and os.path.isdir(path):
+            if self._is_off_the_routes(path) and os.path.isdir(path):
                 self._take(path, list_folder(path))
         for tree in trees:
-            if any(folder in self.routes for folder in lineage(tree)) and os.path.isdir(tree):
+            if self._is_surveyed(tree) and os.path.isdir(tree):
                 self._search(tree)
         self.searched = searched  # the limit is for one pass over the workspace
         return len(self.routes) > before
 
     def leaves_out(self, folder: str) -> bool:
         """Whether nothing at or below the folder mattered. All of a skill's own folders do."""
-        if not self.routes or folder in self.routes:
-            return False
-        parents = list(lineage(folder))
-        is_surveyed = any(parent in self.routes for parent in parents)
-        return is_surveyed and self.skill_folders.isdisjoint(parents)
+        return self._is_off_the_routes(folder) and self.skill_folders.isdisjoint(lineage(folder))
 
     def copy(self) -> "Survey":
         return Survey(dict(self.routes), set(self.skill_folders))
+
+    def _is_surveyed(self, folder: str) -> bool:
+        return bool(self.routes) and any(step in self.routes for step in lineage(folder))
+
+    def _is_off_the_routes(self, folder: str) -> bool:
+        return folder not in self.routes and self._is_surveyed(folder)
 
     def _search(self, top: str) -> None:
         pending = [top]
@@ -62,13 +65,13 @@ class Survey:
             pending += (prefix + name for name in listing.folders)
 
     def _take(self, folder: str, listing: Listing) -> None:
-        """Record the route to the folder from the nearest known one, if it matters."""
+        """Record the route to the folder from the outermost known one, if it matters."""
         is_plain = not (listing.skill_file or listing.noted or listing.links or listing.error)
         if is_plain and not folder.endswith(_PROMPT_FOLDERS):
             return
         if listing.skill_file:
             self.skill_folders.add(folder)
-        for step in lineage(folder):
-            if step in self.routes:
-                break
-            self.routes[step] = (listing if step == folder else list_folder(step)).folders
+        # The nearest known one will not do, as a survey may begin above an earlier one.
+        for step in dropwhile(lambda step: step not in self.routes, reversed([*lineage(folder)])):
+            if step not in self.routes:
+                self.routes[step] = (listing if step == folder else list_folder(step)).folders

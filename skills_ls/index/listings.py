@@ -53,22 +53,36 @@ class Overflow(NamedTuple):
 
 def found_by(snapshot: Snapshot, profile: Profile) -> list[Member]:
     """What the assistant finds when it starts in the workspace, whatever the files hold."""
-    members = []
-    # Skills side by side differ in nothing that decides this but a dot before their name.
-    is_overlooked = cache(partial(overlooks, profile))
+    return _found_among(_routes(snapshot), profile)
+
+
+class _Route(NamedTuple):
+    member: Member
+    likeness: Place
+    """Its place without the names. Skills side by side are all found, or none of them is."""
+
+
+def _routes(snapshot: Snapshot) -> Iterator[_Route]:
     for skill in snapshot.skills:
         for placement in skill.placements:
             place = placement.place()
-            if placement.root.kind == "command":
-                is_listed = bool(profile.listing and profile.listing.has_commands)
-                is_found = is_listed and (profile.reads_commands or place.area == "project")
-            else:
-                alike = tuple("." if name.startswith(".") else "a" for name in place.folders)
-                is_found = place.level >= 0 and not is_overlooked(place._replace(folders=alike))
-            if is_found:
-                members.append(Member(skill, placement, place, placement.root.plugin))
-                break
-    return members
+            folders = tuple(["." if name.startswith(".") else "a" for name in place.folders])
+            member = Member(skill, placement, place, placement.root.plugin)
+            yield _Route(member, place._replace(folders=folders))
+
+
+def _found_among(routes: Iterable[_Route], profile: Profile) -> list[Member]:
+    members: dict[str, Member] = {}
+    is_overlooked = cache(partial(overlooks, profile))
+    lists_commands = bool(profile.listing and profile.listing.has_commands)
+    for member, likeness in routes:
+        if member.placement.root.kind == "command":
+            is_found = lists_commands and (profile.reads_commands or likeness.area == "project")
+        else:
+            is_found = likeness.level >= 0 and not is_overlooked(likeness)
+        if is_found:
+            members.setdefault(member.skill.identity, member)
+    return list(members.values())
 
 
 def as_installed(snapshot: Snapshot, skill: Skill, profile: Profile) -> Member:
@@ -125,14 +139,14 @@ def _listed_together(snapshot: Snapshot) -> Iterator[tuple[str, Profile, list[Me
         for profile in PROFILES.values()
         if profile.listing and profile.listing.budgets and (not targets or profile.id in targets)
     ]
+    routes = list(_routes(snapshot))
     for profile in limited:
-        yield "", profile, found_by(snapshot, profile)
+        yield "", profile, _found_among(routes, profile)
     published = defaultdict[tuple[str, Profile], list[Member]](list)
     for skill in snapshot.skills if snapshot.plugins else ():
         placement, folder = skill.placement, skill.placement.directory
-        for profile, (plugin, is_own) in publications(
-            snapshot.plugins_around(folder), folder
-        ).items():
+        plugins = snapshot.plugins_around(folder)
+        for profile, (plugin, is_own) in publications(plugins, folder).items():
             if profile in limited and (is_own or targets) and placement.root.scope == "library":
                 member = Member(skill, placement, placement.place(), plugin.name)
                 published[plugin.name, profile].append(member)
@@ -144,10 +158,8 @@ def _excess(profile: Profile, lister: Lister, members: list[Member]) -> Excess |
     entries = one_of_each_name(profile, filter(None, (_estimate(profile, m) for m in members)))
     listing = lister.fit(entries, lister.budget)
     states = [line.state for line in listing.lines]
-    name_only, omitted = (
-        states.count("name-only") * lister.has_descriptions,
-        states.count("omitted"),
-    )
+    name_only = states.count("name-only") if lister.has_descriptions else 0
+    omitted = states.count("omitted")
     if not name_only + omitted:
         return None
     return Excess(profile.id, listing.uncut_size, lister.budget, lister.unit, name_only, omitted)

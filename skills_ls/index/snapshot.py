@@ -58,7 +58,8 @@ class Skill(NamedTuple):
 class Snapshot:
     plan: Plan = field(default_factory=Plan)
     found: tuple[Found, ...] = ()
-    scan_warnings: tuple[str, ...] = ()
+    walk_warnings: tuple[str, ...] = ()
+    """Of the folders and links that the scan passed over."""
     complete: bool = True
     """False if the scan stopped at a limit."""
     plugins: tuple[Plugin, ...] = ()
@@ -69,6 +70,16 @@ class Snapshot:
     @property
     def warnings(self) -> tuple[str, ...]:
         return self.settings_warnings + self.scan_warnings
+
+    @cached_property
+    def scan_warnings(self) -> tuple[str, ...]:
+        unread = (
+            f"{placement.location}: {skill.summary.problem}"
+            for skill in self.found
+            if not skill.summary.source
+            for placement in skill.placements
+        )
+        return tuple(dict.fromkeys([*self.walk_warnings, *unread]))
 
     @cached_property
     def settings_warnings(self) -> tuple[str, ...]:
@@ -121,6 +132,15 @@ class Snapshot:
             )
             self._narrowed[folder] = replace(self, plan=plan, found=found)
         return self._narrowed[folder]
+
+    def with_summaries(self, summaries: Mapping[str, Summary]) -> "Snapshot":
+        """The snapshot if the skills at these real paths had these headers."""
+        if all(self._by_identity[path].summary == new for path, new in summaries.items()):
+            return self
+        found = (
+            each._replace(summary=summaries.get(each.identity, each.summary)) for each in self.found
+        )
+        return replace(self, found=tuple(found))
 
     def warm(self) -> None:
         """Build the look-ups now, off the thread that answers keystrokes."""

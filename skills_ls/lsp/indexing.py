@@ -13,7 +13,7 @@ from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.rules.registry import settings_problems
 from skills_ls.service.indexer import Indexer, Round
-from skills_ls.service.views import revision_of
+from skills_ls.service.views import revision_of, warm
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.text.escape import printable
@@ -84,6 +84,8 @@ class Indexing:
         self._loop.call_soon_threadsafe(self._start_serving, revision_of(snapshot))
 
     def changed(self, snapshot: Snapshot) -> None:
+        self._loop.call_soon_threadsafe(self._announce_catalog, revision_of(snapshot))
+        warm(snapshot)
         self._loop.call_soon_threadsafe(self._announce, snapshot)
 
     def checked(self, ended: Round) -> None:
@@ -168,15 +170,16 @@ class Indexing:
         self._session.snapshot = snapshot
         self._publisher.index_changed(snapshot)
 
+    def _announce_catalog(self, revision: str) -> None:
+        if self._revision not in (None, revision):
+            notify = self._session.server.protocol.notify
+            notify("skillsLs/didChangeCatalog", {"revision": revision})
+        self._revision = revision
+
     def _announce(self, snapshot: Snapshot) -> None:
-        session = self._session
         self._take(snapshot)
         self._scanned.set()
-        revision = revision_of(snapshot)
-        if self._revision not in (None, revision):
-            session.server.protocol.notify("skillsLs/didChangeCatalog", {"revision": revision})
-        self._revision = revision
-        session.server.protocol.notify("skillsLs/didChangeSkills", {})
+        self._session.server.protocol.notify("skillsLs/didChangeSkills", {})
         self._report_problems(snapshot)
 
     def _report_problems(self, snapshot: Snapshot) -> None:

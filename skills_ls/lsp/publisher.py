@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from lsprotocol import types
 
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.lookups import Record
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.closed_files import ClosedFiles
@@ -106,19 +107,20 @@ class Publisher:
                 self._send(uri, [], version=buffer.version)
                 self.closed_files.bring(uri, ())
             else:
-                diagnostics, self._records[uri], others = result
+                diagnostics, file = result
                 self._send(uri, diagnostics, always, buffer.version)
-                self.closed_files.bring(uri, others)
+                self._records[uri] = file.lookups.record
+                self.closed_files.bring(uri, companions(file))
 
     def _check(
         self, buffer: Buffer, snapshot: Snapshot
-    ) -> tuple[list[types.Diagnostic], Record, list[str]] | None:
+    ) -> tuple[list[types.Diagnostic], CheckedFile] | None:
         """None for a file that no rule reads."""
         if (file := buffer.checked_file(snapshot)) is None:
             return None
         client = self._session.client
         diagnostics = [to_diagnostic(client, buffer.uri, buffer.lines, f) for f in check(file)]
-        return diagnostics, file.lookups.record, companions(file)
+        return diagnostics, file
 
     def _send_closed(self, path: str, diagnostics: list[types.Diagnostic]) -> None:
         uri, buffer = self._session.client.uri(path), buffer_at(self._session.buffers, path)
@@ -134,9 +136,11 @@ class Publisher:
         always: bool = False,
         version: int | None = None,
     ) -> None:
+        params = types.PublishDiagnosticsParams(uri, diagnostics, version)
+        if always:  # before the bookkeeping, as the user is waiting
+            self._session.server.text_document_publish_diagnostics(params)
         earlier = self._sent.pop(uri, None)
         if diagnostics:
             self._sent[uri] = hash(repr(diagnostics))
-        if always or earlier != self._sent.get(uri):
-            params = types.PublishDiagnosticsParams(uri, diagnostics, version)
+        if not always and earlier != self._sent.get(uri):
             self._session.server.text_document_publish_diagnostics(params)

@@ -18,7 +18,7 @@ from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Plan, Snapshot
 from skills_ls.index.summary import clean_name
 from skills_ls.service.plugin_powers import Plugin, Plugins
-from skills_ls.service.request import About, InvalidParams, Path, Request
+from skills_ls.service.request import About, Path, Request, existing
 from skills_ls.service.selection import audited_under, beside_skills
 from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import FILE_BYTES, is_skill_file
@@ -69,10 +69,8 @@ class Audit(Request[AuditResult]):
         if self.location is None:
             paths = [skill.placement.path for skill in snapshot.skills]
             paths = list({*paths, *beside_skills(snapshot, snapshot.plan.folders, paths)})
-        elif os.path.lexists(location := os.fspath(self.location)):
-            paths = audited_under(snapshot, [location])
         else:
-            raise InvalidParams(f"`location` must exist, which {location} does not")
+            paths = audited_under(snapshot, [existing(self.location)])
         return as_result(filter(is_worth_listing, map(Auditor(snapshot).audit, sorted(paths))))
 
 

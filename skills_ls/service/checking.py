@@ -83,12 +83,10 @@ def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
     ]
 
 
-def check_path(
-    snapshot: Snapshot, path: str, how: Checking, parsed: Document | None = None
-) -> list[Report]:
+def check_path(snapshot: Snapshot, path: str, how: Checking) -> list[Report]:
     """A report on the file and then, if it is a skill, on each file that belongs to it."""
     lookups = new_lookups(snapshot)
-    if (file := open_file(path, lookups, parsed)) is None:
+    if (file := open_file(path, lookups)) is None:
         return []
     reports = [report_on(file, how)._replace(path=path)]
     for other_path in companions(file):

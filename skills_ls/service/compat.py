@@ -1,6 +1,5 @@
 """The `compat` operation: what each assistant does with each saved skill."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
@@ -11,7 +10,7 @@ from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.service.checked_files import open_skill, saved_skill
 from skills_ls.service.edited import EditedRequest
-from skills_ls.service.request import About, InvalidParams, Path
+from skills_ls.service.request import About, InvalidParams, Path, existing
 from skills_ls.service.results import AssistantVerdict, CompatResult, SkillCompat
 from skills_ls.service.selection import skills_under
 from skills_ls.service.workspace import Workspace
@@ -37,10 +36,8 @@ class Compat(EditedRequest[CompatResult]):
         if self.location is None:
             placements = (skill.placement for skill in snapshot.skills)
             paths = [placement.path for placement in placements if placement.root.kind == "skill"]
-        elif os.path.lexists(location := os.fspath(self.location)):
-            paths = skills_under(snapshot, [location])[location]
         else:
-            raise InvalidParams(f"`location` must exist, which {location} does not")
+            (paths,) = skills_under(snapshot, [existing(self.location)]).values()
         if self.names:
             named = {path for name in self.names for path in _paths_named(snapshot, name)}
             paths = [path for path in paths if path in named]

@@ -47,10 +47,6 @@ class DiskReader:
     def bundle(self, skill_file: str) -> Bundle:
         return self._once(_list_bundle, skill_file)
 
-    def keep(self, path: str, document: Document) -> None:
-        """Spare the read of a file that the caller has parsed already."""
-        self._kept[self._read_document, path] = document
-
     def is_outdated(self, may_have_changed: Callable[[str], bool]) -> bool:
         """Whether any answer that it has kept would be another now."""
         for (read, path), answer in list(self._kept.items()):

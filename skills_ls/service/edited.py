@@ -1,7 +1,7 @@
 """The base of the operations that can show a person their unsaved edits."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from skills_ls.index.lookups import Lookups
@@ -20,18 +20,13 @@ class EditedRequest(Request[Result_co]):
         snapshot = self.view(workspace.snapshot)
         documents = workspace.open_documents() if self.unsaved else {}
         summaries = {
-            path: summarize(documents[path], skill.summary.source, skill.placement.root.kind)
+            skill.identity: summarize(
+                documents[path], skill.summary.source, skill.placement.root.kind
+            )
             for path in documents
             if (skill := snapshot.at(path))
         }
-        if any(
-            summaries.get(each.identity, each.summary) != each.summary for each in snapshot.found
-        ):
-            found = (
-                each._replace(summary=summaries.get(each.identity, each.summary))
-                for each in snapshot.found
-            )
-            snapshot = replace(snapshot, found=tuple(found))
+        snapshot = snapshot.with_summaries(summaries)
         reader = DiskReader(
             snapshot.plan.boundary,
             lambda path: documents.get(os.path.realpath(path)) if documents else None,

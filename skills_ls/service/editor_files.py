@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -105,13 +104,7 @@ class EditorFiles:
             summary = summarize(buffer.document) if skill else None
             if skill and summary and summary.name and summary.name != skill.summary.name:
                 renamed[skill.identity] = summary
-        if not renamed:
-            return self._snapshot
-        found = tuple(
-            each._replace(summary=renamed.get(each.identity, each.summary))
-            for each in self._snapshot.found
-        )
-        return replace(self._snapshot, found=found)
+        return self._snapshot.with_summaries(renamed)
 
     def agents(self) -> Iterator[str]:
         folders = [os.path.join(folder, _AGENTS) for folder in self._snapshot.plan.folders]

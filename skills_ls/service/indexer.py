@@ -11,7 +11,6 @@ from typing import NamedTuple, Protocol
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.watcher import Watcher
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.views import warm
 from skills_ls.service.workspace import Workspace
 from skills_ls.text.guard import guarded
 from skills_ls.text.paths import lineage
@@ -125,7 +124,6 @@ class Indexer:
                 rest = max(_SWEEP_SECONDS, (time.thread_time() - started) * _SWEEP_REST)
                 self._next_sweep = time.monotonic() + rest
             if snapshot is not self._announced:
-                warm(snapshot)
                 self._announced = snapshot
                 self._listener.changed(snapshot)
         finally:

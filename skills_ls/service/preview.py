@@ -15,7 +15,7 @@ from skills_ls.index.switches import switched_off
 from skills_ls.runtime.substitution import split_arguments
 from skills_ls.service.checked_files import open_skill
 from skills_ls.service.edited import EditedRequest
-from skills_ls.service.request import About, InvalidParams, Path
+from skills_ls.service.request import About, InvalidParams, Path, existing
 from skills_ls.service.selection import skills_under
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.placeholders import declared_arguments
@@ -62,14 +62,12 @@ class Preview(EditedRequest[PreviewResult]):
     def run(self, workspace: Workspace) -> PreviewResult:
         if (profile := PROFILES.get(self.assistant)) is None:
             raise InvalidParams(f"`assistant` takes {', '.join(PROFILES)}, not `{self.assistant}`")
-        if self.location and not os.path.lexists(self.location):
-            raise InvalidParams(f"`location` must exist, which {self.location} does not")
         if self.arguments and self.name is None:
             raise InvalidParams("`arguments` needs the `name` of a skill")
         lookups = self.lookups(workspace)
         snapshot = lookups.unrecorded
         if self.location:
-            (paths,) = skills_under(snapshot, [os.fspath(self.location)]).values()
+            (paths,) = skills_under(snapshot, [existing(self.location)]).values()
             skills = filter(None, (snapshot.at(os.path.realpath(path)) for path in paths))
             members = [as_installed(snapshot, skill, profile) for skill in skills]
         else:

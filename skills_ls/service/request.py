@@ -77,6 +77,13 @@ class Request(ABC, Generic[Result_co]):
         return snapshot.narrowed(folder)
 
 
+def existing(location: Path) -> str:
+    """For a request's `location`."""
+    if not os.path.lexists(location):
+        raise InvalidParams(f"`location` must exist, which {location} does not")
+    return os.fspath(location)
+
+
 class Shape(NamedTuple):
     """What a field of one type takes."""
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypedDict
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_saved, read_text
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.service.request import About, InvalidParams, Path, Request
+from skills_ls.service.request import About, Path, Request, existing
 from skills_ls.service.selection import skills_under
 from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.compose import compose
@@ -51,9 +51,7 @@ class TriggerTests(Request[TriggerTestsResult]):
 
     def run(self, workspace: Workspace) -> TriggerTestsResult:
         snapshot = self.view(workspace.snapshot)
-        paths = [os.fspath(self.location)] if self.location else list(snapshot.plan.folders)
-        if self.location and not os.path.lexists(self.location):
-            raise InvalidParams(f"`location` must exist, which {self.location} does not")
+        paths = [existing(self.location)] if self.location else list(snapshot.plan.folders)
         files = sorted({file for found in skills_under(snapshot, paths).values() for file in found})
         return {"skills": [tests for _, tests in tests_of(snapshot, files)]}
 

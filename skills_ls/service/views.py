@@ -109,4 +109,3 @@ def warm(snapshot: Snapshot) -> None:
     snapshot.warm()
     cuts_of(snapshot)
     overflows(snapshot)
-    revision_of(snapshot)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from skills_ls.disk.cache import DiskCache, OnRead
+from skills_ls.disk.cache import DiskCache, Mapper
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plan import make_plan
@@ -23,7 +23,7 @@ class Workspace:
     """Any thread may read `snapshot`, which is frozen, or call `refresh`."""
 
     def __init__(
-        self, inputs: Inputs, environment: Environment | None = None, on_read: OnRead | None = None
+        self, inputs: Inputs, environment: Environment | None = None, mapper: Mapper | None = None
     ) -> None:
         self.inputs = inputs
         self.environment = environment or Environment.current()
@@ -31,7 +31,7 @@ class Workspace:
         self.scans = 0
         self.open_documents: Callable[[], Mapping[str, Document]] = dict
         """What an editor holds, by real path. It is for people, and never for an assistant."""
-        self._cache = DiskCache(on_read)
+        self._cache = DiskCache(mapper)
         self._is_survey_void = False
         self._lock = threading.Lock()
 

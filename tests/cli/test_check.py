@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from skills_ls import Skills
 from skills_ls.rules.manual import rules_manual
 from tests.support.doors import run, run_json
 from tests.support.generated import check_generated
@@ -251,3 +252,12 @@ def test_no_safe_fix_folds_an_agents_tool_limit_into_its_description(project):
     write(project, {".claude/agents/a.md": text})
     run("check", "--fix", cwd=project, status=None)
     assert (project / ".claude/agents/a.md").read_text().count("\n  tools: Read\n") == 1
+
+
+def test_skills_that_many_processes_read_are_listed_as_one_lists_them(project):
+    for number in range(600):
+        add_skill(project, f"s{number}", f"Use when {number} is asked for.")
+    write(project, {".agents/skills/s7/SKILL.md": "x" * (5 << 20)})
+    listed = run_json("list", "--trust", cwd=project)
+    assert listed == Skills(project, trust=True).list()
+    assert (len(listed["skills"]), len(listed["warnings"])) == (600, 1)

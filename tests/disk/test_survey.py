@@ -5,18 +5,19 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from skills_ls.disk import scan
+from skills_ls.disk import walk
 from skills_ls.disk.inputs import Inputs
 from skills_ls.service.workspace import Workspace
 from tests.support.trees import skill, write
 
+MANIFEST = ".claude-plugin/plugin.json"
 CONTENTS = {
     "SKILL.md": skill("a"),
     "notes.txt": "",
-    ".claude-plugin/plugin.json": '{"name": "p"}',
+    MANIFEST: '{"name": "p"}',
     ".claude/agents/a.md": "",
     "commands/a.md": "",
     "skills/loose.md": "",
@@ -30,6 +31,8 @@ def seen(snapshot):
 
 
 @settings(max_examples=60)
+@example([("a/a/a", MANIFEST)], [("", MANIFEST), ("a", MANIFEST)], "", 3, True)
+@example([("b", "notes.txt")], [("b", "SKILL.md"), ("b", MANIFEST)], "a", 0, True)
 @given(files, files, folders, st.integers(0, 6), st.booleans())
 def test_a_surveyed_scan_equals_a_whole_one(first, later, removed, kept, is_told):
     with tempfile.TemporaryDirectory() as scratch:
@@ -44,7 +47,7 @@ def test_a_surveyed_scan_equals_a_whole_one(first, later, removed, kept, is_told
             return seen(Workspace(Inputs((str(top),))).refresh())
 
         def thinly(*paths):
-            with patch.object(scan, "_FOLDERS_KEPT", kept):
+            with patch.object(walk, "_FOLDERS_KEPT", kept):
                 return seen(workspace.refresh(*paths))
 
         workspace = Workspace(Inputs((str(top),)))

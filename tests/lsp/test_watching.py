@@ -106,7 +106,7 @@ def watches_of(daemon):
 def test_a_large_workspace_is_watched_only_where_it_matters(project):
     write(project, {f"src/{a}/{b}/x": "" for a in range(20) for b in range(20)})
     deep = add_skill(project, "deep", "One.", root="src/1/1/skills")
-    command = server_with(f"{NO_SWEEP}\nimport skills_ls.disk.scan as s; s._FOLDERS_KEPT = 10")
+    command = server_with(f"{NO_SWEEP}\nimport skills_ls.disk.walk as s; s._FOLDERS_KEPT = 10")
     capabilities = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
     with Daemon(project, command=command, capabilities=capabilities) as daemon:
         [registered] = daemon.notified("client/registerCapability")["registrations"]
@@ -128,7 +128,7 @@ def test_a_large_workspace_is_watched_only_where_it_matters(project):
 
 def test_the_catalog_does_not_wait_for_the_library(project):
     add_skill(project, "a", "Served.")
-    stuck = "import skills_ls.disk.scan as s, time\ns.OtherFiles.start = lambda *_: time.sleep(600)"
+    stuck = "import skills_ls.disk.walk as s, time\ns.OtherFiles.start = lambda *_: time.sleep(600)"
     options = {"trustedFolders": [str(project)]}
     with Daemon(project, options=options, command=server_with(stuck)) as daemon:
         assert "Served." in daemon.command("catalog")["text"]

@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
 from skills_ls.cli.arguments import UsageError, inputs_of
@@ -11,7 +12,7 @@ from skills_ls.cli.baseline import (
     open_baseline,
 )
 from skills_ls.cli.opening import targets_of
-from skills_ls.cli.parallel import Parsed, check_files
+from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
 from skills_ls.cli.terminal import Progress, complain, for_log, print_json, shown_path
@@ -21,7 +22,7 @@ from skills_ls.disk.files import explain, read_bytes, write_atomically
 from skills_ls.disk.plan import PROJECT_FILE
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.rules.registry import settings_problems
+from skills_ls.rules.registry import all_rules, settings_problems
 from skills_ls.service.checking import (
     Checking,
     Fixing,
@@ -43,13 +44,13 @@ def check(args: Namespace) -> int:
 
 def _check(args: Namespace, given: Unpacked) -> int:
     targets = targets_of(args)
-    inputs, parsed = inputs_of(args, {"targets": targets} if targets else {}), Parsed()
+    inputs = inputs_of(args, {"targets": targets} if targets else {})
     inputs = inputs._replace(folders=(*inputs.folders, *given.projects))
     written = [path for path in given.paths if not args.skip_unrelated or is_related(path)]
     if given.paths and not written:
         return 0
     workspace, paths, all_found = open_paths(
-        inputs, written, parsed.keep, with_other_files=True, may_be_empty=args.skip_unrelated
+        inputs, written, with_other_files=True, may_be_empty=args.skip_unrelated
     )
     snapshot = workspace.snapshot
     baseline = open_baseline(args, inputs, snapshot.plan)
@@ -60,7 +61,7 @@ def _check(args: Namespace, given: Unpacked) -> int:
     checked = without_excluded(snapshot, paths)
     if paths and not checked and not args.quiet:
         complain(f"the `exclude` setting leaves out all of {count(len(paths), 'file')}", "info")
-    reports = _run(snapshot, checked, parsed, args)
+    reports = _run(snapshot, checked, args)
     reports = [report._replace(path=given.original(report.path)) for report in reports]
     if args.diff:
         return int(diff.print_diffs(reports) or not all_found)
@@ -79,11 +80,9 @@ def _check(args: Namespace, given: Unpacked) -> int:
 
 def _print_warnings(snapshot: Snapshot) -> None:
     """All but those of a skill that cannot be read, which gets a finding if it is checked."""
-    unread = (skill for skill in snapshot.found if not skill.summary.source)
-    openings = tuple(f"{place.location}: " for skill in unread for place in skill.placements)
-    for warning in (*snapshot.warnings, *settings_problems(snapshot.plan.settings)):
-        if not warning.startswith(openings):
-            complain(warning, "warning")
+    problems = settings_problems(snapshot.plan.settings)
+    for warning in (*snapshot.settings_warnings, *snapshot.walk_warnings, *problems):
+        complain(warning, "warning")
 
 
 def _warn_of_silencing_settings(snapshot: Snapshot) -> None:
@@ -97,16 +96,18 @@ def _warn_of_silencing_settings(snapshot: Snapshot) -> None:
             )
 
 
-def _run(snapshot: Snapshot, paths: list[str], parsed: Parsed, args: Namespace) -> list[Report]:
+def _run(snapshot: Snapshot, paths: list[str], args: Namespace) -> list[Report]:
     fixing: Fixing = "none"
     if args.fix or args.diff:
         fixing = "unsafe" if args.unsafe_fixes else "safe"
     elif args.unsafe_fixes:
         complain("--unsafe-fixes changes nothing without --fix or --diff", "warning")
     how = Checking(fixing, obeys_comments=not args.no_inline_ignores)
+    all_rules()  # imported once, for every forked process
+    results = on_every_core(partial(check_path, snapshot, how=how), paths)
     reports: list[Report] = []
     with Progress() as progress:
-        for done, found in enumerate(check_files(snapshot, paths, how, parsed), 1):
+        for done, found in enumerate(results, 1):
             reports += found if args.diff else [_saved(snapshot, report, how) for report in found]
             progress.show(f"Checking skills: {done:,} of {len(paths):,}")
     return reports
