@@ -32,7 +32,9 @@ def serve(inputs: Inputs) -> int:
         # This runs after the reply is sent, and before the next message is read.
         asyncio.get_running_loop().call_soon(_add_features, server, client, inputs)
         if params.process_id and _is_running(params.process_id):  # else it is in another container
-            _follow_editor(params.process_id, is_parent=os.getppid() == params.process_id)
+            # Windows keeps a dead parent, so it is not asked.
+            is_parent = os.name == "posix" and os.getppid() == params.process_id
+            _follow_editor(params.process_id, is_parent)
 
     @server.feature(types.EXIT)
     def on_exit(*_: object) -> None:
@@ -52,8 +54,7 @@ def _add_features(server: Server, client: Client, inputs: Inputs) -> None:
 
 def _follow_editor(process: int, is_parent: bool) -> None:
     """Standard input closes too when an editor dies, unless another process holds the pipe."""
-    # Windows keeps a dead parent.
-    if not (os.getppid() == process if is_parent and os.name == "posix" else _is_running(process)):
+    if not (os.getppid() == process if is_parent else _is_running(process)):
         _exit(1)
     asyncio.get_running_loop().call_later(_EDITOR_CHECK_SECONDS, _follow_editor, process, is_parent)
 
