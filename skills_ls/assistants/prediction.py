@@ -259,9 +259,8 @@ def _blamed(slip: Slip, symptoms: list[Reason]) -> Reason:
         loses_every_field=any(s.loses_every_field for s in gravest),
         loses_restriction=any(s.loses_restriction for s in gravest),
     )
-    if (
-        reason.cause == gravest[0].cause == Cause.INVALID_YAML
-    ):  # This parser may stop at another place.
+    if reason.cause == gravest[0].cause == Cause.INVALID_YAML:
+        # This parser may stop at another place.
         return reason._replace(message=gravest[0].message, remedy=gravest[0].remedy)
     return reason
 

@@ -16,11 +16,13 @@ _READ_AT_ONCE = 125
 
 
 def targets_of(args: Namespace) -> list[str]:
-    targets = [target for given in args.target or () for target in given.split(",")]
-    for target in targets:
-        if target not in PROFILES:
-            raise UsageError(f"there is no target `{target}`; choose from {', '.join(PROFILES)}")
-    return targets
+    return [known_target(target) for given in args.target or () for target in given.split(",")]
+
+
+def known_target(target: str) -> str:
+    if target not in PROFILES:
+        raise UsageError(f"there is no target `{target}`; choose from {', '.join(PROFILES)}")
+    return target
 
 
 def scanned(inputs: Inputs) -> Workspace:

@@ -10,7 +10,8 @@ from skills_ls.cli.terminal import complain, shown_path
 from skills_ls.disk.boundary import draw_boundary, leaves, own_roots
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
-from skills_ls.disk.plan import PROJECT_FILE, project_lineage
+from skills_ls.disk.plan import PROJECT_FILE
+from skills_ls.disk.repository import possible_plugin_roots, project_lineage
 from skills_ls.index.boundary import Boundary, skipped
 from skills_ls.service.selection import others_under, skills_under
 from skills_ls.service.workspace import Workspace
@@ -143,13 +144,11 @@ def _skill_above(path: str) -> str | None:
 
 def _plugin_files_above(path: str) -> list[str]:
     """The manifests and hooks of the nearest plugin or marketplace."""
-    for folder in lineage(os.path.dirname(path)):
+    for folder in possible_plugin_roots(os.path.dirname(path)):
         places = (*MANIFEST_PATHS, "hooks/hooks.json")
         files = (os.path.join(folder, os.path.normpath(place)) for place in places)
         if found := list(filter(os.path.isfile, files)):
             return found
-        if os.path.lexists(os.path.join(folder, ".git")):
-            break
     return []
 
 

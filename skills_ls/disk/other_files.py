@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from itertools import islice
 
 from skills_ls.disk.cache import DiskCache
 from skills_ls.disk.listings import Listing
+from skills_ls.disk.repository import up_to_repository
 from skills_ls.index.plugins import Plugin, part_paths
 from skills_ls.spec.file_names import is_in_sample_folder
 from skills_ls.spec.manifests import MANIFEST_NAMES, MANIFEST_PATHS
@@ -27,7 +27,8 @@ class OtherFiles:
     def start(self, top: str) -> None:
         """A skill that is checked alone is still published by the manifests above it."""
         self._tops.append(top)
-        for folder in _folders_above(top):
+        nearby = up_to_repository(top) or list(lineage(top))[: _LEVELS_WITHOUT_REPOSITORY + 1]
+        for folder in nearby[1:]:
             for place in MANIFEST_PATHS:
                 self._read(os.path.join(folder, os.path.normpath(place)))
         for folder in lineage(top):
@@ -38,9 +39,8 @@ class OtherFiles:
         holds_prompts = folder.endswith(_PROMPT_FOLDERS) and _holds_prompts(folder)
         if not (listing.noted or holds_prompts):
             return
-        if is_in_sample_folder(f"{relative(folder, self._tops[-1])}/") and not self._is_listed(
-            folder
-        ):
+        is_sample = is_in_sample_folder(f"{relative(folder, self._tops[-1])}/")
+        if is_sample and not self._is_listed(folder):
             return
         if holds_prompts:
             self._files.update(self._markdown_below(folder))
@@ -99,12 +99,3 @@ class OtherFiles:
 def _holds_prompts(folder: str) -> bool:
     above, name = os.path.split(folder)
     return name in _PROMPT_FOLDERS and os.path.basename(above) == ".claude"
-
-
-def _folders_above(top: str) -> list[str]:
-    """Up to the repository's root or, without one, a few levels."""
-    folders = list(lineage(top))
-    for level, folder in enumerate(folders):
-        if os.path.lexists(os.path.join(folder, ".git")):
-            return folders[1 : level + 1]
-    return list(islice(folders, 1, _LEVELS_WITHOUT_REPOSITORY + 1))

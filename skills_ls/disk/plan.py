@@ -20,6 +20,7 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plugins import SETTINGS_FILES, Project, plugin_roots
+from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.sources import source_roots
 from skills_ls.disk.trust import TrustListError, read_trusted
 from skills_ls.index.boundary import Boundary, skipped
@@ -91,16 +92,6 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
             name: found for name in _USER_FOLDERS if (found := environment.user_path(name))
         },
     )
-
-
-def project_lineage(folder: str) -> list[str]:
-    """`folder` and its parents up to the repository root; without a repository, only `folder`."""
-    parents = []
-    for parent in lineage(folder):
-        parents.append(parent)
-        if os.path.lexists(os.path.join(parent, ".git")):
-            return parents
-    return [folder]
 
 
 def _project_layer(

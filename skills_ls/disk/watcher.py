@@ -100,15 +100,9 @@ class Watcher(events.FileSystemEventHandler):
         for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             # Outside Linux, a watch reports all that happens in `.git` and `node_modules` too.
             holders = [folder for folder in folders if is_within(path, folder)]
-            if not holders or any(
-                _reaches(folder, os.path.dirname(path)) or folder == path for folder in holders
-            ):
-                self.tell(
-                    path,
-                    is_tree
-                    and not event.is_synthetic
-                    and os.path.basename(path) not in NEVER_ENTERED,
-                )
+            parent, name = os.path.split(path)
+            if not holders or path in holders or any(_reaches(each, parent) for each in holders):
+                self.tell(path, is_tree and not event.is_synthetic and name not in NEVER_ENTERED)
 
     def close(self) -> None:
         if self._observer:

@@ -95,12 +95,12 @@ def _scored(trial: Trial, name: str, runs: int) -> CaseResult:
     replies = trial.replies
     calls = sum(name in reply.skills for reply in replies)
     at_least, at_most = 2 * calls >= runs, 2 * (calls + runs - len(replies)) >= runs
-    rivals = Counter(r.skills[0] for r in replies if r.skills and name not in r.skills)
+    others = Counter(r.skills[0] for r in replies if r.skills and name not in r.skills)
     return {
         **trial.case,
         "rate": calls / len(replies) if replies else None,
         "passed": at_least == trial.case["shouldTrigger"] if at_least == at_most else None,
-        "chosenInstead": well_formed(rivals.most_common(1)[0][0]) if rivals else None,
+        "chosenInstead": well_formed(others.most_common(1)[0][0]) if others else None,
         "answered": len(replies),
         "malformed": sum(reply.is_malformed for reply in replies),
         "error": trial.error and well_formed(trial.error),

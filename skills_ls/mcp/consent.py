@@ -10,7 +10,7 @@ from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from skills_ls.mcp.session import Session
 from skills_ls.service.results import CallResult, Error
-from skills_ls.service.tools import Call, explain
+from skills_ls.service.tools import Call, error_text
 
 _QUESTION = "approval"
 # Codex, when it approves by itself, accepts any question whose form has no field.
@@ -51,7 +51,7 @@ async def with_consent(
 
 
 def refusal(error: Error) -> MCPError:
-    return MCPError(types.INVALID_PARAMS, explain(error), dict(error))
+    return MCPError(types.INVALID_PARAMS, error_text(error), dict(error))
 
 
 async def _reply(

@@ -21,7 +21,7 @@ from skills_ls.mcp.resources import with_files
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import parse_uri, uri_of
 from skills_ls.runtime.access import Refusal
-from skills_ls.service.activation import Activate, Opened, open_skill
+from skills_ls.service.activation import Activate, Opened, open_served
 from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.values import to_json
@@ -92,7 +92,7 @@ def _type_by_name(path: str) -> str | None:
 
 def _open(workspace: Workspace, name: str) -> Opened:
     try:
-        opened = open_skill(workspace, Activate(), composed(name), "model")
+        opened = open_served(workspace, Activate(), composed(name), "model")
     except Refusal as refusal:
         raise MCPError(types.INVALID_PARAMS, printable(refusal.message)) from refusal
     if opened.skill.placement.root.kind == "command":

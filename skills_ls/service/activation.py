@@ -92,7 +92,7 @@ class Activate(HostRequest[ActivateResult]):
     def run(self, workspace: Workspace) -> ActivateResult:
         name, arguments, invoker = self._invocation()
         try:
-            opened = open_skill(workspace, self, name, invoker)
+            opened = open_served(workspace, self, name, invoker)
         except Refusal as refusal:
             return {
                 "status": "error",
@@ -169,7 +169,7 @@ class ReadResource(HostRequest[ResourceResult]):
         name = bare_name(self.name)
         result: ResourceResult = {"status": "error", "success": False, "commandName": name}
         try:
-            opened = open_skill(workspace, self, name, self.invoked_by)
+            opened = open_served(workspace, self, name, self.invoked_by)
             if opened.permission == "ask" and self.invoked_by == "model":
                 payload = opened.payload()
                 if self.approved != payload.digest:
@@ -197,7 +197,7 @@ class ReadResource(HostRequest[ResourceResult]):
         return {**result, "mimeType": media_type(self.path, is_text=False), "base64": encoded}
 
 
-def open_skill(
+def open_served(
     workspace: Workspace, request: HostRequest[Any], name: str, invoker: Invoker
 ) -> Opened:
     """Resolve the name against what is on disk now. Raises Refusal."""

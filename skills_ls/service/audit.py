@@ -17,7 +17,7 @@ from skills_ls.disk.files import read_bytes, read_saved
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Plan, Snapshot
 from skills_ls.index.summary import clean_name
-from skills_ls.service.plugin_powers import Plugin, Plugins
+from skills_ls.service.plugin_powers import PluginFinder, PluginPowers
 from skills_ls.service.request import About, Path, Request, existing
 from skills_ls.service.selection import audited_under, beside_skills
 from skills_ls.service.workspace import Workspace
@@ -130,7 +130,7 @@ class Auditor:
 
     def __init__(self, snapshot: Snapshot | None = None) -> None:
         self._snapshot = snapshot or Snapshot()
-        self._plugins = Plugins()
+        self._plugins = PluginFinder()
 
     def audit(self, path: str, foreign: Collection[str] = ()) -> SkillAudit:
         """Of a skill's, a command's or an agent's file, or of a plugin's folder with a last slash.
@@ -196,7 +196,7 @@ class _Reading:
                 sidecar = read_saved(os.path.join(self._folder, path)).document
                 self._add(path, powers_of_sidecar(sidecar))
 
-    def read_plugin(self, plugin: Plugin) -> None:
+    def read_plugin(self, plugin: PluginPowers) -> None:
         """With the files of the plugin that its hooks and the skill name."""
         mentions = [self._text]
         if not self._is_command:  # its skills, or its own entry, have these

@@ -10,7 +10,7 @@ from skills_ls.runtime.access import Refusal, is_withheld
 from skills_ls.runtime.approval import needs_approval
 from skills_ls.runtime.conversation import is_readable, names_in, readings_of, texts_of
 from skills_ls.runtime.wrapper import Copy, defuse, whereabouts, whole_copies
-from skills_ls.service.activation import Opened, open_skill
+from skills_ls.service.activation import Opened, open_served
 from skills_ls.service.hosting import HostRequest
 from skills_ls.service.request import About
 from skills_ls.service.results import InspectResult
@@ -85,7 +85,7 @@ class InspectContext(HostRequest[InspectResult]):
             spelt = collapse(defuse(reading)) if names else ""
             for name in sorted(names):
                 try:
-                    opened = open_skill(workspace, self, name, "model")
+                    opened = open_served(workspace, self, name, "model")
                 except Refusal:
                     continue
                 if collapse(defuse(opened.document.text.lstrip("\ufeff"))) in spelt:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_bytes
-from skills_ls.disk.plan import project_lineage
+from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.searching import files_below
 from skills_ls.ide.files import INSTRUCTION_FILES, is_searched
 from skills_ls.index.snapshot import Snapshot

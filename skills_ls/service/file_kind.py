@@ -25,10 +25,8 @@ class KindOf(Request[KindOfFile]):
 
     def run(self, workspace: Workspace) -> KindOfFile:
         folder, name = os.path.split(self.location)
-        path, lookups = (
-            os.path.join(os.path.realpath(folder), name),
-            new_lookups(workspace.snapshot),
-        )
+        path = os.path.join(os.path.realpath(folder), name)
+        lookups = new_lookups(workspace.snapshot)
         kind = found.kind if (found := classify(path, lookups)) else None
         # Its name alone makes a file look misplaced. Only a finding says that it is.
         if kind == "misplaced" and not ((file := open_file(path, lookups)) and check(file)):

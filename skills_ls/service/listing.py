@@ -63,9 +63,7 @@ class Catalog(HostRequest[CatalogResult]):
     format: Annotated[Format, About("how to write the entries")] = "xml"
     via: Annotated[Via, About("how the model loads a skill")] = "tool"
     budget: Budget = None
-    query: Annotated[str, About("a request, whose best matches are the last to be cut", "TEXT")] = (
-        ""
-    )
+    query: Annotated[str, About("a request, whose best matches are cut last", "TEXT")] = ""
 
     def run(self, workspace: Workspace) -> CatalogResult:
         snapshot = self.served(workspace)

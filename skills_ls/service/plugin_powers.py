@@ -11,9 +11,10 @@ from typing import Any
 from skills_ls.audit import declared
 from skills_ls.audit.powers import Power
 from skills_ls.disk.files import read_text
+from skills_ls.disk.repository import possible_plugin_roots
 from skills_ls.spec.manifests import MARKETPLACE_PATHS, PLUGIN_PATHS
 from skills_ls.syntax.document import Document
-from skills_ls.text.paths import is_on_drive_of, is_within, lineage
+from skills_ls.text.paths import is_on_drive_of, is_within
 
 Reader = Callable[[Any], Iterator[declared.Declared]]
 _KEYS: dict[str, Reader] = {
@@ -33,7 +34,7 @@ _DEFAULT_FILES: dict[str, Reader] = {
 }
 
 
-class Plugin:
+class PluginPowers:
     """Its powers, with absolute paths, and the files that could not be read."""
 
     def __init__(self, root: str) -> None:
@@ -89,30 +90,30 @@ class Plugin:
             self.unread.append(path)
 
 
-class Plugins:
+class PluginFinder:
     """Finds the plugins around skills. It lives for one audit, and reads each folder once."""
 
     def __init__(self) -> None:
-        self._by_folder: dict[str, Plugin | None] = {}
+        self._by_folder: dict[str, PluginPowers | None] = {}
         self._entries: dict[str, list[tuple[str, str, Document, Any]]] = {}
 
-    def around(self, skill_folder: str) -> list[Plugin]:
+    def around(self, skill_folder: str) -> list[PluginPowers]:
         found = []
-        for folder in _up_to_repository(skill_folder):
+        for folder in possible_plugin_roots(skill_folder):
             if folder not in self._by_folder:
                 self._by_folder[folder] = self._plugin_at(folder)
             if plugin := self._by_folder[folder]:
                 found.append(plugin)
         return found
 
-    def _plugin_at(self, folder: str) -> Plugin | None:
-        listed = (entry for top in _up_to_repository(folder) for entry in self._listed_in(top))
+    def _plugin_at(self, folder: str) -> PluginPowers | None:
+        listed = (entry for top in possible_plugin_roots(folder) for entry in self._listed_in(top))
         entries = [entry[1:] for entry in listed if entry[0] == folder]
         # A plugin needs no manifest, and a skill may bring an `mcp.json` of its own.
         marks = (*PLUGIN_PATHS, "hooks/hooks.json", "SKILL.md")
         if not entries and not any(os.path.lexists(_join(folder, mark)) for mark in marks):
             return None
-        plugin = Plugin(folder)
+        plugin = PluginPowers(folder)
         plugin.read_files()
         for entry in entries:
             plugin.read_manifest(*entry)
@@ -123,7 +124,7 @@ class Plugins:
         if top not in self._entries:
             self._entries[top] = []
             for path in (_join(top, name) for name in MARKETPLACE_PATHS):
-                document, marketplace = Plugin(top).load(path, top) or (Document(""), None)
+                document, marketplace = PluginPowers(top).load(path, top) or (Document(""), None)
                 for source, entry in _local_entries(marketplace):
                     self._entries[top].append((_join(top, source), path, document, entry))
         return self._entries[top]
@@ -138,13 +139,6 @@ def _local_entries(marketplace: Any) -> Iterator[tuple[str, Any]]:
                         yield f"{base}/{name}", entry
                     case {"source": str(source) | {"path": str(source)}}, _:
                         yield source, entry
-
-
-def _up_to_repository(folder: str) -> Iterator[str]:
-    for parent in lineage(folder):
-        yield parent
-        if os.path.lexists(os.path.join(parent, ".git")):
-            return
 
 
 def _join(folder: str, path: str) -> str:

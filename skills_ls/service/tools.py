@@ -166,7 +166,7 @@ class Call(HostRequest[CallResult]):
         return request(**values)
 
 
-def explain(error: Error) -> str:
+def error_text(error: Error) -> str:
     near = ", ".join(f'"{name}"' for name in error["suggestions"])
     return f"{error['message']} Near names: {near}." if near else error["message"]
 
@@ -197,7 +197,7 @@ def _from_command(given: Mapping[str, object]) -> Mapping[str, object]:
 
 def _text(result: ActivateResult | ResourceResult) -> str:
     if "error" in result:
-        return explain(result["error"])
+        return error_text(result["error"])
     if result["status"] == "needs-approval":
         return f'The skill "{result["commandName"]}" needs the user\'s approval, and lacks it.'
     if "base64" in result:

@@ -49,8 +49,7 @@ revision_of = _per_snapshot(catalog.revision)
 @_per_snapshot
 def cuts_of(snapshot: Snapshot) -> dict[str, CatalogCut]:
     """What the budget does to the default catalog, by name."""
-    budget = snapshot.plan.settings.catalog_budget
-    default = catalog_of(snapshot, catalog.Wording(), budget, frozenset())
+    default = _default_catalog(snapshot)
     cuts: dict[str, CatalogCut] = dict.fromkeys(default.shortened, "shortened")
     return cuts | dict.fromkeys(default.omitted, "omitted")
 
@@ -58,9 +57,12 @@ def cuts_of(snapshot: Snapshot) -> dict[str, CatalogCut]:
 @_per_snapshot
 def entries_of(snapshot: Snapshot) -> dict[str, catalog.Entry]:
     """What the default catalog really holds, by location."""
+    return {entry.location: entry for entry in _default_catalog(snapshot).entries}
+
+
+def _default_catalog(snapshot: Snapshot) -> catalog.Catalog:
     budget = snapshot.plan.settings.catalog_budget
-    default = catalog_of(snapshot, catalog.Wording(), budget, frozenset())
-    return {entry.location: entry for entry in default.entries}
+    return catalog_of(snapshot, catalog.Wording(), budget, frozenset())
 
 
 def catalog_cut(snapshot: Snapshot, name: str) -> CatalogCut | None:

@@ -82,7 +82,7 @@ export interface SkillList {
 }
 
 export interface CatalogRequest extends ForFiles {
-  /** A request, whose best matches are the last to be cut. */
+  /** A request, whose best matches are cut last. */
   query?: string;
   format?: "xml" | "markdown" | "json" | "compact";
   via?: "tool" | "file";

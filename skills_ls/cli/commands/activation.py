@@ -6,11 +6,7 @@ from argparse import Namespace
 
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import run_request
-from skills_ls.cli.terminal import (
-    complain,
-    print_json,
-    without_controls,
-)
+from skills_ls.cli.terminal import complain, print_json, without_controls
 from skills_ls.runtime.substitution import join_arguments
 from skills_ls.service import activation
 from skills_ls.service.results import ActivateResult, ResourceResult

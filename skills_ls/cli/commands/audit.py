@@ -12,7 +12,7 @@ from skills_ls.cli.reports import powers
 from skills_ls.cli.terminal import Progress, complain, print_json
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
-from skills_ls.disk.plan import project_lineage
+from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.sources import SourceError
 from skills_ls.service.audit import Auditor, SkillAudit, as_result, gained, is_worth_listing
 from skills_ls.service.selection import audited_under

@@ -8,9 +8,7 @@ from functools import partial
 
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
 from skills_ls.cli.arguments import UsageError, inputs_of
-from skills_ls.cli.baseline import (
-    open_baseline,
-)
+from skills_ls.cli.baseline import open_baseline
 from skills_ls.cli.opening import targets_of
 from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.paths import is_related, open_paths

@@ -5,12 +5,14 @@ from argparse import Namespace
 from skills_ls.cli.commands.listing import mention_hidden
 from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import complain, print_json
+from skills_ls.service.hosting import HostRequest
 from skills_ls.service.operations import OPERATIONS
 
 
 def print_result(args: Namespace) -> int:
-    result, workspace = run_request(OPERATIONS[args.operation].load(), args)
-    if args.operation in ("tools", "call"):
+    kind = OPERATIONS[args.operation].load()
+    result, workspace = run_request(kind, args)
+    if issubclass(kind, HostRequest):
         mention_hidden(workspace, warn=False)
     for warning in workspace.snapshot.settings_warnings:
         complain(warning, "warning")

@@ -5,8 +5,8 @@ import re
 import zipfile
 from argparse import Namespace
 
-from skills_ls.assistants import PROFILES
 from skills_ls.cli.arguments import UsageError, inputs_of
+from skills_ls.cli.opening import known_target
 from skills_ls.cli.paths import foreign_link, open_paths
 from skills_ls.cli.reports import text
 from skills_ls.cli.terminal import complain, for_log, print_json, shown_path
@@ -20,9 +20,7 @@ from skills_ls.text.words import count
 
 
 def pack(args: Namespace) -> int:
-    if args.target not in PROFILES:
-        raise UsageError(f"there is no target `{args.target}`; choose from {', '.join(PROFILES)}")
-    inputs = inputs_of(args)
+    target, inputs = known_target(args.target), inputs_of(args)
     workspace, paths, _ = open_paths(inputs, [args.path])
     if not paths:
         for warning in workspace.snapshot.scan_warnings:
@@ -31,7 +29,7 @@ def pack(args: Namespace) -> int:
     path = min(paths, key=len)
     if not all(is_within(other, os.path.dirname(path)) for other in paths):
         raise UsageError(f"{args.path} holds {len(paths):,} skills, and an archive holds one")
-    packed = pack_skill(workspace.snapshot, path, args.target, args.output)
+    packed = pack_skill(workspace.snapshot, path, target, args.output)
     output = os.path.abspath(args.output or f"{packed.name}.zip")
     if packed.data is not None:
         if not re.fullmatch(r"\w[\w -]*", packed.name):  # it may be a stranger's `../x`

@@ -20,6 +20,7 @@ _MARKS = {
     "not found here": ("○", "dim"),
 }
 _MOST_REMEDIES = 3
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class _Note(NamedTuple):
@@ -63,19 +64,18 @@ def _skill(skill: SkillCompat, paint: Paint, *, in_full: bool) -> Iterator[str]:
         yield paint("dim", "  Not its targets:")
         yield from _lines(notes, paint)
     elif brief := _in_brief(others):
-        yield from (paint("dim", f"  {line}") for line in _wrapped(f"Not its targets:{brief}"))
+        lines = _wrapped(f"Not its targets: {brief}")
+        yield from (paint("dim", f"  {line}".replace(_NO_BREAK, " ")) for line in lines)
 
 
 def _in_brief(verdicts: list[AssistantVerdict]) -> str:
     """Only who does not load it as written."""
-    titles = {
-        word: [each["title"] for each in verdicts if each["verdict"] == word] for word in _MARKS
-    }
-    return "".join(
-        f" {_MARKS[word][0]} {', '.join(some)}"
-        for word, some in titles.items()
-        if some and word != "loads"
-    )
+    groups = []
+    for word, (mark, _) in _MARKS.items():
+        titles = [each["title"] for each in verdicts if each["verdict"] == word]
+        if titles and word != "loads":
+            groups.append(f"{mark}{_NO_BREAK}{', '.join(titles)}")
+    return " ".join(groups)
 
 
 def _is_absent(verdict: AssistantVerdict) -> bool:

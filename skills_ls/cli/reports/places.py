@@ -2,7 +2,7 @@
 
 import os
 
-from skills_ls.disk.plan import project_lineage
+from skills_ls.disk.repository import project_lineage
 from skills_ls.text.paths import is_within, relative
 
 
