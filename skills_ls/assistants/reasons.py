@@ -26,6 +26,13 @@ FIELDS_LOST = Reason(
     "Start and end the frontmatter with a line that holds only `---`.",
     loses_every_field=True,
 )
+UNLISTED = Reason(
+    Cause.NO_DESCRIPTION,
+    "altered",
+    "a skill without a `description` is never shown to the model",
+    "Add a `description`.",
+    "description",
+)
 NAME_CHARACTERS = "Use only a-z, 0-9 and single hyphens in the name."
 
 

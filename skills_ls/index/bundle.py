@@ -1,5 +1,6 @@
 """The files in a skill's folder, by relative path with forward slashes."""
 
+import os
 import posixpath
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +28,9 @@ class Bundle:
 
     def find_any_case(self, path: str) -> str | None:
         return self.find(path) or self._by_folded_path.get(path.casefold())
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.directory, *path.split("/"))
 
     def knows(self, path: str) -> bool:
         """Whether failing to find `path` proves that it does not exist."""

@@ -128,7 +128,7 @@ class CheckedSkill(CheckedFile):
         """The text of `agents/openai.yaml`, if the bundle has one."""
         if SIDECAR not in self.bundle.files:
             return None
-        return self.lookups.text(os.path.join(self.bundle.directory, *SIDECAR.split("/")))
+        return self.lookups.text(self.bundle.absolute(SIDECAR))
 
     def project_has(self, path: str) -> bool:
         """Whether its workspace folder has this relative path."""

@@ -49,6 +49,6 @@ def _why_left_out(skill: CheckedSkill, path: str) -> str | None:
     if re.fullmatch(_LITTER, name) or not NEVER_ENTERED.isdisjoint(real.split("/")):
         return _GENERATED
     if name.endswith(".json"):
-        text = skill.lookups.text(os.path.join(directory, *path.split("/")))
+        text = skill.lookups.text(skill.bundle.absolute(path))
         return "trigger tests" if read_trigger_tests(path, text or "") else None
     return None

@@ -49,14 +49,20 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
     directory = skill.bundle.directory
     name = skill.summary.name or skill.placement.folder_name
     files, left_out = shipment_of(skill)
-    archives = (os.path.realpath(output or f"{name}.zip"), _path(skill, f"{name}.zip"))
-    files = [os.path.basename(path), *(f for f in files if _path(skill, f) not in archives)]
+    archives = (os.path.realpath(output or f"{name}.zip"), skill.bundle.absolute(f"{name}.zip"))
+    files = [
+        os.path.basename(path),
+        *(f for f in files if skill.bundle.absolute(f) not in archives),
+    ]
     reports = [_what_matters(skill)]
     if _refuses(reports):
         return Packed(name, None, reports, files, left_out)
     if not skill.bundle.complete:
         raise OSError(f"{directory} has more than {limits.BUNDLE_ENTRIES:,} files")
-    if sum(skill.lookups.size(_path(skill, file)) for file in files) > limits.ARCHIVE_BYTES:
+    if (
+        sum(skill.lookups.size(skill.bundle.absolute(file)) for file in files)
+        > limits.ARCHIVE_BYTES
+    ):
         raise OSError(f"{directory} is larger than {limits.ARCHIVE_BYTES >> 20} MiB")
 
     if twins := [name for name, times in Counter(map(composed, files)).items() if times > 1]:
@@ -65,15 +71,11 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for file in files:
-            data = read_bytes(_path(skill, file), limits.ARCHIVE_BYTES)
+            data = read_bytes(skill.bundle.absolute(file), limits.ARCHIVE_BYTES)
             if file != files[0]:
                 reports += _secrets_in(skill, file, data)
-            archive.writestr(_entry(f"{name}/{file}", _path(skill, file), data), data)
+            archive.writestr(_entry(f"{name}/{file}", skill.bundle.absolute(file), data), data)
     return Packed(name, None if _refuses(reports) else buffer.getvalue(), reports, files, left_out)
-
-
-def _path(skill: CheckedSkill, file: str) -> str:
-    return os.path.join(skill.bundle.directory, *file.split("/"))
 
 
 def _what_matters(file: CheckedFile) -> Report:
@@ -93,7 +95,7 @@ def _secrets_in(skill: CheckedSkill, file: str, data: bytes) -> list[Report]:
     if not document.secrets:
         return []
     bundled = _Shipped(
-        path=_path(skill, file),
+        path=skill.bundle.absolute(file),
         kind="bundled",
         document=document,
         settings=skill.settings,

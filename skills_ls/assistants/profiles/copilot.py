@@ -3,7 +3,6 @@
 import re
 
 from skills_ls.assistants import reasons
-from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.javascript_values import length, sliced
 from skills_ls.assistants.parsers.libyaml import from_node
@@ -19,13 +18,6 @@ _SWITCHES = ("disable-model-invocation", "user-invocable")
 _CLOSED_EARLY = re.compile(r"""\[[^\[\]]*+\]|"([^"\\]*+)"|'([^']*+)'(?!')""")
 _TAG = re.compile(r"<[^>]++>")
 _LENGTH = 1024
-_UNLISTED = Reason(
-    Cause.NO_DESCRIPTION,
-    "altered",
-    "a skill without a `description` is never shown to the model",
-    "Add a `description`.",
-    "description",
-)
 _UNKNOWN = reasons.differs(
     "unknown", "its own parser reads this in a way that is not known", "Write plain, valid YAML."
 )
@@ -43,7 +35,7 @@ def _load(file: SkillFile) -> Loaded:
     written = fields.get("description")
     description = written.text if isinstance(written, Scalar) else ""
     if not description:
-        reason = reasons.unless_scalar(fields, "description") or _UNLISTED
+        reason = reasons.unless_scalar(fields, "description") or reasons.UNLISTED
         found.append(reason._replace(effect="altered"))
     description = _as_listed(description, found)
     return Loaded(name, description or None, fields, tuple(found), is_withheld=not description)

@@ -4,8 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 from skills_ls.assistants import bodies, listings, reasons
-from skills_ls.assistants.causes import Cause
-from skills_ls.assistants.model import DroppedError, Reason
+from skills_ls.assistants.model import DroppedError
 from skills_ls.assistants.parsers.javascript import JS_YAML_3
 from skills_ls.assistants.parsers.javascript_values import trimmed
 from skills_ls.assistants.parsers.tree import Table
@@ -18,13 +17,6 @@ _EXACT_OPENING = re.compile(r"---\r?\n")
 _CLOSING = re.compile(r"\r?\n---")
 _ENTRY = re.compile(r"([a-zA-Z_][a-zA-Z0-9_]*+)\s*+:\s*+([^\r\u2028\u2029]*+)")
 _SCHEMA = JS_YAML_3.schema
-_UNLISTED = Reason(
-    Cause.NO_DESCRIPTION,
-    "altered",
-    "a skill without a `description` is never shown to the model",
-    "Add a `description`.",
-    "description",
-)
 
 
 def _load(file: SkillFile) -> Loaded:
@@ -46,7 +38,7 @@ def _load(file: SkillFile) -> Loaded:
         reasons.unless_text(fields, "description", _SCHEMA) if has_description else None,
     )
     name, description = reasons.text_of(fields, "name"), reasons.text_of(fields, "description")
-    found = () if has_description else (_UNLISTED,)
+    found = () if has_description else (reasons.UNLISTED,)
     return Loaded(name, description, fields, found, is_withheld=not has_description)
 
 

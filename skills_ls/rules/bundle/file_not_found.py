@@ -1,4 +1,3 @@
-import os
 import posixpath
 from collections.abc import Iterator
 
@@ -51,7 +50,7 @@ def _fixes(
     path = references[0].path
     fixes = []
     if path.endswith(_TEXT_FILES) and path.isprintable() and ":" not in path:
-        file = NewFile(os.path.join(skill.bundle.directory, *path.split("/")), "")
+        file = NewFile(skill.bundle.absolute(path), "")
         is_program = path.endswith(_SCRIPTS) and runs_directly(skill, path)
         files = (file, MakeExecutable(file.path)) if is_program else (file,)
         fixes.append(Fix(f"Create {shown_path(path)}", files=files))

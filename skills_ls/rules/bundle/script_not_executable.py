@@ -1,4 +1,3 @@
-import os
 import posixpath
 import re
 from collections import defaultdict
@@ -34,7 +33,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     if runs and not re.search(r"chmod +(?:-R +)?(?:\w*\+x|[57]\d\d)", document.text):
         for path, spans in runs.items():
             message = f"{shown_path(path)} is run directly, but lacks the execute bit"
-            file = os.path.join(bundle.directory, *(bundle.find(path) or path).split("/"))
+            file = bundle.absolute(bundle.find(path) or path)
             fix = Fix(f"Make {shown_path(path)} executable", files=(MakeExecutable(file),))
             yield Finding(spans[0], message, (fix,), related=also_at(document, spans))
 

@@ -18,7 +18,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
             continue
         files, span = shipment_of(skill).files, opening_line(skill.document) or Span(0, 0)
         sizes = {
-            path: skill.lookups.size(os.path.join(skill.bundle.directory, *path.split("/")))
+            path: skill.lookups.size(skill.bundle.absolute(path))
             for path in (os.path.basename(skill.path), *files)
         }
         if (total := sum(sizes.values())) >= limits.bytes:

@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterator
 
 from skills_ls.assistants.sidecar import SIDECAR, forbids_implicit_use
@@ -43,7 +42,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 
 def _new_sidecar(skill: CheckedSkill, readers: str) -> Iterator[Fix]:
     if not skill.bundle.find_any_case(SIDECAR) and skill.bundle.knows(SIDECAR):
-        path = os.path.join(skill.bundle.directory, *SIDECAR.split("/"))
+        path = skill.bundle.absolute(SIDECAR)
         file = NewFile(path, _POLICY.replace("\n", skill.document.newline))
         yield Fix(f"Write `{SIDECAR}` for {readers}", files=(file,))
 
