@@ -11,7 +11,7 @@ from skills_ls.cli.paths import foreign_link
 from skills_ls.cli.terminal import complain
 from skills_ls.config.settings import ArchiveSource
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.files import read_saved
+from skills_ls.disk.files import read_document
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.sources import SourceError
 from skills_ls.spec.limits import SKILL_FILE, is_skill_file
@@ -81,7 +81,7 @@ def _unpack(archive: str, parent: str) -> str:
     # Marks the top of a repository, so that nothing above it is taken for the skill's project.
     os.mkdir(os.path.join(parent, ".git"))
     # With no folder of its own in the archive, a skill is installed under its name.
-    name = read_saved(os.path.join(folder, SKILL_FILE)).document.field("name")
+    name = read_document(os.path.join(folder, SKILL_FILE)).field("name")
     if name and is_valid_name(name):
         os.rename(folder, folder := os.path.join(parent, name))
     return folder

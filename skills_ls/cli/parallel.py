@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 Result = TypeVar("Result")
-_Share = list[tuple[int, list[str]]]
-"""The batches of paths for one worker, each after its number."""
+_Batch = tuple[int, list[str]]
+"""Some paths, after the batch's number."""
 
 # A forked process starts with our imports and the snapshot; a spawned one must load them.
 _START, _BATCHES_PER_PROCESS = ("fork", 2) if sys.platform == "linux" else ("spawn", 25)
@@ -33,8 +33,7 @@ def on_every_core(
         return
     starts = range(0, len(paths), batch_size)
     batches = list(enumerate(paths[start : start + batch_size] for start in starts))
-    shares = [batches[first::processes] for first in range(processes)]
-    with closing(_from_workers(job, shares)) as arriving:
+    with closing(_from_workers(job, iter(batches), processes)) as arriving:
         done: dict[int, list[Result]] = {}
         for number, batch in batches:
             while number not in done and (arrived := next(arriving, None)):
@@ -43,7 +42,7 @@ def on_every_core(
 
 
 def _from_workers(
-    job: Callable[[str], Result], shares: list[_Share]
+    job: Callable[[str], Result], batches: Iterator[_Batch], processes: int
 ) -> Generator[tuple[int, list[Result]], None, None]:
     """Each batch's number and results, as they come, until every worker has ended or died.
 
@@ -58,33 +57,38 @@ def _from_workers(
     workers = []
     try:
         with suppress(OSError):  # no more processes are to be had
-            for share in shares:
-                reader, writer = context.Pipe(duplex=False)
-                pipes.append(reader)
+            for _ in range(processes):
+                ours, theirs = context.Pipe()
+                pipes.append(ours)
                 inherited = pipes if _START == "fork" else []
-                with writer:
-                    worker = context.Process(target=_work, args=(job, share, writer, inherited))
+                with theirs:
+                    worker = context.Process(target=_work, args=(job, theirs, inherited))
                     worker.start()
                 workers.append(worker)
         while pipes:
             ready: list[Any] = connection.wait(pipes)
             for pipe in ready:
                 try:
-                    yield pipe.recv()
+                    results = pipe.recv()
+                    pipe.send(next(batches, None))
                 except (EOFError, OSError):
                     pipes.remove(pipe)
+                    continue
+                if results:
+                    yield results
     finally:
         for worker in workers:
             worker.kill()
             worker.join()
 
 
-def _work(
-    job: Callable[[str], object], share: _Share, writer: "Connection", inherited: list["Connection"]
-) -> None:
+def _work(job: Callable[[str], object], pipe: "Connection", inherited: list["Connection"]) -> None:
+    """Each message to the parent asks for another batch, so that no core waits for a slow one."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us, without a traceback each
-    for reader in inherited:
-        reader.close()  # so that a write fails once the parent is gone
-    with suppress(BrokenPipeError):
-        for number, batch in share:
-            writer.send((number, [job(path) for path in batch]))
+    for parents_end in inherited:
+        parents_end.close()  # so that the pipe fails once the parent is gone
+    with suppress(EOFError, ConnectionError):
+        pipe.send(None)
+        while batch := pipe.recv():
+            number, paths = batch
+            pipe.send((number, [job(path) for path in paths]))

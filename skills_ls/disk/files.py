@@ -43,11 +43,23 @@ def read_saved(path: str) -> Saved:
     try:
         data = read_bytes(path, limits.FILE_BYTES)
     except OSError as error:
-        if error.errno == errno.EFBIG:
-            return Saved(Document("", fault=TOO_LARGE), "")
-        is_dangling = error.errno == errno.ENOENT and os.path.islink(path)
-        return Saved(unreadable(DANGLING if is_dangling else explain(error)), "")
+        return Saved(_faulty(path, error), "")
     return Saved(decode(data), fingerprint(data))
+
+
+def read_document(path: str) -> Document:
+    """The same, without the hash."""
+    try:
+        return decode(read_bytes(path, limits.FILE_BYTES))
+    except OSError as error:
+        return _faulty(path, error)
+
+
+def _faulty(path: str, error: OSError) -> Document:
+    if error.errno == errno.EFBIG:
+        return Document("", fault=TOO_LARGE)
+    is_dangling = error.errno == errno.ENOENT and os.path.islink(path)
+    return unreadable(DANGLING if is_dangling else explain(error))
 
 
 def unreadable(reason: str) -> Document:

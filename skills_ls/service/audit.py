@@ -13,7 +13,7 @@ from skills_ls.audit.declared import powers_of_sidecar, powers_of_skill_file
 from skills_ls.audit.powers import LIMITS, TITLES, Kind, Power, in_order
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
-from skills_ls.disk.files import read_bytes, read_saved
+from skills_ls.disk.files import read_bytes, read_document
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Plan, Snapshot
 from skills_ls.index.summary import clean_name
@@ -172,7 +172,7 @@ class _Reading:
         if leaves(self._boundary, location):
             self.unread.add(file_name)
             return None
-        document = read_saved(location).document
+        document = read_document(location)
         self._text = document.text
         # An assistant with another parser may find more in a broken header than we do.
         if document.fault or (document.frontmatter and document.frontmatter.error):
@@ -193,7 +193,7 @@ class _Reading:
                 continue
             self._read(path)
             if path == SIDECAR:
-                sidecar = read_saved(os.path.join(self._folder, path)).document
+                sidecar = read_document(os.path.join(self._folder, path))
                 self._add(path, powers_of_sidecar(sidecar))
 
     def read_plugin(self, plugin: PluginPowers) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from skills_ls.disk.files import read_saved
+from skills_ls.disk.files import read_document
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.service.checked_files import new_lookups, open_file, open_skill
@@ -27,7 +27,7 @@ class OnDisk(NamedTuple):
 
 
 def look_on_disk(path: str) -> OnDisk:
-    saved = read_saved(path).document
+    saved = read_document(path)
     fault = saved.fault if saved.fault and saved.fault.kind in ("not-utf8", "utf-16") else None
     return OnDisk(os.path.realpath(path), saved.has_bom, fault)
 

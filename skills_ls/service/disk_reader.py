@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
-from skills_ls.disk.files import read_saved, unreadable
+from skills_ls.disk.files import read_document, unreadable
 from skills_ls.index.boundary import UNBOUNDED, Boundary
 from skills_ls.index.bundle import Bundle
 from skills_ls.syntax.document import Document
@@ -66,7 +66,7 @@ class DiskReader:
         is_linked = self.real_path(folder) != folder or os.path.islink(path)
         if is_linked and leaves(self._boundary, path):
             return unreadable("it is a link that leaves the paths given")
-        return read_saved(path).document
+        return read_document(path)
 
 
 def _list_bundle(skill_file: str) -> Bundle:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable
 
 from skills_ls.disk.boundary import leaves
-from skills_ls.disk.files import read_saved
+from skills_ls.disk.files import read_document
 from skills_ls.disk.scan import is_mere_document
 from skills_ls.index.kinds import PROMPTS, classify
 from skills_ls.index.snapshot import Snapshot
@@ -48,7 +48,7 @@ def _is_unscanned_skill(snapshot: Snapshot, path: str) -> bool:
         return False
     if leaves(snapshot.plan.boundary, path):
         return False
-    return not is_mere_document(path, summarize(read_saved(path).document))
+    return not is_mere_document(path, summarize(read_document(path)))
 
 
 def audited_under(snapshot: Snapshot, paths: Collection[str]) -> list[str]:

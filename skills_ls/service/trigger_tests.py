@@ -8,7 +8,7 @@ from glob import escape, glob
 from typing import Annotated, Any, TypedDict
 
 from skills_ls.disk.bundles import list_bundle
-from skills_ls.disk.files import read_saved, read_text
+from skills_ls.disk.files import read_document, read_text
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.service.request import About, Path, Request, existing
 from skills_ls.service.selection import skills_under
@@ -102,13 +102,13 @@ def _of_plugin(skill: Skill) -> Iterator[TriggerCase]:
         prompt, manifest = os.path.join(case, "prompt.md"), os.path.join(case, "case.yaml")
         if not all(is_within(os.path.realpath(f), plugin) for f in (*files, prompt, manifest)):
             continue
-        settings, asked = _yaml(read_saved(manifest).document.text), read_saved(prompt).document
+        settings, asked = _yaml(read_document(manifest).text), read_document(prompt)
         query, source = asked.body_span.of(asked.text).strip(), prompt
         line = asked.lines.line_of(asked.body_span.start) + 1
         match settings:
             case {"execution": {"prompt": str(written)}} if not query:
                 query, source, line = written.strip(), manifest, 1
-        headers = (read_saved(file).document.frontmatter for file in sorted(files))
+        headers = (read_document(file).frontmatter for file in sorted(files))
         graders = [_yaml(header.fences.content.of(header.source)) for header in headers if header]
         graders += settings["graders"] if isinstance(settings.get("graders"), list) else []
         is_alone = len(glob(os.path.join(escape(plugin), "skills", "*", "SKILL.md"))) == 1

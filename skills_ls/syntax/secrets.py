@@ -8,9 +8,9 @@ from skills_ls.text.edits import Span
 
 # Text that the credential must hold, which is far cheaper to look for; its shape; what it is.
 _SHAPES = (
-    ("sk-ant-", r"sk-ant-[a-z]+\d\d-[\w-]{40,}+", "an Anthropic API key"),
+    ("sk-", r"sk-ant-[a-z]+\d\d-[\w-]{40,}+", "an Anthropic API key"),
     ("sk-", r"sk-(?:(?:proj|svcacct|admin)-[\w-]{40,}+|[A-Za-z0-9]{48}\b)", "an OpenAI API key"),
-    ("sk-or-", r"sk-or-v1-[0-9a-f]{64}", "an OpenRouter API key"),
+    ("sk-", r"sk-or-v1-[0-9a-f]{64}", "an OpenRouter API key"),
     ("gh", r"gh[pousr]_[A-Za-z0-9]{36,}+", "a GitHub token"),
     ("_pat_", r"github_pat_\w{60,}+", "a GitHub token"),
     ("glpat-", r"glpat-[\w-]{20,}+", "a GitLab token"),
@@ -27,6 +27,7 @@ _SHAPES = (
         "a private key",
     ),
 )
+_SIGNS = {sign for sign, _, _ in _SHAPES}
 _MADE_UP = r"(?i)example|your|xxxx|placeholder|redacted|dummy|sample|1234567|abcdefg|a1b2c3|0000000"
 _FEWEST_CHARACTERS = 12
 _TELLING_RUN = r"[A-Za-z0-9]{8,}"
@@ -40,9 +41,9 @@ class Secret(NamedTuple):
 
 
 def find_secrets(text: str) -> list[Secret]:
-    secrets = []
+    secrets, signs = [], [sign for sign in _SIGNS if sign in text]
     for sign, shape, kind in _SHAPES:
-        if sign not in text:
+        if sign not in signs:
             continue
         for found in re.finditer(shape, text, re.ASCII):
             before = text[found.start() - 1 : found.start()]
