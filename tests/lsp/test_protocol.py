@@ -1,5 +1,6 @@
 """Every request gets a reply, whatever is wrong with it, and the server ends with its editor."""
 
+import io
 import subprocess
 import sys
 
@@ -116,6 +117,31 @@ def test_the_exit_status_tells_whether_it_was_shut_down(shut_down, status):
             assert error_of(daemon.command, "list").code == INVALID_REQUEST
         daemon.notify("exit")
         assert daemon.process.wait(PATIENCE) == status
+
+
+def test_messages_that_come_in_one_piece_are_handled_in_order(project):
+    file = add_skill(project, "pdf")
+    document = {"uri": file.as_uri(), "languageId": "markdown", "version": 1}
+    with Daemon(start=False) as daemon:
+        pipe, daemon.process.stdin = daemon.process.stdin, io.BytesIO()
+        daemon.ask("initialize", {"capabilities": {}, "rootUri": project.as_uri()})
+        daemon.notify("initialized", {})
+        daemon.notify("textDocument/didOpen", {"textDocument": {**document, "text": skill("pdf")}})
+        asked = daemon.ask("textDocument/codeLens", {"textDocument": document})
+        daemon.notify("textDocument/didClose", {"textDocument": document})
+        pipe.write(daemon.process.stdin.getvalue() + b"Content-Length: 99\r\n\r\n{")
+        pipe.flush()
+        assert daemon.reply(asked)[-1]["command"]["title"] == "Preview"
+        pipe.close()  # in the middle of a message
+        assert daemon.process.wait(PATIENCE) == 0
+
+
+def test_the_reply_to_initialize_waits_for_no_feature():
+    code = (
+        "import sys, skills_ls.cli.main, skills_ls.cli.commands.serve, skills_ls.lsp.server\n"
+        "print({'yaml', 'watchdog', 'skills_ls.assistants', 'skills_ls.ide'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_it_ends_with_its_editor_though_the_pipe_stays_open():
