@@ -38,17 +38,32 @@ def serve(inputs: Inputs) -> int:
 
     @server.feature(types.EXIT)
     def on_exit(*_: object) -> None:
-        _exit(0 if server.protocol.was_shut_down else 1)
+        sys.exit(0 if server.protocol.was_shut_down else 1)  # open requests get their replies
 
     protocol_stream, sys.stdout = sys.stdout.buffer, sys.stderr
-    asyncio.run(run_until_closed(server, sys.stdin.buffer, protocol_stream))
-    _exit(0)  # input has closed; do not wait for a job that nobody will read
+    status = 1
+    try:
+        asyncio.run(run_until_closed(server, sys.stdin.buffer, protocol_stream))
+        status = 0
+    except SystemExit as ending:
+        status = int(ending.code or 0)
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        status = 0  # the editor has gone
+    except Exception:
+        logging.exception("internal error")
+    _exit(status)
 
 
 def _add_features(server: Server, client: Client, inputs: Inputs) -> None:
-    from skills_ls.lsp.handlers import register
+    try:
+        from skills_ls.lsp.handlers import register
 
-    register(server, client, inputs)
+        register(server, client, inputs)
+    except Exception:  # a broken installation; without features, running on would only hide it
+        logging.exception("cannot start")
+        _exit(1)
     gc.freeze()  # what the imports made stays, so no collection need visit it
 
 
@@ -60,7 +75,7 @@ def _follow_editor(process: int, is_parent: bool) -> None:
 
 
 def _exit(status: int) -> NoReturn:
-    """At once: a normal exit would wait for the thread that reads standard input."""
+    """At once: a normal exit would wait for the threads that read input or run a job."""
     sys.stderr.flush()
     os._exit(status)
 

@@ -1,12 +1,13 @@
 """Every request gets a reply, whatever is wrong with it, and the server ends with its editor."""
 
 import io
+import signal
 import subprocess
 import sys
 
 import pytest
 
-from tests.support.doors import PATIENCE, Daemon, ErrorReply
+from tests.support.doors import PATIENCE, Daemon, ErrorReply, server_with
 from tests.support.trees import add_skill, skill, write
 
 INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS, PARSE_ERROR = -32600, -32601, -32602, -32700
@@ -134,6 +135,35 @@ def test_messages_that_come_in_one_piece_are_handled_in_order(project):
         assert daemon.reply(asked)[-1]["command"]["title"] == "Preview"
         pipe.close()  # in the middle of a message
         assert daemon.process.wait(PATIENCE) == 0
+
+
+def test_a_request_that_is_open_at_exit_gets_a_reply(project):
+    with Daemon(project, command=[sys.executable, "-c", STUCK.format(600)]) as daemon:
+        pipe, daemon.process.stdin = daemon.process.stdin, io.BytesIO()
+        asked = daemon.ask("workspace/symbol", {"query": ""})
+        daemon.ask("shutdown")
+        daemon.notify("exit")
+        pipe.write(daemon.process.stdin.getvalue())
+        pipe.flush()
+        assert error_of(daemon.reply, asked).code == -32800
+        assert daemon.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signals for one process")
+def test_ctrl_c_ends_it():
+    heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    with Daemon(command=server_with(heed)) as daemon:
+        daemon.command("list")
+        daemon.process.send_signal(signal.SIGINT)
+        assert daemon.process.wait(PATIENCE) == 130
+
+
+def test_a_broken_installation_ends_it():
+    with Daemon(
+        command=server_with("import sys; sys.modules['yaml'] = None"), start=False
+    ) as daemon:
+        daemon.request("initialize", {"capabilities": {}})
+        assert daemon.process.wait(PATIENCE) == 1
 
 
 def test_the_reply_to_initialize_waits_for_no_feature():
