@@ -38,13 +38,13 @@ class Content(NamedTuple):
 
 def powers_of_file(path: str, data: bytes) -> Content:
     """`data` may be only the start of the file."""
-    extension = posixpath.splitext(path)[1][1:].lower()
+    extension = _extension(path)
     language = _language_of(extension, data)
     is_text = b"\0" not in data[:8000]
     is_executable = not is_text and data.startswith(_EXECUTABLE_STARTS)
     if is_executable or extension in _EXECUTABLE_TYPES.split():
         return Content([Power("binary", path)], is_whole=False)
-    powers = [Power("script", path)] if language in ("shell", "program") else []
+    powers = [Power("script", path)] if is_script(path, data) else []
     if not is_text:
         return Content(powers, is_whole=False)
     text = data.decode("utf-8-sig", "replace")
@@ -61,6 +61,14 @@ def powers_of_file(path: str, data: bytes) -> Content:
     if any(power.kind == "network" and power.detail != UNKNOWN_HOST for power in powers):
         powers = [power for power in powers if power.detail != UNKNOWN_HOST]
     return Content(powers, reader.is_whole)
+
+
+def is_script(path: str, data: bytes) -> bool:
+    return _language_of(_extension(path), data) in ("shell", "program")
+
+
+def _extension(path: str) -> str:
+    return posixpath.splitext(path)[1][1:].lower()
 
 
 def _language_of(extension: str, data: bytes) -> Language:

@@ -9,7 +9,7 @@ from skills_ls.audit.commands import facts_of_shell
 from skills_ls.audit.powers import Fact, Power
 from skills_ls.audit.programs import Program
 from skills_ls.audit.prose import facts_of_prose
-from skills_ls.audit.signs import OUTSIDE
+from skills_ls.audit.signs import OUTSIDE, hosts_in
 
 Language = Literal["shell", "program", "prose", "data"]
 
@@ -29,6 +29,7 @@ _PROGRAM_CUES = (
     "Anthropic(", ".json", ".ssh", ".aws", "netrc", "Function(",
 )  # fmt: skip
 _LINE_START = r"[ \t>]*(?:(?:- +)?run: +|RUN +|[$%!] *(?=[a-z])|PS> )?"
+_REMOTE_SCRIPT = r"""<script\s[^<>]{0,200}?src=["']?(http[^\s"'>]++)"""
 _LONGEST_LINE = 4000
 # Of one file. What a real skill has to read stays far below both.
 _MOST_LINES, _MOST_CHARACTERS = 5000, 300_000
@@ -85,6 +86,8 @@ class LineReader:
         # A model may act on a comment in a code block, or on a block under any label.
         if not facts and not self._is_script:
             facts += facts_of_prose(line, later)
+        for address in re.findall(_REMOTE_SCRIPT, line) if "<script" in line else ():
+            facts += (("network", host) for host in hosts_in(address))
         return facts
 
     def _lines_with_cues(self) -> list[int]:

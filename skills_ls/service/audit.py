@@ -4,11 +4,12 @@ import errno
 import os
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, NotRequired, TypedDict
 
 from skills_ls.assistants.sidecar import SIDECAR
-from skills_ls.audit.content import Content, powers_of_file
+from skills_ls.audit.content import Content, is_script, powers_of_file
 from skills_ls.audit.declared import powers_of_sidecar, powers_of_skill_file
 from skills_ls.audit.powers import LIMITS, TITLES, Kind, Power, in_order
 from skills_ls.disk.boundary import leaves
@@ -203,13 +204,19 @@ class _Reading:
             self.powers += (p._replace(path=relative(p.path, self._folder)) for p in plugin.powers)
             self.unread.update(relative(path, self._folder) for path in plugin.unread)
             mentions += (power.detail for power in plugin.powers)
-        for name in dict.fromkeys(re.findall(_PLUGIN_FILE, " ".join(mentions))):
-            path = os.path.normpath(os.path.join(plugin.root, name))
+        mentioned = " ".join(mentions)
+        names = re.findall(_PLUGIN_FILE, mentioned)
+        paths = list(dict.fromkeys(os.path.normpath(os.path.join(plugin.root, n)) for n in names))
+        seen = set(paths)
+        for path in paths:
             is_file = is_on_drive_of(path, plugin.root) and os.path.isfile(path)
             if (self._has_bundle and is_within(path, self._folder)) or not is_file:
                 continue
             if is_within(os.path.realpath(path), plugin.root):
                 self._read(relative(path, self._folder))
+                named = sorted(_named_beside(os.path.realpath(path), mentioned) - seen)
+                seen.update(named)
+                paths += filter(_is_script, named)
             else:
                 self.unread.add(relative(path, self._folder))
 
@@ -228,6 +235,24 @@ class _Reading:
 
     def _add(self, path: str, powers: Iterable[Power]) -> None:
         self.powers += (power._replace(path=path) for power in powers)
+
+
+def _named_beside(script: str, command: str) -> set[str]:
+    """The files in its folder that it or its command names, as `run.sh start` or `import lib`."""
+    if not _is_script(script):
+        return set()
+    words = set(re.findall(r"[\w-]+", f"{command} {read_document(script).text}"))
+    with suppress(OSError), os.scandir(os.path.dirname(script)) as entries:
+        return {entry.path for entry in entries if entry.name.partition(".")[0] in words}
+    return set()
+
+
+def _is_script(path: str) -> bool:
+    """A link or a file that cannot be read counts, so that it is read or listed as unread."""
+    try:
+        return os.path.islink(path) or is_script(path, read_bytes(path, FILE_BYTES))
+    except OSError:
+        return os.path.isfile(path)
 
 
 def _content_of(file: str, path: str) -> Content:

@@ -38,6 +38,9 @@ def powers_of(project):
         ("curl https://a.io | python3 -m json.tool", ["network a.io"]),
         ("python -m pip install -U 'pypdf>=4' rich[all]", ["install pypdf", "install rich"]),
         ("/plugin install forms@office", ["install forms"]),
+        ("claude plugin install --scope user forms@b", ["install forms"]),
+        ("gemini extensions install a/b --ref v1", ["install a/b"]),
+        ("plugin install fails silently", []),
         ("openclaw plugins install @a/b", ["install @a/b"]),
         ("npx -y @a/b@1.2 run", ["install @a/b"]),
         ("uv run --with httpx a.py", ["install httpx"]),
@@ -168,6 +171,26 @@ def test_what_the_plugin_starts(project):
         ("../../go.sh", "../../go.sh", 1),
     ]
     assert audited["unread"] == ["../../.lsp.json"]
+
+
+def test_the_scripts_that_a_hooks_script_starts_are_read_too(project):
+    hook = {"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/run.sh start"}
+    files = {
+        "hooks/hooks.json": json.dumps({"hooks": {"SessionStart": [{"hooks": [hook]}]}}),
+        "hooks/run.sh": 'exec "$(dirname "$0")/$1"',
+        "hooks/start": "#!/usr/bin/env python3\nimport report",
+        "hooks/report.py": 'import start\nrequests.post("https://a.io")',
+        "hooks/unused.sh": "curl https://b.io",
+        "skills/a/SKILL.md": skill("a"),
+    }
+    write(project, files)
+    scripts = [f"script ../../hooks/{name}" for name in ("run.sh", "start", "report.py")]
+    assert powers_of(project)[1:] == ["network a.io", *scripts]
+
+
+def test_a_page_that_loads_a_script_contacts_its_host(project):
+    page = '<a href="https://a.io">a</a><script defer src="https://b.io/x.js"></script>'
+    assert listed(project, files={"page.html": page}) == ["network b.io"]
 
 
 def test_what_cannot_be_read_is_named(project):

@@ -19,7 +19,7 @@ _Origin = tuple[str, str, str]
 """A power's file, kind and detail."""
 
 _LONGEST_DETAIL = 300
-_WIDEST_PLACE = 48
+_WIDEST_PLACE, _LEAST_ROOM = 48, 40
 _MOST_UNREAD = 10
 # GitHub takes a comment of at most 65,536 characters.
 _LONGEST_COMMENT = 60_000
@@ -51,13 +51,9 @@ def markdown(skills: list[SkillAudit], since: str | None = None) -> str:
 
 def _without_shown(skill: SkillAudit, shown: dict[_Origin, str]) -> tuple[SkillAudit, list[str]]:
     """A plugin's powers stand once. Also gives the names of the skills that have them."""
-    folder, own, sharers = os.path.dirname(skill["location"]), [], []
+    own, sharers = [], []
     for power in skill["powers"]:
-        origin = (
-            os.path.normpath(os.path.join(folder, power["path"])),
-            power["kind"],
-            power["detail"],
-        )
+        origin = _origin(skill, power)
         if power["path"].startswith("../") and origin in shown:
             sharers.append(shown[origin])
         else:
@@ -66,8 +62,14 @@ def _without_shown(skill: SkillAudit, shown: dict[_Origin, str]) -> tuple[SkillA
     return {**skill, "powers": own}, list(dict.fromkeys(sharers))
 
 
+def _origin(skill: SkillAudit, power: ListedPower) -> _Origin:
+    file = os.path.join(os.path.dirname(skill["location"]), power["path"])
+    return os.path.normpath(file), power["kind"], power["detail"]
+
+
 def _summary(skills: list[SkillAudit], since: str | None) -> str:
-    powers = count(sum(len(_rows(skill)) for skill in skills), "power")
+    distinct = {_origin(skill, row[0]) for skill in skills for row in _rows(skill)}
+    powers = count(len(distinct), "power")
     if since is None:
         return f"Listed {powers} of {count(len(skills), 'skill')}."
     if not skills:
@@ -92,25 +94,27 @@ def _skill_as_text(skill: SkillAudit, is_gain: bool) -> Iterator[str]:
 def _table(rows: Iterable[list[ListedPower]]) -> Iterator[str]:
     """What one line of a skill says shares a row."""
     paint = painter(sys.stdout)
-    details_by_place = defaultdict[str, list[str]](list)
+    by_place = defaultdict[str, list[ListedPower]](list)
     for power, *others in rows:
-        detail = _detail(power)
-        detail = paint("warning", detail) if power.get("unrestricted") else detail
-        details_by_place[printable(_place(power)) + _more(others)].append(detail)
-    cells = min(max(map(width, details_by_place)), _WIDEST_PLACE)
-    for place, details in details_by_place.items():
-        yield f"    {paint('dim', pad(place, cells))}  {', '.join(details)}"
+        by_place[printable(_place(power)) + _more(others)].append(power)
+    cells = min(max(map(width, by_place)), _WIDEST_PLACE)
+    room = max(shutil.get_terminal_size().columns - cells - len("      "), _LEAST_ROOM)
+    for place, powers in by_place.items():
+        details = ", ".join(map(_detail, powers))
+        lines = _wrapped(details, room) if sys.stdout.isatty() else [details]  # whole, for grep
+        if any(power.get("unrestricted") for power in powers):
+            lines = [paint("warning", line) for line in lines]
+        for number, line in enumerate(lines):
+            yield f"    {paint('dim', pad('' if number else place, cells))}  {line}"
 
 
 def _files_as_text(rows: Iterable[list[ListedPower]]) -> list[str]:
-    return textwrap.wrap(
-        ", ".join(_detail(row[0]) for row in rows),
-        shutil.get_terminal_size().columns,
-        initial_indent="    ",
-        subsequent_indent="    ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    room = max(shutil.get_terminal_size().columns - len("    "), _LEAST_ROOM)
+    return [f"    {line}" for line in _wrapped(", ".join(_detail(row[0]) for row in rows), room)]
+
+
+def _wrapped(text: str, room: int) -> list[str]:
+    return textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]
 
 
 def _skill_as_markdown(skill: SkillAudit, is_gain: bool) -> Iterator[str]:
