@@ -40,7 +40,7 @@ def painter(stream: TextIO) -> Paint:
 
 def complain(message: str, level: str = "error") -> None:
     label = "note" if level == "info" else level
-    print(f"{painter(sys.stderr)(level, label)}: {printable(message)}", file=sys.stderr)
+    print(for_log(f"{painter(sys.stderr)(level, label)}: {printable(message)}"), file=sys.stderr)
 
 
 def print_json(value: object) -> None:
@@ -51,6 +51,11 @@ def print_json(value: object) -> None:
 def without_controls(text: str) -> str:
     """Several lines of a skill's text, unable to steer a terminal."""
     return _CONTROLS.sub(lambda found: printable(found[0]), text.replace("\r\n", "\n"))
+
+
+def show(text: str) -> None:
+    """Print a report that may hold a skill's text."""
+    print(for_log(text))
 
 
 def for_log(report: str) -> str:

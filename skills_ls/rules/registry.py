@@ -9,7 +9,7 @@ from skills_ls import rules
 from skills_ls.config.settings import Settings
 from skills_ls.index.kinds import FileKind
 from skills_ls.rules.rule import AnyRule
-from skills_ls.text.words import nearest
+from skills_ls.text.words import nearest, series
 
 
 @cache
@@ -27,7 +27,9 @@ def rules_for(kind: FileKind) -> tuple[AnyRule, ...]:
 
 def unknown_rule(rule_id: str) -> str:
     near = nearest(rule_id, all_rules(), limit=1)
-    return f"there is no rule `{rule_id}`" + (f"; did you mean `{near[0]}`?" if near else "")
+    near += (known for known in all_rules() if rule_id in known.split("-") and known not in near)
+    hint = f"; did you mean {series([f'`{each}`' for each in near[:3]], 'or')}?" if near else ""
+    return f"there is no rule `{rule_id}`{hint}"
 
 
 def settings_problems(settings: Settings) -> list[str]:

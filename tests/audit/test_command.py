@@ -240,3 +240,8 @@ def test_the_report_shows_a_plugins_hook_once(project):
     write(project, {"hooks/hooks.json": json.dumps(hooks)})
     report = run("audit", cwd=project).stdout
     assert report.count("say done") == 1 and "powers with a, above" in report
+
+
+def test_nor_is_a_files_name_a_command_to_a_ci_runner(project):
+    write(add_skill(project, "a").parent, {"##[error]x.pyc": ""})
+    assert "Left out ## [error]x.pyc" in run("pack", ".", cwd=project).stdout

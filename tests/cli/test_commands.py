@@ -152,3 +152,17 @@ def test_an_empty_answer_says_why(project):
     add_skill(project, "pdf")
     assert "skills-ls trust" in run("tools", cwd=project).stderr
     assert "--path" in run("preview", "--as", "claude-code", cwd=project).stderr
+
+
+def test_compat_lists_a_target_that_does_not_find_the_skill_among_the_targets(project):
+    add_skill(project, "pdf")
+    write(project, {"skills-ls.toml": 'targets = ["claude-code", "codex"]'})
+    targets, _, others = run("compat", "forms:pdf", cwd=project).stdout.partition("Not its targets")
+    assert "○ Claude Code: it does not read" in targets and "Gemini CLI" in others
+
+
+def test_a_skill_that_is_not_served_is_said_to_be_so(project):
+    add_skill(project, "pdf", root="skills")
+    assert "checked but not served" in run("list", cwd=project).stderr
+    assert "no skill that is served" in run("search", "pdf", cwd=project).stderr
+    assert "which skills are served" in run("activate", "pdf", cwd=project, status=1).stderr

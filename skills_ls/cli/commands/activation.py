@@ -7,6 +7,7 @@ from argparse import Namespace
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import complain, print_json, without_controls
+from skills_ls.runtime.access import Code
 from skills_ls.runtime.substitution import join_arguments
 from skills_ls.service import activation
 from skills_ls.service.results import ActivateResult, ResourceResult
@@ -54,9 +55,10 @@ def _warn(workspace: Workspace) -> None:
 def _status_of(result: ActivateResult | ResourceResult, explain: bool) -> int:
     if explain and "error" in result:
         near = result["error"]["suggestions"]
-        complain(
-            result["error"]["message"] + (f" Did you mean {series(near, 'or')}?" if near else "")
-        )
+        hint = f" Did you mean {series(near, 'or')}?" if near else ""
+        if result["error"]["code"] == Code.UNKNOWN and not near:
+            hint = " `skills-ls list` shows which skills are served."
+        complain(result["error"]["message"] + hint)
     elif explain and "prompt" in result:
         complain(f"this needs approval. {result['prompt']}")
         complain(f"to approve, repeat with --approved {result['digest']}", "info")

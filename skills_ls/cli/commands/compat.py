@@ -7,7 +7,7 @@ from skills_ls.cli.arguments import inputs_of
 from skills_ls.cli.opening import run_request, targets_of
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports.compat_table import compat_table
-from skills_ls.cli.terminal import complain, for_log, print_json
+from skills_ls.cli.terminal import complain, print_json, show
 from skills_ls.service import compat as operation
 
 
@@ -31,7 +31,7 @@ def compat(args: Namespace) -> int:
     if args.json:
         print_json({"skills": skills})
     elif skills:
-        print(for_log("\n".join(compat_table(skills))))
+        show("\n".join(compat_table(skills)))
     return int(not all_found)
 
 

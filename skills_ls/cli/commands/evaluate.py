@@ -10,7 +10,7 @@ from itertools import count as numbers
 from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.opening import scanned
 from skills_ls.cli.paths import open_paths
-from skills_ls.cli.terminal import Progress, complain, for_log, painter, print_json, shown_path
+from skills_ls.cli.terminal import Progress, complain, painter, print_json, show, shown_path
 from skills_ls.evaluation.models import Model, ModelError, Provider, connect
 from skills_ls.evaluation.neighbours import among_neighbours
 from skills_ls.evaluation.running import CaseResult, SkillResult, Suite, Trial, run_suites, score
@@ -65,7 +65,7 @@ def evaluate(args: Namespace) -> int:
     if args.json:
         print_json({"skills": results})
     else:
-        print(for_log("\n".join(_report(results))))
+        show("\n".join(_report(results)))
     errors = [case["error"] for skill in results for case in skill["cases"] if case["error"]]
     for error in list(dict.fromkeys(errors))[:3]:
         complain(f"no answer from {model.address}: {shorten(error, 300)}")

@@ -10,10 +10,10 @@ from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import (
     clip,
     complain,
-    for_log,
     pad,
     painter,
     print_json,
+    show,
     shown_path,
     width,
 )
@@ -24,6 +24,10 @@ from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count
 
 _STATUS_STYLES = {"active": "good", "invalid": "error", "library": "dim"}
+_LIBRARY = (
+    "a library skill is checked but not served, as it lies outside roots such as .agents/skills; "
+    "the `paths` setting adds a root"
+)
 
 
 def list_skills(args: Namespace) -> int:
@@ -32,6 +36,8 @@ def list_skills(args: Namespace) -> int:
         print_json(result)
     elif result["skills"]:
         _print_table(result["skills"])
+        if any(skill["status"] == "library" for skill in result["skills"]):
+            complain(_LIBRARY, "info")
     else:
         print("No skills found. `skills-ls new NAME` creates one.")
     mention_hidden(workspace, warn=not args.json)
@@ -86,7 +92,7 @@ def _print_table(skills: list[ListedSkill]) -> None:
     for name, skill in zip(names, skills, strict=True):
         status = paint(_STATUS_STYLES.get(skill["status"], "warning"), f"{skill['status']:9}")
         description = clip(printable(collapse(skill["description"] or "")), room)
-        print(for_log(f"{pad(name, first)}  {skill['scope']:7}  {status}  {description}".rstrip()))
+        show(f"{pad(name, first)}  {skill['scope']:7}  {status}  {description}".rstrip())
         if skill["status"] not in ("active", "library", "untrusted"):
             note = printable(f"{shown_path(skill['location'])}: {skill['reason']}")
-            print(for_log(paint("dim", f"  {note}")))
+            show(paint("dim", f"  {note}"))

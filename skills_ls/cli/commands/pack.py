@@ -9,7 +9,7 @@ from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.opening import known_target
 from skills_ls.cli.paths import foreign_link, open_paths
 from skills_ls.cli.reports import text
-from skills_ls.cli.terminal import complain, for_log, print_json, shown_path
+from skills_ls.cli.terminal import complain, print_json, show, shown_path
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import write_atomically
 from skills_ls.service.checking import as_json
@@ -52,14 +52,14 @@ def pack(args: Namespace) -> int:
         )
         return int(packed.data is None)
     for finding in text.findings(reports, folds_hints=False):
-        print(for_log(finding))
+        show(finding)
     if packed.data is None:
         complain(f"{packed.name} is not packed; mend the errors above, or name another --target")
         return 1
     if not is_within(os.path.realpath(args.path), os.path.dirname(path)):
-        print(printable(f"Left out all but the skill, {shown_path(os.path.dirname(path))}"))
+        show(printable(f"Left out all but the skill, {shown_path(os.path.dirname(path))}"))
     for file, why in packed.left_out.items():
-        print(printable(f"Left out {file}: {why}"))
+        show(printable(f"Left out {file}: {why}"))
     size = f"{count(len(packed.files), 'file')}, {len(packed.data) / 1000:,.1f} kB"
-    print(printable(f"Packed {shown_path(output)}: {size}."))
+    show(printable(f"Packed {shown_path(output)}: {size}."))
     return 0

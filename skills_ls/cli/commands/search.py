@@ -6,7 +6,7 @@ from shutil import get_terminal_size
 
 from skills_ls.cli.commands.listing import mention_hidden
 from skills_ls.cli.opening import run_request
-from skills_ls.cli.terminal import clip, complain, for_log, painter, print_json, shown_path
+from skills_ls.cli.terminal import clip, complain, painter, print_json, show, shown_path
 from skills_ls.service.search import Search
 from skills_ls.text.escape import printable
 
@@ -17,13 +17,13 @@ def search(args: Namespace) -> int:
     if args.json:
         print_json(result)
     elif not result["skills"]:
-        wider = "" if args.all else "; --all also searches those that the model does not get"
-        complain(f"no skill has those words{wider}", "info")
+        served_only = "no skill that is served has those words; --all searches the others too"
+        complain("no skill has those words" if args.all else served_only, "info")
     paint, columns = painter(sys.stdout), get_terminal_size((120, 0)).columns
     for skill in [] if args.json else result["skills"]:
         status = "" if skill["status"] == "active" else f" ({skill['status']})"
         place = paint("dim", printable(shown_path(skill["location"])))
-        print(for_log(f"{paint('bold', printable(skill['name']))}{status}  {place}"))
-        print(for_log(f"  {clip(printable(skill['description']), max(columns - 2, 20))}"))
+        show(f"{paint('bold', printable(skill['name']))}{status}  {place}")
+        show(f"  {clip(printable(skill['description']), max(columns - 2, 20))}")
     mention_hidden(workspace)
     return 0

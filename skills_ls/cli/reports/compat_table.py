@@ -40,8 +40,8 @@ def compat_table(skills: list[SkillCompat]) -> Iterator[str]:
     # Most reasons for not finding a skill hold for its whole root; those stand once, at the end.
     absences = Counter(said for skill in skills for said in _absences(skill))
     for skill in skills:
-        yield from _skill(skill, paint, in_full=len(skills) == 1)
-        yield from _lines((said for said in _absences(skill) if absences[said] == 1), paint)
+        own = [said for said in _absences(skill) if absences[said] == 1]
+        yield from _skill(skill, own, paint, in_full=len(skills) == 1)
     if shared := [said for said, times in absences.items() if times > 1]:
         yield from ("", paint("bold", "For several skills"), *_lines(shared, paint))
     yield ""
@@ -49,7 +49,9 @@ def compat_table(skills: list[SkillCompat]) -> Iterator[str]:
     yield from (paint("dim", line) for line in _releases(skills[0]["assistants"].values()))
 
 
-def _skill(skill: SkillCompat, paint: Paint, *, in_full: bool) -> Iterator[str]:
+def _skill(
+    skill: SkillCompat, absences: list[_Said], paint: Paint, *, in_full: bool
+) -> Iterator[str]:
     verdicts = list(skill["assistants"].values())
     targets = [verdict for verdict in verdicts if verdict["target"]]
     others = [verdict for verdict in verdicts if not verdict["target"]]
@@ -58,14 +60,17 @@ def _skill(skill: SkillCompat, paint: Paint, *, in_full: bool) -> Iterator[str]:
     mark, style = _MARKS["not found here" if is_unfound else gravest]
     name, path = printable(skill["name"]), printable(shown_path(skill["location"]))
     yield f"{paint(style, mark)} {paint('bold', name)}  {paint('dim', path)}"
-    if in_full or gravest != "loads":
-        yield from _lines((said for each in targets for said in _notes(each)), paint)
-    if in_full and (notes := [said for each in others for said in _notes(each)]):
+    titles = {each["title"] for each in targets}
+    notes = [said for each in targets for said in _notes(each) if in_full or gravest != "loads"]
+    yield from _lines(notes + [said for said in absences if said[1] in titles], paint)
+    notes = [said for each in others for said in _notes(each) if in_full]
+    notes += (said for said in absences if said[1] not in titles)
+    if in_full and notes:
         yield paint("dim", "  Not its targets:")
-        yield from _lines(notes, paint)
     elif brief := _in_brief(others):
         lines = _wrapped(f"Not its targets: {brief}")
         yield from (paint("dim", f"  {line}".replace(_NO_BREAK, " ")) for line in lines)
+    yield from _lines(notes, paint)
 
 
 def _in_brief(verdicts: list[AssistantVerdict]) -> str:
