@@ -81,9 +81,21 @@ async function renameSkill(from: string, to: string): Promise<void> {
   await saved();
 }
 
-/** VS Code saves what a refactoring has edited. An undo before that ends is overwritten. */
+/** VS Code saves what a refactoring has edited, and a file is on disk a moment before that ends. */
 async function saved(): Promise<void> {
-  await editor.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
+  await eventually(async () => {
+    const unsaved = await editor.run(({ vscode }) =>
+      vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.path),
+    );
+    assert.deepEqual(unsaved, []);
+    assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
+  });
+}
+
+/** An undo before the last save ends is overwritten by it. */
+async function undo(): Promise<void> {
+  await saved();
+  await editor.page.keyboard.press("Control+Z");
 }
 
 editor.test("a rename edits an unsaved file as it stands", async () => {
@@ -109,7 +121,7 @@ editor.test("a file renamed in the Explorer is followed in an unsaved file", asy
 
 editor.test("undo restores a skill that nothing mentions", async () => {
   await renameSkill("alone", "single");
-  await editor.page.keyboard.press("Control+Z");
+  await undo();
   await standsIn(inSkill("alone"), /^name: alone$/m);
   assert.ok(!existsSync(editor.path(inSkill("single", ""))));
 });
@@ -117,7 +129,7 @@ editor.test("undo restores a skill that nothing mentions", async () => {
 editor.test("undo restores the folder, the name and the mentions", async () => {
   await renameSkill("build", "make");
   await eventually(() => assert.equal(editor.read("AGENTS.md"), "Run /make first.\n"));
-  await editor.page.keyboard.press("Control+Z");
+  await undo();
   await standsIn(inSkill("build"), /^name: build$/m);
   await eventually(async () => assert.equal(await held("AGENTS.md"), "Run /build first.\n"));
   await eventually(() => assert.ok(!existsSync(editor.path(inSkill("make", "")))));
@@ -149,10 +161,11 @@ editor.test("a rename reaches across a plugin, and one undo takes it back", asyn
     for (const [file, text] of Object.entries(plugin("tidy")))
       assert.equal(editor.read(file), text);
   });
-  await saved();
-  await editor.page.keyboard.press("Control+Z");
+  await undo();
   await standsIn("kit/skills/lint/SKILL.md", /^name: lint$/m);
-  for (const [file, text] of Object.entries(plugin("lint"))) assert.equal(await held(file), text);
+  await eventually(async () => {
+    for (const [file, text] of Object.entries(plugin("lint"))) assert.equal(await held(file), text);
+  });
 });
 
 editor.test("a section moves to references, and one undo brings it back", async () => {
@@ -166,8 +179,7 @@ editor.test("a section moves to references, and one undo brings it back", async 
       /\(references\/forms.md#total\).*## Forms\n\nRead /s,
     );
   });
-  await saved();
-  await editor.page.keyboard.press("Control+Z");
+  await undo();
   await eventually(async () => {
     assert.equal(await held(inSkill("long")), LONG);
     assert.ok(!existsSync(editor.path(moved)));
