@@ -10,9 +10,10 @@ import pytest
 from tests.support.doors import CAPPED_ON_LINUX, COMMAND, Daemon, run, run_json
 from tests.support.trees import add_skill, skill, write
 
-linux_only = pytest.mark.skipif(
-    sys.platform != "linux", reason="needs Linux's limits and file names"
-)
+
+def linux_only(need):
+    return pytest.mark.skipif(sys.platform != "linux", reason=f"needs {need}")
+
 
 MIB = 1 << 20
 HOSTILE = {
@@ -50,7 +51,6 @@ HOSTILE = {
 }
 
 
-@linux_only
 @pytest.mark.parametrize("kind", HOSTILE)
 def test_a_hostile_skill_stays_within_bounds_and_spares_its_neighbour(project, kind):
     write(project, {".agents/skills/a/SKILL.md": HOSTILE[kind]})
@@ -62,7 +62,7 @@ def test_a_hostile_skill_stays_within_bounds_and_spares_its_neighbour(project, k
     assert run_json("activate", "b", "--trust", **more)["success"]
 
 
-@linux_only
+@linux_only("a file with holes, and links")
 def test_the_limits_on_folders_and_resources_hold_at_full_size(project):
     folder = add_skill(project, "a").parent
     write(folder, {f"notes/{number}.md": "" for number in range(300)} | {"huge.bin": ""})
@@ -81,7 +81,7 @@ def test_the_limits_on_folders_and_resources_hold_at_full_size(project):
     assert "16 MiB" in run_json("read", "a", "huge.bin", "--trust", **more)["error"]["message"]
 
 
-@linux_only
+@linux_only("named pipes among files, and names that are not Unicode")
 def test_pipes_devices_and_odd_names_are_reported_and_never_opened(project):
     root = add_skill(project, "good").parent.parent
     for name in ("pipe", "device", "dangling", "folder/SKILL.md"):
@@ -108,7 +108,7 @@ def test_pipes_devices_and_odd_names_are_reported_and_never_opened(project):
         assert daemon.command("readResource", name="good", path="pipe.md")["error"]["code"] == 10
 
 
-@linux_only
+@linux_only("permission bits and `setpriv`")
 def test_an_unreadable_folder_is_a_warning(project):
     add_skill(project, "good")
     add_skill(project, "locked").parent.chmod(0)
@@ -195,7 +195,6 @@ HOSTILE_OTHERS = {
 }
 
 
-@linux_only
 @pytest.mark.parametrize("kind", HOSTILE_OTHERS)
 def test_a_hostile_file_of_a_plugin_stays_within_bounds(project, kind):
     add_skill(project, "b", root="skills", body="Read [the guide](guide.md).\n")

@@ -13,12 +13,13 @@ from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
 from tests.support.doors import run_json
 from tests.support.headers import first_fix, pdf, targets
+from tests.support.needs import WINDOWS
 from tests.support.rules import lint_tree
 from tests.support.trees import skill, write
 
 PLUGIN, MARKETPLACE = ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"
 HOOKS, SKILL, PLACED = "hooks/hooks.json", "skills/pdf/SKILL.md", ".claude/skills/pdf/SKILL.md"
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems cannot hold these")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds these file names")
 
 
 def plugin(**keys):
@@ -219,11 +220,12 @@ def test_such_a_name_is_reported_before_the_file_is_saved(tmp_path):
     assert [found.rule for found in check(unsaved)] == ["file-name-unportable"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="git writes CRLF there by itself")
 @pytest.mark.parametrize("script", ["#!/bin/sh\r\ntrue\r\n", "\ufeff#!/bin/sh\ntrue\n"])
 def test_a_first_line_that_the_system_cannot_read(script):
-    [seen] = lint_tree({SKILL: pdf(), "skills/pdf/go.sh": script})
-    assert (seen.rule, first_fix(seen)) == ("shebang-broken", "#!/bin/sh\ntrue\n")
+    found = lint_tree({SKILL: pdf(), "skills/pdf/go.sh": script})
+    # On Windows git writes CRLF by itself, so the rule is silent there.
+    expected = [] if WINDOWS else [("shebang-broken", "#!/bin/sh\ntrue\n")]
+    assert [(seen.rule, first_fix(seen)) for seen in found] == expected
 
 
 @pytest.mark.parametrize(

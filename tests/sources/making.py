@@ -19,6 +19,11 @@ def git(folder, *args, input=None):
     return done.stdout.decode().strip()
 
 
+def url_of(folder):
+    """Not every git takes the third slash of `file:///C:/`."""
+    return f"file://{folder.as_posix()}"
+
+
 def commit(folder, files):
     """Commit the files, to a new repository if need be, and return the commit."""
     write(folder, files)

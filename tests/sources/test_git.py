@@ -4,21 +4,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.sources.making import commit, flags, git, served, store, sync
+from tests.sources.making import commit, flags, git, served, store, sync, url_of
 from tests.support.doors import CAPPED_ON_LINUX, run
+from tests.support.needs import not_on_windows
 from tests.support.trees import skill, write
 
-posix = pytest.mark.skipif(os.name != "posix", reason="Windows runs no shell script")
+posix = not_on_windows("runs no shell script")
 
 
 @pytest.fixture
 def team(tmp_path):
     return tmp_path.resolve() / "team"
-
-
-def url_of(folder):
-    """Not every git takes the third slash of `file:///C:/`."""
-    return f"file://{folder.as_posix()}"
 
 
 def release(description):
@@ -83,7 +79,7 @@ def test_files_come_as_committed_and_nothing_runs(project, team, home):
     assert not list(store(home).rglob("*.git"))
 
 
-@posix
+@not_on_windows("needs Developer Mode and `core.symlinks` to commit a link")
 def test_links_stay_only_if_they_stay_inside(project, team, home):
     write(home, {"private/SKILL.md": skill("private")})
     write(team, release("Fine.") | {"README.md": ""})

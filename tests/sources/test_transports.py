@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -15,10 +15,11 @@ import pytest
 
 from tests.sources.making import commit, flags, git, served, sync
 from tests.support.doors import COMMAND, PATIENCE, server_with
-from tests.support.needs import require
+from tests.support.needs import WINDOWS, not_on_windows, require
 from tests.support.trees import skill, write
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows runs no shell script")
+needs_a_shell = not_on_windows("runs no shell script")
+SSH = pytest.param("ssh", marks=needs_a_shell)
 
 
 @pytest.fixture(autouse=True)
@@ -58,7 +59,9 @@ def backend(top):
             }
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             command = [shutil.which("git"), "http-backend"]
-            reply = subprocess.run(command, input=body, env=variables, capture_output=True)
+            reply = subprocess.run(
+                command, input=body, env=os.environ | variables, capture_output=True
+            )
             self.wfile.write(b"HTTP/1.0 200 OK\r\n" + reply.stdout)
 
         do_POST = do_GET
@@ -91,6 +94,7 @@ def asker(folder):
     return variables | dict.fromkeys(names, str(program)), folder / "asked"
 
 
+@needs_a_shell
 def test_a_server_that_wants_a_password_gets_no_prompt(project, tmp_path):
     class Locked(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -110,6 +114,7 @@ def ssh_command(*options):
     return {"GIT_SSH_COMMAND": " ".join([program, "-F /dev/null", unchecked, *options])}
 
 
+@needs_a_shell
 async def test_over_ssh_with_a_key_and_never_with_a_prompt(project, team, tmp_path):
     import asyncssh
 
@@ -161,29 +166,32 @@ def syncing_from_silence(project, scheme, command):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(PATIENCE)
         source = {"git": f"{scheme}://127.0.0.1:{server.getsockname()[1]}/team"}
+        require(shutil.which("git"), "git")
         with subprocess.Popen(
             [*command, "sync", *flags(source)],
             cwd=project,
-            env=os.environ | ssh_command(),
+            env=os.environ | (ssh_command() if scheme == "ssh" else {}),
             stderr=subprocess.PIPE,
             # A shell's background job ignores this signal, and passes that on.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=None if WINDOWS else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
             connection, _ = server.accept()
             with connection:
                 connection.settimeout(PATIENCE)
                 yield process
-                while connection.recv(4096):  # it ends once git and its helpers are gone
-                    pass
+                with suppress(ConnectionResetError):  # which is how Windows ends it
+                    while connection.recv(4096):  # it ends once git and its helpers are gone
+                        pass
 
 
-@pytest.mark.parametrize("scheme", ["http", "ssh", "git"])
+@pytest.mark.parametrize("scheme", ["http", SSH, "git"])
 def test_a_silent_server_is_given_up_on(project, scheme):
     setup = "import skills_ls.disk.fetching.git_program as g; g.STALL_SECONDS = 2"
     with syncing_from_silence(project, scheme, server_with(setup)) as process:
         assert b"has sent nothing" in process.stderr.read() and process.wait() == 1
 
 
+@not_on_windows("has no such signal for one process")
 @pytest.mark.parametrize("scheme", ["http", "ssh"])
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_git_ends_with_sync(project, scheme, ending):
