@@ -7,7 +7,7 @@ import stat
 import pytest
 
 from skills_ls.api import Skills
-from tests.sources.making import commit, flags, git, pack, with_mode
+from tests.sources.making import commit, flags, git, pack, url_of, with_mode
 from tests.support.doors import CAPPED_ON_LINUX, Daemon, run, run_json
 from tests.support.trees import add_skill, skill, write
 
@@ -223,7 +223,7 @@ def test_since_names_a_partial_clone_as_the_cause(project, tmp_path):
     for text in FETCH, "Other.":
         commit(origin, {"skills/a/SKILL.md": skill("a", body=text)})
     git(origin, "config", "uploadpack.allowFilter", "true")
-    git(project, "clone", "--filter=blob:none", origin.as_uri(), "part")
+    git(project, "clone", "--filter=blob:none", url_of(origin), "part")
     done = run("audit", "--since", "HEAD~1", cwd=project / "part", status=2)
     assert "partial clone" in done.stderr
 
