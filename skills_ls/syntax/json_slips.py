@@ -1,6 +1,7 @@
 """The slip behind a JSON syntax error, in an author's words."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from skills_ls.syntax.json_tree import JsonError
@@ -21,8 +22,7 @@ def slip_behind(error: JsonError, text: str) -> Slip:
     for found in _STRINGS_AND_SLIPS.finditer(text, 0, error.offset + 200):
         span = Span(*found.span())
         if found["comma"] and span.start <= error.offset:
-            fix = Fix("Remove the comma", (Edit(span, ""),), safe=True)
-            return Slip(span, "no comma may follow the last item", (fix,))
+            return Slip(span, "no comma may follow the last item", (_without_last_commas(text),))
         if found["comment"] and span.start == error.offset:
             return Slip(span, "JSON has no comments")
     end = len(text[: error.offset].rstrip())
@@ -44,3 +44,12 @@ def slip_behind(error: JsonError, text: str) -> Slip:
     problem = re.sub(r"'(.)'", r"`\1`", error.problem[:1].lower() + error.problem[1:])
     start = error.offset if text[error.offset :].strip() else end - 1
     return Slip(Span(start, start + 1), problem)
+
+
+def _without_last_commas(text: str) -> Fix:
+    """All at once, as whoever writes one writes many. A block comment's end is not looked for."""
+    found = takewhile(lambda each: each[0] != "/*", _STRINGS_AND_SLIPS.finditer(text))
+    edits = tuple(Edit(Span(*each.span()), "") for each in found if each["comma"])
+    return Fix(
+        "Remove the comma" if len(edits) == 1 else "Remove each such comma", edits, safe=True
+    )

@@ -261,3 +261,11 @@ def test_skills_that_many_processes_read_are_listed_as_one_lists_them(project):
     listed = run_json("list", "--trust", cwd=project)
     assert listed == Skills(project, trust=True).list()
     assert (len(listed["skills"]), len(listed["warnings"])) == (600, 1)
+
+
+def test_one_fix_removes_every_last_comma_of_a_manifest(project):
+    path, hook = ".claude-plugin/plugin.json", '{"type": "command", "command": "echo [a,]",},'
+    write(project, {path: f'{{"name": "a", "hooks": {{"Stop": [{{"hooks": [{hook * 30}]}}]}}}}'})
+    run("check", "--fix", cwd=project)
+    hooks = json.loads((project / path).read_text())["hooks"]["Stop"][0]["hooks"]
+    assert hooks == [{"type": "command", "command": "echo [a,]"}] * 30
