@@ -36,7 +36,7 @@ class Bundle:
         """Whether failing to find `path` proves that it does not exist."""
         if not self.complete or path.partition("/")[0] in ("..", ".", ""):
             return False
-        while path := posixpath.dirname(path):
+        while self.unentered and (path := posixpath.dirname(path)):
             if path in self.unentered:
                 return False
         return True

@@ -23,7 +23,7 @@ from skills_ls.spec.file_names import is_sample
 from skills_ls.spec.manifests.format import Format
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.json_tree import JsonError
-from skills_ls.syntax.references import PathReference, find_path_references
+from skills_ls.syntax.references import PathReference, find_links, find_path_references
 from skills_ls.syntax.shaped import Shaped, shaped
 from skills_ls.text.paths import relative
 
@@ -65,6 +65,10 @@ class CheckedFile:
         if self.format is None or isinstance(root := self.document.json, JsonError):
             return []
         return list(shaped(root, self.format.shape))
+
+    @cached_property
+    def links(self) -> list[PathReference]:
+        return find_links(self.document)
 
     @cached_property
     def own_path(self) -> str:

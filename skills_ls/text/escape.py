@@ -26,7 +26,11 @@ def printable(text: str) -> str:
 
 def well_formed(text: str) -> str:
     """`text` without lone surrogates, which JSON lets in and UTF-8 cannot hold."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()  # several times as fast as the search
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def xml_text(text: str) -> str:

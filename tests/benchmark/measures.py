@@ -150,16 +150,20 @@ def cold_scan(workspace):
     with served(workspace(10_000)) as daemon:
         text = file.read_text("utf-8")
 
-        def change(description):
-            file.write_text(
-                text.replace("description:", f"when_to_use: {description}\ndescription:", 1),
-                "utf-8",
-            )
+        def save(number):
+            edited = text.replace("description:", f"when_to_use: Case {number}.\ndescription:", 1)
+            start = time.perf_counter()
+            file.write_text(edited, "utf-8")
             daemon.notified("skillsLs/didChangeCatalog")
+            seconds = time.perf_counter() - start
+            time.sleep(2)  # until the server is idle again
+            return seconds * 1000
 
         file.unlink()  # it may be a hard link to the original
-        change("Once.")
-        delay = median(timed(lambda n=n: change(f"Case {n}.")) for n in range(7))
+        save(0)
+        daemon.command("catalog")
+        daemon.notifications.clear()
+        delay = median(map(save, range(1, 8)))
         file.write_text(text, "utf-8")
     yield (
         "Save to `didChangeCatalog`, among 10,000",

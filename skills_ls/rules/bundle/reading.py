@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile
 from skills_ls.spec.file_names import is_markdown
-from skills_ls.syntax.references import PathReference, find_links, find_path_references
+from skills_ls.syntax.references import PathReference, find_path_references
 from skills_ls.text.words import composed
 
 _MOST_FILES_FOLLOWED = 100
@@ -14,10 +14,7 @@ _MOST_FILES_FOLLOWED = 100
 
 def links_of(file: CheckedFile) -> list[PathReference]:
     """The relative links in a bundled file that is the author's own Markdown."""
-    text = file.document.text
-    if not is_markdown(file.path) or file.is_sample or ("](" not in text and "]:" not in text):
-        return []
-    return find_links(file.document)
+    return file.links if is_markdown(file.path) and not file.is_sample else []
 
 
 def targets_of(own_path: str, written: str) -> tuple[str, str]:
