@@ -102,8 +102,10 @@ def _facts_of_command(command: Command, words: list[str], expand: Expand) -> Ite
     is_elevated = words[:1] in (["sudo"], ["doas"])
     if not (words := _unwrapped(words)):
         return
-    words = [posixpath.basename(words[0]).removesuffix(".exe"), *map(expand, words[1:])]
-    program, written = words[0], " ".join(words)
+    is_slash_command = words[0] in ("/plugin", "/plugins")  # an assistant's, and no path
+    program = words[0] if is_slash_command else posixpath.basename(words[0]).removesuffix(".exe")
+    words = [program, *map(expand, words[1:])]
+    written = " ".join(words)
     if is_elevated:
         yield "outside-write", f"sudo {program}"
     if re.fullmatch(r"(?:ba|z)?sh|pwsh|powershell|su|ssh|docker|eval", program):

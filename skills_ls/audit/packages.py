@@ -7,7 +7,6 @@ _INSTALL = (
     r"(?:pip[\d.]*|pipx|pipenv|uv pip|uv tool|conda|mamba|micromamba|npm|pnpm|bun|brew|port|cargo"
     r"|apt|apt-get|dnf|yum|zypper|snap|gem|go|winget|choco|scoop|expo|clawhub|clawdhub|dotnet tool"
     r"|gh extension|gemini extensions|(?:claude |copilot |openclaw |helm |/)plugins?) install"
-    r"|plugin install(?= \S+@)"  # `/plugin`, of which a shell's parser keeps the last part
     r"|(?:npm|pnpm|bun) i|(?:npm|pnpm|bun|yarn|yarn global|uv|poetry|pixi|apk|cargo) add|go get"
     r"|pacman -Syu?|pacman -S|composer require|dotnet add package|Install-Module"
 )

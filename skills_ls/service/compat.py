@@ -69,7 +69,8 @@ def _compat_of(skill: CheckedSkill, targets: Sequence[str]) -> SkillCompat:
 
 def _paths_named(snapshot: Snapshot, name: str) -> list[str]:
     own = name.rpartition(":")[2]  # a plugin's skill has its prefix only once it is installed
-    if not (skills := snapshot.named(name) or snapshot.named(own) or snapshot.in_folder_named(own)):
+    skills = snapshot.named(name) or snapshot.in_folder_named(name)
+    if not (skills := skills or snapshot.named(own) or snapshot.in_folder_named(own)):
         raise InvalidParams(f"no skill is named `{name}`")
     return [placement.path for skill in skills for placement in skill.placements]
 

@@ -40,6 +40,7 @@ def powers_of(project):
         ("/plugin install forms@office", ["install forms"]),
         ("claude plugin install --scope user forms@b", ["install forms"]),
         ("gemini extensions install a/b --ref v1", ["install a/b"]),
+        ("/plugin install forms", ["install forms"]),
         ("plugin install fails silently", []),
         ("openclaw plugins install @a/b", ["install @a/b"]),
         ("npx -y @a/b@1.2 run", ["install @a/b"]),
