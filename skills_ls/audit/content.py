@@ -23,6 +23,7 @@ _LANGUAGES: dict[str, Language] = {
     **dict.fromkeys(_SHELLS.split(), "shell"),
     **dict.fromkeys(_PROGRAMS.split(), "program"),
 }
+_CODE: tuple[Language, ...] = ("shell", "program")
 _MARKDOWN = ("md", "mdx", "markdown")
 _EXECUTABLE_STARTS = (b"\x7fELF", b"MZ", b"\0asm", b"\xca\xfe\xba\xbe", b"\xcf\xfa\xed\xfe")
 _EXECUTABLE_TYPES = "pyc jar whl so dll dylib exe node mcpb dxt scpt"
@@ -44,7 +45,7 @@ def powers_of_file(path: str, data: bytes) -> Content:
     is_executable = not is_text and data.startswith(_EXECUTABLE_STARTS)
     if is_executable or extension in _EXECUTABLE_TYPES.split():
         return Content([Power("binary", path)], is_whole=False)
-    powers = [Power("script", path)] if is_script(path, data) else []
+    powers = [Power("script", path)] if language in _CODE else []
     if not is_text:
         return Content(powers, is_whole=False)
     text = data.decode("utf-8-sig", "replace")
@@ -64,7 +65,7 @@ def powers_of_file(path: str, data: bytes) -> Content:
 
 
 def is_script(path: str, data: bytes) -> bool:
-    return _language_of(_extension(path), data) in ("shell", "program")
+    return _language_of(_extension(path), data) in _CODE
 
 
 def _extension(path: str) -> str:

@@ -98,7 +98,7 @@ class DiskCache:
     def read_ahead(self, skills: Iterable[str]) -> None:
         """Read these all at once, if there is a mapper to share out the work."""
         if self._mapper:
-            paths = [path for path in dict.fromkeys(skills) if path not in self.skills]
+            paths = [path for path in skills if path not in self.skills]
             for path, entry in zip(paths, self._mapper(_read_skill, paths), strict=True):
                 if entry:
                     self.skills.keep(path, *entry)

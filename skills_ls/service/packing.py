@@ -46,23 +46,17 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
     """`output` is where the archive will go, which may be inside the skill. Raises OSError."""
     # No setting or comment changes what an upload refuses, or makes a secret harmless.
     skill = replace(saved_skill(snapshot, path), settings=Settings(targets=(target,)))
-    directory = skill.bundle.directory
+    directory, absolute = skill.bundle.directory, skill.bundle.absolute
     name = skill.summary.name or skill.placement.folder_name
     files, left_out = shipment_of(skill)
-    archives = (os.path.realpath(output or f"{name}.zip"), skill.bundle.absolute(f"{name}.zip"))
-    files = [
-        os.path.basename(path),
-        *(f for f in files if skill.bundle.absolute(f) not in archives),
-    ]
+    archives = (os.path.realpath(output or f"{name}.zip"), absolute(f"{name}.zip"))
+    files = [os.path.basename(path), *(f for f in files if absolute(f) not in archives)]
     reports = [_what_matters(skill)]
     if _refuses(reports):
         return Packed(name, None, reports, files, left_out)
     if not skill.bundle.complete:
         raise OSError(f"{directory} has more than {limits.BUNDLE_ENTRIES:,} files")
-    if (
-        sum(skill.lookups.size(skill.bundle.absolute(file)) for file in files)
-        > limits.ARCHIVE_BYTES
-    ):
+    if sum(skill.lookups.size(absolute(file)) for file in files) > limits.ARCHIVE_BYTES:
         raise OSError(f"{directory} is larger than {limits.ARCHIVE_BYTES >> 20} MiB")
 
     if twins := [name for name, times in Counter(map(composed, files)).items() if times > 1]:
@@ -71,10 +65,10 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for file in files:
-            data = read_bytes(skill.bundle.absolute(file), limits.ARCHIVE_BYTES)
+            data = read_bytes(absolute(file), limits.ARCHIVE_BYTES)
             if file != files[0]:
                 reports += _secrets_in(skill, file, data)
-            archive.writestr(_entry(f"{name}/{file}", skill.bundle.absolute(file), data), data)
+            archive.writestr(_entry(f"{name}/{file}", absolute(file), data), data)
     return Packed(name, None if _refuses(reports) else buffer.getvalue(), reports, files, left_out)
 
 
