@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from typing import Concatenate, ParamSpec
 
 from skills_ls.disk.inputs import Inputs
-from skills_ls.service import activation, audit, compat, context, listing, trigger_tests
-from skills_ls.service.authorize import Authorize
-from skills_ls.service.preview import Preview
-from skills_ls.service.request import InvalidParams, Path, Request, Result_co
-from skills_ls.service.results import (
+from skills_ls.operations import activation, audit, compat, context, listing, trigger_tests
+from skills_ls.operations.authorize import Authorize
+from skills_ls.operations.preview import Preview
+from skills_ls.operations.request import InvalidParams, Path, Request, Result_co
+from skills_ls.operations.results import (
     ActivateResult,
     AuthorizeResult,
     CallResult,
@@ -24,9 +24,9 @@ from skills_ls.service.results import (
     ToolResult,
     ToolsResult,
 )
-from skills_ls.service.search import Search
-from skills_ls.service.tools import Call, Tools
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.search import Search
+from skills_ls.operations.tools import Call, Tools
+from skills_ls.workspace.state import Workspace
 
 __all__ = [
     "ActivateResult",

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from skills_ls import __version__
 from skills_ls.cli.overview import overview
 from skills_ls.disk.inputs import Inputs
-from skills_ls.service.operations import OPERATIONS
+from skills_ls.operations.table import OPERATIONS
 
 _INTRODUCTION = "The language server for Agent Skills. With no command, it serves an editor."
 

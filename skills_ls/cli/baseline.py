@@ -7,6 +7,7 @@ from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
+from skills_ls.checking.saved import Problem, Report
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.paths import foreign_link
 from skills_ls.cli.terminal import complain, shown_path
@@ -15,7 +16,6 @@ from skills_ls.disk.files import explain, read_text, write_atomically
 from skills_ls.disk.inputs import Inputs
 from skills_ls.index.snapshot import Plan
 from skills_ls.rules.registry import all_rules
-from skills_ls.service.checking import Problem, Report
 from skills_ls.text.paths import relative
 from skills_ls.text.words import composed, count
 

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any, TypeVar
 
-from skills_ls.service.request import Key, Request, keys_of
+from skills_ls.operations.request import Key, Request, keys_of
 
 R = TypeVar("R", bound=Request[Any])
 

@@ -9,8 +9,8 @@ from skills_ls.cli.flags import request_of
 from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.terminal import Progress
 from skills_ls.disk.inputs import Inputs
-from skills_ls.service.request import InvalidParams, Request, Result_co
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.request import InvalidParams, Request, Result_co
+from skills_ls.workspace.state import Workspace
 
 _READ_AT_ONCE = 125
 

@@ -13,13 +13,13 @@ from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plan import PROJECT_FILE
 from skills_ls.disk.repository import possible_plugin_roots, project_lineage
 from skills_ls.index.boundary import Boundary, skipped
-from skills_ls.service.selection import others_under, skills_under
-from skills_ls.service.workspace import Workspace
 from skills_ls.spec.file_names import is_markdown, is_nearly_skill_file
 from skills_ls.spec.limits import SKILL_FILE, is_skill_file
 from skills_ls.spec.manifests import MANIFEST_PATHS
 from skills_ls.spec.roots import SERVED_PROJECT_ROOTS
 from skills_ls.text.paths import is_within, lineage
+from skills_ls.workspace.selection import others_under, skills_under
+from skills_ls.workspace.state import Workspace
 
 
 class Selection(NamedTuple):

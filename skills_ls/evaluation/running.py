@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from skills_ls.evaluation.models import Model, ModelError, Reply
-from skills_ls.service.trigger_tests import SkillTests, TriggerCase
+from skills_ls.operations.trigger_tests import SkillTests, TriggerCase
 from skills_ls.text.escape import well_formed
 
 _MOST_FAILURES_IN_A_ROW = 8

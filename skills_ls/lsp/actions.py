@@ -15,10 +15,10 @@ from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
 from skills_ls.rules.suppression import suppression_fixes
-from skills_ls.service.buffers import Buffer
 from skills_ls.text.edits import Edit, Fix, MakeExecutable, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import BOM
+from skills_ls.workspace.buffers import Buffer
 
 FIX_ALL = "source.fixAll.skills-ls"
 REMOVE_BOM = "skillsLs.removeByteOrderMark"

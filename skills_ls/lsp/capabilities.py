@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from skills_ls.service.operations import OPERATIONS
+from skills_ls.operations.table import OPERATIONS
 
 QUICK_FIX, EXTRACT = "quickfix", "refactor.extract"
 _FOR_EDITORS = (

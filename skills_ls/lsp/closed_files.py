@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from skills_ls.disk.reader import DiskReader
 from skills_ls.index.lookups import Record
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.convert import to_diagnostic
 from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
-from skills_ls.service.buffers import editor_reader
-from skills_ls.service.checked_files import companions, new_lookups, open_file
-from skills_ls.service.disk_reader import DiskReader
-from skills_ls.service.selection import other_files, own_skills
+from skills_ls.workspace.buffers import editor_reader
+from skills_ls.workspace.checked_files import companions, new_lookups, open_file
+from skills_ls.workspace.selection import other_files, own_skills
 
 PathTest = Callable[[str], bool]
 

@@ -16,17 +16,17 @@ from skills_ls.lsp.capabilities import COMMANDS
 from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
-from skills_ls.service.buffers import Buffer
-from skills_ls.service.checked_files import cost_of
-from skills_ls.service.compat import Compat
-from skills_ls.service.file_kind import KindOf
-from skills_ls.service.new_skill import CheckNewSkill
-from skills_ls.service.operations import OPERATIONS
-from skills_ls.service.preview_page import PreviewPage
-from skills_ls.service.request import InvalidParams, Request
+from skills_ls.operations.compat import Compat
+from skills_ls.operations.file_kind import KindOf
+from skills_ls.operations.new_skill import CheckNewSkill
+from skills_ls.operations.preview_page import PreviewPage
+from skills_ls.operations.request import InvalidParams, Request
+from skills_ls.operations.table import OPERATIONS
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within
+from skills_ls.workspace.buffers import Buffer
+from skills_ls.workspace.checked_files import cost_of
 
 
 async def execute(ls: Session, publisher: Publisher, params: types.ExecuteCommandParams) -> object:
@@ -81,7 +81,7 @@ def _show_cost(ls: Session, buffer: Buffer) -> None:
 
 async def _show_audit(ls: Session, buffer: Buffer) -> None:
     from skills_ls.audit.powers import LIMITS, NOTHING_LISTED  # slow to import
-    from skills_ls.service.audit import Auditor, in_brief
+    from skills_ls.operations.audit import Auditor, in_brief
 
     audited = await ls.off_loop(partial(Auditor().audit, buffer.path), slow=True)
     ls.say("\n".join([*(in_brief(audited) or [NOTHING_LISTED]), LIMITS]))

@@ -8,12 +8,12 @@ from lsprotocol import types
 from skills_ls.ide.files import Location
 from skills_ls.lsp.client import Client, own_path
 from skills_ls.rules.rule import Diagnostic
-from skills_ls.service.editor_files import EditorFiles
 from skills_ls.text.edits import Edit, Move, NewFile, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import LineIndex
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import composed
+from skills_ls.workspace.editor_files import EditorFiles
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,

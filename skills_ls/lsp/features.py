@@ -9,9 +9,9 @@ from skills_ls.ide.hover import hover, without_markup
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri
 from skills_ls.lsp.session import Session
-from skills_ls.service.buffers import Buffer
-from skills_ls.service.checked_files import cost_of
 from skills_ls.text.edits import Span
+from skills_ls.workspace.buffers import Buffer
+from skills_ls.workspace.checked_files import cost_of
 
 _Kind = types.CompletionItemKind
 _COMPLETION_KINDS = {

@@ -13,7 +13,7 @@ from skills_ls.lsp.client import Client
 from skills_ls.lsp.lifecycle import Lifecycle
 from skills_ls.lsp.protocol import Server
 from skills_ls.lsp.session import Session
-from skills_ls.service.buffers import Buffer
+from skills_ls.workspace.buffers import Buffer
 
 Handler = Callable[..., Any]
 

@@ -12,12 +12,12 @@ from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
 from skills_ls.rules.registry import settings_problems
-from skills_ls.service.indexer import Indexer, Round
-from skills_ls.service.views import revision_of, warm
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count
+from skills_ls.workspace.indexer import Indexer, Round
+from skills_ls.workspace.views import revision_of, warm
 
 SECTION = "skillsLs"
 

@@ -9,10 +9,10 @@ from skills_ls.lsp.convert import to_offset
 from skills_ls.lsp.indexing import Indexing
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
-from skills_ls.service.buffers import Buffer, editor_reader, look_on_disk
 from skills_ls.text.edits import Edit, Span, apply_edits
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import LineIndex
+from skills_ls.workspace.buffers import Buffer, editor_reader, look_on_disk
 
 
 class Lifecycle:

@@ -6,10 +6,10 @@ from skills_ls.ide.extraction import FOLDER, Section, extract, movable_sections,
 from skills_ls.ide.pointers import pointers
 from skills_ls.lsp.convert import to_workspace_edit
 from skills_ls.lsp.session import Session
-from skills_ls.service.buffers import Buffer
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, shorten
+from skills_ls.workspace.buffers import Buffer
 
 _APPLY_EDIT = "skillsLs.applyEdit"
 """A command of the editor's, for one whose own undo would not reach the other files."""

@@ -14,8 +14,8 @@ from skills_ls.lsp.closed_files import ClosedFiles
 from skills_ls.lsp.convert import to_diagnostic
 from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
-from skills_ls.service.buffers import Buffer, buffer_at, editor_reader, look_on_disk
-from skills_ls.service.checked_files import companions
+from skills_ls.workspace.buffers import Buffer, buffer_at, editor_reader, look_on_disk
+from skills_ls.workspace.checked_files import companions
 
 _LARGE_TEXT = 40_000
 _UNKNOWN = 0

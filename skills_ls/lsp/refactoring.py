@@ -11,10 +11,10 @@ from skills_ls.lsp.client import own_path
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_workspace_edit
 from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.session import Session, inert
-from skills_ls.service.buffers import Buffer, look_on_disk
-from skills_ls.service.editor_files import EditorFiles
 from skills_ls.text.edits import Move
 from skills_ls.text.escape import printable
+from skills_ls.workspace.buffers import Buffer, look_on_disk
+from skills_ls.workspace.editor_files import EditorFiles
 
 _CANNOT_MOVE = "This editor cannot rename files or folders. Rename it yourself, then retry."
 _CANNOT_GUARD = (

@@ -15,11 +15,11 @@ from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.client import Client, own_path
 from skills_ls.lsp.protocol import RequestFailed, Server
-from skills_ls.service.buffers import Buffer
-from skills_ls.service.editor_files import EditorFiles, HeldFile
-from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 from skills_ls.text.edits import Move
 from skills_ls.text.escape import well_formed
+from skills_ls.workspace.buffers import Buffer
+from skills_ls.workspace.editor_files import EditorFiles, HeldFile
+from skills_ls.workspace.state import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 
 T = TypeVar("T")
 

@@ -20,8 +20,8 @@ from skills_ls.index.snapshot import Snapshot
 from skills_ls.mcp.prompts import prompts_of
 from skills_ls.mcp.resources import resources_of
 from skills_ls.mcp.tools import tools_of
-from skills_ls.service.indexer import Round
 from skills_ls.text.escape import printable
+from skills_ls.workspace.indexer import Round
 
 _LISTS: Mapping[ServerEvent, tuple[Callable[[Snapshot], object], types.ServerNotification]] = {
     ToolsListChanged(): (tools_of, types.ToolListChangedNotification()),

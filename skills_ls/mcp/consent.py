@@ -9,8 +9,8 @@ from mcp.server import ServerRequestContext
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from skills_ls.mcp.session import Session
-from skills_ls.service.results import CallResult, Error
-from skills_ls.service.tools import Call, error_text
+from skills_ls.operations.results import CallResult, Error
+from skills_ls.operations.tools import Call, error_text
 
 _QUESTION = "approval"
 # Codex, when it approves by itself, accepts any question whose form has no field.

@@ -20,14 +20,14 @@ from skills_ls.mcp.cursors import cursor_after, name_before, require_no_cursor
 from skills_ls.mcp.resources import with_files
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import parse_uri, uri_of
+from skills_ls.operations.activation import Activate, Opened, open_served
 from skills_ls.runtime.access import Refusal
-from skills_ls.service.activation import Activate, Opened, open_served
-from skills_ls.service.workspace import Workspace
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.values import to_json
 from skills_ls.text.escape import printable
 from skills_ls.text.media import media_type
 from skills_ls.text.words import collapse, composed
+from skills_ls.workspace.state import Workspace
 
 _PAGE = 200
 

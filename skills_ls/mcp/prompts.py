@@ -8,7 +8,7 @@ from skills_ls.mcp.consent import refusal
 from skills_ls.mcp.cursors import require_no_cursor
 from skills_ls.mcp.hosts import Habits, habits_of
 from skills_ls.mcp.session import Session
-from skills_ls.service import activation
+from skills_ls.operations import activation
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse
 

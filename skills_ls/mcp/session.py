@@ -7,8 +7,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 from mcp import MCPError, types
 
 from skills_ls.disk.inputs import Inputs
-from skills_ls.service.indexer import Indexer, Listener
-from skills_ls.service.workspace import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
+from skills_ls.workspace.indexer import Indexer, Listener
+from skills_ls.workspace.state import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")

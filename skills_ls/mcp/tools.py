@@ -14,8 +14,8 @@ from skills_ls.mcp.hosts import Habits, habits_of
 from skills_ls.mcp.resources import contents_of
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import uri_of
-from skills_ls.service.results import CallResult
-from skills_ls.service.tools import MODEL_TOOLS, Tools
+from skills_ls.operations.results import CallResult
+from skills_ls.operations.tools import MODEL_TOOLS, Tools
 from skills_ls.text.escape import xml_attribute
 from skills_ls.text.words import shorten
 

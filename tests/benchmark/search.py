@@ -17,9 +17,9 @@ from pathlib import Path
 from statistics import quantiles
 
 from skills_ls.disk.inputs import Inputs
-from skills_ls.service.listing import Catalog
-from skills_ls.service.search import Search
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.listing import Catalog
+from skills_ls.operations.search import Search
+from skills_ls.workspace.state import Workspace
 from tests.benchmark.measures import EMPTY, megabytes, served, timed
 from tests.benchmark.workspaces import build
 from tests.support.doors import Daemon

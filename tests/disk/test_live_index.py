@@ -13,8 +13,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
-from skills_ls.service import indexer
-from skills_ls.service.workspace import Workspace
+from skills_ls.workspace import indexer
+from skills_ls.workspace.state import Workspace
 from tests.support.trees import skill, write
 
 roots = st.sampled_from(

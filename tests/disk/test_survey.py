@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from skills_ls.disk import walk
 from skills_ls.disk.inputs import Inputs
-from skills_ls.service.workspace import Workspace
+from skills_ls.workspace.state import Workspace
 from tests.support.trees import skill, write
 
 MANIFEST = ".claude-plugin/plugin.json"

@@ -2,7 +2,7 @@
 
 import sys
 
-from skills_ls.service.operations import OPERATIONS
+from skills_ls.operations.table import OPERATIONS
 from tests.support.doors import run, run_json
 from tests.support.trees import add_skill, write
 

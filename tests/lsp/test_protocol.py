@@ -13,7 +13,7 @@ from tests.support.trees import add_skill, skill, write
 INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS, PARSE_ERROR = -32600, -32601, -32602, -32700
 # Holds the first scan back for good.
 STUCK = (
-    "import threading, skills_ls.service.workspace as w\n"
+    "import threading, skills_ls.workspace.state as w\n"
     "w.scan = lambda *a: threading.Event().wait()\n"
     "w.FIRST_SCAN_SECONDS = {}\n"
     "from skills_ls.cli.main import main; main()"

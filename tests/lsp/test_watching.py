@@ -13,7 +13,7 @@ from tests.support.doors import COMMAND, WATCHER_FAILS, Daemon, run, server_with
 from tests.support.needs import can_link
 from tests.support.trees import add_skill, skill, write
 
-NO_SWEEP = "import skills_ls.service.indexer as i; i._SWEEP_SECONDS = 10_000"
+NO_SWEEP = "import skills_ls.workspace.indexer as i; i._SWEEP_SECONDS = 10_000"
 NO_WATCHER = f"{NO_SWEEP}\n{WATCHER_FAILS}"
 
 

@@ -183,7 +183,7 @@ def test_each_revision_is_served_until_the_client_leaves(project, version):
 
 def test_neither_the_handshake_nor_the_exit_waits_for_the_scan(project):
     endless = (
-        "import threading, skills_ls.service.workspace as w, skills_ls.cli.main as m;"
+        "import threading, skills_ls.workspace.state as w, skills_ls.cli.main as m;"
         "w.scan = lambda *_: threading.Event().wait(); m.main()"
     )
     with bare(project, [sys.executable, "-c", endless]) as (process, ask):

@@ -9,9 +9,9 @@ from skills_ls.assistants import PROFILES
 from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
-from skills_ls.service.checked_files import saved_skill
-from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
+from skills_ls.workspace.checked_files import saved_skill
+from skills_ls.workspace.state import Workspace
 from tests.oracle.edge_cases import edge_cases
 from tests.support.trees import write
 

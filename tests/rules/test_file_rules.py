@@ -5,9 +5,9 @@ import pytest
 from skills_ls.disk.files import read_saved
 from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.runner import check
-from skills_ls.service.checked_files import saved_skill
-from skills_ls.service.workspace import Workspace
 from skills_ls.spec import limits
+from skills_ls.workspace.checked_files import saved_skill
+from skills_ls.workspace.state import Workspace
 from tests.support.headers import CLAUDE, first_fix, only, pdf
 from tests.support.rules import lint
 

@@ -3,9 +3,9 @@ import pytest
 from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.runner import check
 from skills_ls.rules.suppression import suppression_fixes
-from skills_ls.service.checked_files import saved_skill
-from skills_ls.service.workspace import Workspace
 from skills_ls.text.edits import apply_edits
+from skills_ls.workspace.checked_files import saved_skill
+from skills_ls.workspace.state import Workspace
 from tests.support.doors import run, run_json
 from tests.support.headers import first_fix, only, pdf
 from tests.support.rules import lint, rules_of

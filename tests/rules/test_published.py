@@ -8,9 +8,9 @@ import pytest
 
 from skills_ls.disk.plan import Inputs
 from skills_ls.rules.runner import check
-from skills_ls.service.checked_files import new_lookups, open_file
-from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
+from skills_ls.workspace.checked_files import new_lookups, open_file
+from skills_ls.workspace.state import Workspace
 from tests.support.doors import run_json
 from tests.support.headers import first_fix, pdf, targets
 from tests.support.needs import WINDOWS

@@ -6,9 +6,9 @@ import pytest
 from skills_ls.assistants import PROFILES, Cause
 from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.runner import check
-from skills_ls.service.checked_files import saved_skill
-from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import decode, parse
+from skills_ls.workspace.checked_files import saved_skill
+from skills_ls.workspace.state import Workspace
 from tests.oracle.edge_cases import edge_cases
 from tests.oracle.generator import generate, mistype
 from tests.support.headers import CLAUDE, LIBRARY, first_fix, only, pdf, targets, within

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from skills_ls import Skills
-from skills_ls.service.operations import OPERATIONS
-from skills_ls.service.request import keys_of
+from skills_ls.operations.request import keys_of
+from skills_ls.operations.table import OPERATIONS
 from tests.support.doors import COMMAND, Daemon, ErrorReply, run
 from tests.support.trees import add_skill
 
@@ -52,4 +52,4 @@ def test_json_comes_from_an_argument_or_from_standard_input(project):
 def test_help_imports_no_operation():
     command = [sys.executable, "-X", "importtime", "-m", "skills_ls", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True).stderr
-    assert re.findall(r"skills_ls\.service\.(\w+)", imported) == ["operations"]
+    assert re.findall(r"skills_ls\.operations\.(\w+)", imported) == ["table"]

@@ -5,7 +5,7 @@ import pytest
 
 from skills_ls import Skills
 from skills_ls.disk.files import read_text
-from skills_ls.service import views
+from skills_ls.workspace import views
 from tests.support.doors import Daemon, run, run_json
 from tests.support.trees import add_skill
 

@@ -7,6 +7,7 @@ from skills_ls.assistants import PROFILES
 from skills_ls.audit.content import powers_of_file
 from skills_ls.config.settings import Settings
 from skills_ls.disk.environment import Environment
+from skills_ls.disk.reader import DiskReader
 from skills_ls.ide import completion, data_files, hover, navigation, outline
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.checked import CheckedFile
@@ -16,15 +17,14 @@ from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
 from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
 from skills_ls.runtime.wrapper import whereabouts, whole_copies, wrap
-from skills_ls.service.checked_files import new_lookups, open_skill
-from skills_ls.service.disk_reader import DiskReader
-from skills_ls.service.editor_files import EditorFiles
 from skills_ls.spec.manifests import FORMATS
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.json_tree import JsonError
 from skills_ls.syntax.nodes import Mapping, Sequence, walk
 from skills_ls.syntax.tool_lists import list_items, split_list
 from skills_ls.syntax.trigger_tests import STARTER_FILE, read_trigger_tests
+from skills_ls.workspace.checked_files import new_lookups, open_skill
+from skills_ls.workspace.editor_files import EditorFiles
 
 FOLDER = "/nowhere/.agents/skills/pdf"
 FILES = EditorFiles(Snapshot(), Environment(None, "", "", {}), ())

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from skills_ls.disk.inputs import Inputs
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
-from skills_ls.service.checked_files import companions, new_lookups, open_file
-from skills_ls.service.selection import other_files, workspace_skills
-from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import apply_edits
 from skills_ls.text.paths import relative
+from skills_ls.workspace.checked_files import companions, new_lookups, open_file
+from skills_ls.workspace.selection import other_files, workspace_skills
+from skills_ls.workspace.state import Workspace
 from tests.support.trees import write
 
 

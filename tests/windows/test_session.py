@@ -17,7 +17,7 @@ from tests.support.windows import (
     held_open,
 )
 
-NO_SWEEP = server_with("import skills_ls.service.indexer as i; i._SWEEP_SECONDS = 10_000")
+NO_SWEEP = server_with("import skills_ls.workspace.indexer as i; i._SWEEP_SECONDS = 10_000")
 FOLDER = ".agents/skills/회의록"
 FIXES = {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}}
 EDITS = {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename"]}}

@@ -7,8 +7,8 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.survey import Survey
 from skills_ls.disk.watcher import Watcher
-from skills_ls.service.indexer import Indexer
-from skills_ls.service.workspace import Workspace
+from skills_ls.workspace.indexer import Indexer
+from skills_ls.workspace.state import Workspace
 from tests.support.doors import PATIENCE, Daemon
 from tests.support.trees import add_skill
 from tests.support.windows import rename_patiently

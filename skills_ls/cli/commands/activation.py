@@ -7,12 +7,12 @@ from argparse import Namespace
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import complain, print_json, without_controls
+from skills_ls.operations import activation
+from skills_ls.operations.results import ActivateResult, ResourceResult
 from skills_ls.runtime.access import Code
 from skills_ls.runtime.substitution import join_arguments
-from skills_ls.service import activation
-from skills_ls.service.results import ActivateResult, ResourceResult
-from skills_ls.service.workspace import Workspace
 from skills_ls.text.words import series
+from skills_ls.workspace.state import Workspace
 
 
 def activate(args: Namespace) -> int:

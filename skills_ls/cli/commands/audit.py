@@ -14,9 +14,9 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.sources import SourceError
-from skills_ls.service.audit import Auditor, SkillAudit, as_result, gained, is_worth_listing
-from skills_ls.service.selection import audited_under
+from skills_ls.operations.audit import Auditor, SkillAudit, as_result, gained, is_worth_listing
 from skills_ls.spec.limits import is_skill_file
+from skills_ls.workspace.selection import audited_under
 
 
 def audit(args: Namespace) -> int:

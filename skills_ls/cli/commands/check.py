@@ -6,6 +6,13 @@ import sys
 from argparse import Namespace
 from functools import partial
 
+from skills_ls.checking.saved import (
+    Checking,
+    Fixing,
+    Report,
+    check_path,
+    without_excluded,
+)
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
 from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.baseline import open_baseline
@@ -20,15 +27,8 @@ from skills_ls.disk.files import explain, read_bytes, write_atomically
 from skills_ls.disk.plan import PROJECT_FILE
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.operations.check import as_json
 from skills_ls.rules.registry import all_rules, settings_problems
-from skills_ls.service.checking import (
-    Checking,
-    Fixing,
-    Report,
-    as_json,
-    check_path,
-    without_excluded,
-)
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.words import count
 

@@ -8,7 +8,7 @@ from skills_ls.cli.opening import run_request, targets_of
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports.compat_table import compat_table
 from skills_ls.cli.terminal import complain, print_json, show
-from skills_ls.service import compat as operation
+from skills_ls.operations import compat as operation
 
 
 def compat(args: Namespace) -> int:

@@ -15,14 +15,14 @@ from skills_ls.evaluation.models import Model, ModelError, Provider, connect
 from skills_ls.evaluation.neighbours import among_neighbours
 from skills_ls.evaluation.running import CaseResult, SkillResult, Suite, Trial, run_suites, score
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.operations.trigger_tests import tests_of
 from skills_ls.runtime.catalog import offered
 from skills_ls.runtime.tool import build_tool
-from skills_ls.service.trigger_tests import tests_of
-from skills_ls.service.views import catalog_cut
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.trigger_tests import STARTER_FILE
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, shorten
+from skills_ls.workspace.views import catalog_cut
 
 _BAR_CELLS = 24
 

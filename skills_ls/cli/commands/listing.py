@@ -17,11 +17,11 @@ from skills_ls.cli.terminal import (
     shown_path,
     width,
 )
-from skills_ls.service import listing
-from skills_ls.service.results import ListedSkill
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations import listing
+from skills_ls.operations.results import ListedSkill
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count
+from skills_ls.workspace.state import Workspace
 
 _STATUS_STYLES = {"active": "good", "invalid": "error", "library": "dim"}
 _LIBRARY = (

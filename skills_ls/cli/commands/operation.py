@@ -5,8 +5,8 @@ from argparse import Namespace
 from skills_ls.cli.commands.listing import mention_hidden
 from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import complain, print_json
-from skills_ls.service.hosting import HostRequest
-from skills_ls.service.operations import OPERATIONS
+from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.table import OPERATIONS
 
 
 def print_result(args: Namespace) -> int:

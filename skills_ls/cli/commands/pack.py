@@ -12,8 +12,8 @@ from skills_ls.cli.reports import text
 from skills_ls.cli.terminal import complain, print_json, show, shown_path
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import write_atomically
-from skills_ls.service.checking import as_json
-from skills_ls.service.packing import pack_skill
+from skills_ls.operations.check import as_json
+from skills_ls.packing.archive import pack_skill
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import count

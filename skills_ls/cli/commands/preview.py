@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import complain, print_json, without_controls
-from skills_ls.service.preview import Preview
-from skills_ls.service.preview_page import summary
+from skills_ls.operations.preview import Preview
+from skills_ls.operations.preview_page import summary
 from skills_ls.text.paths import is_within
 
 

@@ -7,7 +7,7 @@ from shutil import get_terminal_size
 from skills_ls.cli.commands.listing import mention_hidden
 from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import clip, complain, painter, print_json, show, shown_path
-from skills_ls.service.search import Search
+from skills_ls.operations.search import Search
 from skills_ls.text.escape import printable
 
 

@@ -16,9 +16,9 @@ from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plan import make_plan
 from skills_ls.disk.sources import SourceError, address, describe, source_roots
 from skills_ls.index.boundary import Boundary
-from skills_ls.service.audit import Auditor, SkillAudit, gained
-from skills_ls.service.selection import audited_under
+from skills_ls.operations.audit import Auditor, SkillAudit, gained
 from skills_ls.text.escape import printable, well_formed
+from skills_ls.workspace.selection import audited_under
 
 _SHOWN_WARNINGS = 10
 

@@ -10,7 +10,7 @@ from skills_ls.cli.terminal import complain, print_json
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.trust import TrustListError, read_trusted, set_trusted
-from skills_ls.service.audit import Auditor, SkillAudit
+from skills_ls.operations.audit import Auditor, SkillAudit
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.paths import is_within
 

@@ -8,7 +8,7 @@ from shutil import get_terminal_size
 from typing import NamedTuple
 
 from skills_ls.cli.terminal import Paint, painter, shown_path
-from skills_ls.service.results import AssistantVerdict, SkillCompat
+from skills_ls.operations.results import AssistantVerdict, SkillCompat
 from skills_ls.text.escape import printable
 
 # The gravest first.

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 
+from skills_ls.checking.saved import Report
 from skills_ls.cli.terminal import painter, shown_path, without_controls
-from skills_ls.service.checking import Report
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from skills_ls.checking.saved import Report
 from skills_ls.cli.reports.places import path_in_repository
-from skills_ls.service.checking import Report
 from skills_ls.text.escape import printable
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice", "hint": "notice"}

@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import quote_from_bytes
 
 from skills_ls import __version__
+from skills_ls.checking.saved import Problem, Report
 from skills_ls.cli.reports.places import path_in_repository
 from skills_ls.rules.registry import all_rules
-from skills_ls.service.checking import Problem, Report
 from skills_ls.text.paths import path_to_uri
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note", "hint": "note"}

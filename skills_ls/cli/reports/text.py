@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from shutil import get_terminal_size
 
+from skills_ls.checking.saved import Excerpt, Problem, Report
 from skills_ls.cli.terminal import Paint, clip, painter, shown_path, width
 from skills_ls.config.settings import SEVERITIES, Severity
-from skills_ls.service.checking import Excerpt, Problem, Report
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count
 

@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skills_ls.disk.files import read_document
+from skills_ls.disk.reader import DiskReader
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.checked_files import new_lookups, open_file, open_skill
-from skills_ls.service.disk_reader import DiskReader
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document, FileFault, parse
 from skills_ls.text.lines import BOM, LineIndex
 from skills_ls.text.words import composed
+from skills_ls.workspace.checked_files import new_lookups, open_file, open_skill
 
 
 class OnDisk(NamedTuple):

@@ -9,6 +9,10 @@ from typing import Annotated
 from skills_ls.disk.sources import describe, folder_of
 from skills_ls.index.plugins import plugin_name
 from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.operations.edited import EditedRequest
+from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.request import About, Request
+from skills_ls.operations.results import CatalogResult, ListedSkill, ListResult, ToolResult
 from skills_ls.runtime.catalog import (
     INSTRUCTIONS,
     Format,
@@ -19,11 +23,11 @@ from skills_ls.runtime.catalog import (
     entry_text,
 )
 from skills_ls.runtime.tool import Provider, Style
-from skills_ls.service.edited import EditedRequest
-from skills_ls.service.hosting import HostRequest
-from skills_ls.service.request import About, Request
-from skills_ls.service.results import CatalogResult, ListedSkill, ListResult, ToolResult
-from skills_ls.service.views import (
+from skills_ls.text.escape import well_formed
+from skills_ls.text.paths import is_within
+from skills_ls.text.tokens import estimate_tokens
+from skills_ls.workspace.state import Workspace
+from skills_ls.workspace.views import (
     catalog_cut,
     catalog_of,
     entries_of,
@@ -31,10 +35,6 @@ from skills_ls.service.views import (
     search_index_of,
     tool_of,
 )
-from skills_ls.service.workspace import Workspace
-from skills_ls.text.escape import well_formed
-from skills_ls.text.paths import is_within
-from skills_ls.text.tokens import estimate_tokens
 
 Budget = Annotated[int | None, About("most characters; 0 for no limit")]
 

@@ -6,14 +6,11 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, Literal, NamedTuple
 
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.runtime.catalog import INSTRUCTIONS, Entry, Format, Wording, offered, render_entries
-from skills_ls.runtime.tool import LOADS_A_SKILL, OPENING, Provider, shaped
-from skills_ls.runtime.wrapper import defuse
-from skills_ls.service.activation import Activate, ReadResource, ShellOutputs, bare_name
-from skills_ls.service.hosting import HostRequest
-from skills_ls.service.listing import Budget
-from skills_ls.service.request import About, InvalidParams, keys_of
-from skills_ls.service.results import (
+from skills_ls.operations.activation import Activate, ReadResource, ShellOutputs, bare_name
+from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.listing import Budget
+from skills_ls.operations.request import About, InvalidParams, keys_of
+from skills_ls.operations.results import (
     ActivateResult,
     CallResult,
     Error,
@@ -21,11 +18,14 @@ from skills_ls.service.results import (
     SearchResult,
     ToolsResult,
 )
-from skills_ls.service.search import Search
-from skills_ls.service.views import catalog_of
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.search import Search
+from skills_ls.runtime.catalog import INSTRUCTIONS, Entry, Format, Wording, offered, render_entries
+from skills_ls.runtime.tool import LOADS_A_SKILL, OPENING, Provider, shaped
+from skills_ls.runtime.wrapper import defuse
 from skills_ls.spec.limits import DESCRIPTION_LENGTH
 from skills_ls.text.words import series, shorten
+from skills_ls.workspace.state import Workspace
+from skills_ls.workspace.views import catalog_of
 
 CatalogIn = Literal["tool", "system"]
 

@@ -13,12 +13,11 @@ from skills_ls.index.summary import fingerprint
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
-from skills_ls.service.checked_files import companions, new_lookups, open_file
-from skills_ls.service.results import CheckResult
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
 from skills_ls.text.words import collapse
+from skills_ls.workspace.checked_files import companions, new_lookups, open_file
 
 Fixing = Literal["none", "safe", "unsafe"]
 
@@ -106,29 +105,6 @@ def report_on(file: CheckedFile, how: Checking) -> Report:
     fixed, remaining, applied = fix_all(file, unsafe=how.fixing == "unsafe")
     change = (file.document.text, fixed.document.text) if applied else None
     return Report(file.path, _problems(fixed, remaining), file.kind, fixes=applied, change=change)
-
-
-def as_json(reports: list[Report]) -> CheckResult:
-    skills = sum(report.kind == "skill" for report in reports)
-    return {
-        "files": skills,
-        "otherFiles": len(reports) - skills,
-        "diagnostics": [
-            {
-                "path": well_formed(report.path),
-                "rule": problem.rule,
-                "severity": problem.severity,
-                "message": problem.message,
-                "line": problem.line,
-                "column": problem.column,
-                "endLine": problem.end_line,
-                "endColumn": problem.end_column,
-                "fixable": problem.fixable,
-            }
-            for report in reports
-            for problem in report.problems
-        ],
-    }
 
 
 def _problems(file: CheckedFile, diagnostics: list[Diagnostic]) -> list[Problem]:

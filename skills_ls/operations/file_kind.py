@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from skills_ls.index.kinds import FileKind, classify
+from skills_ls.operations.request import About, Path, Request
 from skills_ls.rules.runner import check
-from skills_ls.service.checked_files import new_lookups, open_file
-from skills_ls.service.request import About, Path, Request
-from skills_ls.service.workspace import Workspace
+from skills_ls.workspace.checked_files import new_lookups, open_file
+from skills_ls.workspace.state import Workspace
 
 
 class KindOfFile(TypedDict):

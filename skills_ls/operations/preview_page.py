@@ -8,12 +8,12 @@ from skills_ls.assistants import PROFILES, Profile
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.listings import Member, as_installed, found_by
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.service.checked_files import open_skill
-from skills_ls.service.preview import MEASURED, Preview, PreviewResult, body_of, listing_of
-from skills_ls.service.request import About, InvalidParams, Path, Request
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.preview import MEASURED, Preview, PreviewResult, body_of, listing_of
+from skills_ls.operations.request import About, InvalidParams, Path, Request
 from skills_ls.text.escape import markdown_block, printable
 from skills_ls.text.words import count
+from skills_ls.workspace.checked_files import open_skill
+from skills_ls.workspace.state import Workspace
 
 _STATES = {
     "shortened": "Shortened",

@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass
 from typing import Annotated
 
+from skills_ls.disk.reader import DiskReader
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.summary import summarize
-from skills_ls.service.checked_files import new_lookups
-from skills_ls.service.disk_reader import DiskReader
-from skills_ls.service.request import About, Request, Result_co
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.request import About, Request, Result_co
+from skills_ls.workspace.checked_files import new_lookups
+from skills_ls.workspace.state import Workspace
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,16 +9,16 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
+from skills_ls.checking.saved import Checking, Report, report_on
 from skills_ls.config.settings import Settings
 from skills_ls.disk.files import read_bytes
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.shipping import shipment_of
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.checked_files import saved_skill
-from skills_ls.service.checking import Checking, Report, report_on
 from skills_ls.spec import limits
 from skills_ls.syntax.document import Document
 from skills_ls.text.words import composed
+from skills_ls.workspace.checked_files import saved_skill
 
 _EARLIEST_DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX = 3

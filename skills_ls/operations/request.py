@@ -11,10 +11,10 @@ from types import NoneType
 from typing import Annotated, Any, Generic, Literal, NamedTuple, Self, TypeVar, get_args, get_origin
 
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.workspace import Workspace
 from skills_ls.text.escape import well_formed
 from skills_ls.text.paths import path_from_uri
 from skills_ls.text.words import series
+from skills_ls.workspace.state import Workspace
 
 Result_co = TypeVar("Result_co", bound=Mapping[str, object], covariant=True)
 Path = str | os.PathLike[str]

@@ -9,10 +9,10 @@ from skills_ls.disk.cache import DiskCache
 from skills_ls.disk.plan import make_plan
 from skills_ls.disk.scan import scan
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.operations.request import About, Path, Request, Result_co
 from skills_ls.runtime.path_gates import gated_out
-from skills_ls.service.request import About, Path, Request, Result_co
-from skills_ls.service.views import with_nested
-from skills_ls.service.workspace import Workspace
+from skills_ls.workspace.state import Workspace
+from skills_ls.workspace.views import with_nested
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
-from skills_ls.service.checking import Checking, Report, as_json, check_path, without_excluded
-from skills_ls.service.request import About, Request
-from skills_ls.service.results import CheckResult
-from skills_ls.service.selection import other_files, own_skills, workspace_skills
-from skills_ls.service.workspace import Workspace
+from skills_ls.checking.saved import Checking, Report, check_path, without_excluded
+from skills_ls.operations.request import About, Request
+from skills_ls.operations.results import CheckResult
 from skills_ls.text.escape import well_formed
+from skills_ls.workspace.selection import other_files, own_skills, workspace_skills
+from skills_ls.workspace.state import Workspace
 
 
 class Tally(TypedDict):
@@ -50,3 +50,26 @@ def _tally(location: str, reports: list[Report]) -> Tally:
     severities = [problem.severity for report in reports for problem in report.problems]
     errors, warnings = severities.count("error"), severities.count("warning")
     return {"location": well_formed(location), "errors": errors, "warnings": warnings}
+
+
+def as_json(reports: list[Report]) -> CheckResult:
+    skills = sum(report.kind == "skill" for report in reports)
+    return {
+        "files": skills,
+        "otherFiles": len(reports) - skills,
+        "diagnostics": [
+            {
+                "path": well_formed(report.path),
+                "rule": problem.rule,
+                "severity": problem.severity,
+                "message": problem.message,
+                "line": problem.line,
+                "column": problem.column,
+                "endLine": problem.end_line,
+                "endColumn": problem.end_column,
+                "fixable": problem.fixable,
+            }
+            for report in reports
+            for problem in report.problems
+        ],
+    }

@@ -5,17 +5,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from skills_ls.service.request import Request
+    from skills_ls.operations.request import Request
 
 
 class Operation(NamedTuple):
     where: str
-    """Its request class, below `skills_ls.service`."""
+    """Its request class, below `skills_ls.operations`."""
     summary: str
 
     def load(self) -> "type[Request[Any]]":
         module, _, name = self.where.rpartition(".")
-        request: type[Request[Any]] = getattr(import_module(f"skills_ls.service.{module}"), name)
+        request: type[Request[Any]] = getattr(import_module(f"skills_ls.operations.{module}"), name)
         return request
 
 

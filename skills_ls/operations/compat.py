@@ -8,13 +8,13 @@ from skills_ls.assistants import PROFILES, Reason
 from skills_ls.ide.compatibility import Outlook, outlooks
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.checked_files import open_skill, saved_skill
-from skills_ls.service.edited import EditedRequest
-from skills_ls.service.request import About, InvalidParams, Path, existing
-from skills_ls.service.results import AssistantVerdict, CompatResult, SkillCompat
-from skills_ls.service.selection import skills_under
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.edited import EditedRequest
+from skills_ls.operations.request import About, InvalidParams, Path, existing
+from skills_ls.operations.results import AssistantVerdict, CompatResult, SkillCompat
 from skills_ls.text.escape import well_formed
+from skills_ls.workspace.checked_files import open_skill, saved_skill
+from skills_ls.workspace.selection import skills_under
+from skills_ls.workspace.state import Workspace
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from skills_ls.runtime import catalog, tool
 
 if TYPE_CHECKING:
     from skills_ls.runtime.search import SearchIndex
-    from skills_ls.service.workspace import Workspace
+    from skills_ls.workspace.state import Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -12,15 +12,15 @@ from skills_ls.index.listings import Member, as_installed, found_by, one_of_each
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.snapshot import Skill
 from skills_ls.index.switches import switched_off
+from skills_ls.operations.edited import EditedRequest
+from skills_ls.operations.request import About, InvalidParams, Path, existing
 from skills_ls.runtime.substitution import split_arguments
-from skills_ls.service.checked_files import open_skill
-from skills_ls.service.edited import EditedRequest
-from skills_ls.service.request import About, InvalidParams, Path, existing
-from skills_ls.service.selection import skills_under
-from skills_ls.service.workspace import Workspace
 from skills_ls.syntax.placeholders import declared_arguments
 from skills_ls.text.escape import well_formed
 from skills_ls.text.words import composed, nearest, series
+from skills_ls.workspace.checked_files import open_skill
+from skills_ls.workspace.selection import skills_under
+from skills_ls.workspace.state import Workspace
 
 MEASURED = tuple(profile for profile in PROFILES.values() if profile.listing)
 

@@ -10,9 +10,7 @@ from typing import Annotated, Any, TypedDict
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_document, read_text
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.service.request import About, Path, Request, existing
-from skills_ls.service.selection import skills_under
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.request import About, Path, Request, existing
 from skills_ls.syntax.compose import compose
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Mapping
@@ -20,6 +18,8 @@ from skills_ls.syntax.trigger_tests import read_trigger_tests
 from skills_ls.syntax.values import to_json
 from skills_ls.text.escape import well_formed
 from skills_ls.text.paths import is_within, relative
+from skills_ls.workspace.selection import skills_under
+from skills_ls.workspace.state import Workspace
 
 
 class TriggerCase(TypedDict):

@@ -18,16 +18,16 @@ from skills_ls.disk.files import read_bytes, read_document
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Plan, Snapshot
 from skills_ls.index.summary import clean_name
-from skills_ls.service.plugin_powers import PluginFinder, PluginPowers
-from skills_ls.service.request import About, Path, Request, existing
-from skills_ls.service.selection import audited_under, beside_skills
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.plugin_powers import PluginFinder, PluginPowers
+from skills_ls.operations.request import About, Path, Request, existing
 from skills_ls.spec.limits import FILE_BYTES, is_skill_file
 from skills_ls.syntax.secrets import find_secrets, redacted
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.guard import guarded
 from skills_ls.text.paths import is_on_drive_of, is_within, relative
 from skills_ls.text.words import collapse, shorten
+from skills_ls.workspace.selection import audited_under, beside_skills
+from skills_ls.workspace.state import Workspace
 
 _PLUGIN_FILE = r"\$\{?(?:\w*PLUGIN_ROOT|extensionPath)(?::-[^}]{0,40})?\}?\"?/([\w./-]*\w)"
 _START_BYTES = 8000

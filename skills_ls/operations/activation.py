@@ -12,23 +12,23 @@ from skills_ls.disk.files import explain, read_saved
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Skill
 from skills_ls.index.summary import clean_name
-from skills_ls.runtime.access import Code, Invoker, Refusal, foreign_paths, resolve
-from skills_ls.runtime.approval import approval_prompt, needs_approval
-from skills_ls.runtime.payload import Payload, render
-from skills_ls.service.hosting import HostRequest
-from skills_ls.service.request import About, InvalidParams
-from skills_ls.service.results import (
+from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.request import About, InvalidParams
+from skills_ls.operations.results import (
     ActivateResult,
     Context,
     Error,
     PermissionMessage,
     ResourceResult,
 )
-from skills_ls.service.workspace import Workspace
+from skills_ls.runtime.access import Code, Invoker, Refusal, foreign_paths, resolve
+from skills_ls.runtime.approval import approval_prompt, needs_approval
+from skills_ls.runtime.payload import Payload, render
 from skills_ls.syntax.document import Document
 from skills_ls.text.escape import printable, well_formed, xml_attribute, xml_text
 from skills_ls.text.media import media_type
 from skills_ls.text.words import shorten
+from skills_ls.workspace.state import Workspace
 
 _ATTEMPTS = 3
 _NAME = About("the skill's name", for_model=True)
@@ -55,7 +55,7 @@ class Opened(NamedTuple):
 
     def question(self, payload: Payload) -> str:
         """What to ask the user: the payload's grants, then all else that the skill can do."""
-        from skills_ls.service.audit import Auditor, in_brief  # slow to import
+        from skills_ls.operations.audit import Auditor, in_brief  # slow to import
 
         audited = Auditor().audit(self.skill.placement.location, self.foreign)
         powers = in_brief(audited, without=("tools", "shell-on-load"))

@@ -3,6 +3,7 @@
 import os
 import posixpath
 
+from skills_ls.disk.reader import DiskReader
 from skills_ls.ide.cost import cost_line
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS, classify
@@ -10,11 +11,10 @@ from skills_ls.index.lookups import Disk, Lookups
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.runtime import catalog
-from skills_ls.service.disk_reader import DiskReader
-from skills_ls.service.views import catalog_cut, entries_of
 from skills_ls.spec.file_names import BINARY_SUFFIXES
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document
+from skills_ls.workspace.views import catalog_cut, entries_of
 
 
 def new_lookups(snapshot: Snapshot, disk: Disk | None = None) -> Lookups:

@@ -9,9 +9,9 @@ from skills_ls.disk.scan import is_mere_document
 from skills_ls.index.kinds import PROMPTS, classify
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import summarize
-from skills_ls.service.checked_files import new_lookups
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.text.paths import is_within, lineage
+from skills_ls.workspace.checked_files import new_lookups
 
 _FEW_PATHS = 50
 

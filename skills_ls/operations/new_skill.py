@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from skills_ls.ide.new_skills import clash, refusal
-from skills_ls.service.request import About, Request
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.request import About, Request
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, composed
+from skills_ls.workspace.state import Workspace
 
 
 class Objection(TypedDict):

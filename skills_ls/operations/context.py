@@ -6,16 +6,16 @@ from typing import Annotated, NamedTuple
 
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import clean_name
+from skills_ls.operations.activation import Opened, open_served
+from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.request import About
+from skills_ls.operations.results import InspectResult
 from skills_ls.runtime.access import Refusal, is_withheld
 from skills_ls.runtime.approval import needs_approval
 from skills_ls.runtime.conversation import is_readable, names_in, readings_of, texts_of
 from skills_ls.runtime.wrapper import Copy, defuse, whereabouts, whole_copies
-from skills_ls.service.activation import Opened, open_served
-from skills_ls.service.hosting import HostRequest
-from skills_ls.service.request import About
-from skills_ls.service.results import InspectResult
-from skills_ls.service.workspace import Workspace
 from skills_ls.text.words import collapse
+from skills_ls.workspace.state import Workspace
 
 _CARRY_OPENING = "These skills were loaded earlier in this conversation, and still apply."
 

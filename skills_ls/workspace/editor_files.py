@@ -12,13 +12,13 @@ from skills_ls.disk.searching import files_below
 from skills_ls.ide.files import INSTRUCTION_FILES, is_searched
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import summarize
-from skills_ls.service.buffers import Buffer
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.syntax.document import parse
 from skills_ls.text.lines import BOM, LineIndex
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import composed
+from skills_ls.workspace.buffers import Buffer
 
 _AGENTS = ".claude/agents"
 

@@ -3,12 +3,12 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from skills_ls.service.hosting import HostRequest
-from skills_ls.service.request import About
-from skills_ls.service.results import FoundSkill, SearchResult
-from skills_ls.service.views import search_index_of
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.request import About
+from skills_ls.operations.results import FoundSkill, SearchResult
 from skills_ls.text.escape import well_formed
+from skills_ls.workspace.state import Workspace
+from skills_ls.workspace.views import search_index_of
 
 
 @dataclass(frozen=True)

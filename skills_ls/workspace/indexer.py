@@ -11,9 +11,9 @@ from typing import NamedTuple, Protocol
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.watcher import Watcher
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.service.workspace import Workspace
 from skills_ls.text.guard import guarded
 from skills_ls.text.paths import lineage
+from skills_ls.workspace.state import Workspace
 
 _POLL_SECONDS = 0.3
 _BURST_SECONDS = 0.03

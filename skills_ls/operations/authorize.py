@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from skills_ls.service.request import About, Request
-from skills_ls.service.results import AuthorizeResult
-from skills_ls.service.workspace import Workspace
+from skills_ls.operations.request import About, Request
+from skills_ls.operations.results import AuthorizeResult
+from skills_ls.workspace.state import Workspace
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Runs the rules on saved files, and gives records that a report can show."""

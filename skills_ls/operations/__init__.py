@@ -1,0 +1,1 @@
+"""The requests that every door offers, and their results. Knows no protocol."""

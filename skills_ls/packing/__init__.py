@@ -1,0 +1,1 @@
+"""Makes a skill's archive for an upload. It changes no file of the skill."""
