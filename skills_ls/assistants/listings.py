@@ -13,7 +13,7 @@ from skills_ls.assistants.parsers.javascript_values import length
 State = Literal["full", "shortened", "name-only", "hidden", "omitted"]
 
 
-class Entry(NamedTuple):
+class ListedSkill(NamedTuple):
     """A skill that the model may invoke, as the assistant has read it."""
 
     name: str
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 
 class Line(NamedTuple):
-    entry: Entry
+    entry: ListedSkill
     state: State
     text: str = ""
 
@@ -40,7 +40,7 @@ class Listing(NamedTuple):
 
 
 class Lister(NamedTuple):
-    fit: Callable[[Sequence[Entry], int], Listing]
+    fit: Callable[[Sequence[ListedSkill], int], Listing]
     """Given the budget."""
     budgets: Mapping[str, int] = {}
     """By model, the default one first. Empty if it cuts nothing."""
@@ -76,10 +76,10 @@ _CLAUDE_UNCOUNTED = 2
 _CLAUDE_ORDER = ("user", "project", "elsewhere", "plugin")
 
 
-def _claude_code(entries: Sequence[Entry], budget: int) -> Listing:
+def _claude_code(entries: Sequence[ListedSkill], budget: int) -> Listing:
     """Every name stays. Then each description, in turn, is added if it still fits."""
 
-    def rank(entry: Entry) -> tuple[object, ...]:
+    def rank(entry: ListedSkill) -> tuple[object, ...]:
         is_installed = entry.area == "plugin"
         area = _CLAUDE_ORDER.index(entry.area)
         kind = entry.is_command != is_installed
@@ -104,7 +104,7 @@ def _claude_code(entries: Sequence[Entry], budget: int) -> Listing:
     return Listing(lines, size, uncut + sum(_CLAUDE_BUILT_IN_IF_ROOM))
 
 
-def _claude_name(entry: Entry) -> str:
+def _claude_name(entry: ListedSkill) -> str:
     prefix = f"{entry.plugin}:" if entry.plugin else ""
     name = prefix + entry.name.removeprefix(prefix)
     if entry.is_command or name == (by_folder := prefix + entry.folders[-1]):
@@ -118,7 +118,7 @@ _COPILOT_NAMES = 4956
 _COPILOT_PLACES = {"project": "project", "elsewhere": "project", "user": "user", "plugin": "plugin"}
 
 
-def _copilot_cli(entries: Sequence[Entry], budget: int) -> Listing:
+def _copilot_cli(entries: Sequence[ListedSkill], budget: int) -> Listing:
     """Whole entries up to the first that does not fit, then names, and then a count."""
     places = list(_COPILOT_PLACES)
     lines = []
@@ -143,7 +143,7 @@ def _copilot_cli(entries: Sequence[Entry], budget: int) -> Listing:
     return Listing(lines, uncut if uncut <= budget else size, uncut)
 
 
-def _codex(entries: Sequence[Entry], budget: int) -> Listing:
+def _codex(entries: Sequence[ListedSkill], budget: int) -> Listing:
     """Names and paths alone, at four bytes a token. `r0` stands for the first root."""
     entries = sorted(entries, key=lambda e: (e.area in ("user", "plugin"), e.name, e.path))
     roots = list(dict.fromkeys(map(_root_of, sorted(entries, key=lambda e: e.area != "user"))))
@@ -162,16 +162,16 @@ def _codex(entries: Sequence[Entry], budget: int) -> Listing:
     return Listing(lines, size, uncut)
 
 
-def _root_of(entry: Entry) -> str:
+def _root_of(entry: ListedSkill) -> str:
     return entry.path[: -len("/".join([*entry.folders, "SKILL.md"]))]
 
 
-def _gemini_cli(entries: Sequence[Entry], _: int) -> Listing:
+def _gemini_cli(entries: Sequence[ListedSkill], _: int) -> Listing:
     backwards = sorted(entries, key=lambda e: (e.area == "user", e.folders), reverse=True)
     return _whole([Line(e, "full", _xml(e.name, e.description, e.path)) for e in backwards])
 
 
-def _opencode(entries: Sequence[Entry], _: int) -> Listing:
+def _opencode(entries: Sequence[ListedSkill], _: int) -> Listing:
     by_name = sorted(entries, key=lambda entry: _alphabetical(entry.name))
     return _whole([Line(e, "full", _xml(e.name, e.description, e.path)) for e in by_name])
 

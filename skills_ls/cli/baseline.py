@@ -24,7 +24,7 @@ FORMAT_VERSION = 2
 _MOST_BYTES = 256 << 20
 
 
-class Entry(NamedTuple):
+class AcceptedFinding(NamedTuple):
     path: str
     """From the folder of the baseline."""
     rule: str
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     """It covers a finding of its rule anywhere in the skill, if no finding has its mark."""
 
 
-Baseline = Counter[Entry]
+Baseline = Counter[AcceptedFinding]
 
 
 class BaselineFile(NamedTuple):
@@ -81,7 +81,9 @@ def read_baseline(file: str) -> Baseline:
         for row in stored["findings"]:
             is_old = stored["version"] == 1 and _has_moved_since_version_1(row["rule"])
             approximate = is_old or row.get("approximate") is True
-            baseline[Entry(row["path"], row["rule"], row["mark"], approximate)] = int(row["count"])
+            baseline[AcceptedFinding(row["path"], row["rule"], row["mark"], approximate)] = int(
+                row["count"]
+            )
         return baseline
     except (KeyError, TypeError) as error:
         raise UsageError(f"{file} is not a baseline") from error
@@ -111,7 +113,7 @@ def write_baseline(file: str, earlier: Baseline, reports: list[Report]) -> Basel
 def without_known(file: str, baseline: Baseline, reports: list[Report]) -> list[Report]:
     folder, left = _folder(file), baseline.copy()
 
-    def spend(entry: Entry) -> bool:
+    def spend(entry: AcceptedFinding) -> bool:
         if left[entry] <= 0:
             return False
         left[entry] -= 1
@@ -122,7 +124,9 @@ def without_known(file: str, baseline: Baseline, reports: list[Report]) -> list[
         return not (spend(entry) or spend(entry._replace(approximate=True)))
 
     def is_new_to_its_skill(report: Report, problem: Problem) -> bool:
-        return not spend(Entry(_path(folder, report.owner or report.path), problem.rule, "", True))
+        return not spend(
+            AcceptedFinding(_path(folder, report.owner or report.path), problem.rule, "", True)
+        )
 
     reports = [report.keeping(partial(lacks_its_mark, report)) for report in reports]
     for entry, number in list(left.items()):
@@ -145,5 +149,5 @@ def _path(folder: str, path: str) -> str:
     return composed(relative(path, folder))
 
 
-def _entry(folder: str, report: Report, problem: Problem) -> Entry:
-    return Entry(_path(folder, report.path), problem.rule, problem.mark)
+def _entry(folder: str, report: Report, problem: Problem) -> AcceptedFinding:
+    return AcceptedFinding(_path(folder, report.path), problem.rule, problem.mark)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from skills_ls.assistants import PROFILES, Place, Profile, clash_key, overlooks
-from skills_ls.assistants.listings import Entry, Lister
+from skills_ls.assistants.listings import ListedSkill, Lister
 from skills_ls.index.placement import Placement
 from skills_ls.index.plugins import publications
 from skills_ls.index.snapshot import Skill, Snapshot
@@ -23,13 +23,15 @@ class Member(NamedTuple):
     place: Place
     plugin: str
 
-    def entry(self, name: str, description: str) -> Entry:
+    def entry(self, name: str, description: str) -> ListedSkill:
         placement, place = self.placement, self.place
         folders = place.folders if place.area != "elsewhere" else ()
         area = "plugin" if self.plugin else place.area
         is_command = placement.root.kind == "command"
         folders = (name,) if is_command else folders or (placement.folder_name,)
-        return Entry(name, description, placement.path, folders, area, self.plugin, is_command)
+        return ListedSkill(
+            name, description, placement.path, folders, area, self.plugin, is_command
+        )
 
 
 class Excess(NamedTuple):
@@ -92,10 +94,10 @@ def as_installed(snapshot: Snapshot, skill: Skill, profile: Profile) -> Member:
     return Member(skill, placement, placement.place(), plugin)
 
 
-def one_of_each_name(profile: Profile, entries: Iterable[Entry]) -> list[Entry]:
+def one_of_each_name(profile: Profile, entries: Iterable[ListedSkill]) -> list[ListedSkill]:
     if profile.search.clash == "all":
         return list(entries)
-    kept: dict[tuple[str, str], Entry] = {}
+    kept: dict[tuple[str, str], ListedSkill] = {}
     for entry in sorted(entries, key=lambda entry: entry.area != profile.search.clash):
         key = clash_key(profile, entry.name, Place(entry.area, "", entry.folders))
         kept.setdefault((entry.plugin, key), entry)
@@ -165,7 +167,7 @@ def _excess(profile: Profile, lister: Lister, members: list[Member]) -> Excess |
     return Excess(profile.id, listing.uncut_size, lister.budget, lister.unit, name_only, omitted)
 
 
-def _estimate(profile: Profile, member: Member) -> Entry | None:
+def _estimate(profile: Profile, member: Member) -> ListedSkill | None:
     """None for a skill that the model is not offered."""
     summary, fields = member.skill.summary, profile.fields
     is_manual = not summary.model_invocable and "disable-model-invocation" in fields

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 
 from skills_ls.assistants import PROFILES, Profile
 from skills_ls.assistants.bodies import Call
-from skills_ls.assistants.listings import Entry, Line, Lister, State
+from skills_ls.assistants.listings import Line, ListedSkill, Lister, State
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.listings import Member, as_installed, found_by, one_of_each_name
 from skills_ls.index.lookups import Lookups
@@ -164,7 +164,7 @@ def _open(member: Member, lookups: Lookups) -> CheckedSkill:
     return skill if member.placement.root.kind == "skill" else replace(skill, kind="command")
 
 
-def _as_read(profile: Profile, member: Member, lookups: Lookups) -> tuple[Entry, State]:
+def _as_read(profile: Profile, member: Member, lookups: Lookups) -> tuple[ListedSkill, State]:
     """`full` stands for any skill that the model is offered."""
     skill = _open(member, lookups)
     if skill.kind == "command" and not profile.reads_commands:  # its loader is one for skills

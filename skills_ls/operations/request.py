@@ -84,7 +84,7 @@ def existing(location: Path) -> str:
     return os.fspath(location)
 
 
-class Shape(NamedTuple):
+class ParameterType(NamedTuple):
     """What a field of one type takes."""
 
     words: str
@@ -100,7 +100,7 @@ class Key(NamedTuple):
     """In JSON, such as `invokedBy`."""
     attribute: str
     """In Python, such as `invoked_by`."""
-    shape: Shape
+    shape: ParameterType
     about: About
     default: object
     is_positional: bool
@@ -137,14 +137,14 @@ def keys_of(request: type[Request[Any]]) -> tuple[Key, ...]:
     return tuple(keys)
 
 
-def _shape_of(annotation: Any) -> Shape:
+def _shape_of(annotation: Any) -> ParameterType:
     if NoneType in get_args(annotation):
         annotation = reduce(or_, [each for each in get_args(annotation) if each is not NoneType])
     if get_origin(annotation) is not Literal:
         return _SHAPES[annotation]
     choices = get_args(annotation)
     schema = {"type": "string", "enum": list(choices)}
-    return Shape(series(choices, "or"), schema, lambda value: value in choices)
+    return ParameterType(series(choices, "or"), schema, lambda value: value in choices)
 
 
 def _is_text(value: object) -> bool:
@@ -167,16 +167,18 @@ def _absolute(path: Path) -> str:
     return os.path.abspath(_written(path))
 
 
-def _list_of(words: str, item: Shape) -> Shape:
+def _list_of(words: str, item: ParameterType) -> ParameterType:
     def accepts(value: object) -> bool:
         # Some Lua encoders send an empty list as an object.
         return value == {} or (isinstance(value, list | tuple) and all(map(item.accepts, value)))
 
     schema = {"type": "array", "items": item.schema}
-    return Shape(f"a list of {words}", schema, accepts, lambda value: tuple(map(item.tidy, value)))
+    return ParameterType(
+        f"a list of {words}", schema, accepts, lambda value: tuple(map(item.tidy, value))
+    )
 
 
-def _object_of(words: str, item: Shape) -> Shape:
+def _object_of(words: str, item: ParameterType) -> ParameterType:
     def accepts(value: object) -> bool:
         return value == [] or (
             isinstance(value, Mapping) and all(map(item.accepts, value.values()))
@@ -185,19 +187,21 @@ def _object_of(words: str, item: Shape) -> Shape:
     def tidy(value: Any) -> object:
         return {key: item.tidy(inner) for key, inner in dict(value).items()}
 
-    return Shape(words, {"type": "object"}, accepts, tidy)
+    return ParameterType(words, {"type": "object"}, accepts, tidy)
 
 
-_TEXT = Shape("a string", {"type": "string"}, _is_text, well_formed)
-_PATH = Shape("an absolute path or a file URI", {"type": "string"}, _is_path, _absolute)
-_ANY = Shape("a JSON value", {}, lambda _: True)
-_MESSAGE = Shape("", {}, lambda value: not isinstance(value, int | float | list | NoneType))
+_TEXT = ParameterType("a string", {"type": "string"}, _is_text, well_formed)
+_PATH = ParameterType("an absolute path or a file URI", {"type": "string"}, _is_path, _absolute)
+_ANY = ParameterType("a JSON value", {}, lambda _: True)
+_MESSAGE = ParameterType("", {}, lambda value: not isinstance(value, int | float | list | NoneType))
 
 # The types that a field may have, besides a `Literal` of strings. Each may be `| None`.
-_SHAPES: Mapping[object, Shape] = {
+_SHAPES: Mapping[object, ParameterType] = {
     str: _TEXT,
-    int: Shape("a whole number, 0 or more", {"type": "integer"}, _is_count, int),
-    bool: Shape("true or false", {"type": "boolean"}, lambda value: isinstance(value, bool)),
+    int: ParameterType("a whole number, 0 or more", {"type": "integer"}, _is_count, int),
+    bool: ParameterType(
+        "true or false", {"type": "boolean"}, lambda value: isinstance(value, bool)
+    ),
     object: _ANY,
     Path: _PATH,
     Sequence[str]: _list_of("strings", _TEXT),

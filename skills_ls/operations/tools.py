@@ -19,7 +19,14 @@ from skills_ls.operations.results import (
     ToolsResult,
 )
 from skills_ls.operations.search import Search
-from skills_ls.runtime.catalog import INSTRUCTIONS, Entry, Format, Wording, offered, render_entries
+from skills_ls.runtime.catalog import (
+    INSTRUCTIONS,
+    CatalogEntry,
+    Format,
+    Wording,
+    offered,
+    render_entries,
+)
 from skills_ls.runtime.tool import LOADS_A_SKILL, OPENING, Provider, shaped
 from skills_ls.runtime.wrapper import defuse
 from skills_ls.spec.limits import DESCRIPTION_LENGTH
@@ -210,7 +217,7 @@ def _search_text(result: SearchResult) -> str:
     if not result["skills"]:
         return "No skill has those words. Try others, or go on without a skill."
     entries = [
-        Entry(skill["name"], shorten(skill["description"], DESCRIPTION_LENGTH), "")
+        CatalogEntry(skill["name"], shorten(skill["description"], DESCRIPTION_LENGTH), "")
         for skill in result["skills"]
     ]
     listed = render_entries(entries, "xml", located=False)

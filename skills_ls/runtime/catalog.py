@@ -36,7 +36,7 @@ class Wording(NamedTuple):
     """A sentence on how to reach the skills that are left out."""
 
 
-class Entry(NamedTuple):
+class CatalogEntry(NamedTuple):
     name: str
     description: str
     location: str
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
 
 class Catalog(NamedTuple):
     text: str | None
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[CatalogEntry, ...] = ()
     shortened: tuple[str, ...] = ()
     omitted: tuple[str, ...] = ()
 
@@ -66,12 +66,12 @@ def build_catalog(
     located = wording.via == "file" or wording.form != "compact"
     whole: set[str] = set()
 
-    def capped(entry: Entry, cap: int | None) -> Entry:
+    def capped(entry: CatalogEntry, cap: int | None) -> CatalogEntry:
         if cap is None or entry.name in whole:
             return entry
         return entry._replace(description=shorten(entry.description, cap))
 
-    def render(chosen: Sequence[Entry], cap: int | None = None) -> str:
+    def render(chosen: Sequence[CatalogEntry], cap: int | None = None) -> str:
         opening = wording.opening
         if left_out := len(entries) - len(chosen):
             notice = f"For lack of room, this list leaves out {count(left_out, 'more skill')}."
@@ -79,7 +79,7 @@ def build_catalog(
         listed = render_entries([capped(entry, cap) for entry in chosen], wording.form, located)
         return f"{opening}\n\n{listed}"
 
-    def fits(chosen: Sequence[Entry], cap: int | None = None) -> bool:
+    def fits(chosen: Sequence[CatalogEntry], cap: int | None = None) -> bool:
         if not budget:
             return True
         least = sum(len(entry.name) + len(entry.description[:cap]) // 2 for entry in chosen)
@@ -107,7 +107,7 @@ def build_catalog(
     )
 
 
-def render_entries(entries: Sequence[Entry], form: Format, located: bool) -> str:
+def render_entries(entries: Sequence[CatalogEntry], form: Format, located: bool) -> str:
     """Modes first, in a section of their own."""
     layout = _LAYOUTS[form]
     modes = [layout.line(entry, located) for entry in entries if entry.is_mode]
@@ -127,11 +127,13 @@ def offered(snapshot: Snapshot) -> list[Skill]:
     return sorted(invocable, key=lambda skill: (not skill.summary.mode, skill.name))
 
 
-def entry_of(skill: Skill) -> Entry:
-    return Entry(skill.name, skill.summary.pitch, skill.placement.location, skill.summary.mode)
+def entry_of(skill: Skill) -> CatalogEntry:
+    return CatalogEntry(
+        skill.name, skill.summary.pitch, skill.placement.location, skill.summary.mode
+    )
 
 
-def entry_text(entry: Entry) -> str:
+def entry_text(entry: CatalogEntry) -> str:
     """What one skill adds to the default catalog."""
     return _xml(entry, True) + "\n"
 
@@ -151,7 +153,7 @@ def _most(limit: int, fits: Callable[[int], bool]) -> int:
     return bisect_left(range(1, min(reach, limit) + 1), True, key=lambda number: not fits(number))
 
 
-def _by_priority(skills: Sequence[Skill], matches: Sequence[str]) -> list[Entry]:
+def _by_priority(skills: Sequence[Skill], matches: Sequence[str]) -> list[CatalogEntry]:
     """Matches by their rank, then the rest by their scope."""
     ranks, scopes = {name: rank for rank, name in enumerate(matches)}, get_args(Scope)
 
@@ -161,7 +163,7 @@ def _by_priority(skills: Sequence[Skill], matches: Sequence[str]) -> list[Entry]
     return [entry_of(skill) for skill in sorted(skills, key=priority)]
 
 
-def _xml(entry: Entry, located: bool) -> str:
+def _xml(entry: CatalogEntry, located: bool) -> str:
     location = f"<location>{xml_text(entry.location)}</location>\n" if located else ""
     return (
         f"<skill>\n<name>{xml_text(entry.name)}</name>\n"
@@ -169,12 +171,12 @@ def _xml(entry: Entry, located: bool) -> str:
     )
 
 
-def _markdown(entry: Entry, located: bool) -> str:
+def _markdown(entry: CatalogEntry, located: bool) -> str:
     location = f" (file: {entry.location})" if located else ""
     return _without_tags(f"- {entry.name}: {entry.description}{location}")
 
 
-def _json(entry: Entry, located: bool) -> str:
+def _json(entry: CatalogEntry, located: bool) -> str:
     fields: dict[str, object] = {
         "name": printable(entry.name),
         "description": printable(entry.description),
@@ -187,7 +189,7 @@ def _json(entry: Entry, located: bool) -> str:
     return written.replace("<", "\\u003c").replace(">", "\\u003e")
 
 
-def _compact(entry: Entry, located: bool) -> str:
+def _compact(entry: CatalogEntry, located: bool) -> str:
     location = f" (file: {entry.location})" if located else ""
     name = json.dumps(entry.name, ensure_ascii=False)
     return _without_tags(f"{name}: {entry.description}{location}")
@@ -199,7 +201,7 @@ def _without_tags(line: str) -> str:
 
 
 class _Layout(NamedTuple):
-    line: Callable[[Entry, bool], str]
+    line: Callable[[CatalogEntry, bool], str]
     plain: str = "{}"
     modes: str = "Modes, which change how you work from then on:\n{}"
     after_modes: str = "Other skills:\n{}"

@@ -10,13 +10,13 @@ from typing import Literal, NamedTuple
 
 from skills_ls.spec import limits
 
-Shape = Literal["text", "boolean", "list", "map", "any"]
+FieldType = Literal["text", "boolean", "list", "map", "any"]
 """A `list` may also be written as one string."""
 
 
 class Field(NamedTuple):
     key: str
-    shape: Shape
+    shape: FieldType
     meaning: str
     values: Mapping[str, str] = MappingProxyType({})
     """Known values and what each means."""

@@ -115,7 +115,7 @@ def companions(file: CheckedFile) -> list[str]:
 
 
 def cost_of(skill: CheckedSkill) -> str:
-    entry = catalog.Entry(skill.name, skill.summary.pitch, skill.placement.location)
+    entry = catalog.CatalogEntry(skill.name, skill.summary.pitch, skill.placement.location)
     saved = skill.snapshot.at(skill.identity)
     listed = saved and entries_of(skill.snapshot).get(saved.placement.location)
     if saved and saved.status == "active" and not catalog_cut(skill.snapshot, saved.name):

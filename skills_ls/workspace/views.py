@@ -55,7 +55,7 @@ def cuts_of(snapshot: Snapshot) -> dict[str, CatalogCut]:
 
 
 @_per_snapshot
-def entries_of(snapshot: Snapshot) -> dict[str, catalog.Entry]:
+def entries_of(snapshot: Snapshot) -> dict[str, catalog.CatalogEntry]:
     """What the default catalog really holds, by location."""
     return {entry.location: entry for entry in _default_catalog(snapshot).entries}
 

@@ -11,7 +11,12 @@ from functools import partial
 from typing import BinaryIO
 
 from skills_ls.config.settings import ArchiveSource
-from skills_ls.disk.fetching.contents import CHUNK_BYTES, Contents, Entry, require_within_limits
+from skills_ls.disk.fetching.contents import (
+    CHUNK_BYTES,
+    Contents,
+    FetchedFile,
+    require_within_limits,
+)
 from skills_ls.disk.fetching.unpack import path_parts
 from skills_ls.disk.sources import SourceError
 
@@ -49,7 +54,7 @@ def _survey(file: BinaryIO) -> str:
     return f"sha256:{digest.hexdigest()}"
 
 
-def _entries(archive: zipfile.ZipFile, path: str) -> Iterator[Entry]:
+def _entries(archive: zipfile.ZipFile, path: str) -> Iterator[FetchedFile]:
     wanted, has_path = path_parts(path), not path
     for info in archive.infolist():
         parts = path_parts(info.filename)
@@ -60,13 +65,13 @@ def _entries(archive: zipfile.ZipFile, path: str) -> Iterator[Entry]:
         raise SourceError(f"it has no folder {path}")
 
 
-def _entry(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> Entry:
+def _entry(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> FetchedFile:
     if info.flag_bits & _IS_ENCRYPTED:
         raise SourceError("it is encrypted")
     # For the other methods, `zipfile` puts no bound on what one read unpacks into memory.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise SourceError("it is compressed by a method other than Deflate")
-    entry = Entry(name, "file", info.file_size, partial(_chunks, archive, info))
+    entry = FetchedFile(name, "file", info.file_size, partial(_chunks, archive, info))
     mode = info.external_attr >> 16
     if info.filename.endswith(("/", "\\")):
         return entry._replace(kind="folder")

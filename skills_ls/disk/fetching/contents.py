@@ -12,7 +12,7 @@ Report = Callable[[str], None]
 """Takes a few words on the step in hand."""
 
 
-class Entry(NamedTuple):
+class FetchedFile(NamedTuple):
     name: str
     """Unchecked."""
     kind: Literal["file", "executable", "folder", "link", "submodule"]
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 class Contents(NamedTuple):
     revision: str
-    entries: Iterable[Entry]
+    entries: Iterable[FetchedFile]
     """Those below the source's `path`, named from there."""
 
 

@@ -13,7 +13,7 @@ from functools import partial
 from typing import IO, Any, cast
 
 from skills_ls.config.settings import GitSource
-from skills_ls.disk.fetching.contents import CHUNK_BYTES, Contents, Entry, Report
+from skills_ls.disk.fetching.contents import CHUNK_BYTES, Contents, FetchedFile, Report
 from skills_ls.disk.fetching.git_program import Git, StalledError
 from skills_ls.disk.sources import SourceError
 
@@ -81,7 +81,9 @@ def _fetch_anew(git: Git, source: GitSource, scratch: str, hashes: str) -> str:
     raise SourceError(f"it has no commit {ref}")
 
 
-def _entries(listing: subprocess.Popen[bytes], objects: subprocess.Popen[bytes]) -> Iterator[Entry]:
+def _entries(
+    listing: subprocess.Popen[bytes], objects: subprocess.Popen[bytes]
+) -> Iterator[FetchedFile]:
     """Read as they come, since a small repository can list without end."""
     stream, rest = cast("IO[bytes]", listing.stdout), b""
     while chunk := stream.read(CHUNK_BYTES):
@@ -91,7 +93,7 @@ def _entries(listing: subprocess.Popen[bytes], objects: subprocess.Popen[bytes])
             mode, _, id, written_size = header.split()
             size = int(written_size) if written_size.isdigit() else 0
             chunks = partial(_chunks, objects, id, size)
-            yield Entry(name.decode(errors="replace"), _KINDS.get(mode, "file"), size, chunks)
+            yield FetchedFile(name.decode(errors="replace"), _KINDS.get(mode, "file"), size, chunks)
     if listing.wait():
         raise SourceError("git could not list its files")
 

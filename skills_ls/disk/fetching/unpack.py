@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from skills_ls.disk.fetching.contents import Entry, Report, require_within_limits
+from skills_ls.disk.fetching.contents import FetchedFile, Report, require_within_limits
 from skills_ls.disk.files import explain
 from skills_ls.disk.sources import SourceError
 from skills_ls.spec.limits import SKILL_FILE
@@ -24,7 +24,7 @@ _NOT_ON_WINDOWS = re.compile(
 )
 
 
-def unpack(entries: Iterable[Entry], folder: str, report: Report) -> list[str]:
+def unpack(entries: Iterable[FetchedFile], folder: str, report: Report) -> list[str]:
     """Returns the warnings. Raises SourceError or OSError."""
     listed, claimed = [], 0
     for entry in entries:
@@ -61,7 +61,7 @@ class _Copy:
         self._made: set[str] = set()
         self._size = 0
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: FetchedFile) -> None:
         parts = path_parts(entry.name)
         if not parts or any(part.lower() in _SKIPPED for part in parts):
             return
@@ -94,7 +94,7 @@ class _Copy:
             os.unlink(path)
             self._leave_out(path, STRAY_LINK)
 
-    def _write(self, entry: Entry, parts: list[str], path: str) -> None:
+    def _write(self, entry: FetchedFile, parts: list[str], path: str) -> None:
         # The folders that a name implies count too.
         self._made.update("/".join(parts[: depth + 1]) for depth in range(len(parts)))
         require_within_limits(entries=len(self._made))
@@ -107,7 +107,7 @@ class _Copy:
             with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 file.writelines(self._counted(entry))
 
-    def _counted(self, entry: Entry) -> Iterator[bytes]:
+    def _counted(self, entry: FetchedFile) -> Iterator[bytes]:
         for chunk in entry.chunks():
             self._size += len(chunk)
             require_within_limits(size=self._size)
