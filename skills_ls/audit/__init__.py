@@ -1,1 +1,1 @@
-"""What a skill can do, read from its text. Nothing is run, and nothing is judged."""
+"""What a skill can do, read from its files. Nothing is run, and nothing is judged."""

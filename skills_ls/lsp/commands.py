@@ -80,8 +80,9 @@ def _show_cost(ls: Session, buffer: Buffer) -> None:
 
 
 async def _show_audit(ls: Session, buffer: Buffer) -> None:
+    from skills_ls.audit.auditor import Auditor
     from skills_ls.audit.powers import LIMITS, NOTHING_LISTED  # slow to import
-    from skills_ls.operations.audit import Auditor, in_brief
+    from skills_ls.audit.results import in_brief
 
     audited = await ls.off_loop(partial(Auditor().audit, buffer.path), slow=True)
     ls.say("\n".join([*(in_brief(audited) or [NOTHING_LISTED]), LIMITS]))

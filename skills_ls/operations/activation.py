@@ -55,7 +55,8 @@ class Opened(NamedTuple):
 
     def question(self, payload: Payload) -> str:
         """What to ask the user: the payload's grants, then all else that the skill can do."""
-        from skills_ls.operations.audit import Auditor, in_brief  # slow to import
+        from skills_ls.audit.auditor import Auditor  # slow to import
+        from skills_ls.audit.results import in_brief  # slow to import
 
         audited = Auditor().audit(self.skill.placement.location, self.foreign)
         powers = in_brief(audited, without=("tools", "shell-on-load"))

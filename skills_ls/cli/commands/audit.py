@@ -4,6 +4,9 @@ import os
 from argparse import Namespace
 from collections import defaultdict
 
+from skills_ls.audit.auditor import Auditor
+from skills_ls.audit.gains import gained
+from skills_ls.audit.results import SkillAudit, as_result, is_worth_listing
 from skills_ls.cli.archives import is_archive, unpacked
 from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.parallel import on_every_core
@@ -14,7 +17,6 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.sources import SourceError
-from skills_ls.operations.audit import Auditor, SkillAudit, as_result, gained, is_worth_listing
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.workspace.selection import audited_under
 

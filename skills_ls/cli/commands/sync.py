@@ -4,7 +4,10 @@ import os
 from argparse import Namespace
 from typing import Literal, TypedDict
 
+from skills_ls.audit.auditor import Auditor
+from skills_ls.audit.gains import gained
 from skills_ls.audit.powers import LIMITS, TITLES
+from skills_ls.audit.results import SkillAudit
 from skills_ls.cli.arguments import inputs_of
 from skills_ls.cli.opening import scanned
 from skills_ls.cli.reports import powers
@@ -16,7 +19,6 @@ from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plan import make_plan
 from skills_ls.disk.sources import SourceError, address, describe, source_roots
 from skills_ls.index.boundary import Boundary
-from skills_ls.operations.audit import Auditor, SkillAudit, gained
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.workspace.selection import audited_under
 

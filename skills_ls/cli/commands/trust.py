@@ -3,6 +3,8 @@
 import os
 from argparse import Namespace
 
+from skills_ls.audit.auditor import Auditor
+from skills_ls.audit.results import SkillAudit
 from skills_ls.cli.arguments import UsageError
 from skills_ls.cli.opening import scanned
 from skills_ls.cli.reports import powers
@@ -10,7 +12,6 @@ from skills_ls.cli.terminal import complain, print_json
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.trust import TrustListError, read_trusted, set_trusted
-from skills_ls.operations.audit import Auditor, SkillAudit
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.text.paths import is_within
 

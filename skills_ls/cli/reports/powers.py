@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from skills_ls.audit.powers import LIMITS, NOTHING_LISTED, TITLES
+from skills_ls.audit.results import ListedPower, SkillAudit
 from skills_ls.cli.terminal import for_log, pad, painter, shown_path, width
-from skills_ls.operations.audit import ListedPower, SkillAudit
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, shorten
 

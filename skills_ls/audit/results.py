@@ -1,0 +1,71 @@
+"""What an audit gives, as JSON and in a few sentences."""
+
+import os
+from collections.abc import Collection, Iterable
+from typing import NotRequired, TypedDict
+
+from skills_ls.audit.powers import LIMITS, TITLES, Kind
+from skills_ls.spec.limits import is_skill_file
+from skills_ls.text.escape import printable
+from skills_ls.text.words import collapse, shorten
+
+_BRIEF_ITEMS = 4
+
+
+class ListedPower(TypedDict):
+    kind: Kind
+    detail: str
+    path: str
+    line: int
+    unrestricted: NotRequired[bool]
+
+
+class SkillAudit(TypedDict):
+    name: str
+    location: str
+    powers: list[ListedPower]
+    unread: list[str]
+
+
+class AuditResult(TypedDict):
+    skills: list[SkillAudit]
+    titles: dict[Kind, str]
+    """A heading for each kind, in the order of a report."""
+    limits: str
+    """What no audit can see, to show beside the list."""
+
+
+def is_worth_listing(entry: SkillAudit) -> bool:
+    """Every skill is. A command, an agent or a plugin is only if there is something to say."""
+    is_skill = is_skill_file(os.path.basename(entry["location"]))
+    return is_skill or bool(entry["powers"] or entry["unread"])
+
+
+def as_result(skills: Iterable[SkillAudit]) -> AuditResult:
+    return {"skills": list(skills), "titles": dict(TITLES), "limits": LIMITS}
+
+
+def in_brief(skill: SkillAudit, without: Collection[Kind] = ()) -> list[str]:
+    """A sentence for each kind, where there is no room for a table."""
+    sentences = []
+    for kind, title in TITLES.items():
+        powers = [power for power in skill["powers"] if power["kind"] == kind]
+        if powers and kind not in without:
+            sentences.append(f"{title}: {_some(map(_briefly, powers))}.")
+    if skill["unread"]:
+        sentences.append(f"Could not look into: {_some(skill['unread'])}.")
+    return list(map(printable, sentences))
+
+
+def _briefly(power: ListedPower) -> str:
+    place = f"{power['path']}:{power['line']}"
+    if power["kind"] == "hidden-text":  # what it says may be aimed at the one who decides
+        return place
+    detail = shorten(collapse(power["detail"]), 100)
+    return detail if power["kind"] in ("script", "binary") else f"{detail} ({place})"
+
+
+def _some(items: Iterable[str]) -> str:
+    listed = list(items)
+    more = f" and {len(listed) - _BRIEF_ITEMS:,} more" if listed[_BRIEF_ITEMS:] else ""
+    return ", ".join(listed[:_BRIEF_ITEMS]) + more
