@@ -124,7 +124,7 @@ def test_syncs_at_once_lose_nothing(project, home, tmp_path, publish):
 def test_a_running_server_picks_up_a_sync_and_fetches_nothing(project, publish):
     source = publish(1)
     unable = (
-        "import sys; sys.modules['skills_ls.disk.fetching'] = None;"
+        "import sys; sys.modules['skills_ls.disk.fetching.git'] = None;"
         "from skills_ls.cli.main import main; main()"
     )
     command = [sys.executable, "-c", unable]

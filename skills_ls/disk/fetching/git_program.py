@@ -54,8 +54,7 @@ class Git:
         self._program = find_git(given)
         # A credential helper would save the URL's password once it has worked.
         self._settings = (*_SETTINGS, *(("-c", "credential.helper=") if has_password(url) else ()))
-        kept = {key: given[key] for key in given if not _OF_ANOTHER_REPOSITORY.fullmatch(key)}
-        self._variables = kept | _NEVER_PROMPT | {"LANGUAGE": "en"}
+        self._variables = _for_git(given)
 
     def run(self, *arguments: str) -> None:
         said = deque[str](maxlen=8)
@@ -92,6 +91,35 @@ class Git:
             _ending_with_us(process),
         ):
             yield process
+
+
+def ask_git(
+    git_folder: str, work_tree: str, *arguments: str, given: Mapping[str, str], sent: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    """Asks about a repository that may be a stranger's, whose settings then start no program.
+
+    Only for commands that read no file's content, since those would run its filters.
+    """
+    places = (f"--git-dir={git_folder}", f"--work-tree={work_tree}")
+    settings = (*_SETTINGS, "-c", "core.fsmonitor=")
+    try:
+        return subprocess.run(
+            [find_git(given), "--no-pager", *places, *settings, *arguments],
+            cwd=work_tree,
+            # A partial clone fetches what it lacks, by a command that its settings may name.
+            env=_for_git(given) | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"},
+            input=sent,
+            capture_output=True,
+            timeout=STALL_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except subprocess.TimeoutExpired:
+        raise StalledError(f"git has not answered for {STALL_SECONDS} s") from None
+
+
+def _for_git(given: Mapping[str, str]) -> dict[str, str]:
+    kept = {key: given[key] for key in given if not _OF_ANOTHER_REPOSITORY.fullmatch(key)}
+    return kept | _NEVER_PROMPT | {"LANGUAGE": "en"}
 
 
 def find_git(variables: Mapping[str, str]) -> str:
