@@ -8,7 +8,6 @@ from lsprotocol import types
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.lsp import moving
-from skills_ls.lsp.capabilities import EXTRACT, QUICK_FIX
 from skills_ls.lsp.convert import to_diagnostic, to_offset, to_workspace_edit
 from skills_ls.lsp.session import Session
 from skills_ls.rules.fix_all import fix_all
@@ -19,6 +18,8 @@ from skills_ls.text.edits import Edit, Fix, MakeExecutable, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import BOM
 from skills_ls.workspace.buffers import Buffer
+
+QUICK_FIX, EXTRACT = "quickfix", "refactor.extract"
 
 FIX_ALL = "source.fixAll.skills-ls"
 REMOVE_BOM = "skillsLs.removeByteOrderMark"

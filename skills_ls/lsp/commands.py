@@ -3,16 +3,18 @@
 import codecs
 import os
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from skills_ls.audit.auditor import Auditor
+from skills_ls.audit.powers import LIMITS, NOTHING_LISTED
+from skills_ls.audit.results import in_brief
 from skills_ls.disk.files import explain, read_bytes, write_atomically
 from skills_ls.ide.hover import compatibility_rows
-from skills_ls.lsp.capabilities import COMMANDS
 from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
@@ -37,16 +39,8 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
             raise InvalidParams(f"there is no `command` {params.command}")
         if surplus:
             raise InvalidParams("`arguments` must hold at most one JSON object")
-        if name in _ON_OPEN_FILE:
-            return _ON_OPEN_FILE[name](ls, _open_file(ls, given))
-        if name == "makeExecutable":
-            _make_executable(ls, given)
-            return None
-        if name == "showAudit":
-            await _show_audit(ls, _open_file(ls, given))
-            return None
-        if name == "showPreview":
-            await _show_preview(ls, _open_file(ls, given))
+        if name in _ACTIONS:
+            await _ACTIONS[name](ls, given)
             return None
         kind = _EDITORS_REQUESTS.get(name) or OPERATIONS[name].load()
         request = kind.from_json(given)
@@ -67,35 +61,36 @@ def _open_file(ls: Session, given: object) -> Buffer:
     return buffer
 
 
-def _show_compat(ls: Session, buffer: Buffer) -> None:
+async def _show_compat(ls: Session, given: object) -> None:
+    buffer = _open_file(ls, given)
     rows = compatibility_rows(ls.checked_skill(buffer))
     lines = (f"{title}: {verdict}{f' ({why})' if why else ''}" for title, verdict, why in rows)
     ls.say("\n".join(map(printable, lines)))
 
 
-def _show_cost(ls: Session, buffer: Buffer) -> None:
+async def _show_cost(ls: Session, given: object) -> None:
+    buffer = _open_file(ls, given)
     ls.say(
         f"{cost_of(ls.checked_skill(buffer))}. These are estimates; the catalog is in every prompt."
     )
 
 
-async def _show_audit(ls: Session, buffer: Buffer) -> None:
-    from skills_ls.audit.auditor import Auditor
-    from skills_ls.audit.powers import LIMITS, NOTHING_LISTED  # slow to import
-    from skills_ls.audit.results import in_brief
-
+async def _show_audit(ls: Session, given: object) -> None:
+    buffer = _open_file(ls, given)
     audited = await ls.off_loop(partial(Auditor().audit, buffer.path), slow=True)
     ls.say("\n".join([*(in_brief(audited) or [NOTHING_LISTED]), LIMITS]))
 
 
-async def _show_preview(ls: Session, buffer: Buffer) -> None:
+async def _show_preview(ls: Session, given: object) -> None:
     """For an editor with no window for it, the part that fits in a message."""
+    buffer = _open_file(ls, given)
     await ls.settled()
     page = await ls.off_loop(partial(PreviewPage(location=buffer.path).run, ls.skills), slow=True)
     ls.say(page["text"].partition("\n\n## When activated")[0])
 
 
-def _remove_byte_order_mark(_: Session, buffer: Buffer) -> None:
+async def _remove_byte_order_mark(ls: Session, given: object) -> None:
+    buffer = _open_file(ls, given)
     try:
         if (data := read_bytes(buffer.path, FILE_BYTES)).startswith(codecs.BOM_UTF8):
             write_atomically(buffer.path, data.removeprefix(codecs.BOM_UTF8), must_keep_owner=True)
@@ -103,7 +98,7 @@ def _remove_byte_order_mark(_: Session, buffer: Buffer) -> None:
         raise RequestFailed(f"The file cannot be rewritten: {explain(error)}.") from None
 
 
-def _make_executable(ls: Session, given: object) -> None:
+async def _make_executable(ls: Session, given: object) -> None:
     """For whoever may read it, as `chmod +x` does."""
     path = os.path.realpath(Compat.from_json(given).location or os.sep)
     folders = (
@@ -118,14 +113,21 @@ def _make_executable(ls: Session, given: object) -> None:
         raise RequestFailed(f"The file cannot be made executable: {explain(error)}.") from None
 
 
-_ON_OPEN_FILE: Mapping[str, Callable[[Session, Buffer], None]] = {
+# What lenses and fixes run.
+_ACTIONS: Mapping[str, Callable[[Session, object], Awaitable[None]]] = {
     "showCompat": _show_compat,
     "showCost": _show_cost,
+    "showAudit": _show_audit,
+    "showPreview": _show_preview,
     "removeByteOrderMark": _remove_byte_order_mark,
+    "makeExecutable": _make_executable,
 }
 
+# What only our own editor clients ask.
 _EDITORS_REQUESTS: Mapping[str, type[Request[Any]]] = {
     "checkNewSkill": CheckNewSkill,
     "kindOf": KindOf,
     "previewPage": PreviewPage,
 }
+
+COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_ACTIONS, *_EDITORS_REQUESTS))

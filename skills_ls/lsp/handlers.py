@@ -1,4 +1,4 @@
-"""Which handler answers which method, once the server is initialized."""
+"""Which handler answers which method. pygls derives the server's capabilities from these."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,6 +34,17 @@ _ON_SKILL_FILE: dict[str, Handler] = {
     types.TEXT_DOCUMENT_RENAME: refactoring.on_rename,
 }
 
+_COMPLETION_TRIGGERS = (":", " ", ",", "[", "(", "/", "#", "`", "$", "{", '"')
+_ANY_FILE = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
+_OPTIONS: dict[str, object] = {
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
+        [actions.QUICK_FIX, actions.EXTRACT, "source.fixAll"]
+    ),
+    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(_COMPLETION_TRIGGERS),
+    types.WORKSPACE_EXECUTE_COMMAND: types.ExecuteCommandOptions(commands.COMMANDS),
+    types.WORKSPACE_WILL_RENAME_FILES: types.FileOperationRegistrationOptions([_ANY_FILE]),
+}
+
 
 def register(server: Server, client: Client, inputs: Inputs) -> None:
     session = Session(server, client, inputs)
@@ -63,7 +74,7 @@ def register(server: Server, client: Client, inputs: Inputs) -> None:
         handlers |= {method: _on_file(session, buffer_at, each) for method, each in table.items()}
     for method, handler in handlers.items():
         # pygls sets attributes on a handler, which a bound method does not allow.
-        server.feature(method)(partial(handler))
+        server.feature(method, _OPTIONS.get(method))(partial(handler))
 
 
 def _on_file(

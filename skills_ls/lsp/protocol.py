@@ -11,7 +11,6 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
 
 from skills_ls import __version__
-from skills_ls.lsp.capabilities import capabilities_for
 
 _Codes = types.ErrorCodes
 
@@ -35,9 +34,14 @@ class Protocol(LanguageServerProtocol):
         self, params: types.InitializeParams
     ) -> Generator[Any, Any, types.InitializeResult]:
         result = yield from super().lsp_initialize(params)
-        # pygls would go by the handlers, which are added only after this reply.
-        encoding = result.capabilities.position_encoding
-        result.capabilities = capabilities_for(params.capabilities, encoding)
+        # pygls derives the rest from the handlers. It knows only the commands that it runs itself,
+        # and tells a client of renames only if that asks, though a file manager's plugin may not.
+        options, capabilities = self.fm.feature_options, result.capabilities
+        capabilities.execute_command_provider = options[types.WORKSPACE_EXECUTE_COMMAND]
+        if capabilities.workspace:
+            capabilities.workspace.file_operations = types.FileOperationOptions(
+                will_rename=options[types.WORKSPACE_WILL_RENAME_FILES]
+            )
         return result
 
     def structure_message(self, data: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
-"""Starts and ends the server. It replies to `initialize` before it imports any feature."""
+"""Starts and ends the server."""
 
 import asyncio
-import gc
 import logging
 import os
 import sys
@@ -12,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 
 from skills_ls.disk.inputs import Inputs
 from skills_ls.lsp.client import Client
+from skills_ls.lsp.handlers import register
 from skills_ls.lsp.protocol import Server
 from skills_ls.lsp.stdio import run_until_closed
 
@@ -28,9 +28,7 @@ def serve(inputs: Inputs) -> int:
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        client = Client(params, server.workspace.position_encoding)
-        # This runs after the reply is sent, and before the next message is read.
-        asyncio.get_running_loop().call_soon(_add_features, server, client, inputs)
+        register(server, Client(params, server.workspace.position_encoding), inputs)
         if params.process_id and _is_running(params.process_id):  # else it is in another container
             # Windows keeps a dead parent, so it is not asked.
             is_parent = os.name == "posix" and os.getppid() == params.process_id
@@ -54,17 +52,6 @@ def serve(inputs: Inputs) -> int:
     except Exception:
         logging.exception("internal error")
     _exit(status)
-
-
-def _add_features(server: Server, client: Client, inputs: Inputs) -> None:
-    try:
-        from skills_ls.lsp.handlers import register
-
-        register(server, client, inputs)
-    except Exception:  # a broken installation; without features, running on would only hide it
-        logging.exception("cannot start")
-        _exit(1)
-    gc.freeze()  # what the imports made stays, so no collection need visit it
 
 
 def _follow_editor(process: int, is_parent: bool) -> None:

@@ -162,16 +162,7 @@ def test_a_broken_installation_ends_it():
     with Daemon(
         command=server_with("import sys; sys.modules['yaml'] = None"), start=False
     ) as daemon:
-        daemon.request("initialize", {"capabilities": {}})
         assert daemon.process.wait(PATIENCE) == 1
-
-
-def test_the_reply_to_initialize_waits_for_no_feature():
-    code = (
-        "import sys, skills_ls.cli.main, skills_ls.cli.commands.serve, skills_ls.lsp.server\n"
-        "print({'yaml', 'watchdog', 'skills_ls.assistants', 'skills_ls.ide'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_it_ends_with_its_editor_though_the_pipe_stays_open():
