@@ -15,7 +15,9 @@ from skills_ls.audit.signs import (
     hosts_in,
     is_secret_name,
 )
+from skills_ls.syntax.operands import COPIERS, changed_by, operands_of
 from skills_ls.syntax.shell import Command, parse_shell
+from skills_ls.syntax.wrappers import Unwrapped, unwrap
 from skills_ls.text.words import collapse
 
 FETCHER = r"(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)"
@@ -30,7 +32,6 @@ _RUNS_DOWNLOAD = (
     rf"|\b(?:iex|Invoke-Expression)\b.*(?:{FETCHER}|DownloadString)"
 )
 _RUNS_CLONE = r"\bcd [^\n;&]+(?:&&|;|\n) *(?:sudo )?(?:\./|(?:ba)?sh +)[\w./-]*\w"
-_WRAPPERS = frozenset({"sudo", "doas", "env", "nohup", "exec", "time", "timeout", "xargs"})
 # A block with no language may hold prose, which parses as shell too.
 _PROGRAM = rf"[a-z$][\w.${{}}+-]*|{FETCHER}"
 # These handle a URL or a file's name as mere text.
@@ -40,8 +41,6 @@ _TEXT_ONLY = (
 )
 _READERS = frozenset({"cat", "source", ".", "grep", "jq", "head", "base64", "curl", "tar", "scp"})
 _REMOTE_SHELLS = frozenset({"ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "git"})
-_WRITES_LAST = frozenset({"cp", "mv", "ln", "install", "rsync", "Copy-Item"})
-_WRITES_ALL = frozenset({"tee", "touch", "mkdir", "rm", "chmod", "chown", "nano", "vi", "vim"})
 _CHANGES_SETTINGS = (
     r"git config --global(?= \S+ \S)|crontab(?! -l)|launchctl (?:load|bootstrap)|defaults write"
     r"|systemctl (?:--user )?enable|(?:claude|codex|gemini) (?:mcp add|config set)|setx|reg add"
@@ -77,11 +76,11 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
     script = parse_shell(re.sub(r"(?<!<)<\w[^<>\n]{0,80}(?<! )>", "_", line))
     sources = []
     for command in script.commands:
-        words = [word.text for word in command.words]
-        yield from _facts_of_command(command, words, expand)
+        words = [word.text for word in unwrap(command.words).words]
+        yield from _facts_of_command(command, expand)
         if words[:2] == ["git", "clone"] and re.search(_RUNS_CLONE, f"{line}\n{later}"):
             yield "download-and-run", _shown(line)
-        if _gets_data(_unwrapped(words)):
+        if _gets_data(words):
             sources += words
     if sources and (_pipes_to_shell(line) or _saves_what_runs(sources, f"{line}\n{later}")):
         yield "download-and-run", _shown(line)
@@ -90,7 +89,7 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
         yield from (("credentials", name) for name in names if is_secret_name(name))
 
 
-def _facts_of_command(command: Command, words: list[str], expand: Expand) -> Iterator[Fact]:
+def _facts_of_command(command: Command, expand: Expand) -> Iterator[Fact]:
     for each in command.redirections:
         target = expand(each.target.text) if each.target else ""
         if each.writes_file and re.match(OUTSIDE, target):
@@ -99,8 +98,9 @@ def _facts_of_command(command: Command, words: list[str], expand: Expand) -> Ite
             yield from (("credentials", file) for file in credential_files_in(target))
         if target.startswith(("/dev/tcp/", "/dev/udp/")):
             yield "network", target.split("/")[3]
-    is_elevated = words[:1] in (["sudo"], ["doas"])
-    if not (words := _unwrapped(words)):
+    unwrapped = unwrap(command.words)
+    is_elevated = any(wrapper.program in ("sudo", "doas") for wrapper in unwrapped.wrappers)
+    if not (words := [word.text for word in unwrapped.words]):
         return
     is_slash_command = words[0] in ("/plugin", "/plugins")  # an assistant's, and no path
     program = words[0] if is_slash_command else posixpath.basename(words[0]).removesuffix(".exe")
@@ -116,24 +116,17 @@ def _facts_of_command(command: Command, words: list[str], expand: Expand) -> Ite
         yield "download-and-run", collapse(written)
     yield from (("install", package) for package in packages_of(words))
     yield from (("network", host) for host in _hosts(words))
-    yield from (("outside-write", path) for path in _written(words) if re.match(OUTSIDE, path))
+    changed = map(expand, _written(unwrapped))
+    yield from (("outside-write", path) for path in changed if re.match(OUTSIDE, path))
     if setting := re.match(_CHANGES_SETTINGS, written):
         yield "outside-write", setting[0]
     if store := re.match(_ASKS_KEY_STORE, written):
         yield "credentials", store[0]
-    sources = words[1:-1] if program in _WRITES_LAST else []
+    sources = words[1:-1] if program in COPIERS else []
     read = words[1:] if program in _READERS else sources
     for word in (*read, *re.findall(r" --env-file[ =](\S+)", written)):
         if " " not in word and not word.startswith(("\\", "^")):
             yield from (("credentials", file) for file in credential_files_in(word))
-
-
-def _unwrapped(words: list[str]) -> list[str]:
-    while words and words[0] in _WRAPPERS:
-        words = words[1:]
-        while words and re.match(r"-|\w+=|\d", words[0]):
-            words = words[2:] if words[0] == "-u" else words[1:]
-    return words
 
 
 def _hosts(words: Sequence[str]) -> Iterator[str]:
@@ -157,15 +150,13 @@ def _hosts(words: Sequence[str]) -> Iterator[str]:
     yield from hosts
 
 
-def _written(words: Sequence[str]) -> list[str]:
-    program, operands = words[0], [word for word in words[1:] if not word.startswith("-")]
-    if program in _WRITES_ALL:
-        return operands
-    is_in_place = program == "sed" and any(word.startswith("-i") for word in words)
-    if program in _WRITES_LAST or is_in_place or list(words[:2]) == ["git", "clone"]:
-        return operands[-1:] if len(operands) > 1 else []
-    options = _OUTPUT_OPTIONS if program != "git" else ()
-    return [word for before, word in pairwise(words) if before in options]
+def _written(command: Unwrapped) -> list[str]:
+    words = [word.text for word in command.words]
+    if command.program == "git":
+        return [word.text for word in operands_of(command)[2:][-1:] if words[1] == "clone"]
+    if changed := changed_by(command):
+        return [word.text for word in changed]
+    return [word for before, word in pairwise(words) if before in _OUTPUT_OPTIONS]
 
 
 def _gets_data(words: list[str]) -> bool:
@@ -182,7 +173,6 @@ def _pipes_to_shell(line: str) -> bool:
 
 def _saves_what_runs(words: list[str], text: str) -> bool:
     """As in `curl -o a.sh URL`, and then `sh a.sh`."""
-    words = _unwrapped(words)
     if not words or not re.fullmatch(FETCHER, words[0]):
         return False
     names = {posixpath.basename(word) for word in words[1:] if not word.startswith("-")}

@@ -5,8 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
+from skills_ls.index.snapshot import Snapshot
 from skills_ls.operations.request import About, Request
 from skills_ls.operations.results import AuthorizeResult
+from skills_ls.permissions.calls import decide
+from skills_ls.permissions.files import Surroundings
 from skills_ls.workspace.state import Workspace
 
 
@@ -21,13 +24,12 @@ class Authorize(Request[AuthorizeResult]):
     disallowed_tools: Annotated[Sequence[str], About("a rule that denies", "RULE")] = ()
 
     def run(self, workspace: Workspace) -> AuthorizeResult:
-        # Their patterns are slow to compile, and `api` imports every operation.
-        from skills_ls.runtime.permissions.calls import decide
-        from skills_ls.runtime.permissions.files import Surroundings
+        around = surroundings_of(workspace, self.view(workspace.snapshot))
+        ruling = decide(self.allowed_tools, self.disallowed_tools, self.tool, self.input, around)
+        return {"decision": ruling.decision, "rule": ruling.rule}
 
-        folder = next(iter(self.view(workspace.snapshot).plan.folders), None) or os.getcwd()
-        around = Surroundings(folder, workspace.environment.home or folder, os.path.realpath)
-        decision, rule = decide(
-            self.allowed_tools, self.disallowed_tools, self.tool, self.input, around
-        )
-        return {"decision": decision, "rule": rule}
+
+def surroundings_of(workspace: Workspace, snapshot: Snapshot) -> Surroundings:
+    folder = next(iter(snapshot.plan.folders), None) or os.getcwd()
+    home = workspace.environment.home or folder
+    return Surroundings(folder, home, os.path.realpath, os.path.isdir)

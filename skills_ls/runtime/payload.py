@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Skill
-from skills_ls.runtime.substitution import expand_variables, substitute
+from skills_ls.runtime.substitution import substitute
 from skills_ls.runtime.wrapper import defuse, whereabouts, wrap
 from skills_ls.spec import limits
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Mapping
-from skills_ls.syntax.placeholders import find_directives
+from skills_ls.syntax.placeholders import expand_variables, find_directives
 from skills_ls.syntax.references import find_path_references
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.syntax.values import to_json

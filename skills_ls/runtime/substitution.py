@@ -59,12 +59,6 @@ def substitute(
     return Substituted(apply_edits(body, edits), "" if took_all else rest if taken else arguments)
 
 
-def expand_variables(text: str, variables: Mapping[str, str]) -> str:
-    found = find_placeholders(text, Span(0, len(text)))
-    edits = (Edit(each.span, variables[each.text]) for each in found if each.text in variables)
-    return apply_edits(text, edits)
-
-
 def split_arguments(arguments: str) -> list[str]:
     return [_unquoted(word[0]) for word in _WORD.finditer(arguments)]
 

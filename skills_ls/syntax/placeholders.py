@@ -1,13 +1,13 @@
 """The parts of a body that assistants replace or run: variables, arguments, shell directives."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.tool_lists import list_items
-from skills_ls.text.edits import Span
+from skills_ls.text.edits import Edit, Span, apply_edits
 from skills_ls.text.lines import LINE_END
 
 VARIABLES = {
@@ -80,6 +80,12 @@ def find_placeholders(text: str, span: Span, names: Collection[str] = ()) -> Ite
             token = Span(start, start + 1 + len(name))
             kind: Literal["all", "name"] = "all" if name == "ARGUMENTS" else "name"
             yield Placeholder(token, kind, f"${name}", positions.get(name, 0), escaped)
+
+
+def expand_variables(text: str, variables: Mapping[str, str]) -> str:
+    found = find_placeholders(text, Span(0, len(text)))
+    edits = (Edit(each.span, variables[each.text]) for each in found if each.text in variables)
+    return apply_edits(text, edits)
 
 
 def declared_arguments(document: Document) -> list[str]:

@@ -47,7 +47,7 @@ class Redirection(NamedTuple):
     def writes_file(self) -> bool:
         if self.target is None or ">" not in self.operator:
             return False
-        return not (self.operator == ">&" and self.target.text.isdigit())
+        return not (self.operator == ">&" and re.fullmatch("[0-9]+", self.target.text))
 
 
 class Command(NamedTuple):
@@ -177,9 +177,8 @@ class _Reader:
             yield from self._redirect_parts(node)
         elif node.type == "variable_assignment":
             yield _Assignment(*self._word(node))
-        elif node.type == "test_command":  # its operands are expressions, not words
-            yield self._word(node.children[0])
-            yield from (self._word(child)._replace(is_literal=False) for child in node.children[1:])
+        elif node.type == "test_command":
+            yield from map(self._word, _leaves_of_test(node))
         else:
             for child in node.children:
                 if child.type in _REDIRECTS or child.type == "variable_assignment":
@@ -258,6 +257,17 @@ class _Reader:
         splits_word = bool(gap) and not blanks
         self.is_misread |= is_break or splits_word
         return is_break
+
+
+def _leaves_of_test(test: "Node") -> Iterator["Node"]:
+    """The grammar reads the words of `[ -f a ]` as an expression."""
+    pending = test.children[::-1]
+    while pending:
+        node = pending.pop()
+        if node.type in ("unary_expression", "binary_expression"):
+            pending += node.children[::-1]
+        else:
+            yield node
 
 
 def _is_simple_command(node: "Node") -> bool:

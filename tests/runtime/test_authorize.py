@@ -1,16 +1,20 @@
 import os
 import shutil
 import subprocess
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skills_ls import Skills
-from skills_ls.runtime.permissions.calls import decide
-from skills_ls.runtime.permissions.files import Surroundings
+from skills_ls.permissions.calls import decide
+from skills_ls.permissions.files import Surroundings
+from skills_ls.rules.tools.directive_not_approved import BUILT_IN_RULES
 from tests.support.doors import Daemon, run_json
 from tests.support.needs import not_on_windows, require
+from tests.support.rules import rules_of
+from tests.support.trees import skill, write
 
 
 @pytest.fixture
@@ -62,13 +66,34 @@ COMMANDS = [
         "Bash",
         "Bash(rm *)",
         "ask",
-        ["$x y", "eval rm x", "timeout --odd 5 rm x", "cat <<E\n`rm`\nE"],
+        ["$x y", "eval rm x", "timeout --odd 5 ls", "cat <<E\n`rm`\nE"],
     ),
     ("Bash", "Bash(rm *)", "ask", ["time ! rm x", "time if rm x; then ls; fi"]),
     ("Bash", "Bash(rm *)", "allow", ["ls $HOME"]),
     ("Bash(git *)", "Bash(git push *)", "ask", ["git $x", "git pu{sh,}", "xargs git"]),
     ("Bash", "Bash(rm *", "ask", ["ls"]),
-    ("Bash", "Read(.env)", "deny", ["cat < .env", "echo > .env"]),
+    ("Bash", "Bash(rm *)", "deny", ["env rm x", "sudo -u a env A=1 rm x", "/bin/rm x", "exec rm"]),
+    ("Bash", "Bash(rm *)", "deny", ["xargs -I X rm X", "/usr/bin/env -i timeout 5 rm x"]),
+    ("Bash", "Bash(rm *)", "ask", ["sh -c 'rm x'", "env -S'rm x'", "sudo -D a ls", "env $x"]),
+    ("Bash", "Bash(rm *)", "allow", ["sh build.sh", "sudo ls", "env", "command -v rm"]),
+    ("Bash", "Bash(sudo *)", "deny", ["sudo ls", "nice sudo ls"]),
+    ("Bash", "Read(.env)", "deny", ["cat < .env", "echo > .env", "cat .env", "head -n1 ./.env"]),
+    ("Bash", "Read(.env)", "deny", ["sed p a/.env", "env /bin/tail '.env'", "cp .env b"]),
+    ("Bash", "Read(.env)", "ask", ["cat .e*", "cat $x", "ls | xargs cat", "cd a && cat b"]),
+    ("Bash", "Read(.env)", "ask", ["grep -r x", "rg x", "tar cf a .", "git show HEAD:.env"]),
+    ("Bash", "Read(.env)", "ask", ["a -f.env", "a --file=.env", "sed 'r .env' a", "A=.env a"]),
+    ("Bash", "Read(.env)", "ask", ["source a", "sh -c 'cat $x'", "cat <<E\n`cat .env`\nE"]),
+    ("Bash", "Read(.env)", "allow", ["cat a", "echo .env $x", "ls .", "grep x .env.example"]),
+    ("Bash", "Edit(a)", "deny", ["sed -i s/x/y/ a", "/usr/bin/tee a", "cp b a", "mv a b", "rm a"]),
+    ("Bash", "Edit(a)", "allow", ["cat a", "grep -r x .", "touch b"]),
+    ("Bash", "Read(../other/**)", "deny", ["cat ../other/a", "cat b/../../other/a"]),
+    ("Bash(rm *)", "", "ask", ["rm -rf ~", "rm -rf /", "rm -r /usr", "rm -fr .", "rm -r ../*"]),
+    ("Bash(rm *)", "", "ask", ['rm -rf "$x"/*', "rm *", "rm -r $HOME", "rm -r .git", "rm -r .*"]),
+    ("Bash(rm *)", "", "allow", ["rm -rf build", "rm *.tmp", "rm -r build/*", 'rm "$x"']),
+    ("Bash", "", "ask", ["cp a .git/hooks/b", "tee .mcp.json", "cd .git && touch config"]),
+    ("Bash(go *)", "", "ask", ["go vet >&²", "go vet >&٢"]),
+    ("Bash(go *) Bash([ *)", "", "allow", ["if [ -f a ]; then go a; else go b; fi", "go # rm x"]),
+    ("Bash(go *) Bash([ *) Bash([[ *)", "", "ask", ["[ a > b ]", "[[ y -eq 1 ]]", "[ $x a ]"]),
     ("*, B*, Bash(, Bash()", "", "ask", ["ls"]),
     ("Bash", "*", "deny", ["ls"]),
 ]
@@ -96,6 +121,16 @@ def test_commands(judge, allow, deny, decision, commands):
         ("Write", {"file_path": "a"}, "Write", "", "allow"),
         ("Write", {"file_path": "a"}, "Edit", "Read(a)", "deny"),
         ("Edit", {"file_path": "a"}, "Write", "", "ask"),
+        ("Write", {"file_path": ".git/hooks/x"}, "Edit", "", "ask"),
+        ("Write", {"file_path": "a/.Claude/settings.json"}, "Edit(**)", "", "ask"),
+        ("Write", {"file_path": ".mcp.json"}, "Edit(.mcp.json)", "", "ask"),
+        ("Write", {"file_path": "~/.bashrc"}, "Edit", "", "ask"),
+        ("Write", {"file_path": ".agents/skills/a/SKILL.md"}, "Edit", "", "ask"),
+        ("Write", {"file_path": ".claude/worktrees/a/b"}, "Edit", "", "allow"),
+        ("Write", {"file_path": ".gitignore"}, "Edit", "", "allow"),
+        ("Read", {"file_path": ".git/config"}, "Read", "", "allow"),
+        ("Read", {"file_path": "../other/a"}, "Read", "Read(../other/**)", "deny"),
+        ("Read", {"file_path": "/etc/x"}, "Read", "Read(/etc/**)", "deny"),
         ("Edit", {}, "Edit", "Edit(a)", "ask"),
         ("Grep", {"pattern": "x"}, "Read", "", "allow"),
         ("Grep", {"pattern": "x"}, "Read", "Read(.env)", "ask"),
@@ -145,9 +180,12 @@ def test_every_door_names_the_rule(project):
 _WORDS = ["a", "evil", "'b; evil'", '"$x c"', "$x", "$(good a)", "'$(evil)'", "\\;", "2>&1", "a#b"]
 _COMMANDS = st.builds(
     lambda start, words: " ".join([start, *words]),
-    st.sampled_from(["good", "good", "time good", "command good", "only this", "printf", "(good)"]),
+    st.sampled_from(
+        ["good", "good", "env good", "time good", "command good", "only this", "printf", "(good)"]
+    ),
     st.lists(st.sampled_from(_WORDS), max_size=2),
 )
+_COMMANDS |= st.builds("if [ -n a ]; then {}; else {}; fi".format, _COMMANDS, _COMMANDS)
 _JOINED = st.tuples(_COMMANDS, st.sampled_from([" && ", " || ", "; ", " | ", "|", "\n", " & "]))
 _SLIPS = [
     *"'\"`\\$(){}#;&|<>!=\n\r\t \u00a0\u2028",
@@ -179,7 +217,7 @@ def scripts(draw):
 
 @pytest.mark.parametrize(
     ("allow", "deny"),
-    [("Bash(good *) Bash(only this) Bash(printf *)", ""), ("Bash", "Bash(evil *)")],
+    [("Bash(good *) Bash(only this) Bash(printf *) Bash([ *)", ""), ("Bash", "Bash(evil *)")],
     ids=["allow", "deny"],
 )
 @not_on_windows("has no bash of its own")
@@ -192,10 +230,11 @@ def test_real_bash_runs_nothing_outside_the_rules(project, tmp_path, allow, deny
     (stubs / "time").write_text('#!/bin/sh\nexec "$@"\n')  # after a pipe, it is no keyword
     for stub in stubs.iterdir():
         stub.chmod(0o755)
+    (stubs / "env").symlink_to(shutil.which("env"))
     # Any other command is recorded too. The variables are as unkind as they could be.
     opening = f'command_not_found_handle() {{ printf "%s\\0" "missing $1" >> "{log}"; }}\n'
     variables = {"PATH": str(stubs), "x": "evil", "y": "a[$(evil)]"}
-    around = Surroundings(str(project), str(tmp_path), os.path.realpath)
+    around = Surroundings(str(project), str(tmp_path), os.path.realpath, os.path.isdir)
 
     @settings(max_examples=1200)
     @given(scripts())
@@ -221,6 +260,84 @@ def test_real_bash_runs_nothing_outside_the_rules(project, tmp_path, allow, deny
 
     check()
     assert len(allowed) > 100
+
+
+_FILE_COMMANDS = [
+    *("cat F", "head -n 1 F", "tail F", "sed p F", "sed -i s/e/E/ F", "sed -n 'r F' open"),
+    *("sed 'w F' open", "grep e F", "grep -r e F", "grep -r e", "grep -fF open", "sort -o F open"),
+    *("sort F", "cp F copy; cat copy", "cp -r F more; cat more/.env", "cp open F", "mv F moved"),
+    *("ln -s F link; cat link", "rm F", "rm -r F", "echo e | tee F", "dd if=F", "dd of=F if=open"),
+    *("cat < F", "echo F | xargs cat", "x=F; cat $x", "cat $(echo F)", "cd sub && cat F"),
+    *("sh -c 'cat F'", "find F -type f -exec cat {} +", "truncate -s 0 F", "echo F", "ls F"),
+]
+_FILES = [".env", "./.env", "sub/../.env", "sub/.env", "'.env'", '.e"n"v', ".e\\nv", ".e*", ".en?"]
+_FILES += [".e{n,}v", "$PWD/.env", "~/.env", "alias", "sub", ".", "kept", "k*", "../kept"]
+_FILES += ["open", "./open", "other"]
+
+
+@not_on_windows("has no bash of its own")
+def test_real_bash_reads_and_changes_no_denied_file(project):
+    bash = require(shutil.which("bash"), "bash")
+    files = {".env": "secret\n", "sub/.env": "secret\n", "kept": "kept\n"}
+    around = Surroundings(str(project), str(project), os.path.realpath, os.path.isdir)
+    deny, allowed = ["Read(.env) Edit(kept)"], 0
+
+    def lay_out():
+        shutil.rmtree(project)
+        write(project, {**files, "open": "open\n", "other": "other\n"})
+        (project / "alias").symlink_to(".env")
+
+    lay_out()
+    for wrapper, command, file in product(["", "env ", "timeout 9 "], _FILE_COMMANDS, _FILES):
+        script = wrapper + command.replace("F", file)
+        if decide(["Bash"], deny, "Bash", {"command": script}, around).decision != "allow":
+            continue
+        allowed += 1
+        ran = subprocess.run(
+            [bash, "--norc", "-c", script],
+            cwd=project,
+            env={"PATH": os.defpath, "HOME": str(project)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+        )
+        assert b"secret" not in ran.stdout + ran.stderr, script
+        assert {name: (project / name).read_text() for name in files} == files, script
+        lay_out()
+    assert allowed > 200
+
+
+_PROGRAMS = ["make", "makepkg", "make all", "git status", "sh ${CLAUDE_SKILL_DIR}/go.sh", "ls"]
+_DIRECTIVES = st.builds(
+    "{}{}{}".format,
+    st.sampled_from(["", "", "timeout 5 ", "env ", "CI=1 ", "CC=x ", "xargs "]),
+    st.sampled_from(_PROGRAMS),
+    st.sampled_from(["", " -s", " 2>&1", " > out", " | wc -l", " && makepkg", " ${x:-y}", " # a"]),
+)
+_RULES = st.builds(
+    "Bash({}{})".format, st.sampled_from(_PROGRAMS), st.sampled_from(["", " *", ":*"])
+)
+
+
+def test_a_directive_is_warned_of_exactly_when_authorize_would_not_allow_it(project):
+    skills, seen = Skills(project, trust=True), set()
+
+    @settings(max_examples=80)
+    @given(_DIRECTIVES, st.lists(_RULES, min_size=1, max_size=3))
+    def check(command, rules):
+        path = ".claude/skills/pdf/SKILL.md"
+        text = skill("pdf", f"allowed-tools: {', '.join(rules)}", body=f"Now: !`{command}`\n")
+        write(project, {path: text})
+        payload = skills.activate("pdf", invoked_by="user")
+        # Claude Code has rules of its own for what only reads, which `authorize` leaves to a host.
+        allowed = [*payload["context"]["allowedTools"], *BUILT_IN_RULES]
+        asked = {"command": payload["shellCommands"][0]}
+        is_allowed = skills.authorize("Bash", asked, allowed_tools=allowed)["decision"] == "allow"
+        assert ("directive-not-approved" in rules_of(text, path=path)) != is_allowed
+        seen.add(is_allowed)
+
+    check()
+    assert seen == {True, False}
 
 
 @pytest.mark.parametrize(

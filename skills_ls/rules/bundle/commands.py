@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.operands import COPIERS, CREATORS
 from skills_ls.syntax.shell import Command, Word
+from skills_ls.syntax.wrappers import unwrap
 from skills_ls.text.edits import Span
 
-_WRAPPERS = frozenset({"sudo", "nohup", "exec", "time", "env", "command"})
-_CREATORS = frozenset({"touch", "tee", "mkdir"})
-_COPIERS = frozenset({"cp", "mv", "ln", "install", "rsync"})
 _OUTPUT_OPTION = r"-[oO]|--(?:out|dest|save)[\w-]*"
 _FOLDER_CHANGE = (
     r"\b(?:cd|pushd|chdir|cwd|Set-Location|Push-Location|WORKDIR|working-directory)\b"
@@ -27,9 +26,7 @@ class Argument(NamedTuple):
     @property
     def is_program(self) -> bool:
         """The shell runs the file itself, with no interpreter before it."""
-        words = self.command.words
-        program = next((w for w in words if w.text not in _WRAPPERS and "=" not in w.text), None)
-        return program == self.word
+        return unwrap(self.command.words).words[:1] == (self.word,)
 
     @property
     def has_arguments(self) -> bool:
@@ -51,9 +48,10 @@ class Argument(NamedTuple):
             return any(
                 each.writes_file for each in command.redirections if each.target == self.word
             )
-        if command.program in _COPIERS:
+        program = unwrap(command.words).program
+        if program in COPIERS:
             return self.word == command.words[-1]
-        return command.program in _CREATORS or bool(re.fullmatch(_OUTPUT_OPTION, self.option))
+        return program in CREATORS or bool(re.fullmatch(_OUTPUT_OPTION, self.option))
 
 
 def argument_at(document: Document, offset: int) -> Argument | None:

@@ -2,24 +2,40 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.permissions.calls import decide
+from skills_ls.permissions.files import Surroundings
 from skills_ls.rules.entries import first_entry, parsed, shown
 from skills_ls.rules.examples import as_file, pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import who
 from skills_ls.syntax.nodes import Scalar
-from skills_ls.syntax.placeholders import find_directives
-from skills_ls.syntax.shell import Command, parse_shell
-from skills_ls.syntax.tool_lists import Item, list_items
-from skills_ls.text.edits import Fix, insert
+from skills_ls.syntax.placeholders import (
+    VARIABLES,
+    declared_arguments,
+    find_directives,
+    find_placeholders,
+)
+from skills_ls.syntax.shell import Word
+from skills_ls.syntax.tool_lists import list_items
+from skills_ls.text.edits import Edit, Fix, Span, apply_edits, insert
+from skills_ls.text.lines import LINE_END
 
 # Claude Code runs many uses of these without a rule. Its own list is not published.
 _MAY_ONLY_READ = """
-    [ [[ awk basename cat cd command cut date df diff dirname docker du echo env false fd file find
-    gh git grep head hostname id jq ls nl paste printenv printf ps pwd readlink realpath rg sed seq
-    sleep sort stat tail test tr tree true type uname uniq wc which whoami xargs
-    : break continue exit export local read return set
+    [ [[ awk basename cat cd command cut date df diff dirname docker du echo false fd file find gh
+    git grep head hostname id jq ls nl paste printenv printf ps pwd readlink realpath rg sed seq
+    sleep sort stat tail test tr tree true type uname uniq wc which whoami : exit
 """
-_VERSION_OR_HELP = re.compile(r"--?(?:v|V|version|h|help)")
+_VERSION_OR_HELP = ("-v", "-V", "--version", "-h", "--help")
+BUILT_IN_RULES = (
+    "Read",
+    *(f"Bash({program} *)" for program in _MAY_ONLY_READ.split()),
+    *(f"Bash(* {option})" for option in _VERSION_OR_HELP),
+)
+
+_MOST_RULES = 10
+_ARGUMENT = "_argument_"
+_STAND_INS = {variable: f"/_folder_{n}_/_" for n, variable in enumerate(VARIABLES)}
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -29,39 +45,72 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     frontmatter = skill.document.frontmatter
     if frontmatter and not parsed(skill):
         return
-    rules = [item for item in list_items(frontmatter, "allowed-tools") if item.tool == "Bash"]
-    for directive in find_directives(skill.document):
-        script = None if directive.quoted else parse_shell(directive.command)
-        commands = script.commands if script and script.is_clean else ()
-        if command := next((each for each in commands if _needs_rule(each, rules)), None):
-            rule = f"Bash({' '.join(_leading_words(command))}:*)"
+    directives = [each for each in find_directives(skill.document) if not each.quoted]
+    rules = [item.text for item in list_items(frontmatter, "allowed-tools")]
+    # Under a rule for all of Bash, Claude Code also runs what `authorize` asks about.
+    if not directives or "Bash" in rules or "Bash(*)" in rules:
+        return
+    stops = f"{who(names, 'stops', 'stop')} this {skill.kind} as it loads"
+    for directive in directives:
+        missing = _missing_rules(skill, rules, LINE_END.sub("\n", directive.command))
+        if missing is None:
+            message = "No rule can cover a loop, a nested command or a write in a directive"
+            yield Finding(directive.span, f"{message}, so {stops}; move this into a script")
+        elif missing:
             message = (
-                f"No rule in `allowed-tools` covers {shown(command.program)}, so unless the user's"
-                f" settings do, {who(names, 'stops', 'stop')} this {skill.kind} as it loads"
+                f"No rule in `allowed-tools` covers {shown(missing[0][0])}, so unless the user's"
+                f" settings do, {stops}"
             )
-            yield Finding(directive.span, message, _adding(skill, rule))
+            yield Finding(directive.span, message, _adding(skill, list(map(_rule_for, missing))))
 
 
-def _needs_rule(command: Command, rules: list[Item]) -> bool:
-    words = [word.text for word in command.words]
-    is_harmless = not words or words[0] in _MAY_ONLY_READ.split()
-    if is_harmless or any(map(_VERSION_OR_HELP.fullmatch, words)):
-        return False
-    # A rule may cover the command if its text up to the first wildcard does.
-    starts = (re.split(r":?\*|\)\Z", rule.text.partition("(")[2])[0] for rule in rules)
-    return not any(" ".join(words).startswith(start.replace('"', "").rstrip()) for start in starts)
+def _missing_rules(skill: CheckedSkill, rules: list[str], command: str) -> list[list[str]] | None:
+    """The leading words of each command that lacks a rule. None if no rule would help."""
+    folder = skill.lookups.workspace_folder(skill.path) or skill.placement.directory
+    around = Surroundings(folder, folder, skill.lookups.real_path, skill.lookups.is_folder)
+    given = {"command": _filled_in(skill, command)}
+    missing: list[list[str]] = []
+    while len(missing) < _MOST_RULES:
+        allowed = [_filled_in(skill, rule) for rule in (*rules, *map(_rule_for, missing))]
+        ruling = decide([*allowed, *BUILT_IN_RULES], (), "Bash", given, around)
+        if ruling.decision == "allow":
+            break
+        if not ruling.uncovered or (words := _leading_words(ruling.uncovered)) in missing:
+            return None
+        missing.append(words)
+    return missing
 
 
-def _leading_words(command: Command) -> list[str]:
+def _rule_for(words: list[str]) -> str:
+    return f"Bash({' '.join(words)}:*)"
+
+
+def _filled_in(skill: CheckedSkill, text: str) -> str:
+    """Claude Code puts in folders and arguments before it judges a command."""
+    found = find_placeholders(text, Span(0, len(text)), declared_arguments(skill.document))
+    edits = (Edit(each.span, _STAND_INS.get(each.text, _ARGUMENT)) for each in found)
+    return apply_edits(text, edits)
+
+
+def _as_typed(text: str) -> str:
+    for variable, stand_in in _STAND_INS.items():
+        text = text.replace(stand_in, variable)
+    return text
+
+
+def _leading_words(command: tuple[Word, ...]) -> list[str]:
     """The program, and its subcommand or script."""
-    words = [word.text for word in command.words[:2]]
-    return words if words[1:] and re.fullmatch(r"[\w$][\w${}./-]*", words[1]) else words[:1]
+    words = [word.text for word in command[:2]]
+    is_named = words[1:] and words[1] != _ARGUMENT and re.fullmatch(r"[\w/][\w./-]*", words[1])
+    return list(map(_as_typed, words if is_named else words[:1]))
 
 
-def _adding(skill: CheckedSkill, rule: str) -> tuple[Fix, ...]:
+def _adding(skill: CheckedSkill, rules: list[str]) -> tuple[Fix, ...]:
     frontmatter = skill.document.frontmatter
-    if frontmatter is None or not re.fullmatch(r"Bash\([\w${}./ -]+:\*\)", rule):
+    is_plain = all(re.fullmatch(r"Bash\([\w${}./ -]+:\*\)", rule) for rule in rules)
+    if frontmatter is None or not is_plain:
         return ()
+    rule = ", ".join(rules)
     edit = None
     if (entry := frontmatter.get("allowed-tools")) is None:
         edit = first_entry(frontmatter, f"allowed-tools: {rule}")
@@ -81,8 +130,8 @@ RULE = Rule(
     doc="""A shell directive runs a command that `allowed-tools` does not cover.
 
 Claude Code 2.1.358 checks each `` !`command` `` as the skill loads, and does not send the skill to
-the model if a command is not allowed. Commands that only read, such as `ls` and `git status`, need
-no rule.""",
+the model if a command is not allowed. A command is judged as `skills-ls authorize` judges it,
+except that commands that only read, such as `ls` and `git status`, need no rule.""",
     check=check,
     bad=_example(),
     good=_example("allowed-tools: Bash(pdftk:*)"),

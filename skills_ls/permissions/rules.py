@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
+from skills_ls.syntax.shell import Word
 from skills_ls.syntax.tool_lists import split_list
 
 
@@ -19,6 +20,8 @@ class Rule(NamedTuple):
 class Decision(NamedTuple):
     decision: Literal["allow", "ask", "deny"]
     rule: str | None = None
+    uncovered: tuple[Word, ...] = ()
+    """The shell command that no rule covers, if that is why the user is asked."""
 
 
 ASK = Decision("ask")

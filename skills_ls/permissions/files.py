@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from skills_ls.config.settings import compile_globs
-from skills_ls.runtime.permissions.rules import ASK, Decision, Rule, Rules, decided, first
-from skills_ls.text.paths import is_on_drive_of
+from skills_ls.permissions.rules import ASK, Decision, Rule, Rules, decided, first
+from skills_ls.spec.protected import PROTECTED_FILES, PROTECTED_FOLDERS, UNPROTECTED_FOLDER
+from skills_ls.text.paths import is_on_drive_of, is_within
 from skills_ls.text.words import composed
 
 
@@ -16,27 +17,55 @@ class Surroundings(NamedTuple):
     """The working directory."""
     home: str
     real_path: Callable[[str], str]
+    is_folder: Callable[[str], bool]
 
 
 def decide_file(rules: Rules, path: object, around: Surroundings, *, writes: bool) -> Decision:
     """A link is allowed only if its target is too, and denied if either is."""
     if not isinstance(path, str) or not path or "\0" in path:
         return ASK
-    path = re.sub(r"^~(?=/|$)", lambda _: around.home, path.replace(os.sep, "/"))
-    joined = os.path.join(around.folder, path)
-    whole = os.path.abspath(joined)  # on Windows, this also drops the dots that end a name
-    is_alias = _may_be_an_alias(whole, around)
-    spellings = {whole} if is_alias else {whole, around.real_path(joined)}
-    denying = (rules.on("Read", "Edit") if writes else rules.on("Read")).deny
+    if rule := denial(rules, path, around, writes=writes):
+        return decided(rule, None)
     allowing = (rules.on("Edit") if writes else rules.on("Read", "Edit")).allow
-    try:
-        for spelling in spellings:
-            if rule := _denying_rule(list(denying), spelling, around):
-                return decided(rule, None)
-        allow = first(allowing, lambda glob: all(_allows(glob, s, around) for s in spellings))
-    except (ValueError, re.error):  # a pattern that cannot be read
-        return ASK
-    return ASK if is_alias else decided(None, allow)
+    spellings = _spellings(path, around)
+    allow = first(allowing, lambda glob: all(_allows(glob, each, around) for each in spellings))
+    is_alias = _may_be_an_alias(whole_path(path, around), around)
+    return ASK if is_alias or (writes and is_protected(path, around)) else decided(None, allow)
+
+
+def denial(rules: Rules, path: str, around: Surroundings, *, writes: bool) -> Rule | None:
+    denying = list((rules.on("Read", "Edit") if writes else rules.on("Read")).deny)
+    found = (_denying_rule(denying, spelling, around) for spelling in _spellings(path, around))
+    return next(filter(None, found), None)
+
+
+def is_protected(path: str, around: Surroundings) -> bool:
+    """The folders above the working directory do not count, as it may itself lie in one."""
+    for spelling in _spellings(path, around):
+        is_inside = is_within(spelling, around.folder)
+        seen = _posix(spelling[len(around.folder) :] if is_inside else spelling).lower()
+        seen = f"/{seen}/".replace(f"/{UNPROTECTED_FOLDER}/", "/")
+        if any(f"/{name}/" in seen for name in (*PROTECTED_FOLDERS, *PROTECTED_FILES)):
+            return True
+    return False
+
+
+def whole_path(path: str, around: Surroundings) -> str:
+    """On Windows, this also drops the dots that end a name."""
+    return os.path.abspath(_joined(path, around))
+
+
+def _joined(path: str, around: Surroundings) -> str:
+    path = re.sub(r"^~(?=/|$)", lambda _: around.home, path.replace(os.sep, "/"))
+    return os.path.join(around.folder, path)
+
+
+def _spellings(path: str, around: Surroundings) -> list[str]:
+    """As written, and with its links followed. Even a look at another host's share connects."""
+    whole = whole_path(path, around)
+    if _may_be_an_alias(whole, around):
+        return [whole]
+    return [whole, around.real_path(_joined(path, around))]
 
 
 def _may_be_an_alias(path: str, around: Surroundings) -> bool:
@@ -55,11 +84,21 @@ def _denying_rule(rules: list[Rule], path: str, around: Surroundings) -> Rule | 
         if rule.pattern.startswith("!"):
             if _allows(rule.pattern[1:], path, around):
                 found = None
-        elif _denies(rule.pattern, path, around):
+        elif any(_denies(each, path, around) for each in _readings(rule.pattern, around)):
             if rule.pattern.startswith(("/", "~/")):  # only a relative rule has exemptions
                 return rule
             found = rule
     return found
+
+
+def _readings(pattern: str, around: Surroundings) -> list[str]:
+    """By the grammar, `../a` matches nothing and `/a` starts at the workspace. In a deny rule they
+    also mean what they would in a shell, as `${CLAUDE_SKILL_DIR}/a` becomes the second.
+    """
+    pattern = pattern.replace(os.sep, "/")
+    if ".." in pattern.split("/") or re.match(r"/[^/]|[A-Za-z]:/", pattern):
+        return [pattern, "/" + _posix(whole_path(pattern, around))]
+    return [pattern]
 
 
 def _allows(pattern: str, path: str, around: Surroundings) -> bool:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from urllib.parse import urlsplit
 
-from skills_ls.runtime.permissions.bash import decide_bash
-from skills_ls.runtime.permissions.files import Surroundings, decide_file
-from skills_ls.runtime.permissions.rules import (
+from skills_ls.permissions.bash import decide_bash
+from skills_ls.permissions.files import Surroundings, decide_file
+from skills_ls.permissions.rules import (
     ASK,
     Decision,
     Rule,
@@ -44,7 +44,10 @@ def decide(
     concerning = [rule for rule in deny if any(_names(rule.tool.lower(), n.lower()) for n in names)]
     if rule := first(concerning, lambda pattern: _fits_parameter(pattern, given)):
         return decided(rule, None)
-    decision = _decide_by_tool(Rules(allow, deny), tool, given, around)
+    try:
+        decision = _decide_by_tool(Rules(allow, deny), tool, given, around)
+    except (ValueError, re.error):  # a pattern or a path that cannot be read
+        return ASK
     is_in_doubt = any(map(_is_unclear, concerning)) or not all(rule.tool for rule in deny)
     return ASK if is_in_doubt and decision.decision == "allow" else decision
 
