@@ -19,15 +19,16 @@ from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_bytes, read_document
 from skills_ls.index.boundary import Boundary
+from skills_ls.index.resolver import Resolver
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import clean_name
 from skills_ls.spec.limits import FILE_BYTES, is_skill_file
+from skills_ls.syntax.references import find_rooted_paths
 from skills_ls.syntax.secrets import find_secrets, redacted
 from skills_ls.text.escape import well_formed
 from skills_ls.text.guard import guarded
 from skills_ls.text.paths import is_on_drive_of, is_within, relative
 
-_PLUGIN_FILE = r"\$\{?(?:\w*PLUGIN_ROOT|extensionPath)(?::-[^}]{0,40})?\}?\"?/([\w./-]*\w)"
 _START_BYTES = 8000
 
 
@@ -110,8 +111,10 @@ class _Reading:
             self.unread.update(relative(path, self._folder) for path in plugin.unread)
             mentions += (power.detail for power in plugin.powers)
         mentioned = " ".join(mentions)
-        names = re.findall(_PLUGIN_FILE, mentioned)
-        paths = list(dict.fromkeys(os.path.normpath(os.path.join(plugin.root, n)) for n in names))
+        resolver = Resolver(file=self._folder, exists=os.path.isfile, plugin=plugin.root)
+        rooted = (found for found in find_rooted_paths(mentioned) if found.origin == "plugin")
+        targets = (resolver.find("plugin", found.path) for found in rooted)
+        paths = list(dict.fromkeys(target.path for target in targets if target))
         seen = set(paths)
         for path in paths:
             is_file = is_on_drive_of(path, plugin.root) and os.path.isfile(path)

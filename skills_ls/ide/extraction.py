@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from skills_ls.ide.files import Files
-from skills_ls.ide.pointers import HTML_TARGET, Pointer
+from skills_ls.ide.pointers import Pointer
 from skills_ls.ide.rename import Edits
 from skills_ls.ide.respelling import link_target
 from skills_ls.index.checked import CheckedSkill
@@ -23,6 +23,7 @@ from skills_ls.syntax.placeholders import (
     find_placeholders,
     takes_arguments,
 )
+from skills_ls.syntax.possible_paths import HTML_TARGET
 from skills_ls.text.edits import Edit, NewFile, Span, apply_edits
 from skills_ls.text.paths import relative
 from skills_ls.text.words import collapse, composed
@@ -136,13 +137,12 @@ def extract(
     for part in (Span(0, span.start), Span(span.end, len(document.text))):
         changed = (e for e in target_edits(part, False) if e.text != e.span.of(document.text))
         edits[skill.identity] += changed
-    for file, reference, _, _ in incoming:
+    for file, reference, target in incoming:
         if file != skill.identity and reference.anchor_span:
             end, anchor = destination(reference.anchor, is_from_moved=False)
             if end == path:
-                source = os.path.dirname(file)
                 whole = Span(reference.span.start, reference.anchor_span.end)
-                new = relative(path, skill.bundle.directory if reference.is_prefixed else source)
+                new = relative(path, target.base)
                 edits[file].append(Edit(whole, f"{link_target(new)}#{anchor}"))
             elif anchor != reference.anchor:
                 edits[file].append(Edit(reference.anchor_span, anchor))

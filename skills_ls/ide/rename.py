@@ -224,10 +224,10 @@ def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move
     """The edits to paths that lead to `old` or from it, once all of `moves` are made."""
     edits = defaultdict[str, list[Edit]](list)
     document_of = cache(lambda file: parse(files.text(file) or ""))
-    for file, reference, base, target in pointers(snapshot, files, old):
-        is_from_file = reference.is_link and not reference.is_prefixed
-        base = os.path.dirname(_moved(file, moves)) if is_from_file else _moved(base, moves)
-        target = _moved(target, moves)
+    for file, reference, found in pointers(snapshot, files, old):
+        is_from_file = found.origin == "file" and (reference.is_link or reference.origin == "file")
+        base = os.path.dirname(_moved(file, moves)) if is_from_file else _moved(found.base, moves)
+        target = _moved(found.path, moves)
         if composed(os.path.normpath(os.path.join(base, reference.path))) != composed(target):
             path = composed(relative(target, base))
             edits[file].append(respelt(file, document_of(file), reference, path))

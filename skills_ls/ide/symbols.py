@@ -1,6 +1,5 @@
 """What stands at an offset. Hover, definition, references and rename all start here."""
 
-import os
 from typing import NamedTuple
 
 from skills_ls.ide.files import Files
@@ -60,7 +59,7 @@ def symbol_at(skill: CheckedSkill, offset: int, files: Files) -> Symbol | None:
         return mention or (entry and _in_entry(skill, entry, offset))
     for reference in skill.references:
         span = whole_span(reference)
-        if span.touches(offset) and (path := target_of(skill, reference, files)):
+        if span.touches(offset) and (path := target_of(skill, reference)):
             return FileName(span, path, reference.anchor)
     line = document.lines.span_at(offset)
     for found in find_placeholders(document.text, line, declared_arguments(document)):
@@ -74,14 +73,10 @@ def whole_span(reference: PathReference) -> Span:
     return Span(reference.span.start, (reference.anchor_span or reference.span).end)
 
 
-def target_of(skill: CheckedSkill, reference: PathReference, files: Files) -> str | None:
+def target_of(skill: CheckedSkill, reference: PathReference) -> str | None:
     """The existing file or folder that a reference means."""
-    if not reference.path:
-        return skill.placement.location
-    bundle = skill.bundle
-    spelt = bundle.find_any_case(reference.path)
-    path = os.path.normpath(os.path.join(bundle.directory, spelt or reference.path))
-    return path if spelt or (not bundle.knows(reference.path) and files.exists(path)) else None
+    target = skill.resolver.resolve(reference)
+    return target.path if target and target.state != "missing" else None
 
 
 def placeholder_meaning(text: str, position: int = 0) -> str:

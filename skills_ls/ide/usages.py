@@ -25,7 +25,7 @@ def references(
     symbol = symbol_at(current, offset, files)
     if isinstance(symbol, FileName):
         found = pointers(snapshot, files, symbol.path)
-        return [Location(p.file, p.reference.span) for p in found if p.target == symbol.path]
+        return [Location(p.file, p.reference.span) for p in found if p.target.path == symbol.path]
     if (skill := skill_at(current, offset, files)) is None:
         return []
     directory, location = skill.placement.directory, skill.placement.location
@@ -33,7 +33,7 @@ def references(
     links = [
         Location(pointer.file, pointer.reference.span)
         for pointer in pointers(snapshot, files, directory)
-        if is_within(pointer.target, directory) and not is_within(pointer.file, directory)
+        if is_within(pointer.target.path, directory) and not is_within(pointer.file, directory)
     ]
     return [*([Location(location, own)] if own else []), *mentions(snapshot, files, skill), *links]
 

@@ -15,6 +15,7 @@ from skills_ls.index.kinds import FileKind
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.placement import Placement
 from skills_ls.index.plugins import Plugin, Publication, part_paths, publications
+from skills_ls.index.resolver import Resolver, projects_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import Summary, summarize
 from skills_ls.spec.agents import AGENT_FIELDS
@@ -23,7 +24,11 @@ from skills_ls.spec.file_names import is_sample
 from skills_ls.spec.manifests.format import Format
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.json_tree import JsonError
-from skills_ls.syntax.references import PathReference, find_links, find_path_references
+from skills_ls.syntax.references import (
+    PathReference,
+    find_explicit_references,
+    find_path_references,
+)
 from skills_ls.syntax.shaped import Shaped, shaped
 from skills_ls.text.paths import relative
 
@@ -67,8 +72,23 @@ class CheckedFile:
         return list(shaped(root, self.format.shape))
 
     @cached_property
-    def links(self) -> list[PathReference]:
-        return find_links(self.document)
+    def explicit_references(self) -> list[PathReference]:
+        """Its links, and the files that it names after a folder variable."""
+        return find_explicit_references(self.document)
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        bundle = self.lookups.bundle(self.owner) if self.owner else None
+        is_a_plugins = self.format is not None and self.format.role != "marketplace"
+        nearest = next((plugin.root for plugin in self.plugins), None)
+        return Resolver(
+            file=self.path,
+            exists=self.lookups.exists,
+            skill=bundle.directory if bundle else None,
+            plugin=self.root if is_a_plugins else nearest,
+            projects=projects_of(self.path, self.lookups.workspace_folder(self.path)),
+            bundle=bundle,
+        )
 
     @cached_property
     def own_path(self) -> str:
@@ -134,12 +154,26 @@ class CheckedSkill(CheckedFile):
             return None
         return self.lookups.text(self.bundle.absolute(SIDECAR))
 
+    @cached_property
+    def resolver(self) -> Resolver:
+        directory, is_skill = self.placement.directory, self.kind == "skill"
+        publishers = (publication.plugin for publication in self.publications.values())
+        claudes_first = sorted(publishers, key=lambda plugin: not plugin.is_claudes)
+        roots = (plugin.root for plugin in (*claudes_first, *self.plugins))
+        location = self.placement.location
+        return Resolver(
+            file=location,
+            exists=self.lookups.exists,
+            skill=directory if is_skill else None,
+            plugin=next(roots, self.placement.root.plugin_root),
+            projects=projects_of(location, self.lookups.workspace_folder(directory)),
+            bundle=self.bundle if is_skill else None,
+        )
+
     def project_has(self, path: str) -> bool:
-        """Whether its workspace folder has this relative path."""
-        project = self.lookups.workspace_folder(self.placement.directory)
-        if project is None or project == self.placement.directory:
-            return False
-        return self.lookups.exists(os.path.normpath(os.path.join(project, path)))
+        """Whether this relative path is a file of the project around it."""
+        target = self.resolver.find("project", path)
+        return target is not None and target.base != self.placement.directory
 
     @cached_property
     def summary(self) -> Summary:
@@ -156,6 +190,11 @@ class CheckedSkill(CheckedFile):
     @cached_property
     def references(self) -> list[PathReference]:
         return find_path_references(self.document)
+
+    @cached_property
+    def own_references(self) -> list[PathReference]:
+        """Those that may start at the skill's folder."""
+        return [found for found in self.references if found.origin in (None, "skill")]
 
     @cached_property
     def targets(self) -> tuple[Profile, ...]:

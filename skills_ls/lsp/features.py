@@ -97,7 +97,7 @@ def on_document_link(ls: Session, buffer: Buffer, _: object) -> list[types.Docum
     files = ls.files()
     return [
         types.DocumentLink(to_range(ls.client, buffer.lines, span), to_uri(ls.client, files, path))
-        for span, path in navigation.document_links(ls.checked_skill(buffer), files)
+        for span, path in navigation.document_links(ls.checked_skill(buffer))
     ]
 
 

@@ -68,7 +68,7 @@ def find_placeholders(text: str, span: Span, names: Collection[str] = ()) -> Ite
                 program = next(awk_programs, None)
                 awk_span = Span(*program.span()) if program else Span(span.end, span.end)
             look_alike: LookAlike | None = "an awk field" if awk_span.start < start else None
-            if re.compile(_PRICE).match(text, start):
+            if not look_alike and re.compile(_PRICE).match(text, start):
                 look_alike = "a price"
             position = int(found["position"])
             yield Placeholder(Span(start, end), "position", found[0], position, escaped, look_alike)

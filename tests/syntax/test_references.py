@@ -21,7 +21,8 @@ from skills_ls.text.edits import Span
 )
 def test_a_path_is_found(text, written, path, is_link, is_prefixed):
     (found,) = find_path_references(parse(text))
-    assert (found.span.of(text), *found[1:4]) == (written, path, is_link, is_prefixed)
+    assert (found.span.of(text), found.path) == (written, path)
+    assert (found.is_link, found.is_prefixed) == (is_link, is_prefixed)
 
 
 def test_an_anchor_has_its_own_span():
@@ -62,3 +63,22 @@ def test_mentions_stand_alone(text, names):
 )
 def test_no_spelling_makes_a_path_absolute(text):
     assert find_path_references(parse(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("start", "origin"),
+    [
+        ("${CLAUDE_PLUGIN_ROOT}", "plugin"),
+        ('"$CLAUDE_PLUGIN_ROOT"', "plugin"),
+        ('\\"${CLAUDE_PLUGIN_ROOT}\\"', "plugin"),
+        ("${CLAUDE_PLUGIN_ROOT:-.}", "plugin"),
+        ("${CURSOR_PLUGIN_ROOT:-${CLAUDE_PLUGIN_ROOT}}", "plugin"),
+        ("${extensionPath}", "plugin"),
+        ("${CLAUDE_SKILL_DIR:-$HOME/.claude/skills/a}", "skill"),
+        ("$CLAUDE_PROJECT_DIR", "project"),
+    ],
+)
+def test_a_folder_variable_says_where_a_path_starts(start, origin):
+    text = f"`sh {start}/bin/go.sh`를 실행한다. {start}/bin/go.sh를, {start}/bin/go.sh.${{EXT}}x"
+    found = find_path_references(parse(text))[:2]
+    assert [(each.span.of(text), each.origin) for each in found] == [("bin/go.sh", origin)] * 2

@@ -28,6 +28,7 @@ Meaning = Literal[
 _ANY = re.compile(r"\$[0-9]")
 _AMOUNT_TAIL = r"\+|[-\u2013~](?:\$\d)?\d| per\b"
 _SQL = r"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|VALUES)\b"
+_IN_A_CALL = r"""\w\([^()"'\r\n]*\Z"""
 _SCRIPT = r"#!/|\w\(\) ?\{"
 _HASH = r"\$(?:[1567y]|2[abxy]?|argon2\w*|scrypt|pbkdf2[\w-]*|apr1)\$(?![0-9](?!\w))"
 _FORMULA = r'\$[0-9.]++(?:|(?=[^$\r\n]{0,60}[\\^])[^$"\r\n]{1,60}(?<![\s\\]))\$(?![0-9])'
@@ -100,10 +101,16 @@ def _meaning(document: Document, found: Placeholder, has_arguments: bool) -> Mea
         return "part of a hash"
     if re.compile(_FORMULA).match(text, start):
         return "part of a formula"
-    if found.look_alike:
-        return found.look_alike
     before = _code_before(document, start)
     is_query = bool(re.search(_SQL, before))
+    if (
+        found.look_alike == "a price"
+        and text.startswith(",", end)
+        and re.search(_IN_A_CALL, before)
+    ):
+        return "part of the code"  # as in `substr($1,1,3)`
+    if found.look_alike:
+        return found.look_alike
     is_amount = not has_arguments and re.match(_AMOUNT_TAIL, text[end : end + 10])
     if (is_amount or found.position > 9) and not (text[start - 1].isupper() or is_query):
         return "a price"

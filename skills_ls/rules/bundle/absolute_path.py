@@ -31,6 +31,8 @@ _NO_PERSON = (
     r"|jovyan|vagrant|git|deploy|jenkins|circleci|site|www|oai|work|workspace|projects?"
     r"|www-data|postgres|mysql|redis|gradle|nonroot|airflow|hadoop|spark|oracle|docker|\d.*"
 )
+_STAND_IN_PATH = r"(?i)path[-_/]to|^/(?:(?:abs(?:olute)?|full|some|your)[-_/])?path/|\.\.\.|^//"
+_ASKS_FOR_ABSOLUTE = r"(?i)\b(?:absolute|full)(?: \w+)? paths?\b|절대 ?경로|绝对路径"
 _ROUTE = r"\b(?:GET|POST|PUT|PATCH|DELETE|URL)\b|(?i:\b(?:routes?|endpoints?|href)\b)"
 _NEEDS_ABSOLUTE = r"(?i)\b(?:cp|mv|ln|rsync|curl|wget|cron\w*|install\w*|alias)\b|\* \*"
 _SAMPLE_BLOCKS = ("json", "jsonc")
@@ -45,7 +47,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         yield Finding(
             own[0],
             "This path holds only while the skill is installed in that very place",
-            make_relative(document, own),
+            () if re.search(_ASKS_FOR_ABSOLUTE, text) else make_relative(document, own),
             related=also_at(document, own),
         )
     covered = {span.start for span in own}
@@ -89,7 +91,7 @@ def _own_folder_spans(skill: CheckedSkill) -> list[Span]:
             continue
         floor = max(at - _REACH, document.body_span.start)
         path = re.compile(_ABSOLUTE).search(text, floor, end)
-        if not path or re.search(r"(?i)path[-_/]to|\.\.\.|^//", path[0]):
+        if not path or re.search(_STAND_IN_PATH, path[0]):
             continue
         context = context_of(document, span := Span(*path.span()))
         line = context.before.rpartition("\n")[2]
@@ -136,7 +138,8 @@ It names a person's home directory, or reaches a bundled file through the place 
 happens to be installed. That place differs by assistant and by scope, which is why the
 [specification](https://agentskills.io/specification) has paths start at the skill's folder.
 Stand-ins such as `/home/user`, common service accounts, web routes, examples, blocks introduced as
-output and installation commands are left alone. No relative path is offered after a `cd`.
+output and installation commands are left alone. No relative path is offered after a `cd`, or
+where the text asks for an absolute one.
 """,
     check=check,
     bad=with_body("Run `python ~/.claude/skills/pdf/scripts/fill.py`.", "scripts/fill.py"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from skills_ls.syntax.body import CodeBlock, PassageKind
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.references import variable_before
 from skills_ls.text.edits import Span
 
 # Bounds the cost of each look, however long the paragraph.
@@ -123,6 +124,16 @@ class Context:
         return bool(is_denied or re.search(_EXAMPLE, self.sentence_before))
 
     @property
+    def is_in_quotation(self) -> bool:
+        """Within a quoted sentence of prose, which shows what someone might write or say."""
+        if self.language is not None:
+            return False
+        before = re.sub(r"`[^`]*(?:`|\Z)", "", self.before)
+        is_open = before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
+        has_words = re.search(r'(?:\A|[\s(*_])["“][^\W\d_][^"”]* [^"”]*\Z', before)
+        return bool(is_open and has_words and re.search(r'["”]', self.after))
+
+    @property
     def is_in_list_of_examples(self) -> bool:
         is_introduced = self.kind == "item" and self.introduction.rstrip("*_ ").endswith(":")
         return is_introduced and bool(re.search(_EXAMPLE, self.introduction))
@@ -179,6 +190,8 @@ class Context:
 
 def context_of(document: Document, span: Span) -> Context:
     text, body = document.text, document.body
+    if variable := variable_before(text, span):
+        span = Span(variable.start, span.end)
     code, passage = body.code_at(span.start), body.passage_at(span.start)
     bounds = passage.span if passage else document.body_span
     before = _read(text, max(span.start - _REACH, bounds.start), span.start)

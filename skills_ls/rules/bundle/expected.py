@@ -21,7 +21,7 @@ USUAL_FOLDERS = ("examples", "templates", "resources")
 _PROJECT_FOLDERS = frozenset(
     {"src", "lib", "app", "docs", "test", "tests", "config", "data", "output", "public", "agents"}
 )
-_RUNTIME_DATA = (".log", ".jsonl", ".db", ".sqlite", ".lock", ".pid", ".tmp", ".bak", ".env")
+RUNTIME_DATA = (".log", ".jsonl", ".db", ".sqlite", ".lock", ".pid", ".tmp", ".bak", ".env")
 _MENTIONS_IN_A_GUIDE = 5
 _REAL_PER_MISSING = 4
 _MOST_MENTIONS_READ = 20
@@ -30,7 +30,7 @@ _PATTERN_SIGNS = r"[{}<>$*\[\]|…]|\.\.\."
 _NUMBER_STAND_IN = r"YYYY|(?<![A-Z])(?:NN+|XX+)(?![A-Z])|[a-z_-]N\."
 _NAME_STAND_IN = (
     r"(?i)path[-_/]to[-_/]|(?:^|/)(?:(?:your|my|some)[-_]"
-    r"|(?:foo|bar|baz|xxx|name|file[-_]?name|(?:script|skill|topic)[-_]name)\.)"
+    r"|(?:foo|bar|baz|xxx|name|topic|file[-_]?name|(?:script|skill|topic)[-_]name)\.)"
 )
 _HOST = r"www\.|[\w.@-]+\.(?:com|org|net|io|dev|ai|kr)(?:/|$)"
 _WORKS_ELSEWHERE = (
@@ -87,7 +87,7 @@ class ExpectedFiles:
         if not mentions:
             return None
         path = mentions[0].reference.path
-        if path.endswith(_RUNTIME_DATA) or path in self._paths_from_subfolders:
+        if path.endswith(RUNTIME_DATA) or path in self._paths_from_subfolders:
             return None
         if prefixed := next((each for each in mentions if each.role == "prefixed"), None):
             return prefixed.reference
@@ -130,7 +130,9 @@ class ExpectedFiles:
 
     def _roles_in_guide(self, top: str) -> frozenset[Role]:
         """A guide means its own files where nearly all that it names in a folder are there."""
-        named = {each.path for each in self._skill.references if each.path.startswith(f"{top}/")}
+        named = {
+            each.path for each in self._skill.own_references if each.path.startswith(f"{top}/")
+        }
         real = sum(1 for path in named if self._bundle.find(path))
         if real >= _REAL_PER_MISSING * (len(named) - real):
             return _ANY

@@ -3,26 +3,30 @@ from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.body.repeats import also_at
-from skills_ls.rules.bundle.dead_links import dead_links
+from skills_ls.rules.bundle.dead_links import dead_links, missing_icons
 from skills_ls.rules.bundle.expected import USUAL_FOLDERS, ExpectedFiles
 from skills_ls.rules.bundle.near_files import file_meant
 from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, redirect, shown_path, unresolved
 from skills_ls.rules.bundle.script_not_executable import runs_directly
 from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, PathReference
-from skills_ls.text.edits import Fix, MakeExecutable, NewFile
+from skills_ls.syntax.references import PathReference, variable_before
+from skills_ls.text.edits import Edit, Fix, MakeExecutable, NewFile
+from skills_ls.text.paths import relative
 from skills_ls.text.words import composed
 
 _FOLDER_SIGNS = (f"{folder}/" for folder in (*STANDARD_FOLDERS, *USUAL_FOLDERS))
-_SIGNS = ("](", "]:", *_FOLDER_SIGNS, *SKILL_FOLDER_PREFIXES)
+_SIGNS = ("](", "]:", *_FOLDER_SIGNS, "{baseDir}", "CLAUDE_SKILL_DIR")
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts")
 _TEXT_FILES = (*_SCRIPTS, ".md", ".txt", ".json", ".yaml", ".yml", ".html")
+_PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 _MOST_SEARCHES = 10
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    return _in_body(file) if isinstance(file, CheckedSkill) else dead_links(file)
+    if isinstance(file, CheckedSkill):
+        return _in_body(file)
+    return missing_icons(file) if file.kind == "sidecar" else dead_links(file)
 
 
 def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
@@ -33,6 +37,9 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
     for path, references in unresolved(skill).items():
         if bundle.find_any_case(path) or not (mentions := expected.mentions(references)):
             continue
+        if in_plugin := _in_plugin(skill, mentions):
+            yield in_plugin
+            continue
         searches += 1
         near = file_meant(path, bundle.files) if searches <= _MOST_SEARCHES else None
         message = f"{shown_path(path)} is not in the skill's folder"
@@ -42,6 +49,36 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
             _fixes(skill, mentions, near),
             related=also_at(skill.document, [found.span for found in mentions]),
         )
+
+
+def _in_plugin(skill: CheckedSkill, references: list[PathReference]) -> Finding | None:
+    """For a path that was written from the plugin's root. To create the file would double it."""
+    document, path = skill.document, references[0].path
+    if not (target := skill.resolver.find("plugin", path)):
+        return None
+    is_expanded = any(_PLUGIN_ROOT in (profile.expands or ()) for profile in skill.publications)
+    from_skill = relative(target.path, skill.bundle.directory)
+    mended = f"{_PLUGIN_ROOT}/{path}" if is_expanded else from_skill
+    links = [found for found in references if found.is_link]
+    others = [found for found in references if not found.is_link]
+    if is_expanded:
+        edits = [_from_plugin_root(document.text, found) for found in others]
+    else:
+        edits = list(redirect(document, others, from_skill))
+    edits += redirect(document, links, from_skill)
+    title = f"Change to {shown_path(mended if others else from_skill)}"
+    return Finding(
+        references[0].span,
+        f"{shown_path(path)} is not in the skill's folder, but in the plugin's",
+        (Fix(title, tuple(sorted(edits))),) if edits else (),
+        related=also_at(document, [found.span for found in references]),
+    )
+
+
+def _from_plugin_root(text: str, reference: PathReference) -> Edit:
+    if variable := variable_before(text, reference.span):
+        return Edit(variable, _PLUGIN_ROOT)
+    return Edit(reference.span, f"{_PLUGIN_ROOT}/{reference.path}")
 
 
 def _fixes(
@@ -56,7 +93,7 @@ def _fixes(
         fixes.append(Fix(f"Create {shown_path(path)}", files=files))
     if near and (edits := redirect(skill.document, references, near)):
         # A file that the body names too, as `form.md` beside `forms.md`, is a poorer guess.
-        is_taken = any(found.path == composed(near) for found in skill.references)
+        is_taken = any(found.path == composed(near) for found in skill.own_references)
         is_namesake = posixpath.basename(near) == posixpath.basename(path)
         position = len(fixes) if is_taken and not is_namesake else 0
         fixes.insert(position, Fix(f"Change to {shown_path(near)}", edits))
@@ -77,12 +114,13 @@ links, files that the skill says to create, and files said to be in the user's p
 skill are left alone. To name a script of the project,
 say that it runs from the project root, or start it with `${CLAUDE_PROJECT_DIR}/`.
 
-In bundled Markdown that the skill leads to, only links are checked. Templates, examples and pages
-that were copied from a site are left alone.
+In bundled Markdown that the skill leads to, links and paths after those variables are checked.
+Templates, examples and pages that were copied from a site are left alone. In `agents/openai.yaml`,
+the icons are checked.
 """,
     check=check,
     bad=with_body("Run `python scripts/fil.py`.", "scripts/fill.py"),
     good=with_body("Run `python scripts/fill.py`.", "scripts/fill.py"),
-    fix="Points to the bundled file that was moved or mistyped, or creates the file",
-    reads=("skill", "bundled"),
+    fix="Points to the file that was moved, mistyped or lies in the plugin, or creates the file",
+    reads=("skill", "bundled", "sidecar"),
 )

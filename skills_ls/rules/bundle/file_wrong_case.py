@@ -43,7 +43,7 @@ def _misspelt_paths(skill: CheckedSkill) -> dict[tuple[str, str], list[PathRefer
     """By the spelling in the body and the one on disk."""
     bundle = skill.bundle
     misspelt = defaultdict[tuple[str, str], list[PathReference]](list)
-    for found in skill.references:
+    for found in skill.own_references:
         actual = bundle.find_any_case(found.path)
         if not actual or is_skill_file(found.path) or not bundle.knows(found.path):
             continue

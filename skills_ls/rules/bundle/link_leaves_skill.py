@@ -29,7 +29,7 @@ def _linked_outside(skill: CheckedSkill) -> Iterator[Finding]:
     if not skill.bundle.leaving or skill.placement.linked_file:
         return
     unreported = set(map(composed, skill.bundle.leaving))
-    for found in skill.references:
+    for found in skill.own_references:
         if link := next((step for step in lineage(found.path) if step in unreported), None):
             unreported.remove(link)
             message = f"{shown_path(link)} is a symbolic link out of the skill's folder"
@@ -41,7 +41,7 @@ def _written_outside(skill: CheckedSkill) -> Iterator[Finding]:
         return
     pairing = pair_fences(skill.document)
     mentions = defaultdict[str, list[PathReference]](list)
-    for found in skill.references:
+    for found in skill.own_references:
         is_link = found.is_link and not pairing.holds(found.span.start)
         if (is_link or found.is_prefixed) and found.path.partition("/")[0] == "..":
             mentions[found.path].append(found)
@@ -75,6 +75,8 @@ def _fixes(skill: CheckedSkill, references: list[PathReference]) -> Iterator[Fix
     if own := _own_copy(skill, path):
         if changes := redirect(skill.document, references, own):
             yield Fix(f"Change to {shown_path(own)}", changes)
+    elif skill.resolver.find("skill", path):
+        return  # it works where it is, and no fix takes a working link away
     elif name == SKILL_FILE and (other := posixpath.basename(folder)) != "..":
         links = [_link_at(skill, found) for found in references if found.is_link]
         labels = [text[link.span.start : link.target_span.start] for link in links]
@@ -127,5 +129,5 @@ Turn the rule off for skills that never leave their repository.
     check=check,
     bad=with_body("Follow [the style guide](../../shared/style.md)."),
     good=with_body("Follow [the style guide](references/style.md).", "references/style.md"),
-    fix="Points to the bundled copy, or names the other skill instead of linking",
+    fix="Points to the bundled copy, or names the other skill in place of a dead link to it",
 )

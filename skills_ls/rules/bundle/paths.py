@@ -23,14 +23,14 @@ def shown_path(path: str) -> str:
 
 def unresolved(skill: CheckedSkill) -> dict[str, list[PathReference]]:
     """By path, every mention of something that the bundle is known to lack."""
-    bundle = skill.bundle
+    bundle, resolver = skill.bundle, skill.resolver
     mentions = defaultdict[str, list[PathReference]](list)
-    for reference in skill.references:
+    for reference in skill.own_references:
         mentions[reference.path].append(reference)
     return {
         path: references
         for path, references in mentions.items()
-        if not bundle.find(path) and bundle.knows(path) and not is_skill_file(path)
+        if bundle.knows(path) and not is_skill_file(path) and not resolver.find("skill", path)
     }
 
 

@@ -5,22 +5,20 @@ import posixpath
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile
+from skills_ls.index.resolver import Resolver
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.references import PathReference, find_path_references
+from skills_ls.text.paths import relative
 from skills_ls.text.words import composed
 
 _MOST_FILES_FOLLOWED = 100
 
 
-def links_of(file: CheckedFile) -> list[PathReference]:
-    """The relative links in a bundled file that is the author's own Markdown."""
-    return file.links if is_markdown(file.path) and not file.is_sample else []
-
-
-def targets_of(own_path: str, written: str) -> tuple[str, str]:
-    """What a path in a bundled file may mean: one from that file, or from the skill's folder."""
-    from_file = posixpath.join(posixpath.dirname(composed(own_path)), written)
-    return posixpath.normpath(from_file), written
+def references_of(file: CheckedFile) -> list[PathReference]:
+    """The links, and the paths from the skill's folder, in the author's own bundled Markdown."""
+    is_own = is_markdown(file.path) and not file.is_sample
+    found = file.explicit_references if is_own else ()
+    return [reference for reference in found if reference.origin in (None, "skill")]
 
 
 def is_reached(file: CheckedFile) -> bool:
@@ -38,12 +36,15 @@ def _reached_documents(file: CheckedFile) -> Iterator[tuple[str, set[str]]]:
     if file.owner is None:
         return
     bundle = file.lookups.bundle(file.owner)
+    folder = bundle.directory
     pending = [os.path.basename(file.owner)]
     for own_path in pending:
-        document = file.lookups.document(os.path.join(bundle.directory, os.path.normpath(own_path)))
-        written = (reference.path for reference in find_path_references(document))
-        named = {path for each in written for path in targets_of(own_path, each)}
+        document = file.lookups.document(path := bundle.absolute(own_path))
+        resolver = Resolver(file=path, exists=file.lookups.exists, skill=folder, bundle=bundle)
+        references = (each for each in find_path_references(document) if each.origin != "plugin")
+        targets = (target for each in references for target in resolver.targets(each))
+        named = {composed(relative(target.path, folder)) for target in targets}
         yield document.text, named
         bundled = filter(None, map(bundle.find, sorted(named)))
-        further = [path for path in bundled if is_markdown(path) and path not in pending]
+        further = [each for each in bundled if is_markdown(each) and each not in pending]
         pending += further[: _MOST_FILES_FOLLOWED - len(pending)]

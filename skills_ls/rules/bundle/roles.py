@@ -12,7 +12,7 @@ from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.references import PathReference
 
 Role = Literal[
-    "quoted",  # in a template, a comment, a program's output or its source
+    "quoted",  # in a template, a comment, a quotation, a program's output or its source
     "output",  # the skill makes the file
     "linked",
     "example",
@@ -69,6 +69,8 @@ def _quoted(mention: PathMention) -> Role | None:
     is_spilled_template = context.language is None and mention.fences.holds(mention.start)
     is_comment = context.before.rfind("<!--") > context.before.rfind("-->")
     if is_spilled_template or is_comment or context.language in ("markdown", "md"):
+        return "quoted"
+    if context.is_in_quotation:
         return "quoted"
     is_line_number = context.language is not None and re.match(r":\d", context.after)
     return "quoted" if is_line_number or (context.is_printed and not mention.is_run) else None

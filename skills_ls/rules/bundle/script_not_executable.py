@@ -45,7 +45,7 @@ def runs_directly(skill: CheckedSkill, path: str) -> bool:
 
 def _mentions(skill: CheckedSkill) -> Iterator[tuple[str, Span]]:
     text = skill.document.text
-    for found in skill.references:
+    for found in skill.own_references:
         if not found.is_link:
             dot = len("./") if text.startswith("./", found.span.start) else 0
             yield found.path, Span(found.span.start + dot, found.span.end)

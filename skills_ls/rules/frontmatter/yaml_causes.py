@@ -28,6 +28,7 @@ _ODD_INDENT = re.compile(r" *+([^\S ])\s*+(?=\S)")
 _SEPARATOR = re.compile(
     r"[ -]*+(?P<key>\w[\w.-]*+)(?P<sign>:(?![ \t/]|$)\s*+| *+[=\uff1a]\s*+)(?=\S|$)"
 )
+_NO_COLON = re.compile(r"(?P<key>[a-z][\w-]*+)(?:[ \t]++(?P<value>(?![:=\uff1a]).*+))?")
 _BULLET = re.compile(r" *+(?P<sign>-(?=[^\s-])|[*+\u2022] ++)")
 _FLOW_ITEM = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\([^()]*+\)|\{[^{}]*+\}|[^,])++""")
 _PROSE = ("description", "when_to_use", "compatibility")
@@ -108,7 +109,8 @@ def explain(document: Document, frontmatter: Frontmatter, error: YamlError) -> F
 
 
 def _guesses(failure: _Failure) -> Iterator[Finding]:
-    for guesser in (_indentation, _separator, _bullet, _brackets, _comment, _key, _continuation):
+    guessers = (_indentation, _separator, _colon, _bullet, _brackets, _comment, _key, _continuation)
+    for guesser in guessers:
         yield from guesser(failure)
 
 
@@ -177,6 +179,31 @@ def _separator(failure: _Failure) -> Iterator[Finding]:
             cause = f"{key} is followed by `{sign.strip()}`, not by a plain colon"
         edits = [Edit(Span(*slip.span("sign")), ": ") for slip in slips]
         yield _guess(Span(slips[0].start("key"), slips[0].end()), cause, "Write `: `", *edits)
+
+
+def _colon(failure: _Failure) -> Iterator[Finding]:
+    """`license MIT` is a field that lacks its colon, and no line of the description above it."""
+    lines = (KEY_LINE.match(failure.text, *line) for line in failure.lines)
+    present = {entry["key"] for entry in lines if entry and not entry["indent"]}
+    slips = [
+        slip
+        for line in failure.lines
+        if (slip := _NO_COLON.fullmatch(failure.text, *line))
+        and slip["key"] in FIELDS.keys() - present
+        and _is_value_of(slip["key"], (slip["value"] or "").strip())
+    ]
+    if slips:
+        edits = (insert(slip.end("key"), ":") for slip in slips)
+        cause = f"{shown(slips[0]['key'])} needs a colon after it"
+        yield _guess(Span(*slips[0].span("key")), cause, "Add the colon", *edits)
+
+
+def _is_value_of(key: str, value: str) -> bool:
+    """A wrapped sentence may start with "name" or "model" too, but goes on in small letters."""
+    if not key.isalpha() or value in FIELDS[key].values:
+        return True
+    is_one_word = " " not in value and not value.endswith((".", ","))
+    return not FIELDS[key].closed and (is_one_word or not value[0].islower())
 
 
 def _bullet(failure: _Failure) -> Iterator[Finding]:

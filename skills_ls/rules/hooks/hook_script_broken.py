@@ -1,33 +1,44 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import PROMPTS
 from skills_ls.rules.entries import shown
 from skills_ls.rules.hooks.places import hook_root, launches, span_in
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.syntax.references import PathReference, find_rooted_paths
 from skills_ls.text.edits import Fix, MakeExecutable
 from skills_ls.text.paths import is_within
-
-_PROGRAM = re.compile(r'"?\$\{?CLAUDE_PLUGIN_ROOT\}?"?/([\w./@+-]++)(?:"|\s|\Z)')
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
     for launch in launches(file) if os.name == "posix" else ():
-        program, root = _PROGRAM.match(launch.node.value), hook_root(file)
+        program, root = _program(launch.node.value), hook_root(file)
         if not (program and root and launch.is_shell):
             continue
-        path = os.path.normpath(os.path.join(root, program[1]))
-        text = file.lookups.text(path) if is_within(path, root) else None
+        target = replace(file.resolver, plugin=root).find("plugin", program.path)
+        path = file.lookups.real_path(target.path) if target else ""
+        text = file.lookups.text(path) if is_within(path, file.lookups.real_path(root)) else None
         if not text:
             continue
-        span, name = span_in(file, launch.node, program[1]), shown(program[1], 120)
+        span, name = span_in(file, launch.node, program.path), shown(program.path, 120)
         if not file.lookups.is_executable(path):
             fix = Fix(f"Make {name} executable", files=(MakeExecutable(path),))
             yield Finding(span, f"{name} is run directly, but lacks the execute bit", (fix,))
         elif re.match(r"#!.*\r\n", text):
             yield Finding(span, f"The `#!` line of {name} ends in CRLF, so it cannot start")
+
+
+def _program(command: str) -> PathReference | None:
+    """The plugin's file that is the command's whole first word."""
+    first = next(find_rooted_paths(command), None)
+    if first is None or first.variable != "CLAUDE_PLUGIN_ROOT":
+        return None
+    before, after = command[: first.span.start], command[first.span.end :]
+    is_first_word = re.fullmatch(r'"?\$\S*', before) and re.match(r'"|\s|\Z', after)
+    return first if is_first_word else None
 
 
 RULE = Rule(

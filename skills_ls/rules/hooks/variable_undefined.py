@@ -9,13 +9,13 @@ from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import stop_hook
 from skills_ls.rules.hooks.places import Launch, hook_root, launches, replacing, span_in
 from skills_ls.rules.rule import Finding, Rule
+from skills_ls.syntax.references import find_rooted_paths
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.paths import relative
 
 _SKILL_FOLDER = re.compile(r"\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR\b|\{baseDir\}")
 _OPTION = re.compile(r"\$\{user_config\.(\w+)\}")
 _PLUGIN_FOLDER = re.compile(r"\$\{(CLAUDE_PLUGIN_(?:ROOT|DATA))\}(?=\"?/)")
-_PATH = re.compile(r"\"?/([\w./-]*\w)")
 _INVENTED = re.compile(r"\$\{?((?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH|HOME))\}?(?=\"?/)")
 
 
@@ -73,10 +73,9 @@ def _without_plugin(skill: CheckedSkill) -> Iterator[Finding]:
         return
     spans = [Span(*found.span()) for found in uses if found[0] == uses[0][0]]
     # A skill about writing plugins shows the variable with paths that are not its own.
-    paths = (_PATH.match(document.text, span.end) for span in spans)
-    own = [
-        s for s, path in zip(spans, paths, strict=True) if path and path[1] in skill.bundle.files
-    ]
+    paths = find_rooted_paths(document.text, document.body_span)
+    starts = {found.span.start for found in paths if found.path in skill.bundle.files}
+    own = [span for span in spans if document.text.index("/", span.end) + 1 in starts]
     if document.body_span.of(document.text).count(uses[0][1]) > len(spans) and not own:
         return
     fixes: tuple[Fix, ...] = ()

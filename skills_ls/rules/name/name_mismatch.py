@@ -1,3 +1,5 @@
+import os
+import re
 from collections.abc import Iterator
 
 from skills_ls.assistants import PROFILES, Cause
@@ -8,6 +10,7 @@ from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.targets import blaming, by_target, effects, sentence, who
 from skills_ls.spec.names import is_valid_name, normal, slug
 from skills_ls.text.edits import Fix
+from skills_ls.text.paths import is_within, lineage
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -20,7 +23,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     # `PDF Forms` in `pdf-forms` has one fault, which is that it is not valid.
     if not is_valid_name(name) and slug(name).replace("-", "") == slug(folder).replace("-", ""):
         return
-    fixes = [name_fix(skill, entry, normal(folder))] if is_valid_name(folder) else []
+    can_change = is_valid_name(folder) and not (is_valid_name(name) and _is_published(skill, name))
+    fixes = [name_fix(skill, entry, normal(folder))] if can_change else []
     if is_valid_name(name) and (move := folder_move(skill, name)):
         fixes.append(Fix(f"Rename the folder to `{name}`", files=(move,)))
     span, blame = value_span(skill.document.text, entry), blaming(Cause.NAME_UNLIKE_FOLDER)
@@ -35,6 +39,16 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         yield Finding(
             span, sentence(f"{outcome}: {cause}"), tuple(fixes), "info" if is_harmless else None
         )
+
+
+def _is_published(skill: CheckedSkill, name: str) -> bool:
+    """Whether a README above the skill tells people to install or call it by this name."""
+    directory = skill.placement.directory
+    top = skill.lookups.workspace_folder(directory) or directory
+    use = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+    folders = (folder for folder in lineage(directory) if is_within(folder, top))
+    readmes = (skill.lookups.text(os.path.join(folder, "README.md")) for folder in folders)
+    return any(use.search(text) for text in readmes if text)
 
 
 def _is_repository(skill: CheckedSkill) -> bool:
@@ -55,5 +69,5 @@ ways. They are compared after NFKC normalisation, as macOS stores Korean file na
     bad=Example("---\nname: acme-pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
     good=Example("---\nname: pdf\ndescription: Fills in PDF forms.\n---\nRead the form.\n"),
     by_target=True,
-    fix="Changes the name, or renames the folder",
+    fix="Changes the name, unless a README uses it, or renames the folder",
 )
