@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 
 class Cause(Enum):
-    """`rules/causes.py` says which rule reports each."""
+    """A finding names the reasons that it explains, and `assistant-differs` reports the rest."""
 
     FILE_TOO_LARGE = auto()
     NOT_UTF8 = auto()

@@ -6,6 +6,8 @@ from skills_ls.assistants.causes import Cause
 from skills_ls.text.edits import Span
 
 Verdict = Literal["loads", "altered", "dropped", "unknown"]
+Outcome = Literal[Verdict, "absent"]
+"""The verdict on a file, together with whether the assistant finds it."""
 Area = Literal["project", "user", "plugin", "elsewhere"]
 
 

@@ -15,7 +15,8 @@ from skills_ls.assistants.parsers.javascript_values import as_string
 from skills_ls.assistants.parsers.tree import PastLimitError, Table
 from skills_ls.assistants.profile import Loaded, Profile
 from skills_ls.assistants.skill_file import SkillFile
-from skills_ls.assistants.slips import SWITCHES, Slip, meaning_of, slips_of
+from skills_ls.assistants.slips import Slip, meaning_of, slips_of
+from skills_ls.spec.fields import SWITCHES
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Scalar

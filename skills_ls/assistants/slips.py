@@ -9,8 +9,10 @@ from skills_ls.assistants import reasons
 from skills_ls.assistants.causes import Cause
 from skills_ls.assistants.model import Reason
 from skills_ls.assistants.parsers.tree import repeated
-from skills_ls.spec.fields import BOOLEANS
+from skills_ls.spec.fields import BOOLEANS, SWITCHES
+from skills_ls.syntax.comments import cut_text
 from skills_ls.syntax.document import Document
+from skills_ls.syntax.field_names import field_meant
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Entry, Scalar
 from skills_ls.syntax.quoting import quoted
@@ -19,12 +21,9 @@ from skills_ls.text.edits import Edit, Span, insert
 from skills_ls.text.lines import BOM
 from skills_ls.text.words import shorten
 
-SWITCHES = {"disable-model-invocation": True, "user-invocable": False}
-"""The invocation settings, each with the value that is not its default."""
 _PROSE = ("name", "description")
-_SPELLINGS = {key: key for key in (*_PROSE, *SWITCHES, "metadata")}
-# ` # note` is a comment that the author meant. ` #12` is part of the sentence.
-_LOST_TEXT = re.compile(r"[ \t]++(#(?!skills-ls:)\S[^\r\n]*+)")
+_WATCHED = (*_PROSE, *SWITCHES, "metadata")
+"""The fields whose spelling decides what a loader does."""
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _BLANKS = re.compile(r"[ \t]*+")
 _QUOTE = "Put the value in quotes."
@@ -51,7 +50,7 @@ def meaning_of(document: Document) -> Meaning:
     if frontmatter is None:
         return Meaning({}, (), {})
     entries = {_spelling(entry.name): entry for entry in frontmatter.entries}
-    entries |= {entry.name: entry for entry in frontmatter.entries if entry.name in _SPELLINGS}
+    entries |= {entry.name: entry for entry in frontmatter.entries if entry.name in _WATCHED}
     texts = {}
     for key in _PROSE:
         if entry := entries.get(key):
@@ -85,7 +84,8 @@ def slips_of(document: Document) -> list[Slip]:
 
 
 def _spelling(key: str) -> str:
-    return _SPELLINGS.get(key.lower().replace("_", "-"), key)
+    field = field_meant(key)
+    return field if field and field in _WATCHED else key
 
 
 def _slip(cause: Cause, message: str, remedy: str, cure: Edit, key: str | None = None) -> Slip:
@@ -99,8 +99,8 @@ def _partly_lost(frontmatter: Frontmatter, entry: Entry) -> Span | None:
         return None
     if any(repair.span == value.span for repair in frontmatter.repairs):
         return None
-    if entry.name.lower() != "name" and (comment := _LOST_TEXT.match(text, value.span.end)):
-        return Span(value.span.start if value.value else comment.start(1), comment.end())
+    if _spelling(entry.name) != "name" and (lost := cut_text(frontmatter, entry)):
+        return Span(value.span.start if value.value else lost.start, lost.end)
     is_unused_anchor = value.anchor and f"*{value.anchor}" not in frontmatter.fences.content.of(
         text
     )
@@ -172,18 +172,23 @@ def _unreadable_lines(frontmatter: Frontmatter) -> Iterator[Slip]:
     """YAML past repair. Leaving it out shows which other slips it hides."""
     if error := frontmatter.error:
         content = frontmatter.fences.content
-        kept = [entry.span for entry in frontmatter.entries]
+        kept = [_with_cut_text(frontmatter, entry) for entry in frontmatter.entries]
         bounds = [Span(content.start, content.start), *kept, Span(content.end, content.end)]
         text, cure = frontmatter.source, []
         for before, after in pairwise(bounds):
-            comment = _LOST_TEXT.match(text, before.end)  # It has a cure of its own.
-            gap = Span(comment.end() if comment else before.end, after.start)
+            gap = Span(before.end, after.start)
             if gap.of(text).strip(" \r\n"):
                 cure.append(Edit(gap, "\n"))
         message = f"the frontmatter is not valid YAML ({error.problem})"
         at = Span(error.offset, error.offset)
         reason = Reason(Cause.INVALID_YAML, "dropped", message, "Correct the YAML.", span=at)
         yield Slip(reason, tuple(cure))
+
+
+def _with_cut_text(frontmatter: Frontmatter, entry: Entry) -> Span:
+    """What a comment cuts off has a cure of its own."""
+    lost = cut_text(frontmatter, entry)
+    return Span(entry.span.start, lost.end) if lost else entry.span
 
 
 def _lone_returns(frontmatter: Frontmatter, others: list[Slip]) -> list[Slip]:

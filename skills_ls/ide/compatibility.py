@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES, Prediction, Profile, Reason
+from skills_ls.assistants.model import Outcome
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.reach import absence
 
@@ -14,6 +15,13 @@ class Outlook(NamedTuple):
     prediction: Prediction
     absence: Reason | None
     """Why it does not get to this copy; None if it does."""
+
+    @property
+    def outcome(self) -> Outcome:
+        """One word for the file and its place. A drop is what to mend first."""
+        if self.absence is None or self.prediction.verdict == "dropped":
+            return self.prediction.verdict
+        return "absent" if self.absence.certain else "unknown"
 
 
 def outlooks(skill: CheckedSkill) -> list[Outlook]:
@@ -30,10 +38,8 @@ def headline(skill: CheckedSkill) -> str:
     place_matters = skill.placement.root.scope != "library" or bool(skill.explicit_targets)
     titles: dict[str, list[str]] = defaultdict(list)
     for profile in sorted(profiles, key=lambda each: each not in skill.targets):
-        verdict: str = skill.prediction(profile).verdict
-        if verdict != "dropped" and place_matters and (why := absence(skill, profile)):
-            verdict = "not found here" if why.certain else "unknown"
-        titles[verdict].append(profile.title)
+        why = absence(skill, profile) if place_matters else None
+        titles[Outlook(profile, skill.prediction(profile), why).outcome].append(profile.title)
     loads = len(titles["loads"])
     amount = f"all {loads}" if 1 < loads == len(profiles) else str(loads)
     when = "" if place_matters else " once installed"
@@ -41,9 +47,10 @@ def headline(skill: CheckedSkill) -> str:
     if not (loads or titles["altered"] or titles["unknown"]):
         parts = ["Will not load here"]
     # A drop is what to mend first, and the line must leave room for the other lenses.
-    for verdict in ["dropped"] if titles["dropped"] else ["altered", "not found here"]:
-        if titles[verdict]:
-            parts.append(f"{verdict} by {_few(titles[verdict])}")
+    for outcome in ["dropped"] if titles["dropped"] else ["altered", "absent"]:
+        if titles[outcome]:
+            words = "not found here" if outcome == "absent" else outcome
+            parts.append(f"{words} by {_few(titles[outcome])}")
     if titles["unknown"] and not titles["dropped"]:
         parts.append(f"{len(titles['unknown'])} unknown")
     return " · ".join(parts)

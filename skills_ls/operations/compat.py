@@ -80,6 +80,7 @@ def _verdict(outlook: Outlook, is_target: bool) -> AssistantVerdict:
     return {
         "title": profile.title,
         "target": is_target,
+        "outcome": outlook.outcome,
         "verdict": prediction.verdict,
         "name": prediction.name and well_formed(prediction.name),
         "description": prediction.description and well_formed(prediction.description),

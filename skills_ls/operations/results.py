@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from skills_ls.assistants.model import Verdict
+from skills_ls.assistants.model import Outcome, Verdict
 from skills_ls.config.settings import Severity
 from skills_ls.index.placement import Scope
 from skills_ls.index.snapshot import Status
@@ -160,6 +160,7 @@ class InspectResult(TypedDict):
 class AssistantVerdict(TypedDict):
     title: str
     target: bool
+    outcome: Outcome
     verdict: Verdict
     name: str | None
     description: str | None

@@ -8,7 +8,7 @@ from importlib import import_module
 from skills_ls import rules
 from skills_ls.config.settings import Settings
 from skills_ls.index.kinds import FileKind
-from skills_ls.rules.rule import AnyRule
+from skills_ls.rules.rule import AnyRule, Fallback
 from skills_ls.text.words import nearest, series
 
 
@@ -22,7 +22,9 @@ def all_rules() -> Mapping[str, AnyRule]:
 
 @cache
 def rules_for(kind: FileKind) -> tuple[AnyRule, ...]:
-    return tuple(rule for rule in all_rules().values() if kind in rule.reads)
+    """In the order in which they run."""
+    readers = (rule for rule in all_rules().values() if kind in rule.reads)
+    return tuple(sorted(readers, key=lambda rule: isinstance(rule.check, Fallback)))
 
 
 def unknown_rule(rule_id: str) -> str:

@@ -1,9 +1,10 @@
 """What a rule is, and what it reports."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from skills_ls.assistants import Reason
 from skills_ls.config.settings import Severity
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import FileKind
@@ -28,6 +29,8 @@ class Finding(NamedTuple):
     severity: Severity | None = None
     """In place of the rule's own."""
     related: tuple[Related, ...] = ()
+    explains: tuple[Reason, ...] = ()
+    """The targets' reasons to drop or misread the skill that this finding accounts for."""
 
 
 class Example(NamedTuple):
@@ -42,13 +45,19 @@ class Example(NamedTuple):
     """Where the text lies if it is no skill. `files` are then from the workspace's folder too."""
 
 
+class Fallback(NamedTuple):
+    """A check that runs last, and is given the reasons that other findings explain."""
+
+    run: Callable[[Any, Set[Reason]], Iterable[Finding]]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rule(Generic[File]):
     id: str
     severity: Severity
     doc: str
     """Markdown: one line naming the fault, then its effect and the source of that claim."""
-    check: Callable[[File], Iterable[Finding]]
+    check: Callable[[File], Iterable[Finding]] | Fallback
     bad: Example | None
     """None only where text cannot show the fault, as with a file's size or encoding."""
     good: Example | None

@@ -1,9 +1,12 @@
 """Runs the rules on one file."""
 
+from collections.abc import Iterable
+
+from skills_ls.assistants import Reason
 from skills_ls.index.checked import CheckedFile
 from skills_ls.rules.ignore_comments import read_suppressions
 from skills_ls.rules.registry import rules_for
-from skills_ls.rules.rule import Diagnostic, Finding
+from skills_ls.rules.rule import AnyRule, Diagnostic, Fallback, Finding
 from skills_ls.syntax.secrets import Secret, redacted
 from skills_ls.text.guard import log_bug
 
@@ -24,14 +27,18 @@ def check(file: CheckedFile) -> list[Diagnostic]:
     is_suppressed = read_suppressions(file)
     has_no_text = document.fault is not None and not document.text
     diagnostics: list[Diagnostic] = []
+    explained: set[Reason] = set()
     for rule in rules_for(file.kind):
         level = levels.get(rule.id)
-        if level == "off" or (has_no_text and rule.id not in _FILE_FAULT_RULES):
+        # What a rule explains must not come back under another's name when it is switched off.
+        is_needed = level != "off" or rule.by_target
+        if not is_needed or (has_no_text and rule.id not in _FILE_FAULT_RULES):
             continue
         most = len(diagnostics) + _FINDINGS_PER_RULE
         try:  # not `guarded`, which would cost more than most rules do
-            for finding in rule.check(file):
-                if not is_suppressed(rule.id, finding):
+            for finding in _findings(rule, file, explained):
+                explained.update(finding.explains)
+                if level != "off" and not is_suppressed(rule.id, finding):
                     severity = level or finding.severity or rule.severity
                     shown = _without_secrets(finding, document.secrets)
                     diagnostics.append(Diagnostic(rule.id, severity, shown, file.path))
@@ -40,6 +47,12 @@ def check(file: CheckedFile) -> list[Diagnostic]:
         except Exception as error:
             log_bug(error, rule.id, file.path)
     return sorted(diagnostics, key=lambda found: (found.finding.span, found.rule))
+
+
+def _findings(rule: AnyRule, file: CheckedFile, explained: set[Reason]) -> Iterable[Finding]:
+    if isinstance(rule.check, Fallback):
+        return rule.check.run(file, frozenset(explained))
+    return rule.check(file)
 
 
 def _without_secrets(finding: Finding, secrets: list[Secret]) -> Finding:

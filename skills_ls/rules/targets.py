@@ -21,6 +21,17 @@ _NEVER_SILENT = (
     Cause.TEXT_BEFORE_FRONTMATTER,
     Cause.IGNORED_KEY,
 )
+# Broken YAML or a lost description, which no author means, whomever the skill is for.
+_BROKEN_ANYWHERE = (
+    Cause.NO_FRONTMATTER,
+    Cause.TEXT_BEFORE_FRONTMATTER,
+    Cause.UNCLOSED_FRONTMATTER,
+    Cause.INVALID_YAML,
+    Cause.UNQUOTED_VALUE,
+    Cause.CUT_BY_COMMENT,
+    Cause.DUPLICATE_KEY,
+    Cause.NO_DESCRIPTION,
+)
 _MILDEST_FIRST: tuple[Severity, ...] = ("hint", "info", "warning", "error")
 _NAMES_LISTED = 4
 
@@ -45,7 +56,7 @@ def by_target(skill: CheckedSkill, finding: Finding, blame: Blame) -> Finding:
         others = (p for p in PROFILES.values() if p not in skill.targets and p.role != "standard")
         if drops := [effect for effect in effects(skill, blame, others) if _is_sure_drop(effect)]:
             finding = _led(finding, f"{_listed(_names(drops))} would {_verb(drops)} this skill")
-            least = "info" if skill.is_for_its_plugin_alone else least
+            least = _for_bystanders(drops) if skill.is_for_its_plugin_alone else least
     return finding._replace(message=sentence(finding.message), severity=least)
 
 
@@ -63,16 +74,23 @@ def unloadable(skill: CheckedSkill, finding: Finding, blame: Blame) -> Finding:
     if skill.settings.targets or skill.kind != "skill" or skill.is_for_its_plugin_alone:
         return judged._replace(severity="warning")
     names = [*_names(filter(_is_sure_drop, effects(skill, blame))), "skills-ls"]
+    finding = finding._replace(explains=judged.explains)
     return _led(finding, who(names, "drops", "drop") + " this skill")._replace(severity="error")
 
 
 def with_effects(skill: CheckedSkill, finding: Finding, found: Sequence[Effect]) -> Finding:
+    finding = explaining(finding, found)
     meant = [effect for effect in found if not skill.is_guest(effect.profile)]
     if not meant:
-        return _led(finding, _outcome(found, skill.kind))._replace(severity="info")
+        return _led(finding, _outcome(found, skill.kind))._replace(severity=_for_bystanders(found))
     severities = (finding.severity or "warning", *(_severity(skill, e) for e in meant))
     gravest = max(severities, key=_MILDEST_FIRST.index)
     return _led(finding, _outcome(meant, skill.kind))._replace(severity=gravest)
+
+
+def explaining(finding: Finding, found: Iterable[Effect]) -> Finding:
+    """The finding as it is worded, known to account for these effects."""
+    return finding._replace(explains=(*finding.explains, *(effect.reason for effect in found)))
 
 
 def as_validated(skill: CheckedSkill, finding: Finding, key: str) -> Finding:
@@ -102,6 +120,11 @@ def blaming(*causes: Cause, key: str | None = None) -> Blame:
     return lambda reason: reason.cause in causes and (key is None or reason.key in (key, None))
 
 
+def about(key: str, *causes: Cause) -> Blame:
+    """The reasons that have one of these causes, and this very key."""
+    return lambda reason: reason.cause in causes and reason.key == key
+
+
 def who(names: Sequence[str], singular: str, plural: str) -> str:
     """ "Zed drops", "Codex and Zed drop"."""
     return f"{_listed(names)} {singular if len(names) == 1 else plural}"
@@ -109,6 +132,11 @@ def who(names: Sequence[str], singular: str, plural: str) -> str:
 
 def sentence(text: str) -> str:
     return text if text.startswith("skills-ls") else text[:1].upper() + text[1:]
+
+
+def _for_bystanders(found: Sequence[Effect]) -> Severity:
+    """For effects in assistants that the plugin was not written for."""
+    return "warning" if any(effect.reason.cause in _BROKEN_ANYWHERE for effect in found) else "info"
 
 
 def _severity(skill: CheckedSkill, effect: Effect) -> Severity:

@@ -13,7 +13,7 @@ from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Mapping
 from skills_ls.syntax.placeholders import expand_variables, find_directives
 from skills_ls.syntax.references import find_path_references
-from skills_ls.syntax.tool_lists import list_items
+from skills_ls.syntax.tool_lists import Item, disallowed_tools, list_items
 from skills_ls.syntax.values import to_json
 from skills_ls.text.edits import Edit, Span
 from skills_ls.text.escape import well_formed
@@ -72,8 +72,8 @@ def render(
     parts = [body, whereabouts(directory), scripts and f"Version of its scripts: {scripts}"]
     wrapper, digest = wrap(skill.name, skill.summary.source, parts, resources, unlisted)
 
-    def tools(key: str) -> list[str]:
-        return [expand_variables(item.text, variables) for item in list_items(frontmatter, key)]
+    def tools(items: list[Item]) -> list[str]:
+        return [expand_variables(item.text, variables) for item in items]
 
     hooks = frontmatter and frontmatter.get("hooks")
     model = document.field("model")
@@ -83,8 +83,8 @@ def render(
         digest=digest,
         trailer=f"\n\nARGUMENTS: {defuse(leftover)}" if leftover else "",
         resources=resources,
-        allowed_tools=tools("allowed-tools"),
-        disallowed_tools=tools("disallowed-tools"),
+        allowed_tools=tools(list_items(frontmatter, "allowed-tools")),
+        disallowed_tools=tools(disallowed_tools(frontmatter)),
         model=None if model == "inherit" else model,
         effort=document.field("effort"),
         hooks=to_json(hooks.value) if hooks and isinstance(hooks.value, Mapping) else None,

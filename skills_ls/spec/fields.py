@@ -147,6 +147,9 @@ _TABLE = (
 
 FIELDS: Mapping[str, Field] = {field.key: field for field in _TABLE}
 
+SWITCHES: Mapping[str, bool] = {"disable-model-invocation": True, "user-invocable": False}
+"""The fields on who may invoke a skill, each with the value that restricts."""
+
 COMMAND_FIELDS: Mapping[str, Field] = {
     key: field._replace(required=False, max_length=None) for key, field in FIELDS.items()
 }

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from skills_ls.syntax.field_names import entries_meant_for
 from skills_ls.syntax.frontmatter import Frontmatter
-from skills_ls.syntax.nodes import Scalar, Sequence
+from skills_ls.syntax.nodes import Entry, Scalar, Sequence
 from skills_ls.text.edits import Span
 
 TOOL_KEYS = ("allowed-tools", "disallowed-tools", "tools", "disallowedTools")
@@ -29,6 +30,18 @@ def list_items(frontmatter: Frontmatter | None, key: str) -> list[Item]:
     """The entries of a list field, split at commas and blanks outside parentheses."""
     if frontmatter is None or (entry := frontmatter.get(key)) is None:
         return []
+    return _items_of(frontmatter, entry)
+
+
+def disallowed_tools(frontmatter: Frontmatter | None) -> list[Item]:
+    """Under any spelling of the key, such as Claude Code's alias `disallowedTools`."""
+    if frontmatter is None:
+        return []
+    entries = entries_meant_for(frontmatter, "disallowed-tools")
+    return [item for entry in entries for item in _items_of(frontmatter, entry)]
+
+
+def _items_of(frontmatter: Frontmatter, entry: Entry) -> list[Item]:
     values = entry.value.items if isinstance(entry.value, Sequence) else (entry.value,)
     scalars = [value for value in values if isinstance(value, Scalar) and not value.is_null]
     if isinstance(entry.value, Sequence) and entry.value.flow:

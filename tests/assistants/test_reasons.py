@@ -2,9 +2,8 @@
 
 import pytest
 
-from skills_ls.assistants import PROFILES
+from skills_ls.assistants import PROFILES, Cause
 from skills_ls.assistants.prediction import Predictor
-from skills_ls.rules.causes import RULES_FOR
 from skills_ls.syntax.document import decode, parse
 
 NAME, DESCRIPTION = "name: mail", "description: Sorts mail."
@@ -12,6 +11,39 @@ COLON = "description: Use when: mail piles up."
 HINT = "argument-hint: [from] [to]"
 MANUAL = "disable-model-invocation: true"
 BOM = "\ufeff"
+LABELS = {
+    Cause.FILE_TOO_LARGE: "file-too-large",
+    Cause.NOT_UTF8: "not-utf8",
+    Cause.BYTE_ORDER_MARK: "byte-order-mark",
+    Cause.FILE_NAME_CASE: "file-name-case",
+    Cause.NO_FRONTMATTER: "frontmatter-missing",
+    Cause.TEXT_BEFORE_FRONTMATTER: "frontmatter-not-first",
+    Cause.UNCLOSED_FRONTMATTER: "frontmatter-unclosed",
+    Cause.EARLY_END: "assistant-differs",
+    Cause.INVALID_YAML: "invalid-yaml",
+    Cause.UNQUOTED_VALUE: "unquoted-value",
+    Cause.CUT_BY_COMMENT: "value-cut-by-comment",
+    Cause.DUPLICATE_KEY: "duplicate-key",
+    Cause.MISSPELT_KEY: "field-misspelt",
+    Cause.UNKNOWN_KEY: "field-unknown",
+    Cause.IGNORED_KEY: "field-ignored",
+    Cause.WRONG_TYPE: "field-type",
+    Cause.NO_NAME: "name-missing",
+    Cause.INVALID_NAME: "name-invalid",
+    Cause.NAME_UNLIKE_FOLDER: "name-mismatch",
+    Cause.RESERVED_NAME: "name-reserved",
+    Cause.LONG_NAME: "name-too-long",
+    Cause.NO_DESCRIPTION: "description-missing",
+    Cause.LONG_DESCRIPTION: "description-too-long",
+    Cause.LONG_COMPATIBILITY: "compatibility-too-long",
+    Cause.NO_BODY: "body-empty",
+    Cause.NOT_DISCOVERED: "not-discovered",
+    Cause.SHADOWED: "shadowed",
+    Cause.QUIRK: "assistant-differs",
+    Cause.SWITCHED_OFF: "",
+    Cause.HIDDEN_ON_PURPOSE: "",
+}
+"""Each cause goes by the name of its usual rule."""
 
 
 def skill(*lines):
@@ -26,9 +58,7 @@ def outcome(assistant, text, folder="mail", file_name="SKILL.md"):
     document = decode(text if isinstance(text, bytes) else text.encode())
     prediction = Predictor(document, folder, file_name).predict(PROFILES[assistant])
     causes = (
-        "".join(RULES_FOR[reason.cause][:1])
-        + (f"@{reason.key}" if reason.key else "")
-        + "?" * (not reason.certain)
+        LABELS[reason.cause] + (f"@{reason.key}" if reason.key else "") + "?" * (not reason.certain)
         for reason in prediction.reasons
     )
     return " ".join([prediction.verdict, *causes])

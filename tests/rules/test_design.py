@@ -2,9 +2,7 @@
 
 import ast
 
-from skills_ls.assistants import PROFILES, Cause
-from skills_ls.rules.causes import RULES_FOR
-from skills_ls.rules.registry import all_rules
+from skills_ls.assistants import PROFILES
 from tests.support.trees import ROOT
 
 
@@ -41,8 +39,3 @@ def test_no_rule_names_an_assistant():
         if text in PROFILES or any(f" {title} " in f" {text} " for title in titles)
     ]
     assert named == []
-
-
-def test_every_cause_has_its_rules():
-    assert set(RULES_FOR) == set(Cause)
-    assert {rule for rules in RULES_FOR.values() for rule in rules} <= set(all_rules())

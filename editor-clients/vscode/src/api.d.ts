@@ -241,6 +241,8 @@ export interface Compatibility {
 
 export interface Prediction {
   title: string;
+  /** One word for the file and its place. */
+  outcome: "loads" | "altered" | "dropped" | "absent" | "unknown";
   verdict: "loads" | "altered" | "dropped" | "unknown";
   name: string | null;
   description: string | null;

@@ -56,7 +56,7 @@ def _skill(
     targets = [verdict for verdict in verdicts if verdict["target"]]
     others = [verdict for verdict in verdicts if not verdict["target"]]
     gravest = min((each["verdict"] for each in targets or others), key=list(_MARKS).index)
-    is_unfound = gravest == "loads" and targets and all(map(_is_absent, targets))
+    is_unfound = gravest == "loads" and {each["outcome"] for each in targets} == {"absent"}
     mark, style = _MARKS["not found here" if is_unfound else gravest]
     name, path = printable(skill["name"]), printable(shown_path(skill["location"]))
     yield f"{paint(style, mark)} {paint('bold', name)}  {paint('dim', path)}"
@@ -83,12 +83,8 @@ def _in_brief(verdicts: list[AssistantVerdict]) -> str:
     return " ".join(groups)
 
 
-def _is_absent(verdict: AssistantVerdict) -> bool:
-    return verdict["placeKnown"] and not verdict["found"]
-
-
 def _notes(verdict: AssistantVerdict) -> list[_Said]:
-    if verdict["verdict"] == "loads" and _is_absent(verdict):
+    if verdict["verdict"] == "loads" and verdict["outcome"] == "absent":
         return []  # its one line is that it does not find the skill
     pairs = list(zip(verdict["reasons"], verdict["remedies"], strict=True)) or [("", "")]
     return [(_Note(verdict["verdict"], *pair), verdict["title"]) for pair in pairs]

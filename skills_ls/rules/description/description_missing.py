@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from skills_ls.assistants import Cause
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import is_blank, parsed
-from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.spelling import is_misspelt
-from skills_ls.rules.targets import blaming, unloadable
+from skills_ls.rules.targets import about, blaming, effects, explaining, unloadable
+from skills_ls.syntax.comments import cut_text
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -20,6 +20,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         return
     else:
         finding = Finding(frontmatter.fences.opening, "the frontmatter has no `description`")
+    finding = explaining(finding, effects(skill, about("description", Cause.QUIRK)))
     yield unloadable(skill, finding, blaming(Cause.NO_DESCRIPTION))
 
 

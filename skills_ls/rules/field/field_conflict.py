@@ -5,7 +5,7 @@ from skills_ls.rules.entries import is_blank, parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 from skills_ls.rules.spelling import is_misspelt
-from skills_ls.syntax.tool_lists import list_items
+from skills_ls.syntax.tool_lists import disallowed_tools, list_items
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -26,7 +26,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
             user.span, message, related=(Related("This shuts out the model", model.span),)
         )
 
-    taken = {item.text: item.span for item in list_items(frontmatter, "disallowed-tools")}
+    taken = {item.text: item.span for item in disallowed_tools(frontmatter)}
     for item in list_items(frontmatter, "allowed-tools") if taken else ():
         if item.text in taken:
             message = f"{shown(item.text)} is pre-approved, but `disallowed-tools` takes it away"

@@ -6,8 +6,11 @@ from skills_ls.index.kinds import PROMPTS
 from skills_ls.rules.entries import shown
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.spelling import misspelt_keys, run_on_field
-from skills_ls.rules.targets import blaming, effects, with_effects
+from skills_ls.rules.targets import about, blaming, effects, explaining, with_effects
 from skills_ls.text.edits import Edit, Fix, Span
+
+_UNTIL_SPELT_RIGHT = (Cause.WRONG_TYPE, Cause.INVALID_NAME, Cause.QUIRK)
+"""Complaints about the value, which can wait for the key."""
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -24,9 +27,10 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         if field in MISSING and skill.kind == "skill":
             found += effects(skill, blaming(MISSING[field]))
         if any(effect.reason.effect == "dropped" for effect in found):
-            yield with_effects(skill, Finding(span, cause, (fix,)), found)
+            finding = with_effects(skill, Finding(span, cause, (fix,)), found)
         else:
-            yield Finding(span, question, (fix,))
+            finding = explaining(Finding(span, question, (fix,)), found)
+        yield explaining(finding, effects(skill, about(entry.name, *_UNTIL_SPELT_RIGHT)))
 
 
 RULE = Rule(

@@ -1,13 +1,21 @@
 from collections.abc import Iterator
+from functools import partial
 
-from skills_ls.assistants import Cause
+from skills_ls.assistants import Cause, Reason
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
 from skills_ls.rules.entries import is_blank, parsed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import as_validated, blaming, effects, sentence, with_effects
-from skills_ls.spec.fields import BOOLEANS, FIELDS
+from skills_ls.rules.targets import (
+    as_validated,
+    blaming,
+    effects,
+    explaining,
+    sentence,
+    with_effects,
+)
+from skills_ls.spec.fields import BOOLEANS, FIELDS, Field
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
 from skills_ls.syntax.quoting import requoted
 from skills_ls.syntax.repair import fold
@@ -25,18 +33,24 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         field = (FIELDS if is_skills_key else skill.fields).get(entry.name)
         if not field or field.shape == "any" or entry.name == "hooks":
             continue
-        # An assistant with its own idea of a boolean has no other rule to name.
-        causes = [Cause.WRONG_TYPE, Cause.QUIRK] if field.shape == "boolean" else [Cause.WRONG_TYPE]
+        blame = partial(_is_about, field)
         for finding in _CHECKS[field.shape](skill, entry):
             is_advice = field.shape == "map" and finding.severity == "hint"
             profiles = [p for p in skill.targets if p.role == "standard"] if is_advice else None
-            if found := effects(skill, blaming(*causes, key=entry.name), profiles):
+            if found := effects(skill, blame, profiles):
                 finding = with_effects(skill, finding, found)
+            finding = explaining(finding, effects(skill, blame))
             finding = finding._replace(message=sentence(finding.message))
             # A description that is a number, and a date for a name, pass as text there.
             is_scalar = isinstance(entry.value, Scalar)
             passes = is_scalar and (entry.name == "description" or type_of(entry.value) == "text")
             yield finding if passes else as_validated(skill, finding, entry.name)
+
+
+def _is_about(field: Field, reason: Reason) -> bool:
+    if reason.cause is Cause.QUIRK:  # an assistant with its own idea of a boolean
+        return field.shape == "boolean" and reason.key == field.key
+    return blaming(Cause.WRONG_TYPE, key=field.key)(reason)
 
 
 def _text(skill: CheckedSkill, entry: Entry) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from skills_ls.index.kinds import PROMPTS
 from skills_ls.rules.entries import is_blank, parsed, renamed, shown, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import as_validated, blaming, effects, with_effects
+from skills_ls.rules.targets import about, as_validated, blaming, effects, explaining, with_effects
 from skills_ls.spec.fields import BOOLEANS, Field
 from skills_ls.syntax.nodes import Scalar
 from skills_ls.text.edits import Fix
@@ -40,12 +40,15 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         )
         found = effects(skill, blaming(Cause.WRONG_TYPE, key=field.key))
         finding = with_effects(skill, finding, found) if found else finding
+        finding = explaining(finding, effects(skill, about(field.key, Cause.QUIRK)))
         yield as_validated(skill, finding, field.key)
 
 
 def _is_accepted(field: Field, value: str) -> bool:
     if field.shape == "boolean":
         return value.lower() in BOOLEANS
+    if field.key == "effort" and value.isdecimal():
+        return True
     # An author may name any agent, and `inline` asks for what happens anyway.
     return (
         value in field.values or field.key == "agent" or (field.key, value) == ("context", "inline")
@@ -65,7 +68,7 @@ RULE = Rule(
 
 `effort`, `context`, `shell` and the booleans each have a fixed set of values, from Claude Code's
 manual, so any other cannot do what was meant. The list of models is open: only a near miss of an
-alias is reported.""",
+alias is reported. `effort` also takes a whole number.""",
     check=check,
     bad=Example(pdf_skill("effort: hihg")),
     good=Example(pdf_skill("effort: high")),

@@ -1,33 +1,37 @@
-import re
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import entry_lines, parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.spec.fields import SWITCHES
+from skills_ls.syntax.document import Document
+from skills_ls.syntax.field_names import StraySwitch, stray_switches
+from skills_ls.syntax.nodes import Entry
 from skills_ls.text.edits import Edit, Fix, Span, insert
 from skills_ls.text.lines import next_line_start
 
-_INDENTED = re.compile(
-    r"(?<=[\r\n])[ \t]++(?P<entry>(?P<key>disable-model-invocation(?=: true)"
-    r"|user-invocable(?=: false)): \w++)[ \t]*+(?=[\r\n])"
-)
-
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
-    frontmatter, text = parsed(skill), skill.document.text
-    for holder in frontmatter.entries if frontmatter and "invoca" in text else ():
-        lines = entry_lines(text, holder)
-        for found in _INDENTED.finditer(text, *lines):
-            if frontmatter and frontmatter.get(found["key"]):
-                continue
-            own_line = Span(found.start(), next_line_start(text, found.end()))
-            moved = insert(lines.start, found["entry"] + skill.document.newline)
-            yield Finding(
-                Span(*found.span("entry")),
-                f"This is indented, so it is part of {shown(holder.name)} and restricts nothing",
-                (Fix("Make it a field of its own", (moved, Edit(own_line, ""))),),
-            )
+    if not (frontmatter := parsed(skill)):
+        return
+    for stray in stray_switches(frontmatter):
+        for holder in frontmatter.entries:
+            if holder.key.span.end < stray.span.start < holder.span.end:
+                cause = f"This is indented, so it is part of {shown(holder.name)}"
+                fixes = _moved_out(skill.document, stray, holder)
+                yield Finding(stray.span, f"{cause} and restricts nothing", fixes)
+
+
+def _moved_out(document: Document, stray: StraySwitch, holder: Entry) -> tuple[Fix, ...]:
+    """No fix where the line holds more, such as the rest of a sentence or a closing quote."""
+    text, line = document.text, document.lines.span_at(stray.span.start)
+    if text[stray.span.end : line.end].strip():
+        return ()
+    entry = f"{stray.field}: {str(SWITCHES[stray.field]).lower()}{document.newline}"
+    moved = insert(entry_lines(text, holder).start, entry)
+    removed = Edit(Span(line.start, next_line_start(text, line.end)), "")
+    return (Fix("Make it a field of its own", (moved, removed)),)
 
 
 RULE = Rule(

@@ -7,7 +7,7 @@ from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import as_validated, by_target
+from skills_ls.rules.targets import about, as_validated, by_target, effects, explaining
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Mapping, Scalar
 from skills_ls.syntax.quoting import requoted
@@ -26,6 +26,7 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         fix = Fix("Quote the value", (edit,), safe=True)
         finding = Finding(repair.culprit, _cause(text, repair), (fix,))
         finding = by_target(skill, finding, partial(_is_about, repair))
+        finding = explaining(finding, effects(skill, about(repair.key, Cause.WRONG_TYPE)))
         # Where the YAML is valid as written, it makes a mapping of the sentence.
         is_mapping = isinstance(node_at(strict, repair.key), Mapping)
         yield as_validated(skill, finding, repair.key) if is_mapping else finding

@@ -6,7 +6,7 @@ from skills_ls.rules.entries import shown, text_field, value_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.name.fixes import replacements
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.rules.targets import blaming, by_target, effects, who, with_effects
+from skills_ls.rules.targets import blaming, by_target, effects, explaining, who, with_effects
 from skills_ls.spec.names import is_portable, normal, slug
 from skills_ls.syntax.nodes import Scalar
 
@@ -29,7 +29,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
             message = (
                 f"The name is valid, but {who(strict, 'takes', 'take')} only a-z, 0-9 and hyphens"
             )
-            yield Finding(span, message, severity="hint")
+            found = effects(skill, blaming(Cause.INVALID_NAME))
+            yield explaining(Finding(span, message, severity="hint"), found)
 
 
 def _refusing(skill: CheckedSkill) -> list[str]:

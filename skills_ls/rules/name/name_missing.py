@@ -3,11 +3,11 @@ from collections.abc import Iterator
 from skills_ls.assistants import Cause
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.entries import first_entry, is_blank, parsed, renamed
-from skills_ls.rules.frontmatter.value_cut_by_comment import cut_text
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.rules.spelling import is_misspelt
-from skills_ls.rules.targets import blaming, by_target
+from skills_ls.rules.targets import blaming, by_target, effects, explaining
 from skills_ls.spec.names import is_portable, slug
+from skills_ls.syntax.comments import cut_text
 from skills_ls.syntax.quoting import as_scalar
 from skills_ls.text.edits import Fix
 
@@ -30,7 +30,9 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     fixes = (Fix(f"Name the skill `{name}`", (edit,), is_safe),) if edit and name else ()
     span = entry.key.span if entry else frontmatter.fences.opening
     cause = "`name` is empty" if entry else "the frontmatter has no `name`"
-    yield by_target(skill, Finding(span, cause, fixes), blaming(Cause.NO_NAME))
+    # Whatever an assistant then takes for the name may be no valid one.
+    finding = explaining(Finding(span, cause, fixes), effects(skill, blaming(Cause.INVALID_NAME)))
+    yield by_target(skill, finding, blaming(Cause.NO_NAME))
 
 
 RULE = Rule(

@@ -1,20 +1,16 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from skills_ls.assistants import Reason
-from skills_ls.assistants.causes import MISSING, Cause
+from skills_ls.assistants.causes import Cause
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
-from skills_ls.rules.causes import RULES_FOR
 from skills_ls.rules.entries import parsed, skill_span
 from skills_ls.rules.examples import pdf_skill
-from skills_ls.rules.registry import all_rules
-from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.rules.rule import Example, Fallback, Finding, Rule
 from skills_ls.rules.targets import Effect, effects, with_effects
 from skills_ls.rules.workspace.rewrites import rewrites
-from skills_ls.spec.fields import FIELDS
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import Fix, Span, apply_edits
 from skills_ls.text.escape import printable
@@ -28,35 +24,24 @@ _NOT_OURS = (
     Cause.NO_BODY,
 )
 _MOST_CAUSES = 10
-_MOST_FINDINGS = 100
 
 
-def check(skill: CheckedSkill) -> Iterator[Finding]:
+def check(skill: CheckedSkill, explained: Set[Reason]) -> Iterator[Finding]:
     if skill.document.fault or not parsed(skill):
         return
-    for found in islice(_unreported(skill), _MOST_CAUSES):
+    for found in _unexplained(skill, explained)[:_MOST_CAUSES]:
         reason = found[0].reason
         span = reason.span or skill_span(skill)
         finding = Finding(span, printable(reason.message), tuple(_fixes(skill, found)))
         yield with_effects(skill, finding, found)
 
 
-def _unreported(skill: CheckedSkill) -> Iterator[list[Effect]]:
+def _unexplained(skill: CheckedSkill, explained: Set[Reason]) -> list[list[Effect]]:
     """Each cause's effects, unless another rule has a finding for it, shown or not."""
     causes: dict[tuple[object, Span | None], list[Effect]] = {}
     for effect in effects(skill, partial(_is_ours, skill)):
         causes.setdefault((_kind(effect.reason), effect.reason.span), []).append(effect)
-    findings: dict[str, list[Finding]] = {}
-
-    def is_reported_by(rule: str, reason: Reason) -> bool:
-        if rule not in findings:
-            findings[rule] = list(islice(all_rules()[rule].check(skill), _MOST_FINDINGS))
-        return any(_reports(skill, rule, finding, reason) for finding in findings[rule])
-
-    for found in causes.values():
-        reason = found[0].reason
-        if not any(is_reported_by(rule, reason) for rule in _other_rules(reason)):
-            yield found
+    return [found for found in causes.values() if not any(e.reason in explained for e in found)]
 
 
 def _is_ours(skill: CheckedSkill, reason: Reason) -> bool:
@@ -70,29 +55,6 @@ def _kind(reason: Reason) -> Cause | str:
     return reason.message if reason.cause is Cause.QUIRK else reason.cause
 
 
-def _other_rules(reason: Reason) -> tuple[str, ...]:
-    """The rules that may have reported it already."""
-    if reason.cause is not Cause.QUIRK:
-        return tuple(rule for rule in RULES_FOR[reason.cause] if rule != RULE.id)
-    field = FIELDS.get((reason.key or "").lower().replace("_", "-"))
-    if field and field.shape == "boolean":
-        return "field-type", "field-misspelt"
-    if field and field.key in MISSING:
-        return "unquoted-value", RULES_FOR[MISSING[field.key]][0]
-    return ("unquoted-value",)
-
-
-def _reports(skill: CheckedSkill, rule: str, finding: Finding, reason: Reason) -> bool:
-    if rule == "unquoted-value" and reason.cause is Cause.QUIRK:
-        return reason.span == finding.fixes[0].edits[0].span
-    # Any finding of a cause's own rule reports it, but a type can be wrong in several keys.
-    is_own_rule = rule == RULES_FOR[reason.cause][0] and reason.cause is not Cause.WRONG_TYPE
-    if reason.span is None or is_own_rule:
-        return True
-    first, last = map(skill.document.lines.line_of, reason.span)
-    return first <= skill.document.lines.line_of(finding.span.start) <= last
-
-
 def _fixes(skill: CheckedSkill, found: list[Effect]) -> Iterator[Fix]:
     """The rewrites after which none of these assistants has this complaint."""
     reason, profiles = found[0].reason, [effect.profile for effect in found]
@@ -102,7 +64,7 @@ def _fixes(skill: CheckedSkill, found: list[Effect]) -> Iterator[Fix]:
             yield fix
 
 
-RULE = Rule(
+RULE = Rule[CheckedSkill](
     id="assistant-differs",
     severity="warning",
     doc="""A target drops or misreads the skill, and no other rule says why.
@@ -112,7 +74,7 @@ description, and the skills installer 1.7.4 skips a skill with a space after its
 Claude Code 2.1.358 ends the frontmatter at a `---` inside a value or a comment; that is an error if
 it loses a restriction by it.
 `skills-ls compat` shows what every assistant does, with a remedy for each cause.""",
-    check=check,
+    check=Fallback(check),
     bad=Example(pdf_skill(description="Fills in the form <name> of a PDF.")),
     good=Example(pdf_skill(description="Fills in the named form of a PDF.")),
     by_target=True,

@@ -12,7 +12,7 @@ from skills_ls.rules.targets import sentence
 def check(skill: CheckedSkill) -> Iterator[Finding]:
     if not skill.publications and (slip := _misspelt_root(skill.placement.path)):
         message = "No assistant reads `{}`; did you mean `{}`?".format(*slip)
-        yield Finding(skill_span(skill), message, severity="warning")
+        yield Finding(skill_span(skill), message)
         return
     for profile in skill.explicit_targets:
         if profile in skill.publications:
@@ -33,12 +33,12 @@ def _misspelt_root(path: str) -> tuple[str, str] | None:
 
 RULE = Rule(
     id="not-discovered",
-    severity="info",
+    severity="warning",
     doc="""An assistant named in `targets` does not look where the skill lies.
 
 Each reads its own roots, to its own depth. Claude Code 2.1.358 reads only `.claude/skills`, which
 Codex 0.177.3 does not read, and Gemini CLI 0.72.0 does not enter grouping folders. Move the skill,
-or link its folder into the other root. A misspelt root, such as `.claude/skill`, is a warning
+or link its folder into the other root. A misspelt root, such as `.claude/skill`, is reported
 whatever the targets.""",
     check=check,
     bad=Example(pdf_skill(), settings={"targets": ["claude-code"]}),

@@ -5,15 +5,8 @@ local ui = require("skills_ls.ui")
 
 local M = {}
 
-local WORST_FIRST = { "dropped", "will not load here", "altered", "unknown", "loads" }
-
----One verdict for the file and its place.
-local function outcome(assistant)
-  if assistant.found or assistant.verdict == "dropped" then
-    return assistant.verdict
-  end
-  return assistant.placeKnown and "will not load here" or "unknown"
-end
+local WORST_FIRST = { "dropped", "absent", "altered", "unknown", "loads" }
+local WORDING = { absent = "will not load here" }
 
 local function explanation(assistant)
   local lines = {}
@@ -33,17 +26,18 @@ end
 ---Assistants that do the same for the same reasons share a row.
 local function rows(assistants)
   local lines = {}
-  for _, verdict in ipairs(WORST_FIRST) do
+  for _, outcome in ipairs(WORST_FIRST) do
     local titles = vim.defaulttable()
     for _, assistant in ipairs(assistants) do
-      if outcome(assistant) == verdict then
+      if assistant.outcome == outcome then
         local mark = assistant.evidence == "measured" and "" or "*"
         table.insert(titles[explanation(assistant)], assistant.title .. mark)
       end
     end
     for why, agreeing in vim.spairs(titles) do
       table.sort(agreeing)
-      table.insert(lines, ("- %s: %s%s"):format(table.concat(agreeing, ", "), verdict, why))
+      local words = WORDING[outcome] or outcome
+      table.insert(lines, ("- %s: %s%s"):format(table.concat(agreeing, ", "), words, why))
     end
   end
   return table.concat(lines, "\n")

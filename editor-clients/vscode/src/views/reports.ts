@@ -58,7 +58,7 @@ export function compatibilityReport(api: SkillsApi, location: string): Report {
 function agreements(predictions: Prediction[]): Agreement[] {
   const groups = new Map<string, Agreement>();
   for (const prediction of predictions) {
-    const outcome = outcomeOf(prediction);
+    const { outcome } = prediction;
     const why = explanation(prediction);
     const key = html`${outcome}${why}`.markup;
     groups.set(key, {
@@ -68,12 +68,6 @@ function agreements(predictions: Prediction[]): Agreement[] {
     });
   }
   return [...groups.values()].sort((a, b) => rank(a) - rank(b));
-}
-
-/** One verdict for the file and its place. */
-function outcomeOf({ verdict, found, placeKnown }: Prediction): Outcome {
-  if (found || verdict === "dropped") return verdict;
-  return placeKnown ? "absent" : "unknown";
 }
 
 function explanation({ reasons, remedies, whyNotFound, placeRemedy }: Prediction): Html[] {
