@@ -37,14 +37,16 @@ class OtherFiles:
 
     def visit(self, folder: str, listing: Listing) -> None:
         holds_prompts = folder.endswith(_PROMPT_FOLDERS) and _holds_prompts(folder)
-        if not (listing.noted or holds_prompts):
+        linked = [name for name in listing.links if name in MANIFEST_NAMES]
+        if not (listing.noted or linked or holds_prompts):
             return
         is_sample = is_in_sample_folder(f"{relative(folder, self._tops[-1])}/")
         if is_sample and not self._is_listed(folder):
             return
         if holds_prompts:
             self._files.update(self._markdown_below(folder))
-        for name in listing.noted:
+        dead = (name for name in linked if self._is_checked(folder, name))
+        for name in (*listing.noted, *dead):
             self._files.add(path := os.path.join(folder, name))
             if name in MANIFEST_NAMES:
                 self._read(path)
@@ -83,7 +85,7 @@ class OtherFiles:
         listing = self._cache.listings[top]
         if name in listing.folders:
             yield from self._markdown_below(place)
-        elif name in self._cache.named_files[top] and name not in listing.links:
+        elif name in self._cache.named_files[top] and self._is_checked(top, name):
             yield place
 
     def _markdown_below(self, top: str) -> Iterator[str]:
@@ -92,8 +94,13 @@ class OtherFiles:
             listing = self._cache.listings[folder]
             folders += (os.path.join(folder, name) for name in listing.folders)
             for name in self._cache.markdown_files[folder]:
-                if name not in listing.links and name not in listing.folders:
+                if name not in listing.folders and self._is_checked(folder, name):
                     yield os.path.join(folder, name)
+
+    def _is_checked(self, folder: str, name: str) -> bool:
+        """A link is not followed, but one that leads nowhere is a fault to report."""
+        is_link = name in self._cache.listings[folder].links
+        return not is_link or self._cache.links[os.path.join(folder, name)].error is not None
 
 
 def _holds_prompts(folder: str) -> bool:

@@ -10,15 +10,18 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
 from skills_ls.index.placement import Root
 from skills_ls.index.summary import Kind
 from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.syntax.manifests import UNDECLARED, Declaration, Manifest, Part, read_manifest
+from skills_ls.syntax.shaped import node_at
+from skills_ls.syntax.values import to_json
 from skills_ls.text.paths import is_within
 
 SETTINGS_FILES = ("settings.json", "settings.local.json")
@@ -35,6 +38,7 @@ _FOR_ONE_PROJECT = ("local", "project")
 _UNSPELLABLE = re.compile("[\0\ud800-\udfff]")
 
 Json = Mapping[str, Any]
+Parsed = TypeVar("Parsed")
 
 
 class Project(NamedTuple):
@@ -82,17 +86,26 @@ class _Files:
         self.problems = problems
         self.bad: set[str] = set()
         self._read: dict[str, Json] = {}
+        self._manifests: dict[str, Manifest] = {}
 
     def whole(self, path: str) -> Json:
         if path not in self._read:
-            self._read[path] = {}
-            try:
-                self._read[path] = _parse(read_text(path))
-            except (OSError, ValueError, RecursionError) as error:
-                if os.path.lexists(path):
-                    self.bad.add(path)
-                    self.problems.append(f"{path} cannot be read ({explain(error)})")
+            self._read[path] = self._parsed(path, _parse) or {}
         return self._read[path]
+
+    def manifest(self, path: str) -> Manifest:
+        if path not in self._manifests:
+            self._manifests[path] = self._parsed(path, _parse_manifest) or Manifest(UNDECLARED)
+        return self._manifests[path]
+
+    def _parsed(self, path: str, parse: Callable[[str], Parsed]) -> Parsed | None:
+        try:
+            return parse(read_text(path).strip() or "{}")
+        except (OSError, ValueError, RecursionError) as error:
+            if os.path.lexists(path):
+                self.bad.add(path)
+                self.problems.append(f"{path} cannot be read ({explain(error)})")
+            return None
 
     def table(self, path: str, key: str) -> Json:
         if isinstance(value := self.whole(path).get(key) or {}, dict):
@@ -104,10 +117,18 @@ class _Files:
 
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Json:
-    """Cached, as the plan is polled and a marketplace can be long."""
-    if isinstance(value := json.loads(text.strip() or "{}"), dict):
+    """Cached, as the plan is polled."""
+    if isinstance(value := json.loads(text), dict):
         return value
     raise ValueError("it is not a JSON object")
+
+
+@lru_cache(maxsize=256)
+def _parse_manifest(text: str) -> Manifest:
+    """Cached, as the plan is polled and a marketplace can be long."""
+    if (manifest := read_manifest(text)).problem:
+        raise ValueError(manifest.problem)
+    return manifest
 
 
 def _managed_settings() -> list[str]:
@@ -157,8 +178,9 @@ def _is_on_by_default(id: str, row: Json, store: str, files: _Files) -> bool:
     if row.get("scope") in _FOR_ONE_PROJECT or not os.path.isdir(row["installPath"]):
         return False
     home = os.path.realpath(row["installPath"])
-    declared = {**_manifest(home, files), **_marketplace_entry(id, home, store, files)}
-    return declared.get("defaultEnabled", True) is True
+    entry, manifest = _marketplace_entry(id, home, store, files), _manifest(home, files)
+    switch = node_at(entry.node, "defaultEnabled") or node_at(manifest.node, "defaultEnabled")
+    return switch is None or to_json(switch) is True
 
 
 def _applies(row: Json, project: Project) -> bool:
@@ -176,43 +198,48 @@ def _roots(install: _Install, store: str, files: _Files) -> Iterator[Root]:
         return
     manifest = _manifest(home, files)
     listing = _marketplace_entry(install.id, home, store, files)
-    name = manifest.get("name")
-    plugin = name if isinstance(name, str) and name.strip() else install.id.partition("@")[0]
+    name = manifest.name
+    plugin = name if name and name.strip() else install.id.partition("@")[0]
 
-    def declared(key: str) -> list[str] | None:
-        values = [each[key] for each in (manifest, listing) if each.get(key) is not None]
-        paths = []
-        for written in (item for v in values for item in (v if isinstance(v, list) else [v])):
-            if path := _inside(home, written):
-                paths.append(path)
+    def root_at(path: str, kind: Kind, name: str = "") -> Root:
+        return Root(path, "plugin", kind=kind, plugin=plugin, plugin_root=home, command_name=name)
+
+    def declared(kind: Kind) -> list[Root] | None:
+        key, roots = f"{kind}s", []
+        if key not in manifest.parts and key not in listing.parts:
+            return None
+        for part in (*manifest.parts.get(key, ()), *listing.parts.get(key, ())):
+            if path := _inside(home, part.path):
+                roots.append(root_at(path, kind, part.name))
             else:
-                shown = json.dumps(written, ensure_ascii=False)[:200]
-                files.problems.append(
-                    f"The plugin {install.id} has {shown} in `{key}`, which is no path inside it"
-                )
-        return paths if values else None
+                files.problems.append(f"The plugin {install.id} has {_unserved(part, key)}")
+        return roots
 
-    def usual(folder: str) -> list[str]:
+    def usual(kind: Kind) -> list[Root]:
+        folder = f"{kind}s"
         path = os.path.join(home, folder)
         if not os.path.isdir(path):
             return []
         if os.path.islink(path) and not _inside(home, folder):
             files.problems.append(f"The plugin {install.id} has a `{folder}` that links out of it")
             return []
-        return [path]
+        return [root_at(path, kind)]
 
-    skills, commands = declared("skills"), declared("commands")
+    skills, commands = declared("skill"), declared("command")
     # Plugins that share their marketplace's folder each list their own part of its `skills`.
-    if not (skills and listing.get("skills") and listing.get("source") in (".", "./")):
+    shares_folder = listing.source is not None and listing.source.written in (".", "./")
+    if not (skills and listing.parts.get("skills") and shares_folder):
         is_lone = skills is None and os.path.isfile(os.path.join(home, SKILL_FILE))
-        skills = [*(usual("skills") or [home] * is_lone), *(skills or ())]
-    found: dict[Kind, list[str]] = {
-        "skill": skills or [],
-        "command": usual("commands") if commands is None else commands,
-    }
-    for kind, paths in found.items():
-        for path in paths:
-            yield Root(path, "plugin", kind=kind, plugin=plugin, plugin_root=home)
+        yield from usual("skill") or ([root_at(home, "skill")] if is_lone else [])
+    yield from skills or ()
+    yield from usual("command") if commands is None else commands
+
+
+def _unserved(part: Part, key: str) -> str:
+    if part.name and part.path is None:
+        return f"the command `{part.name}` in its manifest, and only a command's file is served"
+    shown = json.dumps(to_json(part.node), ensure_ascii=False)[:200]
+    return f"{shown} in `{key}`, which is no path inside it"
 
 
 def _in_local_marketplace(id: str, store: str, files: _Files) -> str | None:
@@ -224,14 +251,15 @@ def _in_local_marketplace(id: str, store: str, files: _Files) -> str | None:
     if not _is_path(folder := source.get("path")):
         return None
     home = os.path.realpath(str(folder))
-    return _inside(home, _marketplace_entry(id, home, store, files).get("source"))
+    local = _marketplace_entry(id, home, store, files).local_source
+    return _inside(home, local.folder(home)) if local else None
 
 
-def _manifest(home: str, files: _Files) -> Json:
-    return files.whole(os.path.join(home, ".claude-plugin", "plugin.json"))
+def _manifest(home: str, files: _Files) -> Declaration:
+    return files.manifest(os.path.join(home, ".claude-plugin", "plugin.json")).own
 
 
-def _marketplace_entry(id: str, home: str, store: str, files: _Files) -> Json:
+def _marketplace_entry(id: str, home: str, store: str, files: _Files) -> Declaration:
     """A marketplace can declare a plugin's paths too. A copy in the plugin is of its version."""
     name, _, marketplace = id.partition("@")
     known = files.whole(os.path.join(store, "known_marketplaces.json")).get(marketplace)
@@ -241,15 +269,14 @@ def _marketplace_entry(id: str, home: str, store: str, files: _Files) -> Json:
     )
     for place in (home, location):
         in_folder = os.path.join(place, ".claude-plugin", "marketplace.json")
-        entries = files.whole(place if os.path.isfile(place) else in_folder)
-        for entry in listed if isinstance(listed := entries.get("plugins"), list) else ():
-            if isinstance(entry, dict) and entry.get("name") == name:
+        for entry in files.manifest(place if os.path.isfile(place) else in_folder).entries:
+            if entry.name == name:
                 return entry
-    return {}
+    return UNDECLARED
 
 
-def _inside(home: str, written: object) -> str | None:
-    if not isinstance(written, str):
+def _inside(home: str, written: str | None) -> str | None:
+    if written is None:
         return None
     path = os.path.normpath(os.path.join(home, written))
     exists = is_within(path, home) and os.path.exists(path)

@@ -1,20 +1,15 @@
-"""Which plugin a file belongs to, by the nearest manifest above it.
+"""Which plugin a file belongs to, by the unsaved text of the nearest manifest above it."""
 
-Unlike `index/plugins.py`, this reads the unsaved text of manifests, and keeps their spans.
-"""
-
-import json
 import os
-import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 from skills_ls.ide.files import Files
-from skills_ls.spec.manifests import MARKETPLACE_PATHS, PLUGIN_PATHS, manifest_root
+from skills_ls.spec.manifests import MARKETPLACE_PATHS, PLUGIN_PATHS, manifest_at, manifest_root
+from skills_ls.syntax.manifests import Manifest, read_manifest, salvaged_entries
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within, lineage
-
-_OPENING_OF_OBJECT = re.compile(r'\{(?=\s*")')
 
 
 class OwningPlugin(NamedTuple):
@@ -38,11 +33,8 @@ class MarketplaceEntry(NamedTuple):
 def plugin_of(path: str, files: Files) -> OwningPlugin | None:
     entries: list[MarketplaceEntry] = []
     for folder in lineage(os.path.dirname(path)):
-        texts = (files.text(os.path.normpath(os.path.join(folder, name))) for name in PLUGIN_PATHS)
-        manifests = [_object_at(text, text.find("{"))[0] for text in texts if text]
-        if manifests:
-            names = (manifest.get("name") for manifest in manifests)
-            named = frozenset(name for name in names if isinstance(name, str))
+        if manifests := list(_manifests_of(folder, files)):
+            named = frozenset(each.own.name for each in manifests if each.own.name)
             return OwningPlugin(folder, named or frozenset([os.path.basename(folder)]))
         for name in (*MARKETPLACE_PATHS, "marketplace.json"):
             entries += entries_in(os.path.normpath(os.path.join(folder, name)), files)
@@ -57,32 +49,31 @@ def plugin_of(path: str, files: Files) -> OwningPlugin | None:
 
 def entries_in(marketplace: str, files: Files) -> Iterator[MarketplaceEntry]:
     """The entries that can be read, even while the rest of the file is half typed."""
-    text, base = files.text(marketplace) or "", manifest_root(marketplace)
-    plugin_root = re.search(r'"pluginRoot"\s*:\s*"([^"]*)"', text)
-    for opening in _OPENING_OF_OBJECT.finditer(text):
-        entry, end = _object_at(text, opening.start())
-        name, source = entry.get("name"), entry.get("source")
-        if not (isinstance(name, str) and source):
+    base = manifest_root(marketplace)
+    for entry in _read(files.text(marketplace) or "").entries:
+        if entry.name is None:
             continue
-        if isinstance(source, dict):
-            source = source.get("path") if source.get("source") == "local" else None
-        span = Span(opening.start(), end)
-        if not isinstance(source, str):
-            yield MarketplaceEntry(span, name, None, "", base, [])
+        if (source := entry.local_source) is None:
+            yield MarketplaceEntry(entry.node.span, entry.name, None, "", base, [])
             continue
-        start = base
-        if plugin_root and "/" not in source and source != ".":
-            start = os.path.normpath(os.path.join(base, plugin_root[1]))
-        root = os.path.normpath(os.path.join(start, source))
-        listed = entry.get("skills")
-        paths = listed if isinstance(listed, list) else [listed]
-        skills = [os.path.normpath(os.path.join(root, p)) for p in paths if isinstance(p, str)]
-        yield MarketplaceEntry(span, name, root, source, start, skills)
+        root, start = source.folder(base), os.path.normpath(os.path.join(base, source.base))
+        paths = (part.path for part in entry.parts.get("skills", ()))
+        skills = [os.path.normpath(os.path.join(root, path)) for path in paths if path]
+        yield MarketplaceEntry(entry.node.span, entry.name, root, source.written, start, skills)
 
 
-def _object_at(text: str, start: int) -> tuple[dict[str, Any], int]:
-    """The JSON object that opens at `start`, and its end. Empty if there is none."""
-    try:
-        return json.JSONDecoder().raw_decode(text, start) if start >= 0 else ({}, 0)
-    except (ValueError, RecursionError):
-        return {}, start
+def _manifests_of(folder: str, files: Files) -> Iterator[Manifest]:
+    """Not another program's `plugin.json`."""
+    for name in PLUGIN_PATHS:
+        path = os.path.normpath(os.path.join(folder, name))
+        if (text := files.text(path)) and manifest_at(path, text):
+            yield _read(text)
+
+
+@lru_cache(maxsize=16)
+def _read(text: str) -> Manifest:
+    """Cached, as a rename asks for the plugin of every file that it searches."""
+    manifest = read_manifest(text)
+    if manifest.problem:
+        return manifest._replace(entries=tuple(salvaged_entries(text)))
+    return manifest

@@ -24,6 +24,7 @@ from skills_ls.spec.file_names import is_sample
 from skills_ls.spec.manifests.format import Format
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.json_tree import JsonError
+from skills_ls.syntax.manifests import Manifest, manifest_of
 from skills_ls.syntax.references import (
     PathReference,
     find_explicit_references,
@@ -63,6 +64,10 @@ class CheckedFile:
     def plugins(self) -> tuple[Plugin, ...]:
         """Those whose folder holds it, the nearest first."""
         return self.lookups.plugins_around(os.path.dirname(self.path))
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return manifest_of(self.document.json)
 
     @cached_property
     def values(self) -> list[Shaped]:

@@ -29,6 +29,8 @@ class Root(NamedTuple):
     trusted: bool = True
     plugin: str = ""
     plugin_root: str = ""
+    command_name: str = ""
+    """What a manifest calls the one command that this root is."""
 
 
 class Placement(NamedTuple):
@@ -53,7 +55,9 @@ class Placement(NamedTuple):
 
     def name_for(self, summary: Summary) -> str:
         """The name that a skill with this header has when served from here."""
-        if self.root.kind == "command":
+        if self.root.command_name and self.path == self.root.path:
+            name = clean_name(self.root.command_name)
+        elif self.root.kind == "command":
             below = self.path[len(self.root.path) + 1 :] or os.path.basename(self.path)
             name = clean_name(os.path.splitext(below)[0].replace(os.sep, ":"))
         else:

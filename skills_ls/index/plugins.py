@@ -1,13 +1,13 @@
 """The plugins that manifests in the workspace declare, and the parts that each publishes."""
 
-import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES, Profile
 from skills_ls.spec.manifests import FORMATS, manifest_at
-from skills_ls.text.escape import printable, well_formed
+from skills_ls.syntax.manifests import Declaration, Part, read_manifest
+from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within, lineage
 
 _PARTS = ("skills", "commands", "agents", "hooks", "mcpServers")
@@ -52,33 +52,22 @@ def read_plugins(path: str, text: str) -> tuple[Plugin, ...] | None:
     if not (found := manifest_at(path, text)):
         return None
     format, root = found
-    try:
-        data = _object(json.loads(text))
-    except (ValueError, RecursionError):
-        data = {}
+    manifest = read_manifest(text)
     if format.role == "plugin":
-        return (_plugin(data, root, path, format.id),)
-    shelf = _text(_object(data.get("metadata")), "pluginRoot")
-    entries = map(_object, data["plugins"] if isinstance(data.get("plugins"), list) else ())
+        return (_plugin(manifest.own, root, path, format.id),)
     plugins = []
-    for entry in entries:
-        source = _object(entry.get("source"))
-        written = (
-            _text(source, "path") if source.get("source") == "local" else _text(entry, "source")
-        )
-        if written and (home := source_folder(root, written, shelf)):
+    for entry in manifest.entries:
+        if home := source_folder(root, entry):
             plugin = _plugin(entry, home, path, format.id)
-            listed_in = _text(data, "name") or ""
+            listed_in = manifest.own.name or ""
             plugins.append(plugin._replace(marketplace=listed_in, marketplace_root=root))
     return tuple(plugins)
 
 
-def source_folder(marketplace_root: str, source: str, plugin_root: str | None) -> str | None:
-    """`plugin_root` is the marketplace's `metadata.pluginRoot`."""
-    is_bare = "/" not in source and source != "."
-    return inside(
-        marketplace_root, f"{plugin_root}/{source}" if plugin_root and is_bare else source
-    )
+def source_folder(marketplace_root: str, entry: Declaration) -> str | None:
+    """None for a plugin that lies outside its marketplace."""
+    source = entry.local_source
+    return inside(marketplace_root, source.folder(marketplace_root)) if source else None
 
 
 def inside(root: str, written: str) -> str | None:
@@ -149,7 +138,7 @@ def _skill_folders(manifest: Plugin | None, entry: Plugin, adds: bool) -> tuple[
     listed = entry.parts.get("skills", ())
     # Plugins that share their marketplace's folder each list their own part of its `skills`.
     if listed and entry.root == entry.marketplace_root:
-        return listed + usual * (entry.root in listed)
+        return listed + usual if entry.root in listed else listed
     return usual + listed + (manifest.parts.get("skills", ()) if manifest else ())
 
 
@@ -159,30 +148,16 @@ def _holds(listed: str, folder: str, depth: int | None) -> bool:
     return depth is None or folder[len(listed) :].count(os.sep) <= depth
 
 
-def _plugin(data: Mapping[str, Any], root: str, manifest: str, format: str) -> Plugin:
-    name = printable(_text(data, "name") or os.path.basename(root))
+def _plugin(declared: Declaration, root: str, manifest: str, format: str) -> Plugin:
+    name = printable(declared.name or os.path.basename(root))
     known = getattr(FORMATS[format].shape, "keys", {})
     is_entry = FORMATS[format].role == "marketplace"
-    keys = (key for key in _PARTS if data.get(key) and (is_entry or key in known))
-    parts = {key: _paths(root, data[key]) for key in keys}
-    return Plugin(root, name, _text(data, "version"), manifest, format, parts)
+    keys = (key for key in _PARTS if declared.parts.get(key) and (is_entry or key in known))
+    parts = {key: _paths(root, declared.parts[key]) for key in keys}
+    return Plugin(root, name, declared.version, manifest, format, parts)
 
 
-def _paths(root: str, value: object) -> tuple[str, ...]:
-    if isinstance(value, dict):  # commands, by name
-        value = [_object(command).get("source") for command in value.values()]
-    written = (
-        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
-    )
+def _paths(root: str, parts: Iterable[Part]) -> tuple[str, ...]:
     # A glob counts as the folder that it starts from.
-    paths = (inside(root, well_formed(each).partition("*")[0]) for each in written)
+    paths = (inside(root, part.path.partition("*")[0]) for part in parts if part.path)
     return tuple(filter(None, paths))
-
-
-def _object(value: object) -> Mapping[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _text(data: Mapping[str, Any], key: str) -> str | None:
-    value = data.get(key)
-    return well_formed(value) if isinstance(value, str) else None

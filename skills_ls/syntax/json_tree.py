@@ -22,8 +22,11 @@ class JsonError(NamedTuple):
     past_limit: bool = False
 
 
-def parse_json(text: str) -> Node | JsonError:
-    """Strict JSON, after a byte-order mark or not. A string has the style `"`."""
+def parse_json(text: str, base: int = 0) -> Node | JsonError:
+    """Strict JSON, after a byte-order mark or not. A string has the style `"`.
+
+    `base` is where the text starts in its file.
+    """
     text = text.replace(BOM, " ", 1) if text.startswith(BOM) else text
     try:
         json.loads(text, parse_constant=_refuse, parse_int=str)
@@ -35,9 +38,10 @@ def parse_json(text: str) -> Node | JsonError:
 
         # With one byte for each character, the parser's offsets are ours. Its grammar lacks `1e+9`.
         ascii_only = re.sub(r"[^\x00-\x7f]", "_", text).replace("+", "-").encode()
-        return _node(Parser(_grammar()).parse(ascii_only).root_node.children[0], text, depth=0)
+        root = Parser(_grammar()).parse(ascii_only).root_node.children[0]
+        return _node(root, text, base, depth=0)
     except json.JSONDecodeError as error:
-        return JsonError(error.msg.removesuffix(" at").removesuffix(" starting"), error.pos)
+        return JsonError(error.msg.removesuffix(" at").removesuffix(" starting"), base + error.pos)
     except RecursionError:
         return JsonError(
             f"It nests more than {limits.FRONTMATTER_DEPTH} levels deep", 0, past_limit=True
@@ -56,17 +60,23 @@ def _grammar() -> "tree_sitter.Language":
     return Language(tree_sitter_json.language())
 
 
-def _node(node: "tree_sitter.Node", text: str, depth: int) -> Node:
+def _node(node: "tree_sitter.Node", text: str, base: int, depth: int) -> Node:
     if depth > limits.FRONTMATTER_DEPTH:
         raise RecursionError
-    span = Span(node.start_byte, node.end_byte)
+    span = Span(base + node.start_byte, base + node.end_byte)
     children = node.named_children
     if node.type == "array":
-        return Sequence(span, tuple(_node(item, text, depth + 1) for item in children), flow=True)
+        return Sequence(
+            span, tuple(_node(item, text, base, depth + 1) for item in children), flow=True
+        )
     if node.type == "object":
         pairs = (pair.named_children for pair in children)
-        entries = (Entry(_node(p[0], text, depth), _node(p[-1], text, depth + 1)) for p in pairs)
+        entries = (
+            Entry(_node(p[0], text, base, depth), _node(p[-1], text, base, depth + 1))
+            for p in pairs
+        )
         return Mapping(span, tuple(entries), flow=True)
+    written = text[node.start_byte : node.end_byte]
     if node.type == "string":
-        return Scalar(span, well_formed(json.loads(span.of(text))), style='"')
-    return Scalar(span, span.of(text))
+        return Scalar(span, well_formed(json.loads(written)), style='"')
+    return Scalar(span, written)

@@ -10,6 +10,7 @@ from skills_ls.index.kinds import PROMPTS, classify
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import summarize
 from skills_ls.spec.limits import is_skill_file
+from skills_ls.syntax.json_tree import JsonError
 from skills_ls.text.paths import is_within, lineage
 from skills_ls.workspace.checked_files import new_lookups
 
@@ -66,7 +67,13 @@ def beside_skills(snapshot: Snapshot, paths: Collection[str], skills: Iterable[s
     kinds = {file: classify(file, lookups) for file in other_files(snapshot, paths)}
     prompts = [file for file, found in kinds.items() if found and found.kind in PROMPTS]
     holders = {f for file in skills if is_skill_file(os.path.basename(file)) for f in lineage(file)}
-    roots = {plugin.root for plugin in snapshot.plugins} - holders
+    # A manifest that cannot be read declares no plugin, and must not pass for having none.
+    unread = {
+        found.root
+        for file, found in kinds.items()
+        if found and found.format and isinstance(lookups.document(file).json, JsonError)
+    }
+    roots = ({plugin.root for plugin in snapshot.plugins} | unread) - holders
     bare = (root for root in roots if any(is_within(root, path) for path in real))
     return [*prompts, *(os.path.join(root, "") for root in bare)]
 

@@ -228,3 +228,12 @@ def test_a_plugin_of_a_local_marketplace_is_read_where_it_lies(project, home, tm
     known = {"market": {"source": {"source": "directory", "path": folder}}}
     write(home, {".claude/plugins/known_marketplaces.json": json.dumps(known)})
     assert names(project) == ["office:new"]
+
+
+def test_a_command_is_served_by_the_name_that_the_manifest_gives_it(project, home):
+    commands = {"about": {"source": "./cmd/readme.md"}, "hello": {"content": "Say hello."}}
+    files = {MANIFEST: json.dumps({"commands": commands}), "cmd/readme.md": "Tell of the plugin."}
+    install(home, "kit", files)
+    skills, [warning] = served(project)
+    assert list(skills) == ["kit:about"]
+    assert "`hello`" in warning and "only a command's file is served" in warning

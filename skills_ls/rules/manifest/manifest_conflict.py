@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skills_ls.config.settings import Severity
 from skills_ls.index.checked import CheckedFile
@@ -8,8 +8,9 @@ from skills_ls.rules.examples import MARKETPLACE, PLUGIN, as_file
 from skills_ls.rules.manifest.values import rewritten
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 from skills_ls.spec.manifests import FORMATS
-from skills_ls.syntax.nodes import Mapping, Scalar, Sequence
-from skills_ls.syntax.shaped import node_at, text_at
+from skills_ls.syntax.manifests import Declaration
+from skills_ls.syntax.nodes import Mapping, Scalar
+from skills_ls.syntax.shaped import node_at
 from skills_ls.syntax.values import to_json
 from skills_ls.text.edits import Edit, Fix, Span
 from skills_ls.text.paths import relative
@@ -25,31 +26,27 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     if format.role == "plugin":
         yield from _with_other_hosts(file, root)
         if format.id == "claude-plugin":
-            yield from _hooks_listed_twice(root)
+            yield from _hooks_listed_twice(file.manifest.own)
     elif format.role == "marketplace":
-        listed = node_at(root, "plugins")
-        items = listed.items if isinstance(listed, Sequence) else ()
-        entries = [item for item in items if isinstance(item, Mapping)]
+        entries = file.manifest.entries
         severity: Severity = "error" if format.refuses_faults else "warning"
         yield from (each._replace(severity=severity) for each in _repeated_names(entries))
         for entry in entries:
-            if plugin := _own_manifest(file, entry, text_at(root, "metadata", "pluginRoot")):
-                yield from _with_plugin(file, entry, plugin)
+            if plugin := _own_manifest(file, entry):
+                yield from _with_plugin(file, entry.node, plugin)
 
 
-def _repeated_names(entries: list[Mapping]) -> Iterator[Finding]:
+def _repeated_names(entries: Iterable[Declaration]) -> Iterator[Finding]:
     first: dict[str, Span] = {}
-    for name in (node_at(entry, "name") for entry in entries):
+    for name in (node_at(entry.node, "name") for entry in entries):
         if isinstance(name, Scalar) and first.setdefault(name.value, name.span) != name.span:
             related = (Related("It is first listed here", first[name.value]),)
             yield Finding(name.span, f"Two plugins are named {shown(name.value)}", related=related)
 
 
-def _own_manifest(file: CheckedFile, entry: Mapping, plugin_root: str | None) -> Plugin | None:
+def _own_manifest(file: CheckedFile, entry: Declaration) -> Plugin | None:
     """The plugin's manifest for the same host."""
-    source = text_at(entry, "source") or text_at(entry, "source", "path")
-    is_local = text_at(entry, "source", "source") in (None, "local")
-    folder = source_folder(file.root, source, plugin_root) if source and is_local else None
+    folder = source_folder(file.root, entry)
     wanted = file.format.id.replace("marketplace", "plugin") if file.format else ""
     around = file.lookups.plugins_around(folder) if folder else ()
     return next((each for each in around if (each.root, each.format) == (folder, wanted)), None)
@@ -93,14 +90,13 @@ def _with_other_hosts(file: CheckedFile, root: Mapping) -> Iterator[Finding]:
             yield Finding(ours.span, message, (rewritten(ours, theirs),), "info", related)
 
 
-def _hooks_listed_twice(root: Mapping) -> Iterator[Finding]:
-    hooks = node_at(root, "hooks")
-    for node in hooks.items if isinstance(hooks, Sequence) else (hooks,):
-        if isinstance(node, Scalar) and node.value == "./hooks/hooks.json":
+def _hooks_listed_twice(plugin: Declaration) -> Iterator[Finding]:
+    for part in plugin.parts.get("hooks", ()):
+        if part.path == "./hooks/hooks.json":
             message = (
                 "This file loads without being listed, and older releases report it as a duplicate"
             )
-            yield Finding(node.span, message)
+            yield Finding(part.node.span, message)
 
 
 def _listing(version: str) -> Example:

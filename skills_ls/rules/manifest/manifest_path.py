@@ -1,19 +1,19 @@
 import os
 import posixpath
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile
-from skills_ls.index.plugins import source_folder
+from skills_ls.index.plugins import inside, source_folder
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import PLUGIN, as_file, pdf_skill
 from skills_ls.rules.manifest.values import rewritten
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec import shapes
 from skills_ls.spec.limits import SKILL_FILE
-from skills_ls.syntax.json_tree import JsonError
+from skills_ls.syntax.manifests import Declaration
 from skills_ls.syntax.nodes import Scalar
-from skills_ls.syntax.shaped import Shaped, text_at
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import series
 
@@ -29,7 +29,7 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         finding = _wrong_suffix(node, shape)
         is_url = shape.may_be_url and _URL.match(node.value) and not node.value.endswith(".json")
         if not is_url:
-            finding = _spelling(file, node, shape) or finding or _target(file, value, node, shape)
+            finding = _spelling(file, node, shape) or finding or _target(file, node, shape)
         if finding:
             yield finding if host_refuses else finding._replace(severity="warning")
 
@@ -41,7 +41,7 @@ def _spelling(file: CheckedFile, node: Scalar, shape: shapes.Path) -> Finding | 
         return Finding(
             node.span, f"{shown(path, 80)} must be a path within the {top}, without `..`"
         )
-    has_base = shape.to == "plugin" and path and "/" not in path and _plugin_root_key(file)
+    has_base = _source_base(file, node)
     may_be_bare = not shape.needs_dot or has_base or (shape.may_be_dot and path == ".")
     if "\\" in path or not (path.startswith("./") or may_be_bare):
         mended = "./" + "/".join(step for step in steps if step != ".")
@@ -59,12 +59,12 @@ def _wrong_suffix(node: Scalar, shape: shapes.Path) -> Finding | None:
     return None
 
 
-def _target(file: CheckedFile, value: Shaped, node: Scalar, shape: shapes.Path) -> Finding | None:
+def _target(file: CheckedFile, node: Scalar, shape: shapes.Path) -> Finding | None:
     lookups, written = file.lookups, shown(node.value, 80)
-    root = file.root if shape.to == "plugin" else _plugin_folder(file, value)
+    root = _start_of(file, node, shape)
     if root is None or "*" in node.value or not lookups.is_folder(root):
         return None
-    path = source_folder(root, node.value, _plugin_root_key(file) if shape.to == "plugin" else None)
+    path = inside(root, os.path.join(_source_base(file, node), node.value))
     if path is None or not lookups.exists(path):
         is_misplaced = path and lookups.exists(os.path.join(os.path.dirname(file.path), node.value))
         start = "; paths start at the root, not beside this file" if is_misplaced else ""
@@ -84,18 +84,23 @@ def _target(file: CheckedFile, value: Shaped, node: Scalar, shape: shapes.Path) 
     return None
 
 
-def _plugin_folder(file: CheckedFile, value: Shaped) -> str | None:
-    """Where the paths of a plugin start. None for an entry whose plugin lies elsewhere."""
-    if file.format and file.format.role == "marketplace":
-        source = text_at(value.parents[1], "source")
-        return source_folder(file.root, source, _plugin_root_key(file)) if source else None
-    return file.root
+def _start_of(file: CheckedFile, node: Scalar, shape: shapes.Path) -> str | None:
+    """The folder that a path starts from. None in an entry whose plugin lies elsewhere."""
+    if not (entry := _entry_around(file, node)):
+        return file.root
+    return file.root if shape.to == "plugin" else source_folder(file.root, entry)
 
 
-def _plugin_root_key(file: CheckedFile) -> str | None:
-    """The folder in which a marketplace keeps each `source` that has no `/`."""
-    root = file.document.json
-    return None if isinstance(root, JsonError) else text_at(root, "metadata", "pluginRoot")
+def _source_base(file: CheckedFile, node: Scalar) -> str:
+    """The folder in which a marketplace keeps this `source`, if it has no `/`."""
+    source = entry.source if (entry := _entry_around(file, node)) else None
+    return source.base if source and source.span == node.span else ""
+
+
+def _entry_around(file: CheckedFile, node: Scalar) -> Declaration | None:
+    entries = file.manifest.entries if file.format and file.format.role == "marketplace" else ()
+    before = bisect(entries, node.span.start, key=lambda entry: entry.node.span.start)
+    return entries[before - 1] if before else None
 
 
 RULE = Rule(
