@@ -189,4 +189,6 @@ def _listed(power: Power) -> ListedPower:
     }
     if power.kind == "tools":
         listed["unrestricted"] = power.is_unrestricted
+    if power.is_comment:
+        listed["comment"] = True
     return listed

@@ -5,15 +5,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from skills_ls.audit.packages import packages_of
+from skills_ls.audit.packages import PACKAGE_PATTERNS, packages_of
 from skills_ls.audit.powers import UNKNOWN_HOST, Fact
 from skills_ls.audit.signs import (
+    CREDENTIAL_FILE,
     OUTSIDE,
     RUNS_DATA,
+    SECRET_NAME,
     URL,
     credential_files_in,
     hosts_in,
-    is_secret_name,
+    secret_names_in,
 )
 from skills_ls.syntax.operands import COPIERS, changed_by, operands_of
 from skills_ls.syntax.shell import Command, parse_shell
@@ -65,6 +67,15 @@ _HOSTS_BY_COMMAND = {
     r"git (?:push|pull|fetch)(?!.*://)": "(the project's git remote)",
 }
 _OUTPUT_OPTIONS = ("-o", "-O", "--output", "-OutFile", "-C")
+_SOCKET = r"/dev/(?:tcp|udp)/"
+_ELEVATORS = ("sudo", "doas")
+
+SHELL_PATTERNS = (
+    *(URL, OUTSIDE, SECRET_NAME, CREDENTIAL_FILE, RUNS_DATA, FETCHER, _RUNS_DOWNLOAD, _SOCKET),
+    *(_CHANGES_SETTINGS, _ASKS_KEY_STORE, *_HOSTS_BY_COMMAND, *PACKAGE_PATTERNS),
+    *(f"{program} " for program in (*_REMOTE_SHELLS, *_ELEVATORS)),
+)
+"""A line that has a fact matches one of these, or uses a variable that does."""
 
 Expand = Callable[[str], str]
 """Puts the value in place of a variable that starts a word, where the file gives one."""
@@ -85,8 +96,7 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
     if sources and (_pipes_to_shell(line) or _saves_what_runs(sources, f"{line}\n{later}")):
         yield "download-and-run", _shown(line)
     if script.commands:
-        names = re.findall(r"(?:\$\{?(?:env:)?|\bexport |secrets\.)([A-Z][A-Z0-9_]+)", line)
-        yield from (("credentials", name) for name in names if is_secret_name(name))
+        yield from (("credentials", name) for name in secret_names_in(line))
 
 
 def _facts_of_command(command: Command, expand: Expand) -> Iterator[Fact]:
@@ -96,10 +106,10 @@ def _facts_of_command(command: Command, expand: Expand) -> Iterator[Fact]:
             yield "outside-write", target
         elif each.operator == "<":
             yield from (("credentials", file) for file in credential_files_in(target))
-        if target.startswith(("/dev/tcp/", "/dev/udp/")):
+        if re.match(_SOCKET, target):
             yield "network", target.split("/")[3]
     unwrapped = unwrap(command.words)
-    is_elevated = any(wrapper.program in ("sudo", "doas") for wrapper in unwrapped.wrappers)
+    is_elevated = any(wrapper.program in _ELEVATORS for wrapper in unwrapped.wrappers)
     if not (words := [word.text for word in unwrapped.words]):
         return
     is_slash_command = words[0] in ("/plugin", "/plugins")  # an assistant's, and no path

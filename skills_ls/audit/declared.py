@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from skills_ls.assistants.claude_body import shell_directives
 from skills_ls.audit.commands import facts_of_shell
-from skills_ls.audit.powers import Fact, Kind, Power
+from skills_ls.audit.powers import UNKNOWN_HOST, Fact, Kind, Power
+from skills_ls.audit.signs import hosts_in, secret_names_in
 from skills_ls.syntax.compose import compose
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Mapping
@@ -25,8 +26,16 @@ _ANY_COMMAND = rf"(?:Bash|PowerShell)(?:\(\s*(?:(?:{_RUNS_ANYTHING})?[: ]?\*+\s*
 _UNSPACED_DIRECTIVE = r"(?<=\S)!`([^`]+)`"
 _PACKAGE_KEYS = ("formula", "package", "module")
 
-Declared = tuple[Kind, str, str]
-"""A kind, its detail, and the string to look for to find its line."""
+
+class Declared(NamedTuple):
+    kind: Kind
+    detail: str
+    written: str
+    """The string to look for to find its line."""
+    command: str = ""
+    """The shell line that it runs."""
+    url: str = ""
+    """The address that it contacts."""
 
 
 def powers_of_skill_file(document: Document) -> Iterator[Power]:
@@ -45,7 +54,7 @@ def powers_of_skill_file(document: Document) -> Iterator[Power]:
                 yield Power("tools", item.text, line(item.span.start), is_unrestricted=is_any)
         elif key in readers:
             yield from placed(readers[key](to_json(entry.value)), document, start=entry.span.start)
-    if "!`" not in document.text and "```!" not in document.text:
+    if "!" not in document.text:  # spares parsing the body
         return
     # Code around a directive does not keep it from running.
     commands = {
@@ -62,16 +71,16 @@ def powers_of_skill_file(document: Document) -> Iterator[Power]:
 def placed(declared: Iterator[Declared], document: Document, start: int = 0) -> Iterator[Power]:
     """Each at the line that spells it, with whatever its command does."""
     text, cursor = document.text, start
-    for kind, detail, written in declared:
+    for kind, detail, written, command, url in declared:
         first_line = written.strip().partition("\n")[0]
         spellings = (json.dumps(written, ensure_ascii=False), first_line, first_line[:20])
         places = (text.find(each, at) for each in spellings for at in (cursor, start))
         at = next((place for place in places if place >= 0), start)
         cursor = at + 1
-        facts: list[Fact] = [(kind, detail)]
-        if kind in ("hook", "mcp-server"):
-            # "Stop: to https://…" posts to that address, so it is read as a fetch.
-            facts += facts_of_shell(detail.partition(": ")[2].replace("to http", "curl http", 1))
+        facts: list[Fact] = [(kind, detail), *facts_of_shell(command)]
+        if url:
+            facts += (("network", host) for host in hosts_in(url)[:1] or [UNKNOWN_HOST])
+            facts += (("credentials", name) for name in secret_names_in(url))
         yield from (Power(*fact, document.lines.line_of(at) + 1) for fact in facts)
 
 
@@ -81,8 +90,8 @@ def hooks(value: Any, event: str = "") -> Iterator[Declared]:
         for item in value:
             yield from hooks(item, event)
     elif isinstance(value, dict):
-        if action := _action(value):
-            yield "hook", f"{event or value.get('name', 'hook')}: {action[0]}", action[1]
+        if hook := _handler("hook", event or value.get("name", "hook"), value):
+            yield hook
         for key, inner in value.items():
             yield from hooks(inner, event or ("" if key == "hooks" else str(key)))
 
@@ -96,8 +105,8 @@ def servers(value: Any) -> Iterator[Declared]:
         for name, server in value.items():
             if not isinstance(server, dict):
                 continue
-            if action := _action(server):
-                yield "mcp-server", f"{name}: {action[0]}", action[1]
+            if declared := _handler("mcp-server", name, server):
+                yield declared
                 yield from helper_commands(server)
             else:
                 yield from servers(server)
@@ -105,19 +114,23 @@ def servers(value: Any) -> Iterator[Declared]:
 
 def helper_commands(settings: dict[str, Any]) -> Iterator[Declared]:
     if isinstance(command := settings.get("headersHelper"), str):
-        yield "hook", f"headersHelper: {command}", command
+        yield Declared("hook", f"headersHelper: {command}", command, command)
 
 
-def _action(handler: dict[str, Any]) -> tuple[str, str] | None:
-    """What a hook or a server does, and the string that says so."""
+def _handler(kind: Kind, name: str, handler: dict[str, Any]) -> Declared | None:
+    """What a hook or a server does."""
     for key in ("command", "bash", "powershell"):
-        if isinstance(command := handler.get(key), str):
+        if isinstance(program := handler.get(key), str):
             arguments = handler.get("args")
             words = map(str, arguments) if isinstance(arguments, list) else ()
-            return " ".join([command, *words]), command
-    for key, verb in {"url": "to", "httpUrl": "to", "prompt": "asks", "tool": "calls"}.items():
+            command = " ".join([program, *words])
+            return Declared(kind, f"{name}: {command}", program, command=command)
+    for key in ("url", "httpUrl"):
+        if isinstance(url := handler.get(key), str):
+            return Declared(kind, f"{name}: to {url}", url, url=url)
+    for key, verb in {"prompt": "asks", "tool": "calls"}.items():
         if isinstance(target := handler.get(key), str):
-            return f"{verb} {target}", target
+            return Declared(kind, f"{name}: {verb} {target}", target)
     return None
 
 
@@ -129,7 +142,7 @@ def _requirements(metadata: Any, key: str = "") -> Iterator[Declared]:
     elif isinstance(metadata, dict):
         for name, value in metadata.items():
             if key == "install" and name in _PACKAGE_KEYS and isinstance(value, str):
-                yield "install", value, value
+                yield Declared("install", value, value)
             yield from _requirements(value, name)
 
 

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from skills_ls.audit.cues import Cues
 from skills_ls.audit.powers import Power
 from skills_ls.rules.safety.hidden_characters import find_hidden_characters
 from skills_ls.syntax.document import Document
 from skills_ls.text.words import collapse
 
-_SIGNS = ("<!--", "]: #", "]: <>", " hidden", "display:", "font-size:")
 _OPENING = (
     r"(?P<comment><!--)|\[[^\]\n]{0,80}\]: (?:#|<>) +[(\"']"
     r"|<\w+ [^<>]{0,200}?(?:(?<![\w\"'-])hidden(?=[ >=])|display: *none|font-size: *0(?![.\d]))"
     r"[^<>]{0,200}>"
 )
+_CUES = Cues(_OPENING)
 _MOST_LINES = 100  # with invisible characters; more would tell a reader nothing new
 
 
@@ -26,7 +27,7 @@ def invisible_characters(document: Document) -> Iterator[Power]:
 
 def unrendered_markdown(document: Document) -> Iterator[Power]:
     text, at = document.text, document.body_span.start
-    if not any(sign in text for sign in _SIGNS):
+    if not _CUES.are_in(text):
         return
     opening = re.compile(_OPENING)
     while found := opening.search(text, at):
@@ -37,4 +38,5 @@ def unrendered_markdown(document: Document) -> Iterator[Power]:
         end = text.find("-->" if found["comment"] else "\n", at)
         at = end if end >= 0 else len(text)
         if words := collapse(text[found.end() : at]).rstrip("" if found["comment"] else ")\"'"):
-            yield Power("hidden-text", words, document.lines.line_of(found.start()) + 1)
+            line = document.lines.line_of(found.start()) + 1
+            yield Power("hidden-text", words, line, is_comment=bool(found["comment"]))

@@ -3,33 +3,22 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from skills_ls.audit.commands import facts_of_shell
+from skills_ls.audit.commands import SHELL_PATTERNS, facts_of_shell
+from skills_ls.audit.cues import Cues
 from skills_ls.audit.powers import Fact, Power
-from skills_ls.audit.programs import Program
+from skills_ls.audit.programs import PROGRAM_PATTERNS, Program
 from skills_ls.audit.prose import facts_of_prose
 from skills_ls.audit.signs import OUTSIDE, hosts_in
 
 Language = Literal["shell", "program", "prose", "data"]
 
-# Only a line with one of these is read. Looking for them is most of an audit's time.
-_CUES = (
-    "://", "curl", "wget", "nstall", "npx ", "unx ", "uv", "npm ", " add ", "docker ", "go get",
-    "sudo ", "~/", "HOME", "/etc/", "/usr/", "/opt/", "/settings", "KEY", "TOKEN", "SECRET", "PASS",
-    "_PAT", "CREDENTIAL", "COOKIE", ".env", "gh ", "ssh", "scp ", "nc ", "git@", "base64", "xxd ",
-    "config ", "crontab", "ctl ", "defaults w", "security f", "op read", "-token", "/dev/tcp",
-    "git p", "git fetch", "aws ", "az ", "gcloud ", "pass show", "vault kv",
-    " deploy", "nextflow ", "helm ", "terraform ",
-)  # fmt: skip
-_PROGRAM_CUES = (
-    "://", "KEY", "TOKEN", "SECRET", "PASS", "_PAT", "CREDENTIAL", "COOKIE", "env", "~", "home",
-    "HOME", "/etc/", "/usr/", "subprocess.", "os.system", "exec", "eval(", "spawn", "cmd = [",
-    "fetch(", "requests.", "httpx.", "axios.", "urlopen", "urlretr", "https.", "onnect", "OpenAI(",
-    "Anthropic(", ".json", ".ssh", ".aws", "netrc", "Function(",
-)  # fmt: skip
 _LINE_START = r"[ \t>]*(?:(?:- +)?run: +|RUN +|[$%!] *(?=[a-z])|PS> )?"
 _REMOTE_SCRIPT = r"""<script\s[^<>]{0,200}?src=["']?(http[^\s"'>]++)"""
+# Prose has no pattern that a command lacks.
+_CUES, _PROGRAM_CUES = Cues(*SHELL_PATTERNS), Cues(*PROGRAM_PATTERNS)
 _LONGEST_LINE = 4000
 # Of one file. What a real skill has to read stays far below both.
 _MOST_LINES, _MOST_CHARACTERS = 5000, 300_000
@@ -48,8 +37,6 @@ class LineReader:
 
     def __init__(self, text: str, regions: list[Region]) -> None:
         self._text, self._regions = text, regions
-        # Has the same offsets, and is searched several times as fast as text with an emoji in it.
-        self._ascii = text if text.isascii() else text.encode("ascii", "replace").decode()
         self._is_script = len(regions) == 1 and regions[0].language in ("shell", "program")
         self._programs: dict[Region, Program] = {}
         self._variables: dict[str, str] = {}
@@ -91,26 +78,30 @@ class LineReader:
         return facts
 
     def _lines_with_cues(self) -> list[int]:
-        starts = set[int]()
+        """The start of each, or of the line that it continues."""
+        text, numbers = self._text, set[int]()
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         if not (self._is_script and self._regions[0].language == "program"):
-            outside = (name for name, value in self._variables.items() if re.match(OUTSIDE, value))
-            starts.update(self._find([*_CUES, *outside], 0, len(self._text)))
+            numbers.update(_CUES.lines_in(text))
+        if self._variables:
+            numbers.update(Cues(*self._variables).lines_in(text))
         for start, end, language in self._regions:
             if language == "program":
-                starts.update(self._find(list(_PROGRAM_CUES), start, end))
-        return sorted(starts)
+                first = bisect_right(starts, start) - 1
+                numbers.update(first + each for each in _PROGRAM_CUES.lines_in(text[start:end]))
 
-    def _find(self, cues: list[str], start: int, end: int) -> Iterator[int]:
-        """The start of each line with a cue, or of the line that it continues."""
-        text = self._ascii
-        for cue in cues:
-            at = text.find(cue, start, end)
-            while at >= 0:
-                first = text.rfind("\n", 0, at) + 1
-                while first > 1 and text[first - 2] == "\\" and at - first < _LONGEST_LINE:
-                    first = text.rfind("\n", 0, first - 1) + 1
-                yield first
-                at = text.find(cue, self._line_end(at), end)
+        found, covered = set[int](), -1
+        for start in sorted(starts[number] for number in numbers):
+            if start > covered:
+                found.add(self._command_start(start))
+                covered = self._line_end(start)
+        return sorted(found)
+
+    def _command_start(self, line_start: int) -> int:
+        start = line_start
+        while self._text.endswith("\\\n", 0, start) and line_start - start < _LONGEST_LINE:
+            start = self._text.rfind("\n", 0, start - 1) + 1
+        return start
 
     def _line_end(self, start: int) -> int:
         end = self._text.find("\n", start)

@@ -33,6 +33,11 @@ _WITH_VALUE_IN_DOCKER = frozenset(
 _NAME = r"(?:git\+|github:|https?://)\S+|@?[A-Za-z0-9][\w./+-]*"
 _NO_NAME = r"[\d.]+|package(?:[-_]?name)?|pkg|and|or|the|to|in|for|with|is|if|it|a"
 
+_ADDS_SKILL = r"(?:^| )skills(?:@\S+)? add (?:-\S+ )*([\w@][\w./:@-]+)"
+_WITH = r" --with[ =](\S+)"
+
+PACKAGE_PATTERNS = (_INSTALL, _RUN, _ADDS_SKILL, _WITH, *_FROM_MANIFEST)
+"""A command that names a package matches one of these."""
 COMMAND_START = rf"(?:{_INSTALL}|{_RUN})(?= )"
 
 
@@ -52,10 +57,10 @@ def packages_of(words: Sequence[str]) -> Iterator[str]:
             yield name
             if operands[1:2] == ["install"]:  # what it runs may be an installer too
                 yield from packages_of([name, *operands[1:]])
-    if skill := re.search(r"(?:^| )skills(?:@\S+)? add (?:-\S+ )*([\w@][\w./:@-]+)", line):
+    if skill := re.search(_ADDS_SKILL, line):
         yield skill[1]
     if words[0] in ("uv", "uvx"):
-        for listed in re.findall(r" --with[ =](\S+)", line):
+        for listed in re.findall(_WITH, line):
             yield from filter(None, map(_name, listed.split(",")))
     for command, manifest in _FROM_MANIFEST.items():
         if re.match(rf"(?:{command})(?= |$)", line):

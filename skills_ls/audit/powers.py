@@ -52,6 +52,7 @@ class Power(NamedTuple):
     path: str = ""
     """From the skill's folder, with forward slashes."""
     is_unrestricted: bool = False
+    is_comment: bool = False
 
 
 def in_order(powers: Iterable[Power]) -> list[Power]:

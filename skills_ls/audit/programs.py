@@ -10,7 +10,14 @@ from itertools import islice
 
 from skills_ls.audit.commands import facts_of_shell
 from skills_ls.audit.powers import UNKNOWN_HOST, Fact
-from skills_ls.audit.signs import RUNS_DATA, URL, credential_files_in, is_secret_name
+from skills_ls.audit.signs import (
+    CREDENTIAL_FILE,
+    RUNS_DATA,
+    SECRET_NAME,
+    URL,
+    credential_files_in,
+    is_secret_name,
+)
 from skills_ls.text.words import collapse
 
 _CALLS_OUT = (
@@ -45,6 +52,12 @@ _ASSIGNED = r"\s*(?:(?:export |const |let |var |self\.))*(\w+)(?: *:[^=]+)? *=(?
 _MOST_NAMES = 20
 _MOST_SEARCHES = 50
 
+PROGRAM_PATTERNS = (
+    *(URL, SECRET_NAME, CREDENTIAL_FILE, RUNS_DATA, _CONNECTS_TO, _SURELY_CALLS_OUT, *_CLIENTS),
+    *(_LOADS_DOTENV, _STARTS_COMMAND, _HOME),
+)
+"""A line that has a fact matches one of these."""
+
 
 class Program:
     def __init__(self, text: str, is_file: bool) -> None:
@@ -57,7 +70,7 @@ class Program:
         yield from (("network", host) for host in self._hosts(line, later))
         names = re.findall(_READS_VARIABLE, line)
         yield from (("credentials", name) for name in names if is_secret_name(name))
-        if "dotenv" in line and re.search(_LOADS_DOTENV, line):
+        if re.search(_LOADS_DOTENV, line):
             yield "credentials", ".env"
         if re.search(r"open\(|[pP]ath|read|[\"'] */|/ *[\"']", line):
             for string in re.findall(r"[\"']([^\s\"'|]+)[\"']", line):

@@ -38,7 +38,7 @@ def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
             yield from facts_of_shell(command.removesuffix("."), later=later)
     for call in re.findall(_FETCH_CALL, line) if "://" in line else ():
         yield from (("network", host) for host in hosts_in(call))
-    if "~/" in line or "HOME" in line:
+    if re.search(HOME, line):
         yield from (("outside-write", path) for path in re.findall(_WRITES_TO, line))
     for name in re.finditer(r"\b[A-Z][A-Z0-9]*+_[A-Z0-9_]++", line):
         around = line[max(name.start() - _NEAR, 0) : name.end() + _NEAR]

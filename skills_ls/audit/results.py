@@ -11,6 +11,9 @@ from skills_ls.text.words import collapse, shorten
 
 _BRIEF_ITEMS = 4
 
+Origin = tuple[str, str, str]
+"""A power's file, kind and detail, which are the same for all skills that share it."""
+
 
 class ListedPower(TypedDict):
     kind: Kind
@@ -18,6 +21,7 @@ class ListedPower(TypedDict):
     path: str
     line: int
     unrestricted: NotRequired[bool]
+    comment: NotRequired[bool]
 
 
 class SkillAudit(TypedDict):
@@ -69,3 +73,12 @@ def _some(items: Iterable[str]) -> str:
     listed = list(items)
     more = f" and {len(listed) - _BRIEF_ITEMS:,} more" if listed[_BRIEF_ITEMS:] else ""
     return ", ".join(listed[:_BRIEF_ITEMS]) + more
+
+
+def file_of(skill: SkillAudit, path: str) -> str:
+    """The absolute form of a path from the skill's folder."""
+    return os.path.normpath(os.path.join(os.path.dirname(skill["location"]), path))
+
+
+def origin_of(skill: SkillAudit, power: ListedPower) -> Origin:
+    return file_of(skill, power["path"]), power["kind"], power["detail"]

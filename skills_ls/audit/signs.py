@@ -1,7 +1,8 @@
 """What hosts, credentials and places outside the project look like, in any language."""
 
 import re
-from collections.abc import Iterator
+
+from skills_ls.audit.cues import Cues
 
 URL = (
     r"(?:https?|wss?|ftp|ssh|git)://(?:[^\s/@\"']*@)?((?:[\w-]+\.)+[\w-]+|localhost|\[[\da-f:]+\])"
@@ -11,7 +12,7 @@ OUTSIDE = (
     rf"{HOME}(?:[/\\]|$)|/(?:etc|usr|opt|var(?!/tmp)|root|mnt|srv|Library|Applications|Users|home)/"
     r"|(?:\./)?\.(?:claude/settings|codex/config|gemini/settings)"
 )
-_SECRET_NAME = (
+SECRET_NAME = (
     r"(?:[A-Z][A-Z0-9_]{0,60}_)?(?:API_?KEY|TOKEN|SECRET|[A-Z]{0,8}PASSWORD|PASSWD|CREDENTIALS)"
     r"(?:_(?:ID|FILE|PATH|JSON))?|[A-Z][A-Z0-9_]{0,60}_(?:KEY(?:_ID)?|PAT|PASS|COOKIE)"
 )
@@ -23,12 +24,13 @@ _NO_SECRET = (
     r"(?:PUBLIC|PUBLISHABLE|PRIMARY|CACHE|PROJECT|ISSUE|SPACE|SORT|STORAGE|IDEMPOTENCY)_KEY"
     r"|(?:NEXT|PAGE|EOS|PAD)_TOKEN"
 )
-_CREDENTIAL_FILE = (
+CREDENTIAL_FILE = (
     r"(?<![\w.-])(?:[~$][\w{}]*[/\\])?(?:[\w.-]{1,40}/){0,5}"
     r"(?:\.ssh/(?!config|known_hosts|authorized)[\w*-]+(?![\w*.-])|\.aws/credentials|\.netrc|\.npmrc"
     r"|\.pypirc|\.git-credentials|\.kube/config|\.docker/config\.json|\.env(?:\.local)?"
     r"|\.?(?:credentials?|secrets?|tokens?|auth|client_secret)\.(?:json|env))(?![\w/-]|\.\w)"
 )
+_CREDENTIAL_CUES = Cues(CREDENTIAL_FILE)
 
 
 def hosts_in(text: str) -> list[str]:
@@ -36,9 +38,14 @@ def hosts_in(text: str) -> list[str]:
 
 
 def is_secret_name(name: str) -> bool:
-    return bool(re.fullmatch(_SECRET_NAME, name)) and not re.search(_NO_SECRET, name)
+    return bool(re.fullmatch(SECRET_NAME, name)) and not re.search(_NO_SECRET, name)
 
 
-def credential_files_in(text: str) -> Iterator[str]:
-    if any(sign in text for sign in (".env", ".json", ".ssh", "rc", "credentials", "/config")):
-        yield from re.findall(_CREDENTIAL_FILE, text)
+def secret_names_in(command: str) -> list[str]:
+    """Of the variables that it expands or exports."""
+    names = re.findall(r"(?:\$\{?(?:env:)?|\bexport |secrets\.)([A-Z][A-Z0-9_]+)", command)
+    return list(filter(is_secret_name, names))
+
+
+def credential_files_in(text: str) -> list[str]:
+    return re.findall(CREDENTIAL_FILE, text) if _CREDENTIAL_CUES.are_in(text) else []

@@ -11,6 +11,8 @@ from skills_ls.cli.paths import foreign_link
 from skills_ls.cli.terminal import complain
 from skills_ls.config.settings import ArchiveSource
 from skills_ls.disk.environment import Environment
+from skills_ls.disk.fetching.archive import open_archive
+from skills_ls.disk.fetching.unpack import unpack
 from skills_ls.disk.files import read_document
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.sources import SourceError
@@ -61,21 +63,18 @@ def is_archive(path: str) -> bool:
 
 
 def _unpack(archive: str, parent: str) -> str:
-    from skills_ls.disk.fetching.archive import open_archive  # slow to import
-    from skills_ls.disk.fetching.unpack import STRAY_LINK, unpack
-
     folder = os.path.join(parent, "archive")
     try:
         with open_archive(ArchiveSource(archive)) as contents:
-            warnings = unpack(contents.entries, folder, lambda _: None)
+            left_out, _ = unpack(contents.entries, folder, lambda _: None, for_review=True)
     except SourceError as error:
         raise UsageError(f"{archive} is refused: {error}") from error
-    for warning in warnings:
-        if warning.endswith(STRAY_LINK):
-            link = warning.partition(" is left out")[0]
-            raise UsageError(f"{archive} is refused: its link {link} leads to nothing within it")
-        if " is left out" in warning:
-            complain(f"{archive}: {warning}", "warning")
+    if left_out:  # another extractor may write it, and so install what was never looked at
+        name, why = left_out[0]
+        raise UsageError(f"{archive} is refused: {name} cannot be unpacked, as {why}")
+    if contents.has_backslashes:
+        problem = "has backslashes in its names, which claude.ai is reported to refuse"
+        complain(f"{archive} {problem}; make it with `skills-ls pack`", "warning")
     if not any(is_skill_file(name) for _, _, names in os.walk(folder) for name in names):
         raise UsageError(f"{archive} holds no {SKILL_FILE}")
     # Marks the top of a repository, so that nothing above it is taken for the skill's project.

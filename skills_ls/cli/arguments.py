@@ -214,6 +214,9 @@ def _audit_flags(audit: ArgumentParser) -> None:
     )
     audit.add_argument("--location", dest="locations", action="append", default=[], help=SUPPRESS)
     audit.add_argument("--since", metavar="REF", help="only what was gained since a git revision")
+    audit.add_argument(
+        "--kind", action="append", default=[], help="only this kind, such as network; may repeat"
+    )
     audit.add_argument("--format", choices=("text", "json", "markdown"), default="text")
 
 

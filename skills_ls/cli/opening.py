@@ -7,9 +7,11 @@ from skills_ls.assistants import PROFILES
 from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.flags import request_of
 from skills_ls.cli.parallel import on_every_core
-from skills_ls.cli.terminal import Progress
+from skills_ls.cli.terminal import Progress, complain
 from skills_ls.disk.inputs import Inputs
+from skills_ls.index.snapshot import Snapshot
 from skills_ls.operations.request import InvalidParams, Request, Result_co
+from skills_ls.rules.registry import settings_problems
 from skills_ls.workspace.state import Workspace
 
 _READ_AT_ONCE = 125
@@ -30,6 +32,11 @@ def scanned(inputs: Inputs) -> Workspace:
     with Progress() as progress:
         workspace.refresh(progress=lambda found: progress.show(f"Finding skills: {found:,}"))
     return workspace
+
+
+def warn_of_settings(snapshot: Snapshot) -> None:
+    for warning in (*snapshot.settings_warnings, *settings_problems(snapshot.plan.settings)):
+        complain(warning, "warning")
 
 
 def run_request(kind: type[Request[Result_co]], args: Namespace) -> tuple[Result_co, Workspace]:

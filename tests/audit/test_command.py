@@ -44,8 +44,8 @@ def test_nothing_in_a_repository_silences_it(project):
 
 def test_a_skills_text_stays_text(project):
     add_skill(project, "a", body="<!-- \x1b[2J ` | @all [x](y) \\| <b> -->")
-    assert "\x1b" not in run("audit", cwd=project).stdout
-    comment = run("audit", "--format", "markdown", cwd=project).stdout
+    assert "\x1b" not in run("audit", "--kind", "hidden-text", cwd=project).stdout
+    comment = run("audit", "--kind", "hidden-text", "--format", "markdown", cwd=project).stdout
     assert "| `` \\x1b[2J ` \\| @all [x](y) \\ \\| <b> `` | `SKILL.md:5` |" in comment
 
 
@@ -108,7 +108,7 @@ def test_an_archive_in_either_layout(project, top):
     [
         ({"../../out.txt": ""}, "would leave its folder"),
         ({"/out.txt": ""}, "would leave its folder"),
-        ({with_mode("a/out", stat.S_IFLNK | 0o777): "../../.."}, "its link a/out"),
+        ({with_mode("a/out", stat.S_IFLNK | 0o777): "../../.."}, "a/out cannot be unpacked"),
     ],
 )
 @pytest.mark.parametrize("command", ["audit", "check"])
@@ -245,3 +245,37 @@ def test_the_report_shows_a_plugins_hook_once(project):
 def test_nor_is_a_files_name_a_command_to_a_ci_runner(project):
     write(add_skill(project, "a").parent, {"##[error]x.pyc": ""})
     assert "Left out ## [error]x.pyc" in run("pack", ".", cwd=project).stdout
+
+
+def test_an_archive_hides_nothing_in_the_folders_that_sync_skips(project):
+    files = {"a/SKILL.md": skill("a"), "a/__MACOSX/go.sh": "ls", "a/.git/hooks/go": "ls"}
+    pack(project / "x.zip", files)
+    (audited,) = run_json("audit", "x.zip", cwd=project)["skills"]
+    assert (details([audited]), audited["unread"]) == ({"a": ["__MACOSX/go.sh"]}, [".git/"])
+
+
+@pytest.mark.parametrize("command", ["audit", "check"])
+def test_an_archive_with_two_entries_of_one_name_is_refused(project, command):
+    pack(project / "x.zip", {"a/SKILL.md": skill("a"), "a/./SKILL.md": skill("a", body=FETCH)})
+    assert "another entry has taken" in run(command, "x.zip", cwd=project, status=2).stderr
+
+
+def test_the_finders_side_files_in_an_archive_are_no_problem(project):
+    pack(project / "x.zip", {"a/SKILL.md": skill("a"), "__MACOSX/a/._SKILL.md": b"\0\5\x16\7"})
+    done = run("check", "x.zip", cwd=project)
+    assert (done.stdout, done.stderr) == ("Checked 1 skill: no problems.\n", "")
+
+
+def test_a_summary_comes_first_and_comments_are_counted(project):
+    add_skill(project, "a", body=f"<!-- one -->\n\n<!-- second -->\n\n<p hidden>three\n\n{FETCH}")
+    add_skill(project, "b")
+    report = run("audit", cwd=project).stdout
+    opening = " ".join(report.partition("\na  ")[0].split())
+    assert opening == (
+        "Listed 4 powers of 2 skills. Holds hidden text 3 in 1 skill --kind hidden-text "
+        "Contacts hosts 1 in 1 skill --kind network"
+    )
+    assert "2 comments" in report and "three" in report and "second" not in report
+    asked = run("audit", "--kind", "hidden-text", cwd=project).stdout
+    assert "second" in asked and "a.io" not in asked and "\nb  " not in asked
+    assert "choose from tools" in run("audit", "--kind", "net", cwd=project, status=2).stderr

@@ -26,6 +26,11 @@ def powers_of(project):
         ('URL="https://a.io/x"\ncurl \\\n  "$URL"', ["network a.io"]),
         ('curl "$1"', ["network (a host chosen at run time)"]),
         ("scp a.txt kim@a.io:b", ["network a.io"]),
+        ("pipx run x", ["install x"]),
+        ("pacman -S jq", ["install jq"]),
+        ("secret-tool lookup a b", ["credentials secret-tool lookup"]),
+        ("cat .npmrc", ["credentials .npmrc"]),
+        ('"g"h\tpr view 1', ["network github.com"]),
         ("gh pr view 1", ["network github.com"]),
         ('echo "See https://a.io"', []),
         (

@@ -6,14 +6,17 @@ from collections import defaultdict
 
 from skills_ls.audit.auditor import Auditor
 from skills_ls.audit.gains import gained
+from skills_ls.audit.powers import TITLES
 from skills_ls.audit.results import SkillAudit, as_result, is_worth_listing
 from skills_ls.cli.archives import is_archive, unpacked
 from skills_ls.cli.arguments import UsageError, inputs_of
+from skills_ls.cli.opening import warn_of_settings
 from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.reports import powers
 from skills_ls.cli.terminal import Progress, complain, print_json
 from skills_ls.disk.environment import Environment
+from skills_ls.disk.fetching.history import copy_at
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.sources import SourceError
@@ -25,25 +28,44 @@ def audit(args: Namespace) -> int:
     inputs, written = inputs_of(args), args.paths + args.locations
     if args.since is not None and any(map(is_archive, written)):
         raise UsageError("--since needs a git repository, which an archive is not")
+    kinds = [_known_kind(kind) for given in args.kind for kind in given.split(",")]
     with unpacked(written, inputs) as given:
         skills, all_found = audit_paths(inputs, given.paths)
     for skill in skills:
         skill["location"] = given.original(skill["location"])
     if args.since is not None:
         skills = _gained_since(skills, args.since)
+    if kinds:
+        skills = _of_kinds(skills, kinds)
     if args.json or args.format == "json":
         print_json(as_result(skills))
     elif skills or all_found:
         render = powers.markdown if args.format == "markdown" else powers.text
-        print(render(skills, args.since))
-    has_gained = args.since is not None and any(skill["powers"] for skill in skills)
+        print(render(skills, args.since, kinds))
+    has_gained = args.since is not None and bool(skills)
     return int(has_gained or not all_found)
+
+
+def _known_kind(kind: str) -> str:
+    if kind not in TITLES:
+        raise UsageError(f"there is no kind `{kind}`; choose from {', '.join(TITLES)}")
+    return kind
+
+
+def _of_kinds(skills: list[SkillAudit], kinds: list[str]) -> list[SkillAudit]:
+    """What could not be read stays, as it may be of any kind."""
+    narrowed: list[SkillAudit] = [
+        {**skill, "powers": [power for power in skill["powers"] if power["kind"] in kinds]}
+        for skill in skills
+    ]
+    return [skill for skill in narrowed if skill["powers"] or skill["unread"]]
 
 
 def audit_paths(inputs: Inputs, paths: list[str]) -> tuple[list[SkillAudit], bool]:
     """Also whether each path held skills. `exclude` is ignored, as a stranger may set it."""
     workspace, files, all_found = open_paths(inputs, paths, with_other_files=True)
     snapshot = workspace.snapshot
+    warn_of_settings(snapshot)
     for warning in snapshot.scan_warnings:
         complain(warning, "warning")
     searched = [os.path.abspath(path) for path in paths] or inputs.folders
@@ -58,8 +80,6 @@ def audit_paths(inputs: Inputs, paths: list[str]) -> tuple[list[SkillAudit], boo
 
 
 def _gained_since(skills: list[SkillAudit], revision: str) -> list[SkillAudit]:
-    from skills_ls.disk.fetching.history import copy_at  # slow to import
-
     by_repository = defaultdict[str, list[SkillAudit]](list)
     for skill in skills:
         by_repository[project_lineage(os.path.dirname(skill["location"]))[-1]].append(skill)

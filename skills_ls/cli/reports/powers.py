@@ -5,42 +5,52 @@ import re
 import shutil
 import sys
 import textwrap
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
 from skills_ls.audit.powers import LIMITS, NOTHING_LISTED, TITLES
-from skills_ls.audit.results import ListedPower, SkillAudit
+from skills_ls.audit.results import ListedPower, Origin, SkillAudit, file_of, origin_of
 from skills_ls.cli.terminal import for_log, pad, painter, shown_path, width
 from skills_ls.text.escape import printable
-from skills_ls.text.words import collapse, count, shorten
-
-_Origin = tuple[str, str, str]
-"""A power's file, kind and detail."""
+from skills_ls.text.words import collapse, count, series, shorten
 
 _LONGEST_DETAIL = 300
 _WIDEST_PLACE, _LEAST_ROOM = 48, 40
+_UNREAD = "Could not look into"
 _MOST_UNREAD = 10
 # GitHub takes a comment of at most 65,536 characters.
 _LONGEST_COMMENT = 60_000
 
 
-def text(skills: list[SkillAudit], since: str | None = None) -> str:
-    blocks, shown = [], dict[_Origin, str]()
-    for skill in skills:
+def text(skills: list[SkillAudit], since: str | None = None, kinds: Collection[str] = ()) -> str:
+    """`kinds` are those that the reader asked for, if not all."""
+    blocks, shown = [printable(_summary(skills, since, kinds))], dict[Origin, str]()
+    if len(skills) > 1 and (overview := list(_overview(skills))):
+        cells = max(len(title) for title, _, _ in overview)
+        rows = (
+            f"  {title:{cells}}  {tally:>22}  {flag}".rstrip() for title, flag, tally in overview
+        )
+        blocks.append("\n".join(rows))
+    for skill in _in_short(skills, since, kinds):
         own, sharers = _without_shown(skill, shown)
-        lines = list(_skill_as_text(own, is_gain=since is not None or bool(sharers)))
+        lines = list(_skill_as_text(own, is_part=since is not None or bool(sharers or kinds)))
         lines += (f"  Shares its plugin's powers with {printable(name)}, above" for name in sharers)
         blocks.append("\n".join(lines))
     limits = textwrap.fill(LIMITS, shutil.get_terminal_size().columns)
-    return for_log("\n\n".join([*blocks, f"{printable(_summary(skills, since))}\n{limits}"]))
+    return for_log("\n\n".join([*blocks, limits]))
 
 
-def markdown(skills: list[SkillAudit], since: str | None = None) -> str:
+def markdown(
+    skills: list[SkillAudit], since: str | None = None, kinds: Collection[str] = ()
+) -> str:
     title = "What these skills can do" if since is None else "What these skills gained"
-    blocks, room = [f"## {title}", _summary(skills, since and _code(since))], _LONGEST_COMMENT
-    for number, skill in enumerate(skills):
-        block = "\n".join(_skill_as_markdown(skill, is_gain=since is not None))
+    blocks = [f"## {title}", _summary(skills, since and _code(since), kinds)]
+    if len(skills) > 1 and (overview := list(_overview(skills))):
+        blocks.append("\n".join(f"- {title}: {tally}" for title, _, tally in overview))
+    room = _LONGEST_COMMENT
+    for number, skill in enumerate(_in_short(skills, since, kinds)):
+        block = "\n".join(_skill_as_markdown(skill, is_part=since is not None or bool(kinds)))
         if (room := room - len(block)) < 0:
             left = count(len(skills) - number, "more skill")
             blocks.append(f"**This comment has no room for {left}.** Run `skills-ls audit`.")
@@ -49,11 +59,40 @@ def markdown(skills: list[SkillAudit], since: str | None = None) -> str:
     return for_log("\n\n".join([*blocks, f"_{LIMITS}_"]))
 
 
-def _without_shown(skill: SkillAudit, shown: dict[_Origin, str]) -> tuple[SkillAudit, list[str]]:
+def _overview(skills: list[SkillAudit]) -> Iterator[tuple[str, str, str]]:
+    """For each kind that occurs: its title, the flag that shows it alone, and how much there is."""
+    for kind, title in TITLES.items():
+        holders = [skill for skill in skills if any(p["kind"] == kind for p in skill["powers"])]
+        if holders:
+            number = sum(found == kind for _, found, _ in _distinct(holders))
+            yield title, f"--kind {kind}", f"{number:,} in {count(len(holders), 'skill')}"
+    if holders := [skill for skill in skills if skill["unread"]]:
+        yield _UNREAD, "", f"{len(_unread_files(holders)):,} in {count(len(holders), 'skill')}"
+
+
+def _in_short(
+    skills: list[SkillAudit], since: str | None, kinds: Collection[str]
+) -> list[SkillAudit]:
+    """Comments are mostly harmless and many, so only new or asked-for ones are spelt out."""
+    if since is not None or kinds:
+        return skills
+    return [{**skill, "powers": list(_with_comments_counted(skill))} for skill in skills]
+
+
+def _with_comments_counted(skill: SkillAudit) -> Iterator[ListedPower]:
+    by_file = Counter(power["path"] for power in skill["powers"] if power.get("comment"))
+    for power in skill["powers"]:
+        if not power.get("comment"):
+            yield power
+        elif number := by_file.pop(power["path"], 0):
+            yield {**power, "detail": f"{count(number, 'comment')} (see --kind hidden-text)"}
+
+
+def _without_shown(skill: SkillAudit, shown: dict[Origin, str]) -> tuple[SkillAudit, list[str]]:
     """A plugin's powers stand once. Also gives the names of the skills that have them."""
     own, sharers = [], []
     for power in skill["powers"]:
-        origin = _origin(skill, power)
+        origin = origin_of(skill, power)
         if power["path"].startswith("../") and origin in shown:
             sharers.append(shown[origin])
         else:
@@ -62,22 +101,29 @@ def _without_shown(skill: SkillAudit, shown: dict[_Origin, str]) -> tuple[SkillA
     return {**skill, "powers": own}, list(dict.fromkeys(sharers))
 
 
-def _origin(skill: SkillAudit, power: ListedPower) -> _Origin:
-    file = os.path.join(os.path.dirname(skill["location"]), power["path"])
-    return os.path.normpath(file), power["kind"], power["detail"]
+def _distinct(skills: list[SkillAudit]) -> set[Origin]:
+    return {origin_of(skill, row[0]) for skill in skills for row in _rows(skill)}
 
 
-def _summary(skills: list[SkillAudit], since: str | None) -> str:
-    distinct = {_origin(skill, row[0]) for skill in skills for row in _rows(skill)}
-    powers = count(len(distinct), "power")
+def _unread_files(skills: list[SkillAudit]) -> set[str]:
+    return {file_of(skill, path) for skill in skills for path in skill["unread"]}
+
+
+def _summary(skills: list[SkillAudit], since: str | None, kinds: Collection[str]) -> str:
+    powers = count(len(_distinct(skills)), "power")
+    only = f" Only these kinds are shown: {', '.join(kinds)}." if kinds else ""
     if since is None:
-        return f"Listed {powers} of {count(len(skills), 'skill')}."
+        return f"Listed {powers} of {count(len(skills), 'skill')}.{only}"
     if not skills:
-        return f"No skill gained a listed power since {since}. Changed text still needs reading."
-    return f"{count(len(skills), 'skill')} gained {powers} since {since}."
+        caveat = "Changed text still needs reading."
+        return f"No skill gained a listed power since {since}. {caveat}{only}"
+    gains = [powers] if _distinct(skills) else []
+    if unread := _unread_files(skills):
+        gains.append(f"{count(len(unread), 'change')} that could not be read")
+    return f"{count(len(skills), 'skill')} gained {series(gains)} since {since}.{only}"
 
 
-def _skill_as_text(skill: SkillAudit, is_gain: bool) -> Iterator[str]:
+def _skill_as_text(skill: SkillAudit, is_part: bool) -> Iterator[str]:
     paint, rows = painter(sys.stdout), _rows(skill)
     folder = printable(shown_path(os.path.dirname(skill["location"])))
     yield f"{paint('bold', printable(skill['name']))}  {paint('dim', folder)}"
@@ -85,10 +131,10 @@ def _skill_as_text(skill: SkillAudit, is_gain: bool) -> Iterator[str]:
         yield f"  {TITLES[kind]}"
         lay_out = _files_as_text if kind in ("script", "binary") else _table
         yield from lay_out(of_kind)
-    if not rows and not is_gain:
+    if not rows and not is_part:
         yield f"  {NOTHING_LISTED}"
     if skill["unread"]:
-        yield f"  Could not look into\n    {_unread(list(map(printable, skill['unread'])))}"
+        yield f"  {_UNREAD}\n    {_unread(list(map(printable, skill['unread'])))}"
 
 
 def _table(rows: Iterable[list[ListedPower]]) -> Iterator[str]:
@@ -117,25 +163,26 @@ def _wrapped(text: str, room: int) -> list[str]:
     return textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]
 
 
-def _skill_as_markdown(skill: SkillAudit, is_gain: bool) -> Iterator[str]:
+def _skill_as_markdown(skill: SkillAudit, is_part: bool) -> Iterator[str]:
     folder = shown_path(os.path.dirname(skill["location"]))
     yield f"### {_code(skill['name'])} in {_code(folder)}\n"
     if rows := _rows(skill):
         yield "| The skill | Detail | Where |\n|---|---|---|"
-    elif not is_gain:
+    elif not is_part:
         yield NOTHING_LISTED
     for power, *others in rows:
         cells = TITLES[power["kind"]], _code(_detail(power)), _code(_place(power)) + _more(others)
         yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
     if skill["unread"]:
-        yield f"\nCould not look into {_unread(list(map(_code, skill['unread'])))}."
+        yield f"\n{_UNREAD} {_unread(list(map(_code, skill['unread'])))}."
 
 
 def _rows(skill: SkillAudit) -> list[list[ListedPower]]:
     """Each power, with its repeats in other files."""
-    rows: dict[tuple[str, str], list[ListedPower]] = {}
+    rows: dict[tuple[str, str, str], list[ListedPower]] = {}
     for power in skill["powers"]:
-        rows.setdefault((power["kind"], power["detail"]), []).append(power)
+        file = power["path"] if power.get("comment") else ""  # each file has its own count
+        rows.setdefault((power["kind"], power["detail"], file), []).append(power)
     return list(rows.values())
 
 

@@ -33,7 +33,8 @@ def open_archive(source: ArchiveSource) -> Iterator[Contents]:
             revision = _survey(file)
             # macOS writes UTF-8 names without saying so.
             with zipfile.ZipFile(file, metadata_encoding="utf-8") as archive:
-                yield Contents(revision, _entries(archive, source.path))
+                has_backslashes = any("\\" in info.orig_filename for info in archive.infolist())
+                yield Contents(revision, _entries(archive, source.path), has_backslashes)
     except UnicodeDecodeError as error:
         raise SourceError(
             "its file names are in a legacy encoding, such as CP949; zip it with UTF-8 names"

@@ -25,6 +25,8 @@ class Contents(NamedTuple):
     revision: str
     entries: Iterable[FetchedFile]
     """Those below the source's `path`, named from there."""
+    has_backslashes: bool = False
+    """Whether an archive parts its folders with them, as some Windows tools do."""
 
 
 def require_within_limits(entries: int = 0, size: int = 0) -> None:

@@ -29,6 +29,7 @@ from skills_ls.disk.sources import (
     path_of,
     read_record,
 )
+from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.text.words import composed
 
 # A payload names the copy's folder, and the conversation that holds it may be resumed much later.
@@ -80,11 +81,14 @@ def _replace(
         opened = open_repository(source, scratch, environment.variables, report)
     else:
         opened = open_archive(source)
-    with opened as (revision, entries):
+    with opened as (revision, entries, _):
         if before and before.revision == revision:
             return Synced(revision, path_of(before, folder), False, [])
         record = Record(revision, f"{id}/{_folder_name(source)}")
-        warnings = unpack(entries, path_of(record, folder), report)
+        left_out, has_skill = unpack(entries, path_of(record, folder), report)
+    warnings = [f"{name} is left out, as {why}" for name, why in left_out]
+    if not has_skill:
+        warnings.append(f"it has no {SKILL_FILE}")
     stored = {"version": FORMAT_VERSION, "source": describe(source), **record._asdict()}
     if before:
         write_atomically(os.path.join(folder, _id_of(before), _REPLACED_MARK), b"")

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from skills_ls.disk.fetching.contents import FetchedFile, Report, require_within_limits
 from skills_ls.disk.files import explain
@@ -15,7 +16,7 @@ from skills_ls.text.words import composed, shorten
 _DEEPEST = 64
 _LONGEST_LINK = 4096
 _ROOTED = re.compile(r"[/\\]|[A-Za-z]:")
-STRAY_LINK = "it is a link that leads to nothing within the source"
+_STRAY_LINK = "it is a link that leads to nothing within the source"
 # A `.git` folder would give its settings to any git command that is later run in the skill.
 _SKIPPED = (".git", "__macosx")
 _NOT_ON_WINDOWS = re.compile(
@@ -24,21 +25,33 @@ _NOT_ON_WINDOWS = re.compile(
 )
 
 
-def unpack(entries: Iterable[FetchedFile], folder: str, report: Report) -> list[str]:
-    """Returns the warnings. Raises SourceError or OSError."""
+class LeftOut(NamedTuple):
+    name: str
+    why: str
+    """A clause."""
+
+
+class Unpacking(NamedTuple):
+    left_out: list[LeftOut]
+    has_skill: bool
+
+
+def unpack(
+    entries: Iterable[FetchedFile], folder: str, report: Report, *, for_review: bool = False
+) -> Unpacking:
+    """A copy `for_review` has all that an extractor would write. Raises SourceError or OSError."""
     listed, claimed = [], 0
     for entry in entries:
         listed.append(entry)
         require_within_limits(len(listed), claimed := claimed + entry.size)
     os.makedirs(folder)
-    copy = _Copy(os.path.realpath(folder))
+    copy = _Copy(os.path.realpath(folder), skipped=() if for_review else _SKIPPED)
     for number, entry in enumerate(listed, 1):
         report(f"unpacking {number:,} of {len(listed):,}")
         copy.add(entry)
     copy.make_links()
-    if not any(path_parts(entry.name)[-1:] == [SKILL_FILE] for entry in listed):
-        copy.warnings.append(f"it has no {SKILL_FILE}")
-    return copy.warnings
+    has_skill = any(path_parts(entry.name)[-1:] == [SKILL_FILE] for entry in listed)
+    return Unpacking(copy.left_out, has_skill)
 
 
 def path_parts(name: str) -> list[str]:
@@ -54,16 +67,16 @@ def path_parts(name: str) -> list[str]:
 class _Copy:
     """Links are made last, when every folder exists, so nothing is ever written through one."""
 
-    def __init__(self, folder: str) -> None:
-        self.warnings: list[str] = []
-        self._folder = folder
+    def __init__(self, folder: str, skipped: tuple[str, ...]) -> None:
+        self.left_out: list[LeftOut] = []
+        self._folder, self._skipped = folder, skipped
         self._links: dict[str, str] = {}
         self._made: set[str] = set()
         self._size = 0
 
     def add(self, entry: FetchedFile) -> None:
         parts = path_parts(entry.name)
-        if not parts or any(part.lower() in _SKIPPED for part in parts):
+        if not parts or any(part.lower() in self._skipped for part in parts):
             return
         path = os.path.join(self._folder, *parts)
         if os.name == "nt" and any(map(_NOT_ON_WINDOWS.search, parts)):
@@ -82,7 +95,7 @@ class _Copy:
             # Judged by its text first, as Windows may make no links at all.
             end = os.path.normpath(os.path.join(os.path.dirname(path), target))
             if not target or _ROOTED.match(target) or not is_within(end, self._folder):
-                self._leave_out(path, STRAY_LINK)
+                self._leave_out(path, _STRAY_LINK)
                 continue
             try:
                 os.symlink(os.path.normpath(target), path)
@@ -92,7 +105,7 @@ class _Copy:
         # Only now, as one link can change where another leads.
         for path in [path for path in made if not self._leads_inside(path)]:
             os.unlink(path)
-            self._leave_out(path, STRAY_LINK)
+            self._leave_out(path, _STRAY_LINK)
 
     def _write(self, entry: FetchedFile, parts: list[str], path: str) -> None:
         # The folders that a name implies count too.
@@ -120,4 +133,4 @@ class _Copy:
 
     def _leave_out(self, path: str, why: str) -> None:
         name = path[len(self._folder) + 1 :].replace(os.sep, "/")
-        self.warnings.append(f"{name} is left out, as {why}")
+        self.left_out.append(LeftOut(name, why))
