@@ -1,6 +1,6 @@
 """Spares the reading of text that none of some patterns could match.
 
-Reading every line makes an audit of a public marketplace about three times as slow. The words to
+Reading every line makes an audit of a public marketplace about twice as slow. The words to
 look for are derived from the patterns, so that a change to a pattern needs none here.
 """
 

@@ -64,7 +64,8 @@ class PluginPowers:
                 if (written := part.path) is None:
                     self._add(path, document, read(to_json(part.node)), part.node)
                 elif written.endswith((".mcpb", ".dxt")):
-                    self._add(path, document, iter([("mcp-server", written, written)]), part.node)
+                    bundled = declared.Declared("mcp-server", written, written)
+                    self._add(path, document, iter([bundled]), part.node)
                 elif "\0" not in written:
                     self._read_file(_join(self.root, written), read)
 

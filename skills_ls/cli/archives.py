@@ -70,8 +70,8 @@ def _unpack(archive: str, parent: str) -> str:
     except SourceError as error:
         raise UsageError(f"{archive} is refused: {error}") from error
     if left_out:  # another extractor may write it, and so install what was never looked at
-        name, why = left_out[0]
-        raise UsageError(f"{archive} is refused: {name} cannot be unpacked, as {why}")
+        entry, why = left_out[0]
+        raise UsageError(f"{archive} is refused: {entry} cannot be unpacked, as {why}")
     if contents.has_backslashes:
         problem = "has backslashes in its names, which claude.ai is reported to refuse"
         complain(f"{archive} {problem}; make it with `skills-ls pack`", "warning")

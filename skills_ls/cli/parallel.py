@@ -1,22 +1,23 @@
 """Reads, checks or audits many files on every core."""
 
 import gc
+import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+import threading
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from contextlib import suppress
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
-_Batch = tuple[int, list[str]]
-"""Some paths, after the batch's number."""
 
 # A forked process starts with our imports and the snapshot; a spawned one must load them.
 _START, _BATCHES_PER_PROCESS = ("fork", 2) if sys.platform == "linux" else ("spawn", 25)
+
+_job: Callable[[str], Any]
+"""Set in each worker as it starts, so that the snapshot does not travel with every batch."""
 
 
 def on_every_core(
@@ -28,67 +29,43 @@ def on_every_core(
     """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     processes = min(cores, len(paths) // batch_size // _BATCHES_PER_PROCESS, 32)
-    if processes < 2:
-        yield from map(job, paths)
-        return
-    starts = range(0, len(paths), batch_size)
-    batches = list(enumerate(paths[start : start + batch_size] for start in starts))
-    with closing(_from_workers(job, iter(batches), processes)) as arriving:
-        done: dict[int, list[Result]] = {}
-        for number, batch in batches:
-            while number not in done and (arrived := next(arriving, None)):
-                done[arrived[0]] = arrived[1]
-            yield from done.pop(number, None) or map(job, batch)
+    delivered = 0
+    if processes > 1:
+        # A sandbox may allow no more processes or no semaphores, and a worker may be killed.
+        with suppress(OSError, NotImplementedError, futures.BrokenExecutor):
+            for result in _from_workers(job, paths, batch_size, processes):
+                delivered += 1
+                yield result
+    yield from map(job, paths[delivered:])
 
 
 def _from_workers(
-    job: Callable[[str], Result], batches: Iterator[_Batch], processes: int
-) -> Generator[tuple[int, list[Result]], None, None]:
-    """Each batch's number and results, as they come, until every worker has ended or died.
-
-    Each worker has a pipe of its own. The standard pools share a queue, which needs semaphores
-    that a sandbox may lack, and waits for ever on a worker that was killed while writing to it.
-    """
-    from multiprocessing import connection, get_context  # slow to import
-
+    job: Callable[[str], Result], paths: list[str], batch_size: int, processes: int
+) -> Iterator[Result]:
     gc.freeze()  # or each process would copy the pages that its collector visits
-    context: Any = get_context(_START)
-    pipes: list[Any] = []
-    workers = []
+    context = multiprocessing.get_context(_START)
+    pool = futures.ProcessPoolExecutor(processes, context, _start_worker, (job,))
     try:
-        with suppress(OSError):  # no more processes are to be had
-            for _ in range(processes):
-                ours, theirs = context.Pipe()
-                pipes.append(ours)
-                inherited = pipes if _START == "fork" else []
-                with theirs:
-                    worker = context.Process(target=_work, args=(job, theirs, inherited))
-                    worker.start()
-                workers.append(worker)
-        while pipes:
-            ready: list[Any] = connection.wait(pipes)
-            for pipe in ready:
-                try:
-                    results = pipe.recv()
-                    pipe.send(next(batches, None))
-                except (EOFError, OSError):
-                    pipes.remove(pipe)
-                    continue
-                if results:
-                    yield results
+        yield from pool.map(_work, paths, chunksize=batch_size)
     finally:
-        for worker in workers:
+        pool.shutdown(cancel_futures=True)
+        for worker in multiprocessing.active_children():  # left if a later one could not start
             worker.kill()
-            worker.join()
 
 
-def _work(job: Callable[[str], object], pipe: "Connection", inherited: list["Connection"]) -> None:
-    """Each message to the parent asks for another batch, so that no core waits for a slow one."""
+def _start_worker(job: Callable[[str], Any]) -> None:
+    global _job
+    _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us, without a traceback each
-    for parents_end in inherited:
-        parents_end.close()  # so that the pipe fails once the parent is gone
-    with suppress(EOFError, ConnectionError):
-        pipe.send(None)
-        while batch := pipe.recv():
-            number, paths = batch
-            pipe.send((number, [job(path) for path in paths]))
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+
+
+def _end_with_the_parent() -> None:
+    """A pool's worker would wait for ever on a parent that was killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(path: str) -> Any:
+    return _job(path)

@@ -1,6 +1,7 @@
 """Works out the settings, the trust and the roots of a workspace. Cheap enough to poll."""
 
 import os
+import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 
@@ -69,12 +70,13 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
     }
 
     with_plugins = (_project(folder, is_trusted, inputs.boundary) for folder in folders)
+    source_problems: list[str] = []
     project_roots = _project_roots(folders, inputs.files, is_trusted, environment)
     roots = [
         *sorted(project_roots, key=lambda root: root.level),
         *_user_roots(settings, environment),
         *_path_roots(settings, inputs.folders, is_trusted, problems),
-        *source_roots(settings.sources, environment, problems),
+        *source_roots(settings.sources, environment, source_problems),
         *plugin_roots(with_plugins, environment, problems),
     ]
     if settings.builtin_skills:
@@ -87,6 +89,7 @@ def make_plan(inputs: Inputs, environment: Environment) -> Plan:
         settings=settings,
         folders=folders,
         problems=tuple(dict.fromkeys(problems)),
+        source_problems=tuple(dict.fromkeys(source_problems)),
         boundary=inputs.boundary,
         user_folders={
             name: found for name in _USER_FOLDERS if (found := environment.user_path(name))
@@ -127,8 +130,6 @@ def _file_layer(path: str, author: Author, bases: Bases) -> Layer:
     text = None
     try:
         text = read_text(path)
-        import tomllib  # slow to import, and most runs have no such file
-
         return read_layer(tomllib.loads(text), path, author, bases)
     except (FileNotFoundError, NotADirectoryError):
         return Layer({})

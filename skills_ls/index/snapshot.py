@@ -34,6 +34,8 @@ class Plan:
     folders: Mapping[str, Settings] = field(default_factory=dict)
     """Each workspace folder's own."""
     problems: tuple[str, ...] = ()
+    source_problems: tuple[str, ...] = ()
+    """Of `sources` that have no usable copy, which a sync mends or reports."""
     boundary: Boundary = UNBOUNDED
     user_folders: Mapping[str, str] = field(default_factory=dict)
     """Where the assistants' folders in the home directory, such as `.codex`, really are."""
@@ -83,7 +85,7 @@ class Snapshot:
 
     @cached_property
     def settings_warnings(self) -> tuple[str, ...]:
-        return (*self.plan.problems, *_missed_restrictions(self))
+        return (*self.plan.problems, *self.plan.source_problems, *_missed_restrictions(self))
 
     @cached_property
     def skills(self) -> tuple[Skill, ...]:

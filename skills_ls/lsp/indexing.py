@@ -185,7 +185,7 @@ class Indexing:
     def _report_problems(self, snapshot: Snapshot) -> None:
         """Each once: bad settings in a pop-up, and the scan's warnings in the log."""
         plan, warning = snapshot.plan, types.MessageType.Warning
-        problems = [*plan.problems]
+        problems = [*plan.problems, *plan.source_problems]
         for settings in (plan.settings, *plan.folders.values()):
             problems += settings_problems(settings)
         if new := [problem for problem in dict.fromkeys(problems) if problem not in self._reported]:

@@ -3,9 +3,10 @@
 import codecs
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from skills_ls.spec import limits
+from skills_ls.syntax.body import Body, parse_body
 from skills_ls.syntax.fences import find_fences
 from skills_ls.syntax.frontmatter import Frontmatter, parse_frontmatter
 from skills_ls.syntax.json_tree import JsonError, parse_json
@@ -13,9 +14,6 @@ from skills_ls.syntax.nodes import Node
 from skills_ls.syntax.secrets import Secret, find_secrets
 from skills_ls.text.edits import Span
 from skills_ls.text.lines import BOM, LineIndex, newline_of, next_line_start
-
-if TYPE_CHECKING:
-    from skills_ls.syntax.body import Body
 
 
 class FileFault(NamedTuple):
@@ -58,9 +56,7 @@ class Document:
         return Span(start, len(self.text))
 
     @cached_property
-    def body(self) -> "Body":
-        from skills_ls.syntax.body import parse_body  # slow to import, and a catalog needs none
-
+    def body(self) -> Body:
         return parse_body(self.text, self.body_span.start)
 
     @cached_property

@@ -3,16 +3,16 @@
 import json
 import re
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
+
+import tree_sitter
+import tree_sitter_json
 
 from skills_ls.spec import limits
 from skills_ls.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import BOM
-
-if TYPE_CHECKING:
-    import tree_sitter
 
 
 class JsonError(NamedTuple):
@@ -34,11 +34,10 @@ def parse_json(text: str, base: int = 0) -> Node | JsonError:
             return JsonError(
                 f"It holds more than {limits.MANIFEST_VALUES:,} values", 0, past_limit=True
             )
-        from tree_sitter import Parser
 
         # With one byte for each character, the parser's offsets are ours. Its grammar lacks `1e+9`.
         ascii_only = re.sub(r"[^\x00-\x7f]", "_", text).replace("+", "-").encode()
-        root = Parser(_grammar()).parse(ascii_only).root_node.children[0]
+        root = tree_sitter.Parser(_grammar()).parse(ascii_only).root_node.children[0]
         return _node(root, text, base, depth=0)
     except json.JSONDecodeError as error:
         return JsonError(error.msg.removesuffix(" at").removesuffix(" starting"), base + error.pos)
@@ -53,14 +52,12 @@ def _refuse(word: str) -> NoReturn:
 
 
 @cache
-def _grammar() -> "tree_sitter.Language":
-    import tree_sitter_json
-    from tree_sitter import Language
+def _grammar() -> tree_sitter.Language:
 
-    return Language(tree_sitter_json.language())
+    return tree_sitter.Language(tree_sitter_json.language())
 
 
-def _node(node: "tree_sitter.Node", text: str, base: int, depth: int) -> Node:
+def _node(node: tree_sitter.Node, text: str, base: int, depth: int) -> Node:
     if depth > limits.FRONTMATTER_DEPTH:
         raise RecursionError
     span = Span(base + node.start_byte, base + node.end_byte)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
 
 from skills_ls.text.edits import Span
-
-if TYPE_CHECKING:
-    from tree_sitter import Language, Node
 
 _SIMPLE_COMMANDS = frozenset(
     {"command", "declaration_command", "unset_command", "test_command"}
@@ -88,8 +88,6 @@ class Script(NamedTuple):
 
 def parse_shell(source: str, start: int = 0) -> Script:
     """Parse any text. Spans count from `start`, the offset of `source` in its file."""
-    from tree_sitter import Parser
-
     root = Parser(_bash()).parse(_masked(source).encode()).root_node
     reader = _Reader(source, start)
     reader.visit(root, nesting=(), outer=(), trailing=())
@@ -103,10 +101,7 @@ def parse_shell(source: str, start: int = 0) -> Script:
 
 
 @cache
-def _bash() -> "Language":
-    import tree_sitter_bash
-    from tree_sitter import Language
-
+def _bash() -> Language:
     return Language(tree_sitter_bash.language())
 
 
@@ -131,7 +126,7 @@ class _Reader:
 
     def visit(
         self,
-        node: "Node",
+        node: Node,
         *,
         nesting: tuple[str, ...],
         outer: tuple[Redirection, ...],
@@ -172,7 +167,7 @@ class _Reader:
                     depth=depth + 1,
                 )
 
-    def _parts(self, node: "Node") -> Iterator[_Part]:
+    def _parts(self, node: Node) -> Iterator[_Part]:
         if node.type in _REDIRECTS:
             yield from self._redirect_parts(node)
         elif node.type == "variable_assignment":
@@ -186,12 +181,12 @@ class _Reader:
                 elif child.type != "comment" and not child.is_missing:
                     yield self._word(child)
 
-    def _redirects_of(self, node: "Node") -> Iterator[_Part]:
+    def _redirects_of(self, node: Node) -> Iterator[_Part]:
         for child in node.named_children:
             if child.type in _REDIRECTS:
                 yield from self._redirect_parts(child)
 
-    def _redirect_parts(self, node: "Node") -> Iterator[_Part]:
+    def _redirect_parts(self, node: Node) -> Iterator[_Part]:
         """The grammar gives a redirection all the words after it. Only the first is its target."""
         sign = next((child for child in node.children if not child.is_named), node)
         rest = [
@@ -213,7 +208,7 @@ class _Reader:
         for redirect in node.children_by_field_name("redirect"):
             yield from self._redirect_parts(redirect)
 
-    def _word(self, node: "Node") -> Word:
+    def _word(self, node: Node) -> Word:
         written = self._source[node.start_byte : node.end_byte].lstrip("\r\n")
         # The parser also reads a lone `$` and the word after it as one variable.
         self.is_misread |= bool(re.search(r"\$\s", re.sub(_QUOTING, "_", written)))
@@ -259,7 +254,7 @@ class _Reader:
         return is_break
 
 
-def _leaves_of_test(test: "Node") -> Iterator["Node"]:
+def _leaves_of_test(test: Node) -> Iterator[Node]:
     """The grammar reads the words of `[ -f a ]` as an expression."""
     pending = test.children[::-1]
     while pending:
@@ -270,7 +265,7 @@ def _leaves_of_test(test: "Node") -> Iterator["Node"]:
             yield node
 
 
-def _is_simple_command(node: "Node") -> bool:
+def _is_simple_command(node: Node) -> bool:
     is_part_of_one = node.parent is not None and node.parent.type in _SIMPLE_COMMANDS
     return node.type in _SIMPLE_COMMANDS and not is_part_of_one
 

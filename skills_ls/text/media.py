@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from mimetypes import MimeTypes
 
 _OURS = {
     ".md": "text/markdown",
@@ -21,6 +22,5 @@ def media_type(path: str, is_text: bool) -> str:
 
 @cache
 def _types() -> dict[str, str]:
-    from mimetypes import MimeTypes  # slow to import; a new instance ignores the system's tables
-
+    """A new instance ignores the system's tables."""
     return MimeTypes().types_map[True] | _OURS

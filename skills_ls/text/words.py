@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 
 def collapse(text: str) -> str:
@@ -16,8 +17,6 @@ def composed(text: str) -> str:
 
 def nearest(word: str, known: Iterable[str], limit: int = 3, cutoff: float = 0.6) -> list[str]:
     """The known words that look most like `word`, whatever the letter case."""
-    from difflib import get_close_matches  # slow to import, and most runs have no slip
-
     by_folded = {candidate.casefold(): candidate for candidate in known}
     matches = get_close_matches(word[:200].casefold(), by_folded, limit, cutoff)
     return [by_folded[match] for match in matches]

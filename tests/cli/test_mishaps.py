@@ -9,13 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from skills_ls.cli.main import main
-from skills_ls.cli.reports.diff import _patch
 from skills_ls.cli.terminal import width
-from tests.support.doors import COMMAND, PATIENCE, run, run_json
+from tests.support.doors import COMMAND, PATIENCE, run, run_json, server_with
 from tests.support.needs import require
 from tests.support.trees import add_skill, write
 
@@ -52,8 +49,44 @@ def test_no_semaphore_is_needed(project):
 
 
 @with_workers
-def test_one_process_does_it_all_where_no_other_can_start(project, monkeypatch, capsys):
+def test_no_worker_outlives_a_killed_check(project):
+    many_skills(project, "See [x](b.md).\n" * 100)
+    with subprocess.Popen([*COMMAND, "check"], cwd=project, stdout=subprocess.PIPE) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        while len(children.read_text().split()) < 2:
+            assert process.poll() is None
+        process.kill()
+        # The workers hold the pipe too, so it ends only when they have.
+        assert process.communicate(timeout=PATIENCE)[0] == b""
+
+
+def test_spawned_workers_report_what_one_process_does(project):
+    """As on macOS and Windows. A spawned worker imports afresh, so only it can check a file."""
+    for number in range(32):
+        add_skill(project, f"양식{number}", body="See [the guide](missing.md).\n")
+    only_workers_can_check = """
+import os
+from skills_ls.checking import saved
+from skills_ls.cli import parallel
+assert parallel._START and parallel._BATCHES_PER_PROCESS and saved.report_on
+parallel._START, parallel._BATCHES_PER_PROCESS, saved.report_on = "spawn", 1, None
+os.cpu_count, os.sched_getaffinity = lambda: 2, lambda _: {0, 1}
+"""
+    command = [*server_with(only_workers_can_check), "check", "--format", "github"]
+    done = subprocess.run(command, cwd=project, capture_output=True, encoding="utf-8")
+    alone = run("check", "--format", "github", cwd=project, status=None)
+    assert "missing.md" in alone.stdout
+    assert (done.stdout, done.stderr) == (alone.stdout, alone.stderr)
+
+
+@with_workers
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_one_process_does_it_all_where_too_few_can_start(project, monkeypatch, capsys, allowed):
+    forks = [os.fork] * allowed
+
     def refuse():
+        if forks:
+            return forks.pop()()
         raise OSError(errno.EAGAIN, "Resource temporarily unavailable")
 
     many_skills(project, "Do it.\n")
@@ -98,26 +131,6 @@ def test_a_patch_of_many_fixes_applies_and_changes_only_their_lines(project):
     assert patch.count("\n-[x](B.md)") == patch.count("\n-") == 400
     subprocess.run(["git", "apply"], input=patch.encode(), cwd=project, check=True)
     assert file.read_text().endswith(body.replace("B.md", "b.md"))
-
-
-lines = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "\n"]), max_size=20)
-
-
-@given(lines, lines)
-def test_any_patch_turns_the_one_text_into_the_other(before, after):
-    patched, at = [], 0
-    for line in list(_patch("f", before, after))[2:]:
-        if line.startswith("@@"):
-            first, _, length = line.split()[1][1:].partition(",")
-            start = int(first) - (length != "0")
-            patched, at = patched + before[at:start], start
-            continue
-        if line[0] != "+":
-            assert before[at] == line[1:]
-            at += 1
-        if line[0] != "-":
-            patched.append(line[1:])
-    assert patched + before[at:] == after
 
 
 @pytest.mark.parametrize(

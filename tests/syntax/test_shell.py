@@ -1,6 +1,4 @@
 import itertools
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -116,8 +114,3 @@ def test_no_clean_script_hides_its_second_line():
 def test_any_text_gives_spans_within_it(source):
     for command in parse_shell(source).commands:
         assert 0 <= command.span.start <= command.span.end <= len(source)
-
-
-def test_the_parser_is_imported_only_when_it_is_used():
-    code = "import sys, skills_ls.syntax.shell; sys.exit('tree_sitter' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -160,17 +160,3 @@ def test_a_strangers_text_never_makes_windows_log_in_to_a_server(project, comman
     program = [*server_with(NO_LOOK_AT_A_SHARE), *command]
     done = subprocess.run(program, cwd=project, capture_output=True, encoding="utf-8")
     assert done.stdout and done.returncode in (0, 1), done.stderr
-
-
-def test_spawned_workers_report_what_one_process_does(project):
-    for number in range(32):
-        add_skill(project, f"양식{number}", body="See [the guide](missing.md).\n")
-    only_workers_can_check = (
-        "import os, skills_ls.cli.parallel as p\n"
-        "os.cpu_count, p._FILES_PER_PROCESS, p.check_path = lambda: 2, 16, None"
-    )
-    command = [*server_with(only_workers_can_check), "check", "--format", "github"]
-    done = subprocess.run(command, cwd=project, capture_output=True, encoding="utf-8")
-    alone = run("check", "--format", "github", cwd=project, status=None)
-    assert "missing.md" in alone.stdout
-    assert (done.stdout, done.stderr) == (alone.stdout, alone.stderr)

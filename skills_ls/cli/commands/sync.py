@@ -17,7 +17,7 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.fetching.store import Synced, sync_source
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.plan import make_plan
-from skills_ls.disk.sources import SourceError, address, describe, source_roots
+from skills_ls.disk.sources import SourceError, address, describe
 from skills_ls.index.boundary import Boundary
 from skills_ls.text.escape import printable, well_formed
 from skills_ls.workspace.selection import audited_under
@@ -41,9 +41,7 @@ def sync(args: Namespace) -> int:
     environment = Environment.current()
     plan = make_plan(inputs_of(args), environment)
     sources = list(dict.fromkeys(plan.settings.sources))
-    about_to_be_mended: list[str] = []
-    list(source_roots(sources, environment, about_to_be_mended))
-    problems = [problem for problem in plan.problems if problem not in about_to_be_mended]
+    problems = plan.problems
     if not args.json:
         for problem in problems:
             complain(problem, "warning")
