@@ -67,10 +67,7 @@ def build_parser() -> ArgumentParser:
 
     _eval_flags(command("eval", "evaluate.evaluate", "run trigger tests against your model"))
 
-    pack = command("pack", "pack.pack", "write one skill as an archive to upload")
-    pack.add_argument("path", metavar="PATH", help="the skill's folder")
-    pack.add_argument("--target", default="claude-api", metavar="ID", help="default: claude-api")
-    pack.add_argument("-o", "--output", metavar="FILE", help="default: NAME.zip")
+    _pack_flags(command("pack", "pack.pack", "write skills as archives to upload"))
 
     new = command("new", "new.new", "create a skill")
     new.add_argument("name", metavar="NAME")
@@ -172,6 +169,19 @@ def _check_flags(check: ArgumentParser) -> None:
     )
     check.add_argument(
         "--update-baseline", action="store_true", help="record the present findings in that file"
+    )
+
+
+def _pack_flags(pack: ArgumentParser) -> None:
+    pack.add_argument("paths", nargs="+", metavar="PATH", help="a skill, or a folder of them")
+    pack.add_argument("--target", default="claude-api", metavar="ID", help="default: claude-api")
+    pack.add_argument(
+        "-o", "--output", metavar="PATH", help="a folder or, for one skill, a file (default: .)"
+    )
+    pack.add_argument(
+        "--strip-fields",
+        action="store_true",
+        help="leave the fields that the target refuses out of the archive's copy",
     )
 
 

@@ -6,11 +6,25 @@ import re
 from typing import NamedTuple
 
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.spec.file_names import is_sample
 from skills_ls.spec.limits import NEVER_ENTERED
 from skills_ls.syntax.trigger_tests import read_trigger_tests
 from skills_ls.text.paths import relative
 
-_SETTINGS = r"\.env(?!\.(?:example|sample|template)$)(?:\..*|rc)?"
+_SETTINGS = r"(?i)\.env(?:[^a-z].*|rc)?|.*\.env|settings\.local\.json|CLAUDE\.local\.md"
+_SAMPLE = r"(?i)(?:.*[._-])?(?:example|sample|template)(?:\.env)?"
+_CREDENTIALS = (
+    r"(?i)(?:.*/)?(?:[._]netrc|\.git-credentials|\.npmrc|\.pypirc|\.pgpass|\.htpasswd"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)|token\.pickle|[^/]*\.(?:p12|pfx|jks|kdbx)"
+    r"|\.(?:ssh|aws|gnupg|kube)/.*|\.docker/config\.json)"
+)
+# A design system has a `tokens.json` too, so the content decides.
+_MAYBE_CREDENTIALS = r"(?i)token|credential|secret|auth|account"
+_HOLDS_CREDENTIALS = (
+    r'(?i)"(?:(?:access|refresh|id)?_?token|client_?secret|private_?key|api_?key|password)"'
+    r'\s*:\s*"[^"]'
+)
+_LEFTOVER = r".*(?:~|\.(?:tmp|swp|swo|orig|rej|bak))|#.*#"
 _GENERATED = "version control, a cache or dependencies"
 _UNENTERED = "a link, a virtual environment or an unreadable folder"
 _LITTER = r".*\.py[co]|\.DS_Store|Thumbs\.db|\.git"
@@ -43,12 +57,31 @@ def _why_left_out(skill: CheckedSkill, path: str) -> str | None:
         return "a link out of the skill's folder"
     # A link is packed as the file that it leads to.
     real = relative(skill.lookups.real_path(os.path.join(directory, path)), directory)
-    for each in {name, os.path.basename(real)}:
-        if re.fullmatch(_SETTINGS, each):
-            return "local settings, which may hold secrets"
+    for each in (path, real):
+        if why := _why_private(skill, each):
+            return why
+    if re.fullmatch(_LEFTOVER, name):
+        return "a backup or a temporary file"
     if re.fullmatch(_LITTER, name) or not NEVER_ENTERED.isdisjoint(real.split("/")):
         return _GENERATED
     if name.endswith(".json"):
         text = skill.lookups.text(skill.bundle.absolute(path))
         return "trigger tests" if read_trigger_tests(path, text or "") else None
+    return None
+
+
+def _why_private(skill: CheckedSkill, path: str) -> str | None:
+    name = posixpath.basename(path)
+    if re.fullmatch(_SETTINGS, name) and not re.fullmatch(_SAMPLE, name):
+        return "local settings, which may hold secrets"
+    if re.fullmatch(_CREDENTIALS, path):
+        return "credentials"
+    if (
+        name.lower().endswith(".json")
+        and re.search(_MAYBE_CREDENTIALS, name)
+        and not is_sample(name)
+    ):
+        text = skill.lookups.text(skill.bundle.absolute(path))
+        if text is None or re.search(_HOLDS_CREDENTIALS, text):
+            return "credentials"
     return None

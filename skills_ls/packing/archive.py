@@ -6,17 +6,22 @@ import stat
 import zipfile
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import NamedTuple
 
+from skills_ls.assistants import PROFILES
 from skills_ls.checking.saved import Checking, Report, report_on
 from skills_ls.config.settings import Settings
 from skills_ls.disk.files import read_bytes
+from skills_ls.index.bundle import Bundle
 from skills_ls.index.checked import CheckedFile, CheckedSkill
-from skills_ls.index.shipping import shipment_of
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.packing.selection import Selection, select_files
+from skills_ls.packing.stripping import is_restriction, refused_fields, without
 from skills_ls.spec import limits
-from skills_ls.syntax.document import Document
+from skills_ls.syntax.document import Document, parse
 from skills_ls.text.words import composed
 from skills_ls.workspace.checked_files import saved_skill
 
@@ -31,8 +36,14 @@ class Packed(NamedTuple):
     """None if it is refused."""
     reports: list[Report]
     """The errors, the secrets, and the warnings about the upload."""
-    files: list[str]
-    left_out: dict[str, str]
+    selection: Selection
+    """Its files start with the skill's own."""
+    stripped: list[str]
+    """The fields that the archive's copy lacks."""
+    strippable: list[str]
+    """Those that it would lack, had stripping been asked for."""
+    restrictions: list[str]
+    """Those that were to be stripped and were not, because they restrict the skill."""
 
 
 class _Shipped(CheckedFile):
@@ -42,18 +53,57 @@ class _Shipped(CheckedFile):
         return False
 
 
-def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -> Packed:
-    """`output` is where the archive will go, which may be inside the skill. Raises OSError."""
+@dataclass(frozen=True, kw_only=True)
+class _PackedSkill(CheckedSkill):
+    """What stays out does not count towards an upload's limits."""
+
+    dropped: frozenset[str]
+
+    @cached_property
+    def bundle(self) -> Bundle:
+        whole = self.lookups.bundle(self.placement.location)
+        return replace(whole, files=tuple(f for f in whole.files if f not in self.dropped))
+
+
+def pack_skill(
+    snapshot: Snapshot, path: str, target: str, variables: Mapping[str, str], strips_fields: bool
+) -> Packed:
+    """`variables` are the environment's, for git. Raises OSError."""
     # No setting or comment changes what an upload refuses, or makes a secret harmless.
     skill = replace(saved_skill(snapshot, path), settings=Settings(targets=(target,)))
-    directory, absolute = skill.bundle.directory, skill.bundle.absolute
     name = skill.summary.name or skill.placement.folder_name
-    files, left_out = shipment_of(skill)
-    archives = (os.path.realpath(output or f"{name}.zip"), absolute(f"{name}.zip"))
-    files = [os.path.basename(path), *(f for f in files if absolute(f) not in archives)]
-    reports = [_what_matters(skill)]
-    if _refuses(reports):
-        return Packed(name, None, reports, files, left_out)
+    selection = select_files(skill, name, variables)
+    selection = selection._replace(files=[os.path.basename(path), *selection.files])
+    refused = refused_fields(skill, PROFILES[target])
+    restrictions = [field for field in refused if is_restriction(skill, field)]
+    harmless = [field for field in refused if field not in restrictions]
+    stripped = harmless if strips_fields else []
+
+    text, dropped = skill.document.text, frozenset(selection.left_out)
+    given = {field.name: getattr(skill, field.name) for field in fields(skill)}
+    if stripped:
+        given["document"] = parse(without(text, stripped, keeps_line_numbers=True))
+    reports = [_what_matters(_PackedSkill(**given, dropped=dropped))]
+    data = None
+    if not _refuses(reports) and not skill.document.fault:
+        data, secrets = _zipped(skill, name, selection.files, without(text, stripped))
+        reports += secrets
+    return Packed(
+        name,
+        None if _refuses(reports) else data,
+        reports,
+        selection,
+        stripped=[field.name for field in stripped],
+        strippable=[field.name for field in harmless if not strips_fields],
+        restrictions=[field.name for field in restrictions if strips_fields],
+    )
+
+
+def _zipped(
+    skill: CheckedSkill, name: str, files: list[str], text: str
+) -> tuple[bytes, list[Report]]:
+    """Also the secrets in the bundled files. `text` is that of the skill's own, which is first."""
+    directory, absolute = skill.bundle.directory, skill.bundle.absolute
     if not skill.bundle.complete:
         raise OSError(f"{directory} has more than {limits.BUNDLE_ENTRIES:,} files")
     if sum(skill.lookups.size(absolute(file)) for file in files) > limits.ARCHIVE_BYTES:
@@ -62,14 +112,16 @@ def pack_skill(snapshot: Snapshot, path: str, target: str, output: str | None) -
     if twins := [name for name, times in Counter(map(composed, files)).items() if times > 1]:
         raise OSError(f"two files are named {twins[0]}, in different Unicode forms")
 
-    buffer = io.BytesIO()
+    buffer, reports = io.BytesIO(), list[Report]()
     with zipfile.ZipFile(buffer, "w") as archive:
         for file in files:
-            data = read_bytes(absolute(file), limits.ARCHIVE_BYTES)
-            if file != files[0]:
+            if file == files[0]:
+                data = text.encode()
+            else:
+                data = read_bytes(absolute(file), limits.ARCHIVE_BYTES)
                 reports += _secrets_in(skill, file, data)
             archive.writestr(_entry(f"{name}/{file}", absolute(file), data), data)
-    return Packed(name, None if _refuses(reports) else buffer.getvalue(), reports, files, left_out)
+    return buffer.getvalue(), reports
 
 
 def _what_matters(file: CheckedFile) -> Report:

@@ -8,6 +8,7 @@ from unicodedata import normalize
 import pytest
 
 from skills_ls.cli.main import main
+from tests.sources.making import commit, pack
 from tests.support.doors import run, run_json
 from tests.support.rules import lint
 from tests.support.trees import add_skill, skill, write
@@ -33,7 +34,8 @@ def test_it_packs_one_folder_and_says_what_stays_out(project):
         "pdf/.env.example",
         "pdf/양식.md",
     ]
-    left_out = [line.split()[2] for line in report.splitlines()[:-1]]
+    assert "refuse a path that is not ASCII, as `양식.md` is" in report
+    left_out = [line.split()[2] for line in report.splitlines() if line.startswith("Left out")]
     assert left_out == [".git/:", ".env:", "a.pyc:", f"{TESTS}:"]
 
 
@@ -94,11 +96,100 @@ def test_names_that_would_become_one_are_refused(project):
     assert "Unicode forms" in run("pack", "pdf", cwd=project, status=1).stderr
 
 
-def test_it_takes_one_skill_with_a_name_that_is_a_folders(project):
+def test_a_name_must_be_a_folders(project):
     write(project, {"a/SKILL.md": skill("../a"), "b/SKILL.md": skill("b")})
-    assert "holds 2 skills" in run("pack", ".", cwd=project, status=2).stderr
     assert run("pack", "a", "--target", "codex", cwd=project, status=None).returncode
     assert list(project.parent.rglob("*.zip")) == []
+
+
+def test_credentials_and_leftovers_stay_out_and_are_named(project):
+    private = {
+        **dict.fromkeys(["prod.env", ".env~", ".netrc", ".git-credentials", ".ssh/key"], ""),
+        **dict.fromkeys([".claude/settings.local.json", ".SKILL.md.0123456789ab.tmp"], ""),
+        "token.json": '{"refresh_token": "a"}',
+    }
+    harmless = {"sample.env": "", "tokens.json": '{"red": "#f00"}', ".environment.md": ""}
+    write(
+        project / "pdf", {"SKILL.md": skill("pdf", body="Load ./prod.env."), **private, **harmless}
+    )
+    packed = run_json("pack", "pdf", cwd=project)
+    assert (set(packed["leftOut"]), set(packed["files"])) == (set(private), {"SKILL.md", *harmless})
+
+
+def test_what_git_ignores_stays_out_unless_the_skill_refers_to_it(project):
+    commit(project, {"pdf/SKILL.md": skill("pdf", body="Run dist/go.js."), "pdf/dist/old.js": ""})
+    write(project, {".gitignore": "dist/\n*.log", "pdf/dist/go.js": "", "pdf/a.log": ""})
+    with open(project / "pdf/big.log", "wb") as log:
+        log.truncate(40_000_000)
+    packed = run_json("pack", "pdf", cwd=project)
+    assert packed["files"] == ["SKILL.md", "dist/go.js", "dist/old.js"]
+    assert list(packed["leftOut"]) == ["a.log", "big.log"]
+    assert "Kept dist/go.js: git ignores it" in run("pack", "pdf", cwd=project).stdout
+
+
+def test_a_wholly_ignored_skill_is_packed_by_its_own_gitignore(project):
+    commit(project, {".gitignore": ".agents/"})
+    folder = write(add_skill(project, "pdf").parent, {".gitignore": "b", "a": "", "b": ""})
+    assert run_json("pack", folder, cwd=project)["files"] == ["SKILL.md", ".gitignore", "a"]
+
+
+def test_only_a_packed_skill_of_that_name_is_replaced_or_left_out(project):
+    folder = write(project / "fonts", {"SKILL.md": skill("fonts")})
+    pack(folder / "fonts.zip", {"fonts/a.ttf": ""})
+    pack(project / "thesis.docx", {"word/document.xml": ""})
+    pack(project / "other.zip", {"other/SKILL.md": skill("other")})
+    before = {file: file.read_bytes() for file in project.rglob("*.*")}
+    assert "fonts.zip" in run_json("pack", ".", "-o", "../out.zip", cwd=folder)["files"]
+    for output in [], ["-o", "../thesis.docx"], ["-o", "../other.zip"]:
+        assert "no archive of fonts" in run("pack", ".", *output, cwd=folder, status=2).stderr
+    assert before == {file: file.read_bytes() for file in before}
+
+
+@posix_only
+def test_a_named_pipe_is_not_replaced(project):
+    os.mkfifo(project / "pipe")
+    run("pack", add_skill(project, "pdf"), "-o", "pipe", cwd=project, status=2)
+    assert (project / "pipe").is_fifo()
+
+
+def test_several_skills_go_into_a_folder_and_one_refusal_stops_no_other(project):
+    names = {"a": "claude-a", "b": "b", "c": "c", "z/b": "b"}
+    write(project, {f"skills/{folder}/SKILL.md": skill(name) for folder, name in names.items()})
+    done = run("pack", "skills", "-o", "dist", cwd=project, status=1)
+    assert sorted(os.listdir(project / "dist")) == ["b.zip", "c.zip"]
+    assert "Packed 2 of 4 skills." in done.stdout and "of the same name" in done.stderr
+    listed = run_json("pack", "skills/b", "skills/c", "-o", "dist", cwd=project)["skills"]
+    assert [each["name"] for each in listed] == ["b", "c"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_refused_fields_are_stripped_from_the_copy_alone(project, newline):
+    def text(*fields):
+        return skill("pdf", "Fills forms.", *fields).replace("\n", newline).encode()
+
+    whole = text("version: 1", "license: MIT", "tags:\n  - a", "user-invocable: true")
+    write(project, {"pdf/SKILL.md": whole})
+    assert "--strip-fields leaves out" in run("pack", "pdf", cwd=project, status=1).stderr
+    report = run("pack", "pdf", "--strip-fields", cwd=project).stdout
+    assert "Stripped `version`, `tags` and `user-invocable`" in report
+    assert contents(project / "pdf.zip") == {"pdf/SKILL.md": text("license: MIT")}
+    assert (project / "pdf/SKILL.md").read_bytes() == whole
+
+
+@pytest.mark.parametrize(
+    "field", ["disable-model-invocation: true", "disable-invocation: true", "disallowedTools: Bash"]
+)
+def test_a_restriction_is_never_stripped(project, field):
+    write(project, {"pdf/SKILL.md": skill("pdf", "Fills forms.", "version: 1", field)})
+    done = run("pack", "pdf", "--strip-fields", cwd=project, status=1)
+    assert "restricts the skill" in done.stderr and "SKILL.md:5:" in done.stdout
+
+
+def test_backslashes_in_an_archives_names_are_warned_of(project):
+    entry = zipfile.ZipInfo()
+    entry.filename = "pdf\\SKILL.md"  # the constructor would mend it on Windows
+    pack(project / "pdf.zip", {entry: skill("pdf")})
+    assert "has backslashes in its names" in run("check", "pdf.zip", cwd=project).stderr
 
 
 def test_an_upload_has_limits(project):

@@ -33,6 +33,9 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         if nested := next((f for f in files if is_skill_file(posixpath.basename(f))), None):
             message = f"refuses a skill with a second skill file, as {shown_path(nested)} is"
             yield Finding(span, f"{limits.stricter_place} {message}", severity="warning")
+        if unusual := next((file for file in files if not file.isascii()), None):
+            message = f"is reported to refuse a path that is not ASCII, as {shown_path(unusual)} is"
+            yield Finding(span, f"{limits.stricter_place} {message}", severity="warning")
 
 
 def _megabytes(size: int) -> str:
@@ -47,9 +50,10 @@ The skill's files are more than an upload takes.
 
 The Claude API takes under 30 MB unpacked, by its
 [guide](https://platform.claude.com/docs/en/build-with-claude/skills-guide); an MB is taken as a
-million bytes. claude.ai also refuses more than 200 files and a second `SKILL.md`, by its users'
-reports; those two are warnings, as the API documents neither. Only the files that `skills-ls pack`
-would pack count, and only if `targets` names the upload.
+million bytes. claude.ai also refuses more than 200 files, a second `SKILL.md` and some characters
+in paths, by its users' reports. Which ones is not known, so any outside ASCII counts. Those
+are warnings, as the API documents none of them. Settings, caches and the like, which
+`skills-ls pack` leaves out, do not count. The rule applies only if `targets` names the upload.
 """,
     check=check,
     bad=None,
