@@ -30,7 +30,8 @@ def test_the_settings_and_suppression_examples(project):
     [settings], [skill] = blocks("configuration.md", "toml"), blocks("checking.md", "markdown")
     write(project, {"skills-ls.toml": settings, ".agents/skills/pdf/SKILL.md": skill})
     done = run("check", "--target", "codex", cwd=project)
-    assert (done.stdout, done.stderr) == ("Checked 1 skill: no problems.\n", "")
+    summary = "Checked 1 skill: no problems. The settings turn off `body-too-long`.\n"
+    assert (done.stdout, done.stderr) == (summary, "")
 
 
 def test_every_setting_is_documented():

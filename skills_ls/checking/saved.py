@@ -68,6 +68,9 @@ class Report(NamedTuple):
     fixes: int = 0
     change: tuple[str, str] | None = None
     """The text before and after the fixes. The problems are those of the text after."""
+    is_excluded: bool = False
+    rules_off: tuple[str, ...] = ()
+    """Those that the settings turn off for this file."""
 
     def keeping(self, is_wanted: Callable[[Problem], bool]) -> "Report":
         return self._replace(problems=list(filter(is_wanted, self.problems)))
@@ -100,11 +103,20 @@ def check_path(snapshot: Snapshot, path: str, how: Checking) -> list[Report]:
 def report_on(file: CheckedFile, how: Checking) -> Report:
     if not how.obeys_comments:
         file = replace(file, obeys_comments=False)
+    paths = (file.path, file.owner) if file.owner else (file.path,)
+    levels = file.settings.levels_for(*paths)
+    report = Report(
+        file.path,
+        [],
+        file.kind,
+        is_excluded=any(map(file.settings.exclude.match, paths)),
+        rules_off=tuple(rule for rule, level in levels.items() if level == "off"),
+    )
     if how.fixing == "none":
-        return Report(file.path, _problems(file, check(file)), file.kind)
+        return report._replace(problems=_problems(file, check(file)))
     fixed, remaining, applied = fix_all(file, unsafe=how.fixing == "unsafe")
     change = (file.document.text, fixed.document.text) if applied else None
-    return Report(file.path, _problems(fixed, remaining), file.kind, fixes=applied, change=change)
+    return report._replace(problems=_problems(fixed, remaining), fixes=applied, change=change)
 
 
 def _problems(file: CheckedFile, diagnostics: list[Diagnostic]) -> list[Problem]:

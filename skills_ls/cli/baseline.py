@@ -16,6 +16,7 @@ from skills_ls.disk.files import explain, read_text, write_atomically
 from skills_ls.disk.inputs import Inputs
 from skills_ls.index.snapshot import Plan
 from skills_ls.rules.registry import all_rules
+from skills_ls.rules.runner import LIMIT_REACHED
 from skills_ls.text.paths import relative
 from skills_ls.text.words import composed, count
 
@@ -47,7 +48,7 @@ class BaselineFile(NamedTuple):
         entries = self.entries
         if self.is_updating or self.is_new:
             recorded = write_baseline(self.path, entries, reports)
-            found = sum(len(report.problems) for report in reports)
+            found = sum(p.rule != LIMIT_REACHED for report in reports for p in report.problems)
             complain(f"recorded {count(found, 'finding')} in {self.path}", "info")
             # A misspelt path must not turn a failing run into a pass, so it counts next time.
             entries = recorded if self.is_updating else entries
@@ -79,11 +80,12 @@ def read_baseline(file: str) -> Baseline:
             raise UsageError(f"{file} is a baseline from another release of skills-ls")
         baseline = Baseline()
         for row in stored["findings"]:
+            if not _is_sound(row):
+                raise UsageError(f"{file} is not a baseline")
             is_old = stored["version"] == 1 and _has_moved_since_version_1(row["rule"])
             approximate = is_old or row.get("approximate") is True
-            baseline[AcceptedFinding(row["path"], row["rule"], row["mark"], approximate)] = int(
-                row["count"]
-            )
+            accepted = AcceptedFinding(row["path"], row["rule"], row["mark"], approximate)
+            baseline[accepted] = row["count"]
         return baseline
     except (KeyError, TypeError) as error:
         raise UsageError(f"{file} is not a baseline") from error
@@ -91,12 +93,22 @@ def read_baseline(file: str) -> Baseline:
         raise UsageError(f"{file} cannot be read as a baseline ({explain(error)})") from error
 
 
+def _is_sound(row: object) -> bool:
+    match row:
+        case {"path": str(), "rule": str(), "mark": str(), "count": int()}:
+            return True
+    return False
+
+
 def write_baseline(file: str, earlier: Baseline, reports: list[Report]) -> Baseline:
     """Record the reports' findings. Those of files that were not checked this time stay."""
     folder = _folder(file)
     checked = {_path(folder, report.path) for report in reports}
     baseline = Counter(
-        _entry(folder, report, found) for report in reports for found in report.problems
+        _entry(folder, report, found)
+        for report in reports
+        for found in report.problems
+        if found.rule != LIMIT_REACHED
     )
     for entry, number in earlier.items():
         if entry.path not in checked and os.path.lexists(os.path.join(folder, entry.path)):
@@ -114,7 +126,7 @@ def without_known(file: str, baseline: Baseline, reports: list[Report]) -> list[
     folder, left = _folder(file), baseline.copy()
 
     def spend(entry: AcceptedFinding) -> bool:
-        if left[entry] <= 0:
+        if left[entry] <= 0 or entry.rule == LIMIT_REACHED:
             return False
         left[entry] -= 1
         return True

@@ -15,6 +15,12 @@ _OBJECTS_PER_COLLECTION = 50_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Python gives None for a stream that was closed, as by `2>&-`.
+    sys.stdin = sys.stdin or io.StringIO()
+    sys.stderr = sys.stderr or io.StringIO()
+    if not sys.stdout:
+        complain("standard output is closed; to discard it, send it to the null device")
+        return 2
     for stream in (sys.stdout, sys.stderr):
         # Windows would use a legacy code page in a pipe, and turn a file's CRLF into CR CR LF.
         if isinstance(stream, io.TextIOWrapper):

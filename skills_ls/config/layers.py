@@ -48,7 +48,7 @@ def _read_entry(name: str, value: object, *, origin: str, author: Author, bases:
     where, key = f"{origin}: `{name}`", KEYS.get(name)
     if name == "permissions":
         if author == "untrusted-project":
-            return Layer({})
+            return _faults_once_trusted(name, value, origin, bases)
         permissions, problems = _read_permissions(value, origin, author)
         return Layer({name: permissions}, tuple(problems))
     if name == "version":
@@ -60,8 +60,9 @@ def _read_entry(name: str, value: object, *, origin: str, author: Author, bases:
         problem = f"{where} is not a setting{hint}"
         return unreadable_layer(problem, author, holds_restriction({name: value}))
     if key.reach not in _REACH[author]:
-        problem = f"{where} is ignored, as only your own settings may set it"
-        return Layer({}, (problem,) if key.reach == "user" else ())
+        if key.reach == "user":
+            return Layer({}, (f"{where} is ignored, as only your own settings may set it",))
+        return _faults_once_trusted(name, value, origin, bases)
     try:
         return Layer({key.attribute: key.read(value, bases)})
     except BadValue as error:
@@ -70,6 +71,12 @@ def _read_entry(name: str, value: object, *, origin: str, author: Author, bases:
             return unreadable_layer(f"{where} {error}", author, may_restrict=True)
         default = getattr(Settings(), key.attribute)
         return Layer({key.attribute: default}, (f"{where} {error}; using its default",))
+
+
+def _faults_once_trusted(name: str, value: object, origin: str, bases: Bases) -> Layer:
+    """A setting that waits for trust has no effect yet, but its author should hear of a slip."""
+    trusted = _read_entry(name, value, origin=origin, author="trusted-project", bases=bases)
+    return Layer({}, tuple(f"{each} (once the folder is trusted)" for each in trusted.problems))
 
 
 def unreadable_layer(problem: str, author: Author, may_restrict: bool) -> Layer:

@@ -1,6 +1,7 @@
 """A preview in words, as the editors show it beside a skill."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, TypedDict
 
@@ -10,7 +11,7 @@ from skills_ls.index.listings import Member, as_installed, found_by
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.operations.preview import MEASURED, Preview, PreviewResult, body_of, listing_of
 from skills_ls.operations.request import About, InvalidParams, Path, Request
-from skills_ls.text.escape import markdown_block, printable
+from skills_ls.text.escape import markdown_block, markdown_text, printable
 from skills_ls.text.words import count
 from skills_ls.workspace.checked_files import open_skill
 from skills_ls.workspace.state import Workspace
@@ -55,13 +56,17 @@ class PreviewPage(Request[Page]):
             usual = next((each for each in targets if each.listing), _USUAL)
             profile = PROFILES[self.assistant] if self.assistant else usual
             listing = replace(request, assistant=profile.id, location=self.location).run(workspace)
-            parts = ["## The listing", *summary(listing), markdown_block(listing["text"] or "")]
+            parts = [
+                "## The listing",
+                *summary(listing, markdown_text),
+                markdown_block(listing["text"] or ""),
+            ]
         title = f"# What {profile.title} {profile.version} sends to its model"
         assistants = [{"id": each.id, "title": each.title} for each in MEASURED]
         return {"text": "\n\n".join([title, *parts]) + "\n", "assistants": assistants}
 
 
-def summary(listing: PreviewResult) -> list[str]:
+def summary(listing: PreviewResult, as_text: Callable[[str], str] = printable) -> list[str]:
     """Its size, and the skills that it does not show in full."""
     skills, budget, unit = listing["skills"], listing["budget"], listing["unit"]
     size = (
@@ -71,7 +76,7 @@ def summary(listing: PreviewResult) -> list[str]:
     uncut = f", and would take {listing['uncutSize']:,} uncut"
     lines = [f"{sentence}{uncut * (listing['uncutSize'] > listing['size'])}."]
     for state, words in _STATES.items():
-        if names := [printable(skill["name"]) for skill in skills if skill["state"] == state]:
+        if names := [as_text(skill["name"]) for skill in skills if skill["state"] == state]:
             lines.append(f"{words} ({len(names)}): {', '.join(names)}")
     return lines
 
@@ -88,8 +93,11 @@ def _own_parts(
         entry += ["With room for it, its entry would be:"] * is_cut + [
             markdown_block(alone["text"])
         ]
-    parts = ["## In every prompt", *entry, *summary(listing), "## When activated"]
-    parts.append(body["reason"] or markdown_block((body["text"] or "").rstrip(), "markdown"))
+    parts = ["## In every prompt", *entry, *summary(listing, markdown_text), "## When activated"]
+    if body["reason"]:  # it may quote the skill
+        parts.append(markdown_text(body["reason"]))
+    else:
+        parts.append(markdown_block((body["text"] or "").rstrip(), "markdown"))
     if commands := "\n".join(body["commands"]):
         parts += ["## Commands that it runs first", markdown_block(commands, "sh")]
     return parts

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from skills_ls.assistants import Reason
 from skills_ls.index.checked import CheckedFile
+from skills_ls.rules.file import limit_reached
 from skills_ls.rules.ignore_comments import read_suppressions
 from skills_ls.rules.registry import rules_for
 from skills_ls.rules.rule import AnyRule, Diagnostic, Fallback, Finding
+from skills_ls.spec.limits import FINDINGS_PER_RULE
 from skills_ls.syntax.secrets import Secret, redacted
 from skills_ls.text.guard import log_bug
 
-_FINDINGS_PER_RULE = 100
+LIMIT_REACHED = limit_reached.RULE.id
 _FILE_FAULT_RULES = frozenset(
     {"not-utf8", "file-too-large", "file-unreadable", "file-name-case", "file-name-unportable"}
 )
@@ -34,16 +36,20 @@ def check(file: CheckedFile) -> list[Diagnostic]:
         is_needed = level != "off" or rule.by_target
         if not is_needed or (has_no_text and rule.id not in _FILE_FAULT_RULES):
             continue
-        most = len(diagnostics) + _FINDINGS_PER_RULE
+        most = len(diagnostics) + FINDINGS_PER_RULE
         try:  # not `guarded`, which would cost more than most rules do
             for finding in _findings(rule, file, explained):
                 explained.update(finding.explains)
-                if level != "off" and not is_suppressed(rule.id, finding):
-                    severity = level or finding.severity or rule.severity
-                    shown = _without_secrets(finding, document.secrets)
-                    diagnostics.append(Diagnostic(rule.id, severity, shown, file.path))
+                if level == "off" or is_suppressed(rule.id, finding):
+                    continue
+                severity = level or finding.severity or rule.severity
                 if len(diagnostics) == most:
+                    if (rest_level := levels.get(LIMIT_REACHED, severity)) != "off":
+                        rest = Finding(finding.span, f"`{rule.id}` has more findings, from here on")
+                        diagnostics.append(Diagnostic(LIMIT_REACHED, rest_level, rest, file.path))
                     break
+                shown = _without_secrets(finding, document.secrets)
+                diagnostics.append(Diagnostic(rule.id, severity, shown, file.path))
         except Exception as error:
             log_bug(error, rule.id, file.path)
     return sorted(diagnostics, key=lambda found: (found.finding.span, found.rule))

@@ -32,7 +32,7 @@ class TriggerTests(NamedTuple):
     faults: list[Fault]
 
 
-def _is_named_as_tests(path: str) -> bool:
+def is_named_as_tests(path: str) -> bool:
     """By its path from the skill's folder. Fixtures may be broken on purpose."""
     return bool(re.fullmatch(_USUAL_PATH, path))
 
@@ -48,7 +48,7 @@ def read_trigger_tests(path: str, text: str) -> TriggerTests | None:
         at, why = (error.pos, error.msg) if isinstance(error, json.JSONDecodeError) else (0, error)
         slip = slip_behind(JsonError(str(why), at), text)
         fault = Fault(slip.span, f"This is not JSON: {slip.message}")
-        return TriggerTests([], [fault]) if _is_named_as_tests(path) else None
+        return TriggerTests([], [fault]) if is_named_as_tests(path) else None
     if (entries := _entries(value, is_meant)) is None:
         fault = Fault(Span(0, min(1, len(text))), "Expected a list of `{query, should_trigger}`")
         return TriggerTests([], [fault]) if is_meant else None

@@ -16,7 +16,7 @@ from skills_ls.checking.saved import (
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
 from skills_ls.cli.arguments import UsageError, inputs_of
 from skills_ls.cli.baseline import open_baseline
-from skills_ls.cli.opening import targets_of
+from skills_ls.cli.opening import targets_of, warn_of_settings
 from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
@@ -25,10 +25,11 @@ from skills_ls.config.settings import SEVERITIES
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.files import explain, read_bytes, write_atomically
 from skills_ls.disk.plan import PROJECT_FILE
+from skills_ls.disk.repository import project_lineage
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.operations.check import as_json
-from skills_ls.rules.registry import all_rules, settings_problems
+from skills_ls.rules.registry import all_rules
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.words import count
 
@@ -60,7 +61,8 @@ def _check(args: Namespace, given: Unpacked) -> int:
     if paths and not checked and not args.quiet:
         complain(f"the `exclude` setting leaves out all of {count(len(paths), 'file')}", "info")
     reports = _run(snapshot, checked, args)
-    reports = [report._replace(path=given.original(report.path)) for report in reports]
+    excluded = len(paths) - len(checked) + sum(report.is_excluded for report in reports)
+    reports = [r._replace(path=given.original(r.path)) for r in reports if not r.is_excluded]
     if args.diff:
         return int(diff.print_diffs(reports) or not all_found)
     found = sum(len(report.problems) for report in reports)
@@ -70,24 +72,25 @@ def _check(args: Namespace, given: Unpacked) -> int:
         wanted = SEVERITIES[: SEVERITIES.index(args.min_severity) + 1]
         reports = [report.keeping(lambda problem: problem.severity in wanted) for report in reports]
 
-    _print(reports, args, known, is_empty=not paths)
+    _print(reports, args, known, text.left_out(reports, excluded), is_empty=not paths)
     failing = ("error", "warning") if args.strict else ("error",)
     failed = any(problem.severity in failing for report in reports for problem in report.problems)
-    return int(failed or not all_found)
+    # A scan that stopped at a limit has warned of it.
+    return int(failed or not all_found or (args.strict and not snapshot.complete))
 
 
 def _print_warnings(snapshot: Snapshot) -> None:
     """All but those of a skill that cannot be read, which gets a finding if it is checked."""
-    problems = settings_problems(snapshot.plan.settings)
-    for warning in (*snapshot.settings_warnings, *snapshot.walk_warnings, *problems):
+    warn_of_settings(snapshot)
+    for warning in snapshot.walk_warnings:
         complain(warning, "warning")
 
 
 def _warn_of_silencing_settings(snapshot: Snapshot) -> None:
     """Whoever wrote the skills may have written the repository's settings too."""
     for folder, settings in snapshot.plan.folders.items():
-        file = os.path.join(folder, PROJECT_FILE)
-        if settings.hides_findings and os.path.lexists(file):
+        files = (os.path.join(base, PROJECT_FILE) for base in project_lineage(folder))
+        if settings.hides_findings and (file := next(filter(os.path.lexists, files), None)):
             complain(
                 f"{shown_path(file)} may hide findings, by `rules`, `overrides` or `exclude`",
                 "warning",
@@ -133,8 +136,12 @@ def _save(boundary: Boundary, path: str, before: str, after: str) -> None:
     write_atomically(path, after.encode(), must_keep_owner=True)
 
 
-def _print(reports: list[Report], args: Namespace, known: int, is_empty: bool) -> None:
+def _print(
+    reports: list[Report], args: Namespace, known: int, left_out: str, is_empty: bool
+) -> None:
     form = "json" if args.json else args.format
+    if left_out and form in ("json", "sarif") and not args.quiet:  # these have no summary
+        complain(left_out, "info")
     if form == "json":
         print_json(as_json([report._replace(path=shown_path(report.path)) for report in reports]))
     elif form == "sarif":
@@ -150,4 +157,4 @@ def _print(reports: list[Report], args: Namespace, known: int, is_empty: bool) -
             blocks = map(for_log, found)
         sys.stdout.writelines(f"{block}\n" for block in blocks)
         if not args.quiet:
-            print(text.summary(reports, known, folds_hints))
+            print(for_log(f"{text.summary(reports, known, folds_hints)} {left_out}".rstrip()))

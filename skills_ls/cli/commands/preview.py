@@ -3,7 +3,7 @@
 import os
 from argparse import Namespace
 
-from skills_ls.cli.opening import run_request
+from skills_ls.cli.opening import run_request, warn_of_settings
 from skills_ls.cli.terminal import complain, print_json, without_controls
 from skills_ls.operations.preview import Preview
 from skills_ls.operations.preview_page import summary
@@ -14,7 +14,8 @@ def preview(args: Namespace) -> int:
     here, path = os.path.realpath(os.curdir), os.path.realpath(args.location or os.curdir)
     if not args.workspace and os.path.exists(path) and not is_within(path, here):
         args.workspace = [path if os.path.isdir(path) else os.path.dirname(path)]
-    result, _ = run_request(Preview, args)
+    result, workspace = run_request(Preview, args)
+    warn_of_settings(workspace.snapshot)
     if args.json:
         print_json(result)
     elif result["text"] is None:

@@ -9,7 +9,7 @@ from skills_ls.checking.saved import Excerpt, Problem, Report
 from skills_ls.cli.terminal import Paint, clip, painter, shown_path, width
 from skills_ls.config.settings import SEVERITIES, Severity
 from skills_ls.text.escape import printable
-from skills_ls.text.words import count
+from skills_ls.text.words import count, series
 
 _REPEATS_LISTED = 5
 _NOUNS = {"error": "error", "warning": "warning", "info": "note", "hint": "hint"}
@@ -55,6 +55,17 @@ def summary(reports: list[Report], known: int, folds_hints: bool) -> str:
     if known:
         sentences.append(f"The baseline hides {known:,}.")
     return " ".join(sentences)
+
+
+def left_out(reports: list[Report], excluded: int) -> str:
+    """What the settings kept from being checked, as a sentence. Empty if nothing."""
+    rules = sorted({rule for report in reports for rule in report.rules_off})
+    deeds = []
+    if excluded:
+        deeds.append(f"leave out {count(excluded, 'file')}")
+    if rules:
+        deeds.append(f"turn off {series([f'`{printable(rule)}`' for rule in rules])}")
+    return f"The settings {', and '.join(deeds)}." if deeds else ""
 
 
 def tally_of_files(reports: list[Report]) -> str:

@@ -6,6 +6,7 @@ from skills_ls.index.kinds import ALL_KINDS
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.rules.targets import blaming, sentence, unloadable
 from skills_ls.spec.file_names import UTF8_SUFFIXES
+from skills_ls.syntax.trigger_tests import is_named_as_tests
 from skills_ls.text.edits import Span
 
 
@@ -18,12 +19,17 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     finding = Finding(Span(stand_in, stand_in + 1) if stand_in >= 0 else line, fault.message)
     if isinstance(file, CheckedSkill):
         yield unloadable(file, finding, blaming(Cause.NOT_UTF8))
-    elif file.path.lower().endswith(UTF8_SUFFIXES) and not file.is_sample:
+    elif file.path.lower().endswith(UTF8_SUFFIXES) and not _may_be_on_purpose(file):
         # With a replaced byte, JSON still parses. As UTF-16 it does not.
         is_lost = file.kind == "manifest" and fault.kind == "utf-16"
         yield finding._replace(
             message=sentence(fault.message), severity="error" if is_lost else "warning"
         )
+
+
+def _may_be_on_purpose(file: CheckedFile) -> bool:
+    """Trigger tests lie among samples, but they are read."""
+    return file.is_sample and not is_named_as_tests(file.own_path)
 
 
 RULE = Rule(
