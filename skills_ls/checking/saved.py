@@ -86,7 +86,7 @@ def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
 
 
 def check_path(snapshot: Snapshot, path: str, how: Checking) -> list[Report]:
-    """A report on the file and then, if it is a skill, on each file that belongs to it."""
+    """A report on the file and then, on each file that belongs to it."""
     lookups = new_lookups(snapshot)
     if (file := open_file(path, lookups)) is None:
         return []
@@ -95,7 +95,7 @@ def check_path(snapshot: Snapshot, path: str, how: Checking) -> list[Report]:
         # A plugin's files may lie in a skill's folder, and are checked in their own right.
         if (other := open_file(other_path, lookups)) and other.owner:
             # It is shown by the route that its skill was named by, which may be a link.
-            shown = os.path.dirname(path) + other_path[len(os.path.dirname(other.owner or "")) :]
+            shown = os.path.normpath(os.path.join(os.path.dirname(path), other.own_path))
             reports.append(report_on(other, how)._replace(path=shown, owner=path))
     return reports
 

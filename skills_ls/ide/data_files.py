@@ -6,37 +6,24 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skills_ls.ide.completion import MOST_ITEMS, Completion
+from skills_ls.ide.completion.values import words_within
 from skills_ls.ide.hover import Hover, without_markup
 from skills_ls.ide.key_paths import Cursor, json_cursor, yaml_cursor
 from skills_ls.index.checked import CheckedFile
 from skills_ls.spec import shapes
-from skills_ls.spec.hooks import EVENTS, HANDLERS, HOOK_KEYS
 from skills_ls.spec.shapes import Shape
 from skills_ls.spec.sidecar import SIDECAR_SHAPE
-from skills_ls.syntax.shaped import types_of, variant
+from skills_ls.spec.tools import TOOLS
+from skills_ls.syntax.shaped import shapes_at, types_of
+from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within, relative
 from skills_ls.text.words import series
-
-_GROUP_KEYS = ("matcher", "hooks")
-_HANDLER = shapes.Object(
-    keys={key: Shape(meaning) for key, meaning in HOOK_KEYS.items() if key not in _GROUP_KEYS}
-    | {"type": shapes.Text(HOOK_KEYS["type"], values=tuple(HANDLERS))}
-)
-_GROUP = shapes.Object(
-    keys={
-        "matcher": shapes.Text(HOOK_KEYS["matcher"]),
-        "hooks": shapes.ListOf(HOOK_KEYS["hooks"], item=_HANDLER),
-    }
-)
-_EVENTS = shapes.Object(
-    keys={event: shapes.ListOf(meaning, item=_GROUP) for event, meaning in EVENTS.items()}
-)
 
 
 def complete(file: CheckedFile, offset: int) -> list[Completion]:
     if (cursor := _cursor(file, offset)) is None:
         return []
-    found = _keys(file, cursor) if cursor.is_on_key else _values(file, cursor)
+    found = _keys(file, cursor) if cursor.is_on_key else _values(file, cursor, offset)
     return list(islice(found, MOST_ITEMS))
 
 
@@ -59,28 +46,7 @@ def _cursor(file: CheckedFile, offset: int) -> Cursor | None:
 
 
 def _shapes_at(file: CheckedFile, keys: tuple[str, ...]) -> list[Shape]:
-    found = list(_alternatives(file.format.shape if file.format else SIDECAR_SHAPE))
-    for key in keys:
-        objects = (each for each in found if isinstance(each, shapes.Object))
-        inner = filter(None, (each.keys.get(key, each.others) for each in objects))
-        found = [alternative for each in inner for alternative in _alternatives(each)]
-    return found
-
-
-def _alternatives(shape: Shape) -> Iterator[Shape]:
-    """Whatever may stand in its place, or as an item of it."""
-    match shape:
-        case shapes.Either():
-            for option in shape.options:
-                yield from _alternatives(option)
-        case shapes.ListOf():
-            yield from _alternatives(shape.item)
-        case shapes.Tagged():
-            yield from (variant(shape, name) for name in shape.variants)
-        case shapes.Events():
-            yield _EVENTS
-        case _:
-            yield shape
+    return shapes_at(file.format.shape if file.format else SIDECAR_SHAPE, keys)
 
 
 def _known_keys(file: CheckedFile, cursor: Cursor) -> dict[str, tuple[Shape, bool]]:
@@ -110,15 +76,20 @@ def _keys(file: CheckedFile, cursor: Cursor) -> Iterator[Completion]:
             yield Completion(key, "key", cursor.span, text, detail, _help(shape, is_required))
 
 
-def _values(file: CheckedFile, cursor: Cursor) -> Iterator[Completion]:
+def _values(file: CheckedFile, cursor: Cursor, offset: int) -> Iterator[Completion]:
+    found, source = _shapes_at(file, cursor.keys), file.document.text
+    if file.format and source.startswith('"', cursor.span.start) and offset > cursor.span.start:
+        yield from words_within(found, source, Span(cursor.span.start + 1, offset))
     texts: dict[str, str] = {}
-    for shape in _shapes_at(file, cursor.keys):
+    for shape in found:
         if isinstance(shape, shapes.Boolean):
             texts |= {"true": "true", "false": "false"}
+        elif isinstance(shape, shapes.ToolMatcher) and not cursor.span.of(source):
+            texts |= {tool: json.dumps(tool) for tool in TOOLS}
         elif isinstance(shape, shapes.Text):
             words = _paths(file, shape, cursor) if isinstance(shape, shapes.Path) else shape.values
             texts |= {w: json.dumps(w, ensure_ascii=False) if file.format else w for w in words}
-    needs_gap = not file.format and file.document.text.endswith(":", 0, cursor.span.start)
+    needs_gap = not file.format and source.endswith(":", 0, cursor.span.start)
     for label, text in texts.items():
         yield Completion(label, "value", cursor.span, f" {text}" if needs_gap else text)
 

@@ -48,7 +48,7 @@ class CheckedFile:
     settings: Settings
     lookups: Lookups
     owner: str | None = None
-    """The file of the skill whose folder holds it."""
+    """The file of the skill whose folder holds it, or the manifest that runs a script."""
     root: str = ""
     """The folder that a manifest's paths start from, or that a command's name does."""
     format: Format | None = None

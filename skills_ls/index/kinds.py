@@ -5,19 +5,23 @@ from typing import Literal, NamedTuple
 
 from skills_ls.assistants.sidecar import SIDECAR
 from skills_ls.index.lookups import Lookups
-from skills_ls.index.plugins import Plugin, part_paths
+from skills_ls.index.plugins import Plugin, inside, part_paths
 from skills_ls.spec.file_names import is_in_sample_folder, is_markdown, is_nearly_skill_file
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.spec.manifests import FORMATS, MANIFEST_NAMES, manifest_at
 from skills_ls.spec.manifests.format import Format
+from skills_ls.syntax.references import find_rooted_paths
 from skills_ls.text.paths import is_within, lineage, relative
 
-FileKind = Literal["skill", "command", "agent", "manifest", "sidecar", "bundled", "misplaced"]
+FileKind = Literal[
+    "skill", "command", "agent", "manifest", "sidecar", "bundled", "script", "misplaced"
+]
+"""A `script` is one that a plugin's hook runs, outside any skill."""
 
 PROMPTS: tuple[FileKind, ...] = ("skill", "command", "agent")
 """Markdown with frontmatter, which an assistant gives to its model."""
 ALL_KINDS: tuple[FileKind, ...] = (*PROMPTS, "manifest", "sidecar", "bundled")
-"""But for misplaced files, which get one finding and no more."""
+"""But for misplaced files and the scripts of hooks, which few rules read."""
 
 _PROMPT_FOLDERS: dict[str, FileKind] = {"commands": "command", "agents": "agent"}
 
@@ -25,7 +29,7 @@ _PROMPT_FOLDERS: dict[str, FileKind] = {"commands": "command", "agents": "agent"
 class Classified(NamedTuple):
     kind: FileKind
     owner: str | None = None
-    """The file of the skill whose folder holds it."""
+    """The file of the skill whose folder holds it, or the manifest that runs a script."""
     root: str = ""
     """The folder that a manifest's paths start from, or that a command's name does."""
     format: Format | None = None
@@ -38,13 +42,29 @@ def classify(path: str, lookups: Lookups) -> Classified | None:
         return Classified("skill")
     owner = next(filter(None, map(lookups.skill_in, lineage(folder))), None)
     if owner is None:
-        return _manifest(path, lookups) or _prompt(path, lookups) or _misplaced(path)
+        part = _manifest(path, lookups) or _prompt(path, lookups)
+        return part or _misplaced(path) or _script(path, lookups)
     # A skill's folder may also be a plugin's, or hold a sample of one.
     own_path = relative(path, owner.directory)
     part = _manifest(path, lookups) or _prompt(path, lookups)
     if part and is_within(part.root, owner.directory) and not is_in_sample_folder(own_path):
         return part
     return Classified("sidecar" if own_path == SIDECAR else "bundled", owner.location)
+
+
+def paths_in_plugin(text: str, root: str) -> list[str]:
+    """The absolute paths that a manifest names after `${CLAUDE_PLUGIN_ROOT}` and its like."""
+    written = (found.path for found in find_rooted_paths(text) if found.origin == "plugin")
+    return [path for each in dict.fromkeys(written) if (path := inside(root, each))]
+
+
+def _script(path: str, lookups: Lookups) -> Classified | None:
+    for plugin in lookups.plugins_around(os.path.dirname(path)):
+        own_manifest = [plugin.manifest] if plugin.marketplace is None else []
+        for holder in (*part_paths([plugin], "hooks"), *own_manifest):
+            if path in paths_in_plugin(lookups.document(holder).text, plugin.root):
+                return Classified("script", holder, plugin.root)
+    return None
 
 
 def _manifest(path: str, lookups: Lookups) -> Classified | None:

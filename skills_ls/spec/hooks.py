@@ -1,6 +1,20 @@
-"""The shape of `hooks`, from the Claude Agent SDK's types for Claude Code 2.1.358."""
+"""The shape of `hooks`, by the Claude Agent SDK's types and `claude plugin validate` 2.1.358."""
 
 from collections.abc import Mapping
+
+from skills_ls.spec.shapes import (
+    Boolean,
+    Command,
+    ListOf,
+    Number,
+    Object,
+    Shape,
+    Tagged,
+    Text,
+    ToolMatcher,
+    free_object,
+    texts,
+)
 
 EVENTS: Mapping[str, str] = {
     "PreToolUse": "Before a tool runs.",
@@ -40,29 +54,6 @@ EVENTS: Mapping[str, str] = {
     "PreSkillShellCommand": "Before a command embedded in a skill runs.",
 }
 
-HANDLERS: Mapping[str, tuple[str, ...]] = {
-    "command": ("command",),
-    "http": ("url",),
-    "mcp_tool": ("server", "tool"),
-    "prompt": ("prompt",),
-    "agent": ("prompt",),
-}
-"""Each handler `type`, and the keys that it requires."""
-
-
-HOOK_KEYS: Mapping[str, str] = {
-    "matcher": "A pattern for when these handlers run: for a tool's events, the tool's name.",
-    "hooks": "The handlers to run.",
-    "type": f"The kind of handler: `{'`, `'.join(HANDLERS)}`.",
-    "command": "The shell command to run.",
-    "url": "Where the event is posted.",
-    "server": "The MCP server to call.",
-    "tool": "The MCP tool to call.",
-    "prompt": "What a model is asked about the event.",
-    "timeout": "The most seconds that the handler may take.",
-    "once": "Run the handler only the first time.",
-}
-
 TOOL_EVENTS = frozenset(
     {"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
 )
@@ -70,3 +61,75 @@ TOOL_EVENTS = frozenset(
 
 GUARDING_EVENTS = frozenset({"PreToolUse", "PermissionRequest"})
 """If a hook for one of these cannot be read, nothing else in its file is applied."""
+
+COMMAND_VARIABLES: Mapping[str, str] = {
+    "${CLAUDE_PLUGIN_ROOT}": "The plugin's folder or, for a skill without a plugin, the skill's.",
+    "${CLAUDE_PLUGIN_DATA}": "A folder for the plugin's data, which outlasts updates.",
+    "${CLAUDE_PROJECT_DIR}": "The user's project.",
+}
+
+_ANY_HANDLER: Mapping[str, Shape] = {
+    "if": Text("A permission rule, such as `Bash(git *)`, that the tool call must match."),
+    "timeout": Number("The most seconds that the handler may take.", is_positive=True),
+    "statusMessage": Text("What the user sees while the handler runs."),
+    "once": Boolean("Run the handler only the first time."),
+}
+_ON_FAILURE = Text("What happens if the handler itself fails.", values=("continue", "block"))
+_PROMPT = Text("What a model is asked about the event.")
+_MODEL = Text("The model to ask.")
+
+
+def _handler(required: Mapping[str, Shape], optional: Mapping[str, Shape]) -> Object:
+    keys = {**required, **optional, **_ANY_HANDLER}
+    return Object(keys=keys, required=tuple(required), others=Shape())
+
+
+_HANDLERS = {
+    "command": _handler(
+        {"command": Command("The shell command to run.", pattern=r"(?s).*\S.*", needs="a command")},
+        {
+            "args": ListOf("Its arguments. With these, no shell runs it.", item=Command()),
+            "shell": Text("The shell that runs the command.", values=("bash", "powershell")),
+            "async": Boolean("Run it in the background."),
+            "asyncRewake": Boolean("Run it in the background, and wake the model on exit code 2."),
+            "onFailure": _ON_FAILURE,
+        },
+    ),
+    "http": _handler(
+        {"url": Text("Where the event is posted.", pattern=r"\w+://.+", needs="an absolute URL")},
+        {
+            "headers": Object("Headers to send.", others=Text()),
+            "allowedEnvVars": texts("The variables that the headers may use."),
+            "onFailure": _ON_FAILURE,
+        },
+    ),
+    "mcp_tool": _handler(
+        {"server": Text("The MCP server to call."), "tool": Text("The MCP tool to call.")},
+        {"input": free_object("The tool's arguments."), "onFailure": _ON_FAILURE},
+    ),
+    "prompt": _handler(
+        {"prompt": _PROMPT},
+        {"model": _MODEL, "continueOnBlock": Boolean("Let the turn go on after a refusal.")},
+    ),
+    "agent": _handler({"prompt": _PROMPT}, {"model": _MODEL}),
+}
+_MATCHER = "A pattern for when these handlers run: for a tool's events, the tool's name."
+
+
+def _groups(event: str, meaning: str) -> ListOf:
+    keys = {
+        "matcher": ToolMatcher(_MATCHER) if event in TOOL_EVENTS else Text(_MATCHER),
+        "hooks": ListOf("The handlers to run.", item=Tagged(tag="type", variants=_HANDLERS)),
+    }
+    return ListOf(meaning, item=Object(keys=keys, required=("hooks",), others=Shape()))
+
+
+HOOKS = Object(keys={event: _groups(event, meaning) for event, meaning in EVENTS.items()})
+
+HOOK_KEYS: Mapping[str, str] = {
+    "matcher": _MATCHER,
+    "hooks": "The handlers to run.",
+    "type": f"The kind of handler: `{'`, `'.join(_HANDLERS)}`.",
+    **{key: shape.meaning for each in _HANDLERS.values() for key, shape in each.keys.items()},
+}
+"""What each key below an event means."""

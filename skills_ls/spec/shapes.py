@@ -22,7 +22,20 @@ class Text(Shape):
     """The only ones allowed, if there are any."""
     pattern: str = ""
     needs: str = ""
-    """The pattern in words, to follow "takes"."""
+    """The pattern in words, to follow "takes". With a pattern, `values` are only suggestions."""
+    may_grow: bool = False
+    """New releases add to `values`, so a word that is near none of them may be right."""
+    most_characters: int | None = None
+    takes_any_scalar: bool = False
+    """A number or a boolean is read as text."""
+
+
+class Command(Text):
+    """A command line or an argument, in which the host replaces its variables."""
+
+
+class ToolMatcher(Text):
+    """The names of tools, as in `Edit|Write`, or a regular expression for them."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,8 +50,9 @@ class Path(Text):
     may_be_url: bool = False
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Shape):
-    pass
+    is_positive: bool = False
 
 
 class Boolean(Shape):
@@ -46,7 +60,7 @@ class Boolean(Shape):
 
 
 class Events(Shape):
-    """A map from Claude Code's hook events to handlers, which has rules of its own."""
+    """A map from Claude Code's hook events to handlers. A rule of its own checks it by `HOOKS`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -65,7 +79,7 @@ class Object(Shape):
     other_keys: Text | None = None
     """What those keys must look like."""
     is_closed: bool = False
-    """An unknown key makes it invalid."""
+    """An unknown key makes it invalid, unless a newer release knows it."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

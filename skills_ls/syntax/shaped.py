@@ -1,10 +1,11 @@
 """Pairs each value of a tree with the shape that it should have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from skills_ls.spec import shapes
+from skills_ls.spec.hooks import HOOKS
 from skills_ls.spec.shapes import Shape
 from skills_ls.syntax.nodes import Mapping, Node, Scalar, Sequence
 from skills_ls.syntax.values import to_json
@@ -24,6 +25,8 @@ class Shaped(NamedTuple):
     @property
     def fits(self) -> bool:
         """Whether its type is the shape's. Its content may still be wrong."""
+        if isinstance(self.shape, shapes.Text) and self.shape.takes_any_scalar:
+            return isinstance(self.node, Scalar)
         return type_of(self.node) in types_of(self.shape)
 
     @property
@@ -45,6 +48,16 @@ def shaped(
         for entry in {entry.name: entry for entry in node.entries}.values():
             if inner := shape.keys.get(entry.name, shape.others):
                 yield from shaped(entry.value, inner, entry.key, (*parents, node))
+
+
+def shapes_at(shape: Shape, keys: Iterable[str]) -> list[Shape]:
+    """Whatever may stand under these nested keys, in a text too unfinished to have a tree."""
+    found = list(_alternatives(shape))
+    for key in keys:
+        objects = (each for each in found if isinstance(each, shapes.Object))
+        inner = filter(None, (each.keys.get(key, each.others) for each in objects))
+        found = [alternative for each in inner for alternative in _alternatives(each)]
+    return found
 
 
 def text_at(node: Node | None, *keys: str) -> str | None:
@@ -92,7 +105,8 @@ def types_of(shape: Shape) -> tuple[JsonType, ...]:
 
 def variant(shape: shapes.Tagged, name: str | None) -> shapes.Object:
     """The object for one value of the tag. For an unknown one, only the tag is described."""
-    tag = {shape.tag: shapes.Text("Which kind it is.", values=tuple(shape.variants))}
+    kinds = shapes.Text("Which kind it is.", values=tuple(shape.variants), may_grow=True)
+    tag = {shape.tag: kinds}
     if known := shape.variants.get(name or ""):
         return replace(known, keys={**tag, **known.keys}, meaning=shape.meaning)
     return shapes.Object(shape.meaning, keys=tag, required=(shape.tag,), others=Shape())
@@ -112,3 +126,19 @@ def _chosen(node: Node, shape: Shape) -> Shape:
         is_untagged = lacks_own and any(all(map(node.get, each.required)) for each in others)
         return variant(shape, None) if is_untagged else usual
     return shape
+
+
+def _alternatives(shape: Shape) -> Iterator[Shape]:
+    """Whatever may stand in its place, or as an item of it."""
+    match shape:
+        case shapes.Either():
+            for option in shape.options:
+                yield from _alternatives(option)
+        case shapes.ListOf():
+            yield from _alternatives(shape.item)
+        case shapes.Tagged():
+            yield from (variant(shape, name) for name in shape.variants)
+        case shapes.Events():
+            yield HOOKS
+        case _:
+            yield shape

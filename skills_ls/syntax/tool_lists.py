@@ -1,16 +1,21 @@
 """Lists written with spaces, with commas or as YAML lists: tools and argument names."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
 from skills_ls.syntax.field_names import entries_meant_for
 from skills_ls.syntax.frontmatter import Frontmatter
 from skills_ls.syntax.nodes import Entry, Scalar, Sequence
 from skills_ls.text.edits import Span
+from skills_ls.text.slips import is_within_slips
 
 TOOL_KEYS = ("allowed-tools", "disallowed-tools", "tools", "disallowedTools")
 """A skill's or a command's, and then an agent's."""
 
+_KNOWN = {tool.lower(): tool for tool in (*TOOLS, *FORMER_TOOLS)}
+_SHORTEST_MISSPELT = 4
 _SIGNS = re.compile(r"""(["'])[()]\1|[()]|[\s,]+""")
 
 
@@ -71,6 +76,17 @@ def split_list(value: str) -> list[tuple[str, bool]]:
             start, balanced = sign.end(), True
     entries.append((value[start:].rstrip(), balanced and not depth))
     return [entry for entry in entries if entry[0]]
+
+
+@lru_cache(maxsize=1024)
+def tool_meant(tool: str) -> str | None:
+    """The known tool that this name is, or is one slip away from."""
+    typed = tool.lower()
+    if typed in _KNOWN or not typed.isalpha():
+        return _KNOWN.get(typed)
+    # A first letter is seldom mistyped, and `Blob` or `Ask` may well be tools.
+    alike = (known for known in _KNOWN if known[0] == typed[0] and len(known) >= _SHORTEST_MISSPELT)
+    return next((_KNOWN[known] for known in alike if is_within_slips(typed, known, 1)), None)
 
 
 def _rejoined(scalars: list[Scalar]) -> list[Scalar]:

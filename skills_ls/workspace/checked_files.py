@@ -6,7 +6,7 @@ import posixpath
 from skills_ls.disk.reader import DiskReader
 from skills_ls.ide.cost import cost_line
 from skills_ls.index.checked import CheckedFile, CheckedSkill
-from skills_ls.index.kinds import PROMPTS, classify
+from skills_ls.index.kinds import PROMPTS, classify, paths_in_plugin
 from skills_ls.index.lookups import Disk, Lookups
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.snapshot import Snapshot
@@ -27,7 +27,7 @@ def open_file(path: str, lookups: Lookups, document: Document | None = None) -> 
         return None
     kind, owner, root, format = classified
     document = document or (
-        _bundled(path, lookups) if kind == "bundled" else lookups.document(path)
+        _bundled(path, lookups) if kind in ("bundled", "script") else lookups.document(path)
     )
     if kind == "skill":
         return open_skill(path, lookups, document)
@@ -98,7 +98,12 @@ def saved_skill(snapshot: Snapshot, path: str) -> CheckedSkill:
 
 
 def companions(file: CheckedFile) -> list[str]:
-    """The files in a skill's folder, but for those of the skills that lie within it."""
+    """The files in a skill's folder, but for those of the skills that lie within it.
+
+    For a manifest, the scripts that it runs.
+    """
+    if file.kind == "manifest":
+        return _scripts_of(file)
     if not isinstance(file, CheckedSkill) or file.settings.exclude.match(file.path):
         return []
     bundle = file.bundle
@@ -112,6 +117,14 @@ def companions(file: CheckedFile) -> list[str]:
     own = (path for path in bundle.files if not path.startswith(inner) and path not in skill_files)
     prefix = os.path.join(bundle.directory, "")
     return [prefix + path.replace("/", os.sep) for path in own if path not in bundle.leaving]
+
+
+def _scripts_of(manifest: CheckedFile) -> list[str]:
+    lookups = manifest.lookups
+    named = paths_in_plugin(manifest.document.text, manifest.root)
+    files = (path for path in named if lookups.exists(path) and not lookups.is_folder(path))
+    kinds = {path: classify(path, lookups) for path in files}
+    return [path for path, found in kinds.items() if found and found.owner == manifest.path]
 
 
 def cost_of(skill: CheckedSkill) -> str:

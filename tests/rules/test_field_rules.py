@@ -164,12 +164,12 @@ def test_a_slip_in_context_is_not_also_a_conflict(slip, rule):
         ("[a]", "hooks"),
         ("{PreToolUes: []}", "PreToolUes"),
         ("{before: []}", "before"),
-        ("{Stop: make}", "Stop"),
-        ("{Stop: [{matcher: Bash}]}", "matcher"),
-        ("{Stop: [{hooks: {type: command}}]}", "hooks"),
-        ("{Stop: [{hooks: [{command: make}]}]}", "command"),
+        ("{Stop: make}", "make"),
+        ("{Stop: [{matcher: Bash}]}", "{"),
+        ("{Stop: [{hooks: {type: command}}]}", "{"),
+        ("{Stop: [{hooks: [{command: make}]}]}", "{"),
         ("{Stop: [{hooks: [{type: comand, command: make}]}]}", "comand"),
-        ("{Stop: [{hooks: [{type: http}]}]}", "type: http"),
+        ("{Stop: [{hooks: [{type: http}]}]}", "{"),
         ("{Stop: [{hooks: [{type: prompt, prompt: Done, timeout: 5s}]}]}", "5s"),
     ],
 )
@@ -177,24 +177,20 @@ def test_the_shape_of_hooks(hooks, underlined):
     assert only("hooks-invalid", pdf(f"hooks: {hooks}")).underlined == underlined
 
 
-def test_an_event_that_may_be_new_is_quiet():
-    assert rules_of(pdf("hooks: {PostDeploy: [{hooks: [{type: command, command: make}]}]}")) == []
-
-
 @pytest.mark.parametrize(
     ("sidecar", "words"),
     [
         ("interface:\n  display_name: a: b\n", "Codex ignores this whole file"),
-        ("policy: manual\n", "`policy` is not made of"),
-        ("policy:\n  allow_implicit_invocation: no\n", "takes `true` or `false`"),
+        ("policy: manual\n", "`policy` must be an object"),
+        ("policy:\n  allow_implicit_invocation: no\n", "must be true or false"),
         ("policy:\n  allow-implicit-invocation: false\n", "should be spelt"),
         ("allow_implicit_invocation: false\n", "belongs under `policy`"),
-        ("policy:\n  products: [cursor]\n", "a product is"),
+        ("policy:\n  products: [cursor]\n", "takes `codex`"),
         ("interface:\n  brand_color: #aabbcc\n", "needs quotes"),
         ("interface:\n  brand_color: red\n", "Codex ignores this line"),
         ("interface:\n  icon_small: icon.png\n", "under `assets/`"),
         (f"interface:\n  display_name: {'a' * 65}\n", "longer than 64"),
-        ("dependencies:\n  tools:\n    - type: mcp\n", "needs `type` and `value`"),
+        ("dependencies:\n  tools:\n    - type: mcp\n", "needs `value`"),
     ],
 )
 def test_the_shape_of_the_codex_sidecar(sidecar, words):

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from skills_ls.ide.completion.items import Completion, skill_items
+from skills_ls.ide.completion.values import words_within
 from skills_ls.ide.files import Files
 from skills_ls.ide.hover import field_help
 from skills_ls.ide.key_paths import YAML_KEY, word_around, yaml_parents
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.spec.hooks import EVENTS, HANDLERS, HOOK_KEYS, TOOL_EVENTS
+from skills_ls.spec.hooks import EVENTS, HOOK_KEYS, HOOKS, TOOL_EVENTS
+from skills_ls.spec.shapes import Object, Text
 from skills_ls.spec.tools import TOOLS
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.quoting import as_scalar
+from skills_ls.syntax.shaped import shapes_at
 from skills_ls.syntax.tool_lists import TOOL_KEYS
 from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
@@ -44,9 +47,11 @@ def frontmatter_items(
             rest = re.split(r"[\s\"']", after, maxsplit=1)[0]
             value = Span(offset - len(typed[1]), offset + len(rest))
             yield from _field_values(skill, entry["key"], value, before, files)
-    elif entry and path[0] == "hooks" and path[-1] == "type":
-        needs = {kind: f"Needs `{'`, `'.join(keys)}`." for kind, keys in HANDLERS.items()}
-        yield from _values("value", needs, word, before)
+    elif entry and top == "hooks":
+        found = shapes_at(HOOKS, path[1:])
+        yield from words_within(found, text, Span(line.start + entry.start("value"), offset))
+        choices = (value for each in found if isinstance(each, Text) for value in each.values)
+        yield from _values("value", dict.fromkeys(choices, ""), word, before)
     elif _LONE_WORD.fullmatch(before):
         has_colon = text.startswith(":", word.end)
         colon, colon_and_space = ("", "") if has_colon else (":", ": ")
@@ -55,9 +60,8 @@ def frontmatter_items(
             events = (event for event in EVENTS if event not in present)
             yield from (Completion(e, "event", word, e + colon, "", EVENTS[e]) for e in events)
         elif parents[:1] == ["hooks"]:
-            handler = ("type", *dict.fromkeys(key for keys in HANDLERS.values() for key in keys))
-            keys = ("matcher", "hooks") if len(parents) == 2 else handler
-            for key in keys:
+            objects = (each for each in shapes_at(HOOKS, parents[1:]) if isinstance(each, Object))
+            for key in dict.fromkeys(key for each in objects for key in each.keys):
                 written = _gap(word, before) + key + colon_and_space
                 yield Completion(key, "key", word, written, "", HOOK_KEYS[key])
         elif word.start == line.start:

@@ -46,5 +46,5 @@ in the code of a text about conflicts are left alone.""",
     check=check,
     bad=Example(pdf_skill().replace("Read the form first.", _SIDES)),
     good=Example(pdf_skill()),
-    reads=(*PROMPTS, "bundled"),
+    reads=(*PROMPTS, "bundled", "script"),
 )

@@ -25,5 +25,5 @@ made-up values are left alone, and so are bundled examples and tests. No report 
     check=check,
     bad=None,
     good=None,
-    reads=ALL_KINDS,
+    reads=(*ALL_KINDS, "script"),
 )

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import lru_cache
 
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.kinds import PROMPTS
@@ -7,12 +6,8 @@ from skills_ls.rules.entries import parsed, shown
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.spec.tools import FORMER_TOOLS, TOOLS
-from skills_ls.syntax.tool_lists import TOOL_KEYS, list_items
+from skills_ls.syntax.tool_lists import TOOL_KEYS, list_items, tool_meant
 from skills_ls.text.edits import Edit, Fix, Span
-from skills_ls.text.slips import is_within_slips
-
-_KNOWN = {tool.lower(): tool for tool in (*TOOLS, *FORMER_TOOLS)}
-_SHORTEST_MISSPELT = 4
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -24,25 +19,15 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         # Other assistants have lower-case tools: the Copilot CLI's `shell` and `write`, for two.
         means_listed_tools = len(unknown) < len(items) or (
             any(profile.has_listed_tools for profile in skill.targets)
-            and all(_meant(i.tool) or i.tool.startswith("mcp__") for i in unknown)
+            and all(tool_meant(i.tool) or i.tool.startswith("mcp__") for i in unknown)
         )
         for item in unknown:
-            if (meant := _meant(item.tool)) and (means_listed_tools or not item.tool.islower()):
+            if (meant := tool_meant(item.tool)) and (means_listed_tools or not item.tool.islower()):
                 is_exact = item.span.of(skill.document.text) == item.text
                 span = Span(item.span.start, item.span.start + len(item.tool))
                 fixes = (Fix(f"Change to `{meant}`", (Edit(span, meant),)),) if is_exact else ()
                 message = f"{shown(item.tool)} is not a known tool; did you mean `{meant}`?"
                 yield Finding(span if is_exact else item.span, message, fixes)
-
-
-@lru_cache(maxsize=1024)
-def _meant(tool: str) -> str | None:
-    typed = tool.lower()
-    if typed in _KNOWN or not typed.isalpha():
-        return _KNOWN.get(typed)
-    # A first letter is seldom mistyped, and `Blob` or `Ask` may well be tools.
-    alike = (known for known in _KNOWN if known[0] == typed[0] and len(known) >= _SHORTEST_MISSPELT)
-    return next((_KNOWN[known] for known in alike if is_within_slips(typed, known, 1)), None)
 
 
 RULE = Rule(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from skills_ls.spec.manifests.format import ABOUT, FILLED, Format, person
 from skills_ls.spec.shapes import (
     Boolean,
+    Command,
     Either,
     Events,
     ListOf,
@@ -47,8 +48,8 @@ _STRINGS = Object(others=Text())
 
 _LOCAL_SERVER = Object(
     keys={
-        "command": Text("The program to start.", pattern=FILLED, needs="a program"),
-        "args": texts("Its arguments."),
+        "command": Command("The program to start.", pattern=FILLED, needs="a program"),
+        "args": ListOf("Its arguments.", item=Command()),
         "env": replace(_STRINGS, meaning="Variables for it."),
     },
     required=("command",),
@@ -70,10 +71,13 @@ _MCP_SERVER = Tagged(
     default="stdio",
 )
 _MCP_SERVERS = Object("MCP servers, by name.", others=_MCP_SERVER)
+# The validator passes an `sdk` server in a manifest, and fails one in `.mcp.json`.
+_SDK_SERVER = Object(keys={"name": Text("The server's name.")}, required=("name",), others=Shape())
+_INLINE_SERVER = replace(_MCP_SERVER, variants={**_MCP_SERVER.variants, "sdk": _SDK_SERVER})
 
 _LSP_OPTIONS = """
     args transport env initializationOptions settings workspaceFolder startupTimeout
-    shutdownTimeout restartOnCrash maxRestarts diagnostics
+    shutdownTimeout requestTimeout restartOnCrash maxRestarts diagnostics
 """
 _LSP_SERVER = Object(
     keys={
@@ -87,7 +91,9 @@ _LSP_SERVER = Object(
 _OPTION = Object(
     keys={
         "type": Text(
-            "The kind of value.", values=("string", "number", "boolean", "directory", "file")
+            "The kind of value.",
+            values=("string", "number", "boolean", "directory", "file"),
+            may_grow=True,
         ),
         "title": Text("Its label."),
         "description": Text("Its help text."),
@@ -150,13 +156,14 @@ _PLUGIN_KEYS: Mapping[str, Shape] = {
     "mcpServers": one_or_more(
         "MCP servers beside those in `.mcp.json`.",
         Path(to="file", suffixes=(".json", ".mcpb", ".dxt"), may_be_url=True),
-        _MCP_SERVERS,
+        replace(_MCP_SERVERS, others=_INLINE_SERVER),
     ),
     "lspServers": one_or_more(
         "Language servers beside those in `.lsp.json`.", _JSON, Object(others=_LSP_SERVER)
     ),
     "outputStyles": one_or_more("Output styles, in place of `output-styles/`.", Path()),
     "workflows": one_or_more("Workflows, in place of `workflows/`.", Path()),
+    "types": Path("A TypeScript declaration file.", to="file", suffixes=(".d.ts",)),
     "dependencies": ListOf("Plugins that this one needs.", item=_DEPENDENCY),
     "userConfig": Object(
         "Options that the user is asked for, used as `${user_config.KEY}`.",
