@@ -247,6 +247,13 @@ KEYS: Mapping[str, Key] = {
         {"type": "integer", "minimum": 0, "default": 15_000},
         "The most characters in the catalog; 0 for no limit.",
     ),
+    "pinned": Key(
+        "pinned",
+        "trusted",
+        names,
+        _STRINGS,
+        "Name globs of the skills that keep their descriptions longest when the catalog is cut.",
+    ),
     "targets": Key(
         "targets",
         "diagnostics",

@@ -107,7 +107,7 @@ def _merged(layers: Iterable[Layer]) -> dict[str, Any]:
                 merged[attribute] = value
             elif attribute == "permissions":
                 merged[attribute] = _tighten(earlier, value)
-            elif attribute in ("disabled", "overrides"):
+            elif attribute in ("disabled", "overrides", "pinned"):
                 merged[attribute] = earlier + value
             else:
                 merged[attribute] = earlier | value if attribute == "rules" else value

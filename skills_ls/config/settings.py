@@ -82,6 +82,7 @@ class Settings:
     host_commands: tuple[str, ...] = ()
     permissions: Permissions = field(default_factory=Permissions)
     catalog_budget: int = 15_000
+    pinned: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     rules: Mapping[str, Level] = field(default_factory=dict)
     overrides: tuple[Override, ...] = ()

@@ -17,7 +17,7 @@ from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count
 from skills_ls.workspace.indexer import Indexer, Round
-from skills_ls.workspace.views import revision_of, warm
+from skills_ls.workspace.views import default_revision, warm
 
 SECTION = "skillsLs"
 
@@ -81,10 +81,10 @@ class Indexing:
         self._loop.call_soon_threadsafe(self._take, snapshot)
 
     def served(self, snapshot: Snapshot) -> None:
-        self._loop.call_soon_threadsafe(self._start_serving, revision_of(snapshot))
+        self._loop.call_soon_threadsafe(self._start_serving, default_revision(snapshot))
 
     def changed(self, snapshot: Snapshot) -> None:
-        self._loop.call_soon_threadsafe(self._announce_catalog, revision_of(snapshot))
+        self._loop.call_soon_threadsafe(self._announce_catalog, default_revision(snapshot))
         warm(snapshot)
         self._loop.call_soon_threadsafe(self._announce, snapshot)
 

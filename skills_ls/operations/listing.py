@@ -84,7 +84,7 @@ class Catalog(HostRequest[CatalogResult]):
             ],
             "shortened": list(built.shortened),
             "omitted": list(built.omitted),
-            "revision": revision_of(snapshot),
+            "revision": revision_of(snapshot, built),
             "budget": budget,
             "size": len(built.text or ""),
         }

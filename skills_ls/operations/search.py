@@ -10,12 +10,14 @@ from skills_ls.text.escape import well_formed
 from skills_ls.workspace.state import Workspace
 from skills_ls.workspace.views import search_index_of
 
+_QUERY = About("a few keywords for the task, in English and in the user's language", for_model=True)
+
 
 @dataclass(frozen=True)
 class Search(HostRequest[SearchResult]):
     """The skills that suit a request, best first."""
 
-    query: Annotated[str, About("the task, in the words that a skill might use", for_model=True)]
+    query: Annotated[str, _QUERY]
     _: KW_ONLY
     limit: Annotated[int, About("the most skills to give")] = 8
     all: Annotated[bool, About("also search those that the model does not get")] = False

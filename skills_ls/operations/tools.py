@@ -37,7 +37,7 @@ from skills_ls.workspace.views import catalog_of
 CatalogIn = Literal["tool", "system"]
 
 _ROOM_BEYOND_BUDGET = 3000
-_HOW_TO_SEARCH = "If none below suits the task, call the search_skills tool."
+_HOW_TO_SEARCH = "Unless a listed skill suits the task, look for one with the search_skills tool."
 
 
 class ModelTool(NamedTuple):
@@ -49,7 +49,7 @@ class ModelTool(NamedTuple):
 
     def schema(self) -> dict[str, Any]:
         properties = {
-            key.name: {**key.shape.schema, "description": f"{key.about.help.capitalize()}."}
+            key.name: {**key.shape.schema, "description": _sentence(key.about.help)}
             for key in keys_of(self.request)
             if key.about.for_model
         }
@@ -71,7 +71,8 @@ MODEL_TOOLS: Mapping[str, ModelTool] = {
     "search_skills": ModelTool(
         Search,
         "Finds skills for a task among all that are installed, also those that the catalog leaves "
-        "out. It matches words, so try English too. Load the one that suits with activate_skill.",
+        "out. It matches words and does not translate, so give it keywords and not the user's "
+        "sentence. Load the one that suits with activate_skill.",
         ("query",),
     ),
 }
@@ -108,7 +109,7 @@ class Tools(HostRequest[ToolsResult]):
         is_offered = {
             "activate_skill": bool(catalog.entries or catalog.omitted),
             "read_skill_resource": bool(offered(snapshot)) or _has_files(snapshot),
-            "search_skills": bool(catalog.omitted),
+            "search_skills": catalog.needs_search,
         }
         definitions = []
         for name, tool in MODEL_TOOLS.items():
@@ -176,6 +177,10 @@ class Call(HostRequest[CallResult]):
 def error_text(error: Error) -> str:
     near = ", ".join(f'"{name}"' for name in error["suggestions"])
     return f"{error['message']} Near names: {near}." if near else error["message"]
+
+
+def _sentence(phrase: str) -> str:
+    return f"{phrase[0].upper()}{phrase[1:]}."
 
 
 def _has_files(snapshot: Snapshot) -> bool:

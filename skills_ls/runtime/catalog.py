@@ -1,20 +1,20 @@
 """The prompt section that lists the skills, cut to a budget. Equal skills give equal bytes."""
 
 import json
-from bisect import bisect_left
 from collections.abc import Callable, Container, Sequence
 from typing import Literal, NamedTuple, get_args
 
+from skills_ls.config.settings import matches_any
 from skills_ls.index.placement import Scope
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.summary import fingerprint
+from skills_ls.runtime.budget import NAME_ONLY, SHORTEST, WHOLE, Group, Lengths, share_out
 from skills_ls.text.escape import printable, xml_text
 from skills_ls.text.words import count, shorten
 
 Format = Literal["xml", "markdown", "json", "compact"]
 Via = Literal["tool", "file"]
 
-SHORTEST_DESCRIPTION = 60
 _BEST_MATCHES = 5
 
 _PURPOSE = "These skills hold instructions for particular tasks."
@@ -49,6 +49,11 @@ class Catalog(NamedTuple):
     shortened: tuple[str, ...] = ()
     omitted: tuple[str, ...] = ()
 
+    @property
+    def needs_search(self) -> bool:
+        """Whether it leaves the model unable to tell what some skill is for."""
+        return bool(self.omitted) or not all(entry.description for entry in self.entries)
+
 
 def build_catalog(
     snapshot: Snapshot,
@@ -57,53 +62,40 @@ def build_catalog(
     unlisted: Container[str] = (),
     matches: Sequence[str] = (),
 ) -> Catalog:
-    """To fit: drop locations if the tool is used, shorten descriptions, then leave skills out.
+    """To fit: drop locations if the tool is used, then cut descriptions, then leave skills out.
 
     `matches` are the names that suit a query, best first. They are the last to be cut.
     """
     skills = [skill for skill in offered(snapshot) if skill.name not in unlisted]
-    entries = [entry_of(skill) for skill in skills]
+    entries = {skill.name: entry_of(skill) for skill in skills}
     located = wording.via == "file" or wording.form != "compact"
-    whole: set[str] = set()
 
-    def capped(entry: CatalogEntry, cap: int | None) -> CatalogEntry:
-        if cap is None or entry.name in whole:
-            return entry
-        return entry._replace(description=shorten(entry.description, cap))
+    def listed(lengths: Lengths) -> list[CatalogEntry]:
+        return [_cut(entry, lengths[name]) for name, entry in entries.items() if name in lengths]
 
-    def render(chosen: Sequence[CatalogEntry], cap: int | None = None) -> str:
-        opening = wording.opening
-        if left_out := len(entries) - len(chosen):
-            notice = f"For lack of room, this list leaves out {count(left_out, 'more skill')}."
-            opening += f"\n{notice} {wording.remedy}".rstrip()
-        listed = render_entries([capped(entry, cap) for entry in chosen], wording.form, located)
-        return f"{opening}\n\n{listed}"
+    def fits(lengths: Lengths) -> bool:
+        # Rendering is the slow part, and a shortened description keeps half of its length.
+        least = sum(
+            len(name) + min(length, len(entries[name].description)) // 2
+            for name, length in lengths.items()
+        )
+        if not budget or least > budget:
+            return not budget
+        return len(_text(wording, listed(lengths), len(entries), located)) <= budget
 
-    def fits(chosen: Sequence[CatalogEntry], cap: int | None = None) -> bool:
-        if not budget:
-            return True
-        least = sum(len(entry.name) + len(entry.description[:cap]) // 2 for entry in chosen)
-        return least <= budget and len(render(chosen, cap)) <= budget  # rendering is the slow part
-
-    kept, cap = entries, None
-    if not fits(kept):
+    lengths: Lengths = dict.fromkeys(entries, WHOLE)
+    if not fits(lengths):
         located = wording.via == "file"
-        candidates = _by_priority(skills, matches)
-        best = candidates[: min(len(matches), _BEST_MATCHES)]
-        whole = {entry.name for entry in best[: _most(len(best), lambda n: fits(best[:n]))]}
-        if not fits(kept, SHORTEST_DESCRIPTION):
-            room = _most(len(candidates), lambda n: fits(candidates[:n], SHORTEST_DESCRIPTION))
-            chosen = set(candidates[:room])
-            kept = [entry for entry in entries if entry in chosen]
-        longest = max((len(entry.description) for entry in kept), default=0)
-        spare = _most(longest, lambda extra: fits(kept, SHORTEST_DESCRIPTION + extra))
-        cap = SHORTEST_DESCRIPTION + spare
-    listed = {entry.name for entry in kept}
+    if not fits(lengths):
+        groups = _groups(skills, snapshot.plan.settings.pinned, matches)
+        longest = max((len(entry.description) for entry in entries.values()), default=0)
+        lengths = share_out(groups, matches, longest, fits)
+    kept = listed(lengths)
     return Catalog(
-        render(kept, cap) if kept else None,
-        tuple(capped(entry, cap) for entry in kept),
-        tuple(entry.name for entry in kept if capped(entry, cap) != entry),
-        tuple(entry.name for entry in entries if entry.name not in listed),
+        _text(wording, kept, len(entries), located) if entries and fits(lengths) else None,
+        tuple(kept),
+        tuple(entry.name for entry in kept if entry != entries[entry.name]),
+        tuple(name for name in entries if name not in lengths),
     )
 
 
@@ -138,33 +130,45 @@ def entry_text(entry: CatalogEntry) -> str:
     return _xml(entry, True) + "\n"
 
 
-def revision(snapshot: Snapshot) -> str:
-    """A hash of all that the catalog is made from."""
-    content = [(*entry_of(skill), skill.placement.root.scope) for skill in offered(snapshot)]
-    budget = snapshot.plan.settings.catalog_budget
-    return fingerprint(json.dumps([content, budget]).encode())[:16]
+def revision(snapshot: Snapshot, catalog: Catalog) -> str:
+    """A hash of what this catalog lists, and of all that any other is made from."""
+    settings = snapshot.plan.settings
+    sources = [(*entry_of(s), s.placement.root.scope, s.summary.paths) for s in offered(snapshot)]
+    content = [catalog.entries, sources, settings.catalog_budget, settings.pinned]
+    return fingerprint(json.dumps(content).encode())[:16]
 
 
-def _most(limit: int, fits: Callable[[int], bool]) -> int:
-    """The greatest number up to `limit` that fits, or 0."""
-    reach = 1
-    while reach < limit and fits(reach):  # near the answer first, as large trials are slow
-        reach *= 2
-    return bisect_left(range(1, min(reach, limit) + 1), True, key=lambda number: not fits(number))
+def _groups(skills: Sequence[Skill], pinned: Sequence[str], matches: Sequence[str]) -> list[Group]:
+    every_length = (WHOLE, SHORTEST, NAME_ONLY)
+    groups = [Group([name], every_length) for name in matches[:_BEST_MATCHES]]
+    groups.append(Group([s.name for s in skills if matches_any(s.name, pinned)], every_length))
+    for scope in get_args(Scope):
+        names = [skill.name for skill in skills if skill.placement.root.scope == scope]
+        groups.append(Group(names, (SHORTEST, NAME_ONLY) if scope == "project" else (NAME_ONLY,)))
+    return [group for group in groups if group.names]
 
 
-def _by_priority(skills: Sequence[Skill], matches: Sequence[str]) -> list[CatalogEntry]:
-    """Matches by their rank, then the rest by their scope."""
-    ranks, scopes = {name: rank for rank, name in enumerate(matches)}, get_args(Scope)
+def _cut(entry: CatalogEntry, length: int) -> CatalogEntry:
+    return entry._replace(description=shorten(entry.description, length) if length else "")
 
-    def priority(skill: Skill) -> tuple[int, int]:
-        return ranks.get(skill.name, len(ranks)), scopes.index(skill.placement.root.scope)
 
-    return [entry_of(skill) for skill in sorted(skills, key=priority)]
+def _text(wording: Wording, listed: Sequence[CatalogEntry], total: int, located: bool) -> str:
+    notices = []
+    if not listed:
+        notices.append(f"There is no room here to list the {count(total, 'skill')}.")
+    elif left_out := total - len(listed):
+        notices.append(f"For lack of room, this list leaves out {count(left_out, 'more skill')}.")
+    if any(not entry.description for entry in listed):
+        notices.append("Some skills are listed by name alone.")
+    notice = " ".join([*notices, wording.remedy]).strip() if notices else ""
+    opening = f"{wording.opening}\n{notice}".rstrip()
+    return f"{opening}\n\n{render_entries(listed, wording.form, located)}" if listed else opening
 
 
 def _xml(entry: CatalogEntry, located: bool) -> str:
     location = f"<location>{xml_text(entry.location)}</location>\n" if located else ""
+    if not entry.description:
+        return f"<skill><name>{xml_text(entry.name)}</name>{location.rstrip()}</skill>"
     return (
         f"<skill>\n<name>{xml_text(entry.name)}</name>\n"
         f"<description>{xml_text(entry.description)}</description>\n{location}</skill>"
@@ -172,8 +176,7 @@ def _xml(entry: CatalogEntry, located: bool) -> str:
 
 
 def _markdown(entry: CatalogEntry, located: bool) -> str:
-    location = f" (file: {entry.location})" if located else ""
-    return _without_tags(f"- {entry.name}: {entry.description}{location}")
+    return _line(f"- {entry.name}", entry, located)
 
 
 def _json(entry: CatalogEntry, located: bool) -> str:
@@ -190,13 +193,14 @@ def _json(entry: CatalogEntry, located: bool) -> str:
 
 
 def _compact(entry: CatalogEntry, located: bool) -> str:
-    location = f" (file: {entry.location})" if located else ""
-    name = json.dumps(entry.name, ensure_ascii=False)
-    return _without_tags(f"{name}: {entry.description}{location}")
+    return _line(json.dumps(entry.name, ensure_ascii=False), entry, located)
 
 
-def _without_tags(line: str) -> str:
-    """Hosts put even plain lines inside their own markup."""
+def _line(name: str, entry: CatalogEntry, located: bool) -> str:
+    """Without tags, as hosts put even plain lines inside their own markup."""
+    line = f"{name}: {entry.description}" if entry.description else name
+    if located:
+        line += f" (file: {entry.location})"
     return printable(line).replace("<", "&lt;").replace(">", "&gt;")
 
 

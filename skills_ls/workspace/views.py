@@ -46,6 +46,10 @@ tool_of = _per_snapshot(tool.build_tool)
 revision_of = _per_snapshot(catalog.revision)
 
 
+def default_revision(snapshot: Snapshot) -> str:
+    return revision_of(snapshot, _default_catalog(snapshot))
+
+
 @_per_snapshot
 def cuts_of(snapshot: Snapshot) -> dict[str, CatalogCut]:
     """What the budget does to the default catalog, by name."""

@@ -15,16 +15,17 @@ def named(name):
 
 
 @both_eras
-async def test_claude_code_gets_a_catalog_that_it_shows_whole(project, mode):
-    for number in range(80):
+async def test_claude_code_gets_a_catalog_that_it_shows_whole(project, home, mode):
+    for number in range(30):
         add_skill(project, f"s{number}", "🦓 Some words. " * 20)
-    add_skill(project, "zebra", "Counts stripes.", body="Ride $ARGUMENTS!")
+        add_skill(home, f"u{number}", "🦓 Some words. " * 20)
+    add_skill(home, "zebra", "Counts stripes.", body="Ride $ARGUMENTS!")
     async with connect(project, mode, **named("claude-code")) as client:
         assert "activate_skill" in client.instructions
         tools = (await client.list_tools()).tools
         assert [tool.meta for tool in tools] == [{"anthropic/alwaysLoad": True}] * 3
         shown = unicodedata.normalize("NFKC", tools[0].description)
-        assert 3800 < len(shown.encode("utf-16-le")) // 2 <= 4096 and "zebra" not in shown
+        assert 3800 < len(shown.encode("utf-16-le")) // 2 <= 4096 and "stripes" not in shown
         found = await client.call_tool("search_skills", {"query": "stripes"})
         assert "<name>zebra</name>" in found.content[0].text
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from skills_ls import InvalidParams, Skills
 from tests.support.doors import run
-from tests.support.trees import add_skill
+from tests.support.trees import add_skill, write
 
 FORMATS = ("xml", "markdown", "json", "compact")
 
@@ -62,22 +62,47 @@ def test_no_skills_give_no_text_and_no_tool(skills):
     assert (skills.catalog()["text"], skills.tool()) == (None, {"tool": None})
 
 
-def test_the_budget_drops_locations_then_shortens_then_omits(project, home, skills):
-    add_skill(project, "long", "word " * 100)
-    add_skill(project, "short", "Brief.")
-    add_skill(home, "a-user", "Weaker scope.")
+def forms(catalog):
+    """How each skill is listed, by the first letter of its name."""
+    found = {(name[0], "counted") for name in catalog["omitted"]}
+    for entry in catalog["skills"]:
+        form = "shortened" if entry["name"] in catalog["shortened"] else "whole"
+        found.add((entry["name"][0], form if entry["description"] else "name"))
+    assert len(found) == len(dict(found)), "equal skills are treated differently"
+    return dict(found)
+
+
+def test_a_smaller_budget_cuts_the_others_then_the_project_then_the_pinned(project, home):
+    for number in range(12):
+        add_skill(project, f"project-{number}", "word " * 30)
+        add_skill(home, f"a-user-{number}", "word " * 30)
+    add_skill(home, "z-pinned", "word " * 30)
+    write(project, {"skills-ls.toml": 'pinned = ["z-*"]'})
+    skills = Skills(project, trust=True)
     whole = skills.catalog(budget=0)
     assert skills.catalog(budget=whole["size"])["text"] == whole["text"]
-
     bare = skills.catalog(budget=whole["size"] - 1)
     assert "<location>" not in bare["text"] and not bare["shortened"]
-    cut = skills.catalog(budget=bare["size"] - 100)
-    assert (cut["shortened"], cut["omitted"]) == (["long"], [])
-    assert cut["size"] >= bare["size"] - 102
-    least = skills.catalog(budget=bare["size"] - 460)
-    assert (names(least), least["omitted"]) == (["long", "short"], ["a-user"])
-    assert skills.activate("a-user")["success"]
+
+    steps = [forms(skills.catalog(budget=budget)) for budget in range(bare["size"], 0, -50)]
+    order = ["whole", "shortened", "name", "counted"]
+    for letter in "apz":
+        assert list(dict.fromkeys(step[letter] for step in steps)) == order
+    for step in steps:
+        assert order.index(step["z"]) <= order.index(step["p"]) or step["p"] == "name"
+        assert step["a"] not in ("whole", "shortened") or step["p"] == "whole"
     assert skills.catalog(budget=10)["text"] is None
+
+
+def test_a_library_that_does_not_fit_is_counted_beside_the_search(project, home, skills):
+    for number in range(60):
+        add_skill(home, f"skill-{number}")
+    add_skill(project, "own")
+    activate, _, search = skills.tools(budget=900)["tools"]
+    assert "leaves out 60 more skills" in activate["description"]
+    assert "<name>own<" in activate["description"] and "skill-" not in json.dumps(activate)
+    assert "keywords for the task, in English" in json.dumps(search)
+    assert skills.activate("skill-7")["success"]
 
 
 def test_any_budget_is_kept_and_accounts_for_every_skill(project, skills):
@@ -90,7 +115,7 @@ def test_any_budget_is_kept_and_accounts_for_every_skill(project, skills):
         assert len(catalog["text"] or "") <= budget
         assert len({*names(catalog), *catalog["omitted"]}) == 12
         assert catalog["shortened"] == [
-            e["name"] for e in catalog["skills"] if "…" in e["description"]
+            e["name"] for e in catalog["skills"] if e["description"][-1:] in ("…", "")
         ]
 
     check()
@@ -111,6 +136,13 @@ def test_the_revision_follows_the_catalog_and_not_the_body(project, skills):
     assert skills.catalog(format="json")["revision"] == revision
     add_skill(project, "a", "Two.")
     assert skills.catalog()["revision"] != revision
+
+
+def test_the_revision_follows_the_files_that_are_worked_on(project, skills):
+    add_skill(project, "a")
+    add_skill(project, "web", None, "paths: '*.ts'")
+    revisions = [skills.catalog(files=[file])["revision"] for file in ("a.ts", "b.ts", "a.py")]
+    assert revisions[0] == revisions[1] != revisions[2]
 
 
 def test_no_name_or_description_breaks_out_of_the_markup(project, skills):

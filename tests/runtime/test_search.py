@@ -100,9 +100,9 @@ def test_a_query_decides_what_a_full_catalog_keeps(project, skills):
         add_skill(project, f"s{number}", "Does some other thing. " * 6)
     description = "Counts stripes. " * 12 + "That is all."
     add_skill(project, "zebra", description)
-    plain, steered = skills.catalog(budget=1500), skills.catalog(budget=1500, query="stripes")
-    assert "zebra" in plain["omitted"]
-    assert f"leaves out {len(plain['omitted'])} more skills" in plain["text"]
-    assert description in steered["text"] and steered["size"] <= 1500
-    assert skills.catalog(budget=1500) == plain
+    plain, steered = skills.catalog(budget=900), skills.catalog(budget=900, query="stripes")
+    assert "zebra" in plain["omitted"] and "no room here to list the 31 skills" in plain["text"]
+    assert description in steered["text"] and steered["size"] <= 900
+    assert "leaves out 30 more skills" in steered["text"]
+    assert skills.catalog(budget=900) == plain
     assert skills.catalog(query="stripes") == skills.catalog()

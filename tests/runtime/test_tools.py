@@ -45,9 +45,10 @@ def test_search_replaces_the_enum_when_the_catalog_is_partial(project, skills, p
         schemas = UNPACK[provider](tools)
         for schema in schemas.values():
             jsonschema.Draft202012Validator.check_schema(schema)
-        is_whole = json.dumps(tools).count("<name>") == 100
+        is_whole = json.dumps(tools).count("<description>") == 100
         assert is_whole == (budget == 40_000)
-        assert ("enum" in schemas["activate_skill"]["properties"]["name"]) == is_whole
+        names_all = json.dumps(tools).count("<name>") == 100
+        assert ("enum" in schemas["activate_skill"]["properties"]["name"]) == names_all
         assert (
             list(schemas)
             == ["activate_skill", "read_skill_resource", "search_skills"][: 3 - is_whole]

@@ -26,9 +26,9 @@ RULE = Rule(
     severity="info",
     doc="""The catalog is over its budget, and this skill is shortened or left out.
 
-To fit `catalogBudget`, skills-ls shortens the longest descriptions, and then leaves out skills from
-the weakest scope first. A model picks only from what it is shown. Shorten descriptions, disable
-skills that you do not use, or raise the budget.""",
+To fit `catalogBudget`, skills-ls shortens descriptions, then lists skills by name alone, and then
+leaves them out, the weakest scope first. A model picks best from what it is shown. Name the skill
+in `pinned`, shorten descriptions, disable skills that you do not use, or raise the budget.""",
     check=check,
     bad=Example(pdf_skill(), settings={"catalogBudget": 200}),
     good=Example(pdf_skill()),
