@@ -18,6 +18,8 @@ class Switch(NamedTuple):
     """A later file wins, and these win over the user's."""
     is_off: Callable[[object, Switched], bool | None]
     """Given one file's content. None if that file says nothing of the skill."""
+    is_held_back: Callable[[object, Switched], bool | None] | None = None
+    """The same for any restriction, if the assistant has milder ones than "off"."""
 
 
 def setting(content: object, *keys: str) -> Any:

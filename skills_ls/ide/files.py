@@ -2,14 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
+from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.snapshot import Skill
 from skills_ls.spec.file_names import is_markdown
-from skills_ls.text.edits import Span
+from skills_ls.text.edits import Move, Span
 
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
-SEARCHED_SUFFIXES = (".md", ".json", ".yaml")
+SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".ps1", ".py", ".rb", ".js", ".mjs", ".cjs", ".ts")
+SEARCHED_SUFFIXES = (".md", ".json", ".yaml", *SCRIPT_SUFFIXES)
 
 # Manifests, hooks, servers, an assistant's settings and Codex's metadata. Other data is no
 # concern of a skill's, and may be huge.
@@ -20,9 +23,15 @@ _DATA_FILE = re.compile(
 
 
 def is_searched(path: str) -> bool:
-    """Whether references and renames look into the file."""
+    """Whether references and renames look into the file, wherever it lies."""
     is_data = path.endswith(SEARCHED_SUFFIXES) and _DATA_FILE.search(path.replace(os.sep, "/"))
     return is_markdown(path) or bool(is_data)
+
+
+def is_script(path: str) -> bool:
+    folder, name = os.path.split(path)
+    is_program = "." not in name and os.path.basename(folder) in ("scripts", "hooks", "bin")
+    return is_program or name.endswith(SCRIPT_SUFFIXES)
 
 
 class Files(Protocol):
@@ -35,6 +44,17 @@ class Files(Protocol):
 
     def searched_files(self) -> Iterable[str]:
         """The real path of each file that `is_searched`, in the workspace and the user's skills."""
+
+    def scripts(self) -> Iterable[str]:
+        """Those in a skill, in a plugin or under `.claude`. A project's source is not read."""
+
+    def as_saved(self, skill: Skill) -> CheckedSkill: ...
+
+    def moved_files(self, move: Move) -> list[Move]:
+        """One for each file that the move takes along."""
+
+    def no_longer_ignored(self, move: Move, files: Sequence[Move]) -> str | None:
+        """A sentence on one of the moved `files` that git would start to see."""
 
     def saved_name(self, identity: str) -> str | None:
         """The name that a skill has on disk."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from skills_ls.ide.files import Files
+from skills_ls.ide.files import SCRIPT_SUFFIXES, Files
 from skills_ls.ide.plugins import entries_in, plugin_of
 from skills_ls.index.resolver import Resolver, Target, projects_of
 from skills_ls.index.snapshot import Snapshot
@@ -30,9 +30,11 @@ class Pointer(NamedTuple):
 def pointers(snapshot: Snapshot, files: Files, target: str) -> Iterator[Pointer]:
     """Every path that leads to `target` or below it, and every path in a file below it."""
     word = composed(os.path.basename(target))
-    for path in files.searched_files():
+    # Editors tell their unsaved text by a file's suffix, so a script without one is not edited.
+    scripts = (path for path in files.scripts() if path.endswith(SCRIPT_SUFFIXES))
+    for path in (*files.searched_files(), *scripts):
         text = files.text(path) or ""
-        if not (is_within(path, target) or word in composed(unquote(text))):
+        if not (is_within(path, target) or word in composed(unquote(text).replace("\\ ", " "))):
             continue
         for reference, found in _resolved(snapshot, files, path, text):
             end = found.path

@@ -8,17 +8,16 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from skills_ls.assistants import PROFILES
-from skills_ls.config.settings import matches_any
 from skills_ls.ide.files import Files
+from skills_ls.ide.leftovers import leftovers
 from skills_ls.ide.navigation import name_span
 from skills_ls.ide.pointers import owner_of, pointers
-from skills_ls.ide.respelling import respelt
+from skills_ls.ide.respelling import is_import, respelt
+from skills_ls.ide.restrictions import lifted_by_move, lifted_by_name
 from skills_ls.ide.symbols import FileName, SkillName, symbol_at, whole_span
 from skills_ls.ide.usages import mentions, skill_at
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.index.switches import switched_off
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.names import NAME_RULE, is_valid_name
 from skills_ls.syntax.document import parse
@@ -32,6 +31,7 @@ Edits = dict[str, list[Edit]]
 """By the file's path before any move."""
 
 _NOT_IN_A_FILE_NAME = re.compile(r"""[\\:*?"<>|`$']""")
+_RETRY = "Then rename again."
 _UNSAVED = "Save this skill, in a folder that is open in the editor, to rename it."
 
 
@@ -42,6 +42,8 @@ class CannotRename(Exception):
 class Renaming(NamedTuple):
     edits: Edits
     move: Move | None
+    notices: Sequence[str] = ()
+    """Sentences on what the user has yet to see to."""
 
 
 def renamable(current: CheckedSkill, offset: int, files: Files) -> SkillName | FileName | None:
@@ -62,11 +64,7 @@ def renamable(current: CheckedSkill, offset: int, files: Files) -> SkillName | F
 def rename(current: CheckedSkill, offset: int, name: str, files: Files) -> Renaming:
     match renamable(current, offset, files):
         case SkillName(_, skill):
-            if restriction := _lifted_by(name.strip(), skill, current):
-                raise CannotRename(
-                    f"{restriction} restricts `{skill.name}` by name. Add the new name there first."
-                )
-            return _rename_skill(current.snapshot, skill, name, files)
+            return rename_skill(current.snapshot, skill, name, files)
         case FileName(span, path):
             is_link = any(found.is_link and found.span == span for found in current.references)
             return _rename_file(current, path, unquote(name) if is_link else name, files)
@@ -74,27 +72,6 @@ def rename(current: CheckedSkill, offset: int, name: str, files: Files) -> Renam
             raise CannotRename(
                 "Put the cursor on a skill's `name`, a mention of one, or a bundled file's path."
             )
-
-
-def _lifted_by(name: str, skill: Skill, current: CheckedSkill) -> str | None:
-    """What restricts the skill, but would not under the new name."""
-    if setting := _setting_lifted_by(name, skill, current.snapshot):
-        return setting
-    own = current.identity == skill.identity
-    for profile in PROFILES.values() if own else ():
-        if switched_off(current, profile) and not switched_off(current, profile, renamed=name):
-            return f"A setting of {profile.in_sentence}"
-    return None
-
-
-def _setting_lifted_by(name: str, skill: Skill, snapshot: Snapshot) -> str | None:
-    settings = snapshot.plan.settings
-    if matches_any(skill.name, settings.disabled) and not matches_any(name, settings.disabled):
-        return "The `disabled` setting"
-    before, after = settings.permissions.of(skill.name), settings.permissions.of(name)
-    if before in ("deny", "ask") and after not in ("deny", before):
-        return "The `permissions` setting"
-    return None
 
 
 def _renamable_file(current: CheckedSkill, symbol: FileName) -> FileName | None:
@@ -137,8 +114,17 @@ def _rename_file(skill: CheckedSkill, old: str, written: str, files: Files) -> R
     is_below_a_file = any(f"{written}/".startswith(f"{file}/") for file in skill.bundle.files)
     if is_within(new, old) or is_below_a_file:
         raise CannotRename(f"`{written}` would lie inside a file, or inside itself.")
-    move = Move(old, new)
-    return Renaming(_merged(_path_edits(skill.snapshot, files, old, [move])), move)
+    return _moving(skill.snapshot, files, Move(old, new), {})
+
+
+def _moving(snapshot: Snapshot, files: Files, move: Move, name_edits: Edits) -> Renaming:
+    if lifted := lifted_by_move(snapshot, move, files):
+        raise CannotRename(f"{lifted} {_RETRY}")
+    path_edits, stuck = _path_edits(snapshot, files, move.old, [move])
+    if stuck:
+        raise CannotRename(stuck[0])
+    edits = _merged(name_edits, path_edits)
+    return Renaming(edits, move, leftovers(snapshot, files, move, edits))
 
 
 def _is_same_entry(old: str, new: str, skill: CheckedSkill) -> bool:
@@ -147,10 +133,13 @@ def _is_same_entry(old: str, new: str, skill: CheckedSkill) -> bool:
     return old.casefold() == new.casefold() and not is_listed
 
 
-def _rename_skill(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Renaming:
+def rename_skill(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Renaming:
+    _check_own(snapshot, skill)
     name = composed(name.strip())
     if not is_valid_name(name):
         raise CannotRename(f"`{name}` cannot be a skill's name: {NAME_RULE}.")
+    if lifted := lifted_by_name(skill, name, files):
+        raise CannotRename(f"{lifted} {_RETRY}")
     directory = skill.placement.directory
     parent = os.path.dirname(directory)
     for other in snapshot.named(name):
@@ -166,23 +155,31 @@ def _rename_skill(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> 
         return Renaming(_merged(edits), None)
     move = Move(directory, os.path.join(parent, name))
     _check_movable(skill, move, files)
-    return Renaming(_merged(edits, _path_edits(snapshot, files, directory, [move])), move)
+    return _moving(snapshot, files, move, edits)
 
 
-def follow_moves(snapshot: Snapshot, moves: Sequence[Move], files: Files) -> Edits:
-    """The edits that keep paths and names right when the user moves skills or their files."""
-    parts = []
+def follow_moves(snapshot: Snapshot, moves: Sequence[Move], files: Files) -> Renaming:
+    """Keeps paths and names right when the user moves skills or their files.
+
+    Such a move cannot be refused, so what would stop a rename is a notice here.
+    """
+    parts: list[Edits] = []
+    notices: list[str | None] = []
     for move in moves:
         if skill := snapshot.at(os.path.join(move.old, SKILL_FILE)):
             old_name, name = (composed(os.path.basename(path)) for path in move)
-            is_free = is_valid_name(name) and not snapshot.named(name)
-            is_free = is_free and not _setting_lifted_by(name, skill, snapshot)
-            if old_name in (skill.name, files.saved_name(skill.identity)) and is_free:
+            notices.append(lifted := lifted_by_name(skill, name, files))
+            is_free = is_valid_name(name) and all(each is skill for each in snapshot.named(name))
+            is_named_so = old_name in (skill.name, files.saved_name(skill.identity))
+            if is_free and not lifted and (is_named_so or name == skill.name):
                 parts.append(_name_edits(snapshot, skill, name, files))
         holds_skills = (is_within(each.identity, move.old) for each in snapshot.skills)
         if owner_of(snapshot, move.old) or any(holds_skills):
-            parts.append(_path_edits(snapshot, files, move.old, moves))
-    return _merged(*parts)
+            edits, stuck = _path_edits(snapshot, files, move.old, moves)
+            parts.append(edits)
+            notices += lifted_by_move(snapshot, move, files), *stuck
+            notices += leftovers(snapshot, files, move, edits)
+    return Renaming(_merged(*parts), None, list(filter(None, notices)))
 
 
 def _check_movable(skill: Skill, move: Move, files: Files) -> None:
@@ -220,9 +217,15 @@ def _spelt(name: str, text: str, span: Span) -> str:
     return as_scalar(name) if any(item.span == span for item in items) else name
 
 
-def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move]) -> Edits:
-    """The edits to paths that lead to `old` or from it, once all of `moves` are made."""
+def _path_edits(
+    snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move]
+) -> tuple[Edits, list[str]]:
+    """The edits to paths that lead to `old` or from it, once all of `moves` are made.
+
+    With them comes a sentence for each import that cannot follow.
+    """
     edits = defaultdict[str, list[Edit]](list)
+    stuck = []
     document_of = cache(lambda file: parse(files.text(file) or ""))
     for file, reference, found in pointers(snapshot, files, old):
         is_from_file = found.origin == "file" and (reference.is_link or reference.origin == "file")
@@ -230,8 +233,12 @@ def _path_edits(snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move
         target = _moved(found.path, moves)
         if composed(os.path.normpath(os.path.join(base, reference.path))) != composed(target):
             path = composed(relative(target, base))
-            edits[file].append(respelt(file, document_of(file), reference, path))
-    return edits
+            if edit := respelt(file, document_of(file), reference, path):
+                edits[file].append(edit)
+            elif is_import(file, document_of(file).text, reference.span):
+                importer = os.path.basename(file)
+                stuck.append(f"`{importer}` imports `{path}` with `@`, which ends at a space.")
+    return edits, stuck
 
 
 def _moved(path: str, moves: Iterable[Move]) -> str:

@@ -1,9 +1,11 @@
 """Writes a new path in place of an old one, as a link, a command or a JSON string needs it."""
 
 import json
+import os
 import re
 from urllib.parse import quote
 
+from skills_ls.ide.files import SCRIPT_SUFFIXES
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
@@ -18,8 +20,11 @@ _JSON_MEMBER = re.compile(r'(?:"(?P<key>\w+)"\s*:\s*)?"(?P<value>(?:[^"\\]|\\.)*
 _YAML_COMMAND = re.compile(r"(?:\bcommand: *+|[\"']?Bash\()(?P<head>(?:(?!\)).)*)\Z")
 
 
-def respelt(file: str, document: Document, reference: PathReference, path: str) -> Edit:
-    """The edit that makes `reference` say `path`, in the style of the old one."""
+def respelt(file: str, document: Document, reference: PathReference, path: str) -> Edit | None:
+    """The edit that makes `reference` say `path`, in the style of the old one.
+
+    None where no spelling is known to work.
+    """
     text, span = document.text, reference.span
     old = span.of(text)
     if old.startswith("./") and not path.startswith("../"):
@@ -30,11 +35,22 @@ def respelt(file: str, document: Document, reference: PathReference, path: str) 
         return Edit(span, path if text[span.start - 1] == "<" else link_target(path))
     if not _SPECIAL_TO_SHELLS.search(path):
         return Edit(span, path)
+    if file.endswith(SCRIPT_SUFFIXES):
+        return None  # each language quotes in its own way
+    if is_import(file, text, span):
+        # Claude Code 2.1.358 reads `\ ` as a space there, and any other sign as itself.
+        is_claudes = os.path.basename(file).startswith("CLAUDE.")
+        return Edit(span, path.replace(" ", "\\ ")) if is_claudes or " " not in path else None
     if file.endswith(".json"):
         return _in_json(file, text, span, path)
     if not is_markdown(file) or span.start < document.body_span.start:
         return _in_yaml(document, span, path)
     return _in_markdown(document, span, path)
+
+
+def is_import(file: str, text: str, span: Span) -> bool:
+    """Whether the path is an `@path`, by which one Markdown file takes in another."""
+    return is_markdown(file) and text.endswith("@", 0, span.start)
 
 
 def link_target(path: str) -> str:

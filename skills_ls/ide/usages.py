@@ -49,13 +49,14 @@ def skill_at(current: CheckedSkill, offset: int, files: Files) -> Skill | None:
 
 
 def mentions(snapshot: Snapshot, files: Files, skill: Skill) -> Iterator[Location]:
-    """Where other text names the skill, by its present name or by the one that is still saved."""
-    saved = files.saved_name(skill.identity)
-    former = saved if saved and not snapshot.named(saved) else None
-    wanted = {skill.name, former or skill.name}
+    """Where other text names the skill, by its present name, the saved one or its folder's."""
+    others = (files.saved_name(skill.identity), composed(skill.placement.folder_name))
+    former = {name for name in others if name and not snapshot.named(name)}
+    wanted = {skill.name, *former}
     project = snapshot.plan.folder_of(skill.identity)
     plugin = plugin_of(skill.identity, files)
-    former_spellings = {former, *(f"{name}:{former}" for name in (plugin.names if plugin else ()))}
+    prefixes = plugin.names if plugin else ()
+    former_spellings = former | {f"{prefix}:{name}" for prefix in prefixes for name in former}
 
     def is_name(name: str) -> bool:
         own = name.rpartition(":")[2]

@@ -1,15 +1,17 @@
 """The kinds of file that are checked, and which kind a path is."""
 
 import os
+import posixpath
 from typing import Literal, NamedTuple
 
 from skills_ls.assistants.sidecar import SIDECAR
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.plugins import Plugin, inside, part_paths
 from skills_ls.spec.file_names import is_in_sample_folder, is_markdown, is_nearly_skill_file
-from skills_ls.spec.limits import is_skill_file
-from skills_ls.spec.manifests import FORMATS, MANIFEST_NAMES, manifest_at
+from skills_ls.spec.limits import SKILL_FILE, is_skill_file
+from skills_ls.spec.manifests import BARE_NAME, FORMATS, MANIFEST_NAMES, MANIFEST_PATHS, manifest_at
 from skills_ls.spec.manifests.format import Format
+from skills_ls.spec.roots import SERVED_PROJECT_ROOTS
 from skills_ls.syntax.references import find_rooted_paths
 from skills_ls.text.paths import is_within, lineage, relative
 
@@ -24,6 +26,17 @@ ALL_KINDS: tuple[FileKind, ...] = (*PROMPTS, "manifest", "sidecar", "bundled")
 """But for misplaced files and the scripts of hooks, which few rules read."""
 
 _PROMPT_FOLDERS: dict[str, FileKind] = {"commands": "command", "agents": "agent"}
+
+# For editors, which start a server and ask it of a file only near one of these signs. Their own
+# lists are generated from the three.
+SKILL_SIGNS = (SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD")
+"""A folder that holds one is a skill's."""
+PLUGIN_SIGNS = (
+    *dict.fromkeys((posixpath.dirname(p) or p,) for p in MANIFEST_PATHS if p != BARE_NAME),
+    *((BARE_NAME, part) for part in ("skills", *_PROMPT_FOLDERS, "hooks", "mcp.json")),
+)
+"""A folder that holds all names of one is a plugin's. Many programs have a `plugin.json`."""
+HOST_FOLDERS = (*(f".claude/{name}" for name in _PROMPT_FOLDERS), *SERVED_PROJECT_ROOTS)
 
 
 class Classified(NamedTuple):

@@ -1,7 +1,8 @@
 """Code actions. Fixes are computed anew on the current text, never taken from an old diagnostic."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
 from lsprotocol import types
@@ -9,12 +10,13 @@ from lsprotocol import types
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.lsp import moving
 from skills_ls.lsp.convert import to_diagnostic, to_offset, to_workspace_edit
+from skills_ls.lsp.refactoring import renaming_fix
 from skills_ls.lsp.session import Session
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
 from skills_ls.rules.suppression import suppression_fixes
-from skills_ls.text.edits import Edit, Fix, MakeExecutable, Span
+from skills_ls.text.edits import Edit, Fix, MakeExecutable, Move, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import BOM
 from skills_ls.workspace.buffers import Buffer
@@ -39,7 +41,7 @@ async def on_code_action(
     actions: list[types.CodeAction] = []
     diagnostics, lines = check(file), _whole_lines(ls, buffer, params.range)
     if _is_wanted(QUICK_FIX, only):
-        actions += _quick_fixes(ls, buffer, file, diagnostics, lines)
+        actions += await _quick_fixes(ls, buffer, file, diagnostics, lines)
     if _is_wanted(FIX_ALL, only) and (fix := _fix_all(buffer, file)):
         actions += filter(None, [_action(ls, buffer, fix, FIX_ALL)])
     if not buffer.is_skill:
@@ -73,9 +75,9 @@ def _meets(span: Span | None, lines: Span) -> bool:
     return span is not None and span.start <= lines.end and lines.start <= span.end
 
 
-def _quick_fixes(
+async def _quick_fixes(
     ls: Session, buffer: Buffer, file: CheckedFile, diagnostics: list[Diagnostic], lines: Span
-) -> Iterator[types.CodeAction]:
+) -> list[types.CodeAction]:
     here = [found for found in diagnostics if _meets(found.finding.span, lines)]
     also_here = [
         found
@@ -87,13 +89,26 @@ def _quick_fixes(
     if isinstance(file, CheckedSkill):
         offers += [(found, fix) for found in here[:3] for fix in suppression_fixes(file, found)]
     can_prefer = ls.client.can("text_document.code_action.is_preferred_support")
-    seen = set[Fix]()
+    actions: dict[Fix, types.CodeAction] = {}
     for found, fix in offers:
-        if fix not in seen and (action := _action(ls, buffer, fix, QUICK_FIX)):
-            seen.add(fix)
+        if fix in actions:
+            continue
+        if name := _new_folder_name(file, fix):
+            action = await renaming_fix(ls, buffer, printable(fix.title), name)
+        else:
+            action = _action(ls, buffer, fix, QUICK_FIX)
+        if action:
             action.diagnostics = [to_diagnostic(ls.client, buffer.uri, buffer.lines, found)]
             action.is_preferred = True if can_prefer and fix.safe else None
-            yield action
+            actions[fix] = action
+    return list(actions.values())
+
+
+def _new_folder_name(file: CheckedFile, fix: Fix) -> str | None:
+    """If the fix renames the skill's own folder."""
+    moves = (each for each in fix.files if isinstance(each, Move))
+    own = (move.new for move in moves if move.old == os.path.dirname(file.path))
+    return next(map(os.path.basename, own), None)
 
 
 def _fix_all(buffer: Buffer, file: CheckedFile) -> Fix | None:

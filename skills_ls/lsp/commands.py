@@ -44,6 +44,8 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
             return None
         kind = _EDITORS_REQUESTS.get(name) or OPERATIONS[name].load()
         request = kind.from_json(given)
+        if request.needs_library and not getattr(request, "location", None):
+            await ls.caught_up()
         await ls.settled(request.needs_library)
         result = await ls.off_loop(partial(request.run, ls.skills), slow=request.needs_library)
     except InvalidParams as error:
@@ -101,11 +103,10 @@ async def _remove_byte_order_mark(ls: Session, given: object) -> None:
 async def _make_executable(ls: Session, given: object) -> None:
     """For whoever may read it, as `chmod +x` does."""
     path = os.path.realpath(Compat.from_json(given).location or os.sep)
-    folders = (
-        ls.checked_skill(each).bundle.directory for each in ls.buffers.values() if each.is_skill
-    )
+    resolvers = (file.resolver for file in map(ls.checked_file, ls.buffers.values()) if file)
+    folders = (folder for each in resolvers for folder in (each.skill, each.plugin) if folder)
     if not (os.path.isfile(path) and any(is_within(path, folder) for folder in folders)):
-        raise RequestFailed("Only a file inside an open skill's folder is made executable.")
+        raise RequestFailed("Only a file of an open skill or plugin is made executable.")
     try:
         mode = stat.S_IMODE(os.stat(path).st_mode)
         os.chmod(path, mode | (mode & 0o444) >> 2)

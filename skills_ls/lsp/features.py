@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from skills_ls.ide import completion, cost, data_files, navigation, outline
 from skills_ls.ide.compatibility import headline
+from skills_ls.ide.completion.triggers import may_open_by_itself
 from skills_ls.ide.files import Location
 from skills_ls.ide.hover import hover, without_markup
 from skills_ls.index.checked import CheckedSkill
@@ -34,12 +35,12 @@ def on_completion(
     offset, file = to_offset(ls.client, buffer.lines, params.position), ls.checked_file(buffer)
     if file is None:
         return None
-    if not isinstance(file, CheckedSkill):
-        found = data_files.complete(file, offset)
-    elif params.context and params.context.trigger_character == '"':  # a trigger meant for JSON
+    if params.context and params.context.trigger_character and not may_open_by_itself(file, offset):
         return None
-    else:
+    if isinstance(file, CheckedSkill):
         found = completion.complete(file, offset, ls.files())
+    else:
+        found = data_files.complete(file, offset)
     if ls.client.offers("literalLinks"):
         found = [completion.as_reference_link(buffer.document, item) for item in found]
     can_snippet = ls.client.can("text_document.completion.completion_item.snippet_support")

@@ -8,6 +8,7 @@ from typing import Any
 from lsprotocol import types
 
 from skills_ls.disk.inputs import Inputs
+from skills_ls.ide.completion.triggers import TRIGGERS
 from skills_ls.lsp import actions, commands, features, refactoring
 from skills_ls.lsp.client import Client
 from skills_ls.lsp.lifecycle import Lifecycle
@@ -34,13 +35,13 @@ _ON_SKILL_FILE: dict[str, Handler] = {
     types.TEXT_DOCUMENT_RENAME: refactoring.on_rename,
 }
 
-_COMPLETION_TRIGGERS = (":", " ", ",", "[", "(", "/", "#", "`", "$", "{", '"')
+
 _ANY_FILE = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
 _OPTIONS: dict[str, object] = {
     types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
         [actions.QUICK_FIX, actions.EXTRACT, "source.fixAll"]
     ),
-    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(_COMPLETION_TRIGGERS),
+    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(TRIGGERS),
     types.WORKSPACE_EXECUTE_COMMAND: types.ExecuteCommandOptions(commands.COMMANDS),
     types.WORKSPACE_WILL_RENAME_FILES: types.FileOperationRegistrationOptions([_ANY_FILE]),
 }

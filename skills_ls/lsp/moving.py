@@ -4,15 +4,13 @@ from lsprotocol import types
 
 from skills_ls.ide.extraction import FOLDER, Section, extract, movable_sections, obstacle
 from skills_ls.ide.pointers import pointers
-from skills_ls.lsp.convert import to_workspace_edit
+from skills_ls.lsp.applying import spanning_action
 from skills_ls.lsp.session import Session
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, shorten
 from skills_ls.workspace.buffers import Buffer
 
-_APPLY_EDIT = "skillsLs.applyEdit"
-"""A command of the editor's, for one whose own undo would not reach the other files."""
 _MOST_OFFERS = 3
 
 
@@ -58,18 +56,11 @@ async def _moves(
         actions = []
         for section in sections:
             file, edits = extract(skill, section, files, incoming)
-            if edit := to_workspace_edit(ls.client, files, edits, [file]):
-                actions.append(_applying(ls, _title(section), kind, edit))
-        return actions
+            action = types.CodeAction(title=_title(section), kind=kind)
+            actions.append(spanning_action(ls, files, action, edits, file))
+        return list(filter(None, actions))
 
     return await ls.off_loop(plan, slow=True)
-
-
-def _applying(ls: Session, title: str, kind: str, edit: types.WorkspaceEdit) -> types.CodeAction:
-    if not ls.client.offers("applyEdit"):
-        return types.CodeAction(title=title, kind=kind, edit=edit)
-    command = types.Command(title=title, command=_APPLY_EDIT, arguments=[edit])
-    return types.CodeAction(title=title, kind=kind, command=command)
 
 
 def _title(section: Section) -> str:

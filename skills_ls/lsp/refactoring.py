@@ -1,5 +1,6 @@
 """The requests that search the whole workspace: references, rename and moved files."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -7,6 +8,7 @@ from lsprotocol import types
 
 from skills_ls.ide import rename, usages
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.lsp.applying import spanning_action
 from skills_ls.lsp.client import own_path
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_workspace_edit
 from skills_ls.lsp.protocol import RequestFailed
@@ -26,8 +28,7 @@ _CANNOT_GUARD = (
 async def on_references(
     ls: Session, buffer: Buffer, params: types.ReferenceParams
 ) -> list[types.Location]:
-    await ls.settled()
-    files = await ls.files_to_edit(ls.skills.snapshot)
+    files = await ls.files_to_edit(await ls.caught_up())
     skill = buffer.checked_skill(files.edited_snapshot())
     offset = to_offset(ls.client, buffer.lines, params.position)
 
@@ -55,7 +56,7 @@ async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> 
     offset = to_offset(ls.client, buffer.lines, params.position)
     plan = partial(rename.rename, skill, offset, params.new_name, files)
     try:
-        edits, move = await ls.off_loop(plan, slow=True)
+        edits, move, notices = await ls.off_loop(plan, slow=True)
     except rename.CannotRename as error:
         raise _failure(error) from None
     moves = [move] if move else []
@@ -64,7 +65,28 @@ async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> 
     edited = [open_file for path in edits if (open_file := files.buffer(path))]
     edited_before_move = [] if ls.client.offers("movesFirst") else edited
     ls.own_move = (move, edited_before_move) if move else None
+    _tell(ls, notices)
     return edit
+
+
+async def renaming_fix(
+    ls: Session, buffer: Buffer, title: str, name: str
+) -> types.CodeAction | None:
+    """A quick fix that renames the skill's folder does all that Rename does."""
+    await ls.settled()
+    files = await ls.files_to_edit(ls.skills.snapshot)
+    snapshot = files.edited_snapshot()
+    skill = snapshot.at(buffer.disk.identity)
+    if skill is None or files.text(skill.identity) != buffer.document.text:
+        return None  # it is not saved yet, or the user has typed on
+    action = types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix)
+    try:
+        plan = partial(rename.rename_skill, snapshot, skill, name, files)
+        edits, move, notices = await ls.off_loop(plan, slow=True)
+    except rename.CannotRename as error:
+        action.disabled = types.CodeActionDisabled(printable(str(error)))
+        return action if ls.client.can("text_document.code_action.disabled_support") else None
+    return spanning_action(ls, files, action, edits, move, notices)
 
 
 async def on_will_rename_files(
@@ -76,8 +98,9 @@ async def on_will_rename_files(
         return None
     await ls.settled()
     files = await ls.files_to_edit(ls.skills.snapshot)
-    snapshot = files.edited_snapshot()
-    edits = await ls.off_loop(lambda: rename.follow_moves(snapshot, moves, files), slow=True)
+    follow = partial(rename.follow_moves, files.edited_snapshot(), moves, files)
+    edits, _, notices = await ls.off_loop(follow, slow=True)
+    _tell(ls, notices)
     edit = to_workspace_edit(ls.client, files, edits) if edits else None
     if edits and edit is None:
         ls.say(_CANNOT_GUARD, types.MessageType.Warning)
@@ -86,8 +109,7 @@ async def on_will_rename_files(
 
 async def _as_edited(ls: Session, buffer: Buffer) -> tuple[CheckedSkill, EditorFiles]:
     """The skill among the files as they are now: one made or moved a moment ago must count."""
-    await ls.settled()
-    files = await ls.files_to_edit(await ls.off_loop(ls.skills.refresh, slow=True))
+    files = await ls.files_to_edit(await ls.caught_up())
     current = replace(buffer, disk=look_on_disk(buffer.path))
     return current.checked_skill(files.edited_snapshot()), files
 
@@ -100,6 +122,11 @@ def _has_been_followed(ls: Session, moves: list[Move]) -> bool:
     now = (ls.buffers.get(buffer.uri) for buffer in edited)
     is_discarded = any(new and new.text == old.text for new, old in zip(now, edited, strict=True))
     return not is_discarded
+
+
+def _tell(ls: Session, notices: Sequence[str]) -> None:
+    for notice in notices:
+        ls.say(printable(notice), types.MessageType.Warning)
 
 
 def _failure(error: rename.CannotRename) -> RequestFailed:

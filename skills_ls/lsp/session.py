@@ -90,6 +90,11 @@ class Session:
         except TimeoutError:
             raise RequestFailed(STILL_SCANNING) from None
 
+    async def caught_up(self) -> Snapshot:
+        """For a request that covers the workspace, and so must not miss what no event told of."""
+        await self.settled()
+        return await self.off_loop(self.skills.catch_up, slow=True)
+
     async def off_loop(self, job: Callable[[], T], slow: bool = False) -> T:
         executor = self._slow if slow else self._quick
         return await asyncio.get_running_loop().run_in_executor(executor, job)

@@ -15,6 +15,11 @@ from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import BOM
 
 
+_STRING = r'(?P<string>"(?:[^"\\\r\n]|\\.)*+"?)'
+_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
+_LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[]}}])")
+
+
 class JsonError(NamedTuple):
     problem: str
     """In the words of Python's parser."""
@@ -45,6 +50,13 @@ def parse_json(text: str, base: int = 0) -> Node | JsonError:
         return JsonError(
             f"It nests more than {limits.FRONTMATTER_DEPTH} levels deep", 0, past_limit=True
         )
+
+
+def parse_settings(text: str) -> Node | JsonError:
+    """JSON that may have comments and last commas. Blanks stand in for them, so spans hold."""
+    for lenience in (_COMMENT, _LAST_COMMA):
+        text = lenience.sub(lambda found: found["string"] or " " * len(found[0]), text)
+    return parse_json(text)
 
 
 def _refuse(word: str) -> NoReturn:

@@ -1,7 +1,7 @@
 """Other files as the editor sees them, for the length of one request."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,16 +9,21 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_bytes
 from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.searching import files_below
-from skills_ls.ide.files import INSTRUCTION_FILES, is_searched
-from skills_ls.index.snapshot import Snapshot
+from skills_ls.ide.files import INSTRUCTION_FILES, is_script, is_searched
+from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.resolver import claude_project
+from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.summary import summarize
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.syntax.document import parse
+from skills_ls.text.edits import Move
 from skills_ls.text.lines import BOM, LineIndex
-from skills_ls.text.paths import is_within
+from skills_ls.text.paths import is_within, lineage
 from skills_ls.text.words import composed
 from skills_ls.workspace.buffers import Buffer
+from skills_ls.workspace.checked_files import saved_skill
+from skills_ls.workspace.moves import moved_files, no_longer_ignored
 
 _AGENTS = ".claude/agents"
 
@@ -90,7 +95,19 @@ class EditorFiles:
         return os.path.realpath(path)
 
     def searched_files(self) -> list[str]:
-        return self._searched_files
+        return [*filter(is_searched, self._all_files), *self._instructions_above()]
+
+    def scripts(self) -> list[str]:
+        return [path for path in self._all_files if is_script(path) and self._serves_skills(path)]
+
+    def as_saved(self, skill: Skill) -> CheckedSkill:
+        return saved_skill(self._snapshot, skill.placement.path)
+
+    def moved_files(self, move: Move) -> list[Move]:
+        return moved_files(move)
+
+    def no_longer_ignored(self, move: Move, files: Sequence[Move]) -> str | None:
+        return no_longer_ignored(move, files, self._environment.variables)
 
     def saved_name(self, identity: str) -> str | None:
         skill = self._snapshot.at(identity)
@@ -114,7 +131,7 @@ class EditorFiles:
             yield from (name for name in names if name and name.isprintable())
 
     @cached_property
-    def _searched_files(self) -> list[str]:
+    def _all_files(self) -> list[str]:
         plan = self._snapshot.plan
         folders = list(plan.folders)
         for skill in self._snapshot.skills:
@@ -122,8 +139,16 @@ class EditorFiles:
             if is_own and not plan.folder_of(skill.placement.directory):
                 folders.append(skill.placement.directory)
         below = (path for folder in dict.fromkeys(folders) for path in files_below(folder))
-        found = filter(is_searched, below)
-        parents = (parent for folder in plan.folders for parent in project_lineage(folder)[1:])
-        above = (os.path.join(parent, name) for parent in parents for name in INSTRUCTION_FILES)
-        own = (path for path in above if os.path.isfile(path) and not os.path.islink(path))
-        return list(dict.fromkeys([*found, *own]))
+        return list(dict.fromkeys(below))
+
+    def _instructions_above(self) -> list[str]:
+        plan = self._snapshot.plan
+        parents = {parent: None for top in plan.folders for parent in project_lineage(top)[1:]}
+        outside = (parent for parent in parents if not plan.folder_of(parent))
+        above = (os.path.join(parent, name) for parent in outside for name in INSTRUCTION_FILES)
+        return [path for path in above if os.path.isfile(path) and not os.path.islink(path)]
+
+    def _serves_skills(self, script: str) -> bool:
+        snapshot, folder = self._snapshot, os.path.dirname(script)
+        in_skill = any(map(snapshot.skill_in, lineage(folder)))
+        return in_skill or bool(claude_project(script) or snapshot.plugins_around(folder))

@@ -74,6 +74,11 @@ class Workspace:
             self.snapshot = scan(plan, self._cache, progress)
             return self.snapshot
 
+    def catch_up(self) -> Snapshot:
+        """Look at everything, even the folders of a large workspace that no watch covers."""
+        self.forget_survey()
+        return self.refresh()
+
     def forget_survey(self) -> None:
         """Have the next refresh search again the folders of a large workspace that held nothing."""
         with self._lock:

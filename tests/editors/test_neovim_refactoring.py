@@ -124,3 +124,46 @@ def test_a_script_that_is_created_from_a_later_mention_can_be_run(start, project
     nvim.choose("Create")
     nvim.until(lambda: os.access(file.parent / "scripts/scan.sh", os.X_OK))
     nvim.until(lambda: not nvim.diagnostics())
+
+
+def test_a_moved_section_stays_on_disk_until_its_undo_is_written(start, project):
+    steps = "Fill in each field in order, and check the total before you sign the last page of it."
+    file = add_skill(project, "notes", body=f"## Forms\n\n{steps}\n")
+    moved = file.parent / "references/forms.md"
+    nvim = start(project)
+    nvim.edit(file)
+    nvim.type("5Ggra")
+    nvim.choose('Move "Forms"')
+    nvim.until(lambda: "(references/forms.md)" in nvim.text())
+    nvim.command("write")
+    nvim.type("u")
+    nvim.until(lambda: steps in nvim.text())
+    nvim.command("doautocmd TextChanged")
+    assert steps not in file.read_text()
+    assert steps in moved.read_text()
+    nvim.command("write")
+    assert steps in file.read_text()
+    assert not moved.parent.exists()
+
+
+def test_undo_removes_the_folders_that_a_rename_made(start, project):
+    file = add_skill(project, "notes", body="[FAQ](faq.md)\n")
+    write(file.parent, {"faq.md": "Answers.\n"})
+    nvim = start(project)
+    nvim.edit(file)
+    rename(nvim, "docs/more/faq.md", keys="5G$h")
+    nvim.until((file.parent / "docs/more/faq.md").exists)
+    nvim.type("u")
+    nvim.until(lambda: (file.parent / "faq.md").exists() and not (file.parent / "docs").exists())
+
+
+def test_renaming_the_folder_after_a_typed_name_follows_the_mentions(start, project):
+    write(project, {"AGENTS.md": "Run /old first.\n"})
+    nvim = start(project)
+    nvim.edit(add_skill(project, "old"))
+    nvim.type("2GAer<Esc>")
+    nvim.until(lambda: "name-mismatch" in nvim.diagnostics())
+    nvim.type("gra")
+    nvim.choose("Rename the folder")
+    stands_in(nvim, project / SKILLS / "older/SKILL.md")
+    assert nvim.text(project / "AGENTS.md") == "Run /older first."

@@ -100,7 +100,7 @@ async def test_a_script_is_made_executable_from_any_line_that_runs_it(editor, ho
 
     script.with_name("b.sh").symlink_to(outside := write(home, {"b.sh": ""}) / "b.sh")
     for file in (outside, script.with_name("b.sh")):
-        with pytest.raises(JsonRpcException, match="inside an open skill"):
+        with pytest.raises(JsonRpcException, match="of an open skill"):
             await editor.command("makeExecutable", location=str(file))
     assert not outside.stat().st_mode & 0o111
 

@@ -30,6 +30,9 @@ class Editor:
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
         return await self.diagnostics()
 
+    def close(self):
+        self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.document))
+
     async def diagnostics(self, when=lambda rules: True, file=None):
         uri = (file or self.file).as_uri()
         async with asyncio.timeout(PATIENCE):

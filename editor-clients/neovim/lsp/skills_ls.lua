@@ -38,7 +38,7 @@ return {
 
   commands = {
     ["skillsLs.applyEdit"] = function(command, context)
-      require("skills_ls.refactoring").apply(command.arguments[1], context)
+      require("skills_ls.refactoring").apply(command.arguments[1], context, command.arguments[2])
     end,
     ["skillsLs.showCompat"] = function(command)
       require("skills_ls.compat").show(command.arguments[1].location)

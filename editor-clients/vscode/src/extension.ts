@@ -6,6 +6,7 @@ import { registerTool } from "./assistants/tool";
 import { offerMarkdownMode } from "./checker";
 import { registerCommands } from "./commands";
 import { Duplicates } from "./duplicates";
+import { Refactorings } from "./refactoring";
 import { attachWhereSkillsAre } from "./server/attach";
 import { Server } from "./server/server";
 import { registerStatusItem } from "./views/status";
@@ -16,8 +17,10 @@ let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): SkillsApi {
   const duplicates = new Duplicates();
-  const server = new Server(context, {
+  const refactorings = new Refactorings((edit) => server.asWorkspaceEdit(edit));
+  const server: Server = new Server(context, {
     ...duplicates.middleware,
+    ...refactorings.middleware,
     executeCommand(command, args, next) {
       const report = LENS_REPORTS[command];
       return report ? vscode.commands.executeCommand(report, ...args) : next(command, args);
@@ -26,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): SkillsApi {
   running = server;
   context.subscriptions.push(
     duplicates,
+    refactorings,
     server.onDidChangeState(() => duplicates.forget()),
     offerMarkdownMode(context, duplicates, () => server.state === "running"),
     new SkillsTree(server),

@@ -172,14 +172,11 @@ editor.test("a section moves to references, and one undo brings it back", async 
   const moved = inSkill("long", "references/forms.md");
   await editor.open(inSkill("long"), "## Fo");
   await editor.quickFix(/Move "Forms"/);
-  await eventually(() => {
+  await eventually(async () => {
     assert.equal(editor.read(moved), `# Forms\n\n## Total\n\n${STEPS.replace("(", "(../")}\n`);
-    assert.match(
-      editor.read(inSkill("long")),
-      /\(references\/forms.md#total\).*## Forms\n\nRead /s,
-    );
+    assert.match(await held(inSkill("long")), /\(references\/forms.md#total\).*## Forms\n\nRead /s);
   });
-  await undo();
+  await editor.page.keyboard.press("Control+Z");
   await eventually(async () => {
     assert.equal(await held(inSkill("long")), LONG);
     assert.ok(!existsSync(editor.path(moved)));

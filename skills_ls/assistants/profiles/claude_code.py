@@ -147,6 +147,11 @@ def _is_off(content: object, skill: Switched) -> bool | None:
     return None if override is None else bool(override == "off")
 
 
+def _is_held_back(content: object, skill: Switched) -> bool | None:
+    override = setting(content, "skillOverrides", skill.folder_name)
+    return None if override is None else bool(override != "on")
+
+
 PROFILE = Profile(
     id="claude-code",
     title="Claude Code",
@@ -177,6 +182,7 @@ PROFILE = Profile(
         user_files=(".claude/settings.json",),
         project_files=(".claude/settings.json", ".claude/settings.local.json"),
         is_off=_is_off,
+        is_held_back=_is_held_back,
     ),
     search=Search(
         project=(".claude/skills",),

@@ -62,11 +62,21 @@ def _as_block(line: str) -> str:
 
 
 def _is_off(content: object, skill: Switched) -> bool | None:
+    permission = _permission(content, skill)
+    return None if permission is None else permission == "deny"
+
+
+def _is_held_back(content: object, skill: Switched) -> bool | None:
+    permission = _permission(content, skill)
+    return None if permission is None else permission != "allow"
+
+
+def _permission(content: object, skill: Switched) -> object:
     """The last pattern that matches decides."""
     rules = setting(content, "permission", "skill")
     patterns = rules if isinstance(rules, dict) else {"*": rules}
     answers = [each for name, each in patterns.items() if each and fnmatchcase(skill.name, name)]
-    return bool(answers[-1] == "deny") if answers else None
+    return answers[-1] if answers else None
 
 
 PROFILE = Profile(
@@ -87,9 +97,10 @@ PROFILE = Profile(
     listing=listings.OPENCODE,
     activation=bodies.opencode,
     switch=Switch(
-        user_files=(".config/opencode/opencode.json",),
-        project_files=("opencode.json",),
+        user_files=(".config/opencode/opencode.json", ".config/opencode/opencode.jsonc"),
+        project_files=("opencode.json", "opencode.jsonc"),
         is_off=_is_off,
+        is_held_back=_is_held_back,
     ),
     search=Search(
         project=(".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"),

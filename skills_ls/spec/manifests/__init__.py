@@ -18,7 +18,7 @@ MANIFEST_PATHS = PLUGIN_PATHS + MARKETPLACE_PATHS
 """From the root of a plugin or marketplace."""
 MANIFEST_NAMES = frozenset(path.rpartition("/")[2] for path in MANIFEST_PATHS)
 
-_BARE_NAME = "plugin.json"
+BARE_NAME = "plugin.json"
 _OTHER_HOSTS_FOLDER = re.compile(r"\..*plugin")
 _NAMES_PARTS = re.compile(r'"(?:skills|agents)"\s*:\s*(?:\[\s*)?"')
 
@@ -27,11 +27,11 @@ def manifest_at(path: str, text: str) -> tuple[Format, str] | None:
     """The format of a plugin's or marketplace's manifest, and the root of its paths."""
     for each in _PUBLISHING:
         for place in each.paths:
-            if place != _BARE_NAME and path.endswith(ending := os.sep + os.path.normpath(place)):
+            if place != BARE_NAME and path.endswith(ending := os.sep + os.path.normpath(place)):
                 return each, path.removesuffix(ending)
     # Many other programs use this name, so the content decides.
     folder, name = os.path.split(path)
-    if name == _BARE_NAME and not _OTHER_HOSTS_FOLDER.fullmatch(os.path.basename(folder)):
+    if name == BARE_NAME and not _OTHER_HOSTS_FOLDER.fullmatch(os.path.basename(folder)):
         if others.PORTABLE_SCHEMA in text:
             return FORMATS["portable-plugin"], folder
         if _NAMES_PARTS.search(text):

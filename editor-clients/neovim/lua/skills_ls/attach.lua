@@ -1,22 +1,10 @@
 -- Which buffers the server gets: skills, their bundled files, manifests, commands and agents.
 
 local project = require("skills_ls.project")
+local signs = require("skills_ls.signs")
 
 local M = {}
 
-local SKILL_NAMES = { "SKILL.md", "skill.md", "Skill.md", "SKILL.MD" }
-local PLUGIN_SIGNS = {
-  { ".claude-plugin" },
-  { ".codex-plugin" },
-  { ".cursor-plugin" },
-  { ".plugin" },
-  { ".github/plugin" },
-  { "gemini-extension.json" },
-  { "plugin.json", "skills" },
-  { "plugin.json", "agents" },
-}
-local HOST_FOLDERS =
-  { ".claude/commands", ".claude/agents", ".claude/skills", ".agents/plugins", ".agents/skills" }
 local FOR_SKILLS_ONLY = {
   ["textDocument/codeLens"] = true,
   ["textDocument/documentSymbol"] = true,
@@ -36,13 +24,13 @@ local function near_skills(file)
     local function holds_all(names)
       return vim.iter(names):all(holds)
     end
-    if vim.iter(SKILL_NAMES):any(holds) then
+    if vim.iter(signs.SKILL_SIGNS):any(holds) then
       return true, project.of_file(vim.fs.joinpath(folder, "SKILL.md"))
-    elseif may_be_part and vim.iter(PLUGIN_SIGNS):any(holds_all) then
+    elseif may_be_part and vim.iter(signs.PLUGIN_SIGNS):any(holds_all) then
       return true, project.of_file(file) or project.of_folder(folder)
     end
   end
-  for _, place in ipairs(HOST_FOLDERS) do
+  for _, place in ipairs(signs.HOST_FOLDERS) do
     local start = file:find("/" .. place .. "/", 1, true)
     if start then
       return true, project.of_folder(file:sub(1, start))

@@ -41,6 +41,42 @@ local function close_undo_step(buffer)
   return undo_state(buffer)
 end
 
+---Those on the way to a file, the innermost first.
+local function missing_folders(file)
+  local is_missing = function(folder)
+    return not vim.uv.fs_stat(folder)
+  end
+  return vim.iter(vim.fs.parents(file)):filter(is_missing):totable()
+end
+
+local function remove_if_empty(folders)
+  for _, folder in ipairs(folders) do
+    vim.uv.fs_rmdir(folder)
+  end
+end
+
+local function create(file)
+  vim.fn.mkdir(vim.fs.dirname(file.path), "p")
+  local handle = assert(vim.uv.fs_open(file.path, "wx", tonumber("666", 8)))
+  assert(vim.uv.fs_write(handle, file.text))
+  vim.uv.fs_close(handle)
+end
+
+---A new file goes only once its text is on disk again, in the file that it came from.
+local function remove_undone_files(record)
+  if record.side == "after" or vim.bo[record.origin].modified then
+    return
+  end
+  for _, file in ipairs(record.created) do
+    local buffer = vim.fn.bufexists(file.path) == 1 and vim.uri_to_bufnr(file.uri)
+    local is_edited = buffer and vim.bo[buffer].modified
+    if not is_edited and vim.uv.fs_stat(file.path) and vim.fn.readblob(file.path) == file.text then
+      vim.fn.delete(file.path)
+      remove_if_empty(file.new_folders)
+    end
+  end
+end
+
 ---Takes the other buffers and the files from one side of an edit to the other.
 local function undo_or_redo(record, from, to)
   record.side = to
@@ -55,15 +91,14 @@ local function undo_or_redo(record, from, to)
   end
   for _, move in ipairs(record.moves) do
     vim.lsp.util.rename(move[from], move[to])
+    remove_if_empty(move.new_folders)
   end
-  for _, buffer in ipairs(record.created) do
-    if vim.api.nvim_buf_is_loaded(buffer) and undo_state(buffer) == record.buffers[buffer][to] then
-      run_in(buffer, "silent write ++p")
-      if to == "before" then
-        vim.fn.delete(vim.api.nvim_buf_get_name(buffer))
-      end
+  for _, file in ipairs(record.created) do
+    if to == "after" and not vim.uv.fs_stat(file.path) then
+      create(file)
     end
   end
+  remove_undone_files(record)
 end
 
 local function follow_undo(origin)
@@ -92,6 +127,14 @@ local function remember(record)
         follow_undo(origin)
       end,
     })
+    vim.api.nvim_create_autocmd("BufWritePost", {
+      desc = "Remove the files of a refactoring that was undone",
+      buffer = origin,
+      callback = function()
+        follow_undo(origin) -- TextChanged waits while keys are pending
+        vim.iter(histories[origin]):each(remove_undone_files)
+      end,
+    })
     -- Unloading a buffer ends its undo history.
     vim.api.nvim_create_autocmd("BufUnload", {
       buffer = origin,
@@ -105,14 +148,14 @@ end
 
 ---@param edit lsp.WorkspaceEdit
 ---@param context { bufnr: integer, client_id: integer }
-function M.apply(edit, context)
+---@param more? { newFiles: { uri: string, text: string }[], notices: string[] }
+function M.apply(edit, context, more)
+  more = more or { newFiles = {}, notices = {} }
   local record = { origin = context.bufnr, side = "after", buffers = {}, moves = {}, created = {} }
   for _, change in ipairs(edit.documentChanges or {}) do
     if change.kind == "rename" then
       local old, new = vim.uri_to_fname(change.oldUri), vim.uri_to_fname(change.newUri)
-      table.insert(record.moves, { before = old, after = new })
-    elseif change.kind == "create" then
-      table.insert(record.created, vim.uri_to_bufnr(change.uri))
+      table.insert(record.moves, { before = old, after = new, new_folders = missing_folders(new) })
     else
       local buffer = vim.uri_to_bufnr(change.textDocument.uri)
       vim.fn.bufload(buffer)
@@ -121,21 +164,20 @@ function M.apply(edit, context)
     end
   end
 
+  for _, file in ipairs(more.newFiles) do
+    file.path = vim.uri_to_fname(file.uri)
+    file.new_folders = missing_folders(file.path)
+    create(file)
+    table.insert(record.created, file)
+  end
+
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
   vim.lsp.util.apply_workspace_edit(edit, client.offset_encoding)
 
-  -- An empty buffer already has one line end, so the new text's last one makes a blank line.
-  for _, buffer in ipairs(record.created) do
-    if vim.fn.getbufoneline(buffer, "$") == "" then
-      vim.fn.deletebufline(buffer, "$")
-    end
-  end
   for buffer, states in pairs(record.buffers) do
     states.after = close_undo_step(buffer)
   end
-  for _, buffer in ipairs(record.created) do
-    run_in(buffer, "silent write!")
-  end
+  vim.iter(more.notices):each(require("skills_ls.ui").complain)
   local own = record.buffers[record.origin]
   if own and own.after ~= own.before then
     remember(record)

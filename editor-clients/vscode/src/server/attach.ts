@@ -5,19 +5,7 @@ import * as vscode from "vscode";
 import { messageOf } from "../text";
 import { isSkillFile } from "./client";
 import type { Server } from "./server";
-
-const SKILL_NAMES = ["SKILL.md", "skill.md", "Skill.md", "SKILL.MD"];
-const PLUGIN_SIGNS = [
-  [".claude-plugin"],
-  [".codex-plugin"],
-  [".cursor-plugin"],
-  [".plugin"],
-  [".github/plugin"],
-  ["gemini-extension.json"],
-  ["plugin.json", "skills"],
-  ["plugin.json", "agents"],
-];
-const HOST_FOLDER = /\/\.claude\/(commands|agents|skills)\/|\/\.agents\/(plugins|skills)\//;
+import { HOST_FOLDERS, PLUGIN_SIGNS, SKILL_SIGNS } from "./signs";
 
 /** Any file activates the extension, but only skills and plugins are worth a process. */
 export function attachWhereSkillsAre(server: Server): vscode.Disposable {
@@ -43,10 +31,10 @@ export function attachWhereSkillsAre(server: Server): vscode.Disposable {
 
 /** Whether to start the server and ask it. It has the last word. */
 function isNearSkills(uri: vscode.Uri): boolean {
-  const signs = SKILL_NAMES.map((name) => [name]);
+  const signs = SKILL_SIGNS.map((name) => [name]);
   if (/\.(md|json)$/i.test(uri.path)) signs.push(...PLUGIN_SIGNS);
   for (let folder = dirname(uri.fsPath); basename(folder); folder = dirname(folder)) {
     if (signs.some((names) => names.every((name) => existsSync(join(folder, name))))) return true;
   }
-  return HOST_FOLDER.test(uri.path);
+  return HOST_FOLDERS.some((place) => uri.path.includes(`/${place}/`));
 }

@@ -65,6 +65,7 @@ export class Client extends LanguageClient {
         middleware: {
           ...middleware,
           workspace: {
+            ...middleware.workspace,
             // The owner tells of changes: it also sees trust, and knows when a restart is due.
             didChangeConfiguration: async () => {},
             configuration: ({ items }) =>
@@ -75,7 +76,7 @@ export class Client extends LanguageClient {
     );
     this.registerFeature({
       fillClientCapabilities(capabilities: ClientCapabilities) {
-        const skillsLs = { heldFiles: true, movesFirst: true, literalLinks: true };
+        const skillsLs = { heldFiles: true, movesFirst: true, literalLinks: true, applyEdit: true };
         capabilities.experimental = { ...capabilities.experimental, skillsLs };
       },
       initialize() {},

@@ -4,6 +4,7 @@ import {
   ErrorCodes,
   ExecuteCommandRequest,
   type Middleware,
+  type WorkspaceEdit,
 } from "vscode-languageclient/node";
 import type { SkillsApi } from "../api";
 import { messageOf, withoutLinks } from "../text";
@@ -119,6 +120,10 @@ export class Server {
     if (!client || client.isAttached(uri)) return;
     const { kind } = await this.operation("kindOf")({ location: uri.fsPath });
     if (kind && kind !== "skill") client.attach(uri);
+  }
+
+  async asWorkspaceEdit(edit: WorkspaceEdit): Promise<vscode.WorkspaceEdit> {
+    return (await this.connect()).protocol2CodeConverter.asWorkspaceEdit(edit);
   }
 
   /** The program and arguments of a command that sees what the language server sees. */

@@ -1,0 +1,187 @@
+"""A rename lifts no restriction, breaks no script in silence, and misses no skill."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from tests.lsp.test_rename import rename, texts
+from tests.support.trees import skill, write
+
+A = ".claude/skills/a"
+JSONC = (
+    '{\n  // ours\n  "$schema": "https://a.example", /* x */\n  "permission": {"skill": %s,},\n}'
+)
+
+
+def said(editor):
+    return " ".join(message.message for message in editor.client.messages)
+
+
+def repository(project):
+    subprocess.run(["git", "init", "--quiet", str(project)], check=True)
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        (".claude/settings.json", '{"skillOverrides": {"a": "off"}}'),
+        (".claude/settings.json", '{"skillOverrides": {"a": "user-invocable-only"}}'),
+        ("opencode.json", JSONC % '{"a": "deny"}'),
+        ("opencode.jsonc", JSONC % '{"a": "ask"}'),
+    ],
+)
+async def test_a_switch_holds_when_the_rename_starts_from_a_mention(editor, file, text):
+    other = ".claude/skills/other/SKILL.md"
+    files = {f"{A}/SKILL.md": skill("a"), other: skill("other", body="Run /a.\n"), file: text}
+    with pytest.raises(JsonRpcException, match="restricts `a` by name"):
+        await rename(editor, files, other, "Run /", "b")
+
+
+async def test_compat_reads_settings_with_comments(editor):
+    write(editor.project, {"opencode.json": JSONC % '{"a": "deny"}'})
+    await editor.open(skill("a"), f"{A}/SKILL.md")
+    await editor.indexed()
+    found = await editor.command("compat", location=str(editor.file))
+    assert "`opencode.json` switches it off" in json.dumps(found)
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "refusal"),
+    [
+        (".gitignore", f"{A}/config.json\n", "Line 1 of `.gitignore`"),
+        (".claude/.gitignore", "# ours\n/skills/a/*.json\n", "Line 2 of `.claude/.gitignore`"),
+        (".git/info/exclude", "a/\n", "Line 1 of `.git/info/exclude`"),
+        ("skills-ls.toml", f'exclude = ["{A}/config.json"]', "`exclude` setting"),
+        (".gitignore", "config.json\n", None),
+        (f"{A}/.gitignore", "/config.json\n", None),
+    ],
+)
+async def test_what_is_hidden_by_its_path_stays_hidden(editor, file, text, refusal):
+    repository(editor.project)
+    write(editor.project, {f"{A}/config.json": "{}", file: text})
+    await editor.open(skill("a").replace("name: ", "name: ‸"), f"{A}/SKILL.md")
+    if refusal is None:
+        assert await editor.ask("rename", new_name="b")
+        return
+    with pytest.raises(JsonRpcException, match=refusal):
+        await editor.ask("rename", new_name="b")
+
+
+async def test_a_move_that_cannot_be_refused_is_warned_of(editor):
+    repository(editor.project)
+    settings = '{"skillOverrides": {"a": "off"}}'
+    files = {f"{A}/key": "", ".gitignore": f"{A}/key\n", ".claude/settings.json": settings}
+    write(editor.project, files)
+    await editor.open(skill("a"), f"{A}/SKILL.md")
+    await editor.indexed()
+    old = editor.file.parent
+    move = types.FileRename(old.as_uri(), old.with_name("b").as_uri())
+    await editor.client.workspace_will_rename_files_async(types.RenameFilesParams([move]))
+    assert "Add `.claude/skills/b/key` there" in said(editor)
+    assert "restricts `a` by name" in said(editor)
+
+
+async def test_a_script_follows_where_that_is_certain_and_the_rest_is_told(editor):
+    def workspace(name):
+        script = (
+            f'. "$(dirname "$0")/{name}"\n'
+            'HERE="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\n'
+            f'source "$HERE/{name}" ./{name} "${{CLAUDE_SKILL_DIR}}/scripts/{name}"\n'
+            'source "$ELSEWHERE/lib.sh"\n'
+        )
+        return {
+            f"{A}/SKILL.md": skill("a", body=f"Read `scripts/{name}`.\n"),
+            f"{A}/scripts/run.sh": script,
+            f"{A}/scripts/{name}": "",
+        }
+
+    path = f"{A}/SKILL.md"
+    after = await rename(editor, workspace("lib.sh"), path, "`scr", "scripts/common.sh")
+    assert after == workspace("common.sh")
+    assert f"`lib.sh` still stands in `{A}/scripts/run.sh:4`." in said(editor)
+
+
+async def test_a_skill_is_followed_into_its_plugins_scripts(editor):
+    def workspace(name):
+        return {
+            "ops/.claude-plugin/plugin.json": '{"name": "ops"}',
+            f"ops/skills/{name}/SKILL.md": skill(name, "Shows."),
+            f"ops/skills/{name}/plugin.json": '{"name": "grafana-panel", "type": "panel"}',
+            "ops/hooks/start.sh": f'cat "${{CLAUDE_PLUGIN_ROOT}}/skills/{name}/SKILL.md"\n',
+            "ops/hooks/start.py": 'open(root / "skills" / "panel")\n',
+            "README.md": f"Run /ops:{name}.\n",
+        }
+
+    after = await rename(editor, workspace("panel"), "ops/skills/panel/SKILL.md", "name: ", "board")
+    assert after == workspace("board")
+    assert "`ops/hooks/start.py:1`" in said(editor)
+
+
+async def test_an_import_keeps_working_or_the_rename_is_refused(editor):
+    files = {
+        f"{A}/SKILL.md": skill("a", body="[x](faq.md)\n"),
+        f"{A}/faq.md": "",
+        "CLAUDE.md": f"See @{A}/faq.md first.\n",
+    }
+    after = await rename(editor, files, f"{A}/SKILL.md", "](", "my faq.md")
+    assert after["CLAUDE.md"] == f"See @{A}/my\\ faq.md first.\n"
+    after = await rename(editor, after, f"{A}/SKILL.md", "](", "faq.md")
+    assert after == files
+    with pytest.raises(JsonRpcException, match=r"`GEMINI\.md` imports"):
+        await rename(
+            editor, {**files, "GEMINI.md": f"@{A}/faq.md"}, f"{A}/SKILL.md", "](", "a b.md"
+        )
+
+
+async def test_the_fix_that_renames_the_folder_is_a_rename(editor):
+    write(editor.project, {"AGENTS.md": f"Run /a, and read {A}/SKILL.md.\n"})
+    await editor.open(skill("b").replace("name: ", "name: ‸"), f"{A}/SKILL.md")
+    editor.file.write_text(editor.text.replace("name: b", "name: a"))
+    await editor.indexed()
+    span, context = types.Range(editor.cursor, editor.cursor), types.CodeActionContext([])
+    actions = await editor.ask("codeAction", range=span, context=context)
+    [fix] = [action for action in actions if action.title == "Rename the folder to `b`"]
+    editor.apply(fix.edit)
+    assert texts(editor.project)["AGENTS.md"] == "Run /b, and read .claude/skills/b/SKILL.md.\n"
+
+
+@pytest.mark.parametrize("request_name", ["check", "audit", "rename"])
+@pytest.mark.parametrize("editor", ["neovim"], indirect=True)
+async def test_a_request_finds_a_deep_skill_that_no_event_told_of(editor, request_name):
+    for number in range(1700):
+        os.makedirs(editor.project / f"src/{number % 40}/{number}", exist_ok=True)
+    deep = editor.project / "src/7/47/deep/down"
+    deep.mkdir(parents=True)
+    await editor.open(skill("a").replace("name: ", "name: ‸"), f"{A}/SKILL.md")
+    await editor.command("check")
+    write(deep, {"late/SKILL.md": skill("late", None, "allowed-tools: Bash", body="[Go](a.md) /a")})
+    if request_name == "rename":
+        editor.apply(await editor.ask("rename", new_name="b"))
+        assert (deep / "late/SKILL.md").read_text().endswith("/b")
+    else:
+        assert "late" in json.dumps(await editor.command(request_name))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "opens"),
+    [
+        (f"{A}/SKILL.md", skill("a", body="Use a /‸"), False),
+        (f"{A}/SKILL.md", skill("a", body="```sh\ncd scripts/‸\n```"), False),
+        (f"{A}/SKILL.md", skill("a", body="Run `scripts/‸"), True),
+        (f"{A}/SKILL.md", skill("a", body="Use ${‸"), True),
+        (".claude-plugin/plugin.json", "{‸}", False),
+        (".claude-plugin/plugin.json", '{"‸"}', True),
+    ],
+)
+async def test_a_list_opens_by_itself_only_where_a_line_cannot_end(editor, path, text, opens):
+    write(editor.project, {f"{A}/scripts/go.sh": "", ".claude/skills/b/SKILL.md": skill("b")})
+    await editor.open(text, path)
+    await editor.indexed()
+    kind, sign = types.CompletionTriggerKind.TriggerCharacter, text[text.index("‸") - 1]
+    unasked = await editor.ask("completion", context=types.CompletionContext(kind, sign))
+    assert bool(unasked and unasked.items) == opens
+    assert (await editor.ask("completion")).items
