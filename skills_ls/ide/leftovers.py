@@ -36,11 +36,12 @@ def _places(
     skill = owner_of(snapshot, move.old)
     plugin = plugin_of(move.old, files)
     use = _use_of(os.path.basename(move.old), is_skill=skill == move.old)
+    folder = "/".join((skill or move.old).split(os.sep)[-2:])
     for path in files.scripts():
         is_own = (skill and is_within(path, skill)) or (plugin and is_within(path, plugin.root))
         text = (files.text(path) or "") if path != move.old else ""
-        # Any other script must at least name the skill's folder.
-        if not (is_own or f"/{os.path.basename(skill or move.old)}" in text):
+        # Any other script must at least name the skill's folder, as in `skills/pdf`.
+        if not (is_own or folder in text):
             continue
         changed = [edit.span for edit in edits.get(path, ())]
         uses = (found.start() for found in use.finditer(text))

@@ -14,7 +14,6 @@ from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import BOM
 
-
 _STRING = r'(?P<string>"(?:[^"\\\r\n]|\\.)*+"?)'
 _COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
 _LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[]}}])")
