@@ -194,6 +194,10 @@ def _eval_flags(parser: ArgumentParser) -> None:
         help="the provider is anthropic or openai",
     )
     parser.add_argument("--base-url", metavar="URL", help="another server, such as a local one")
+    parser.add_argument("--target", metavar="ID", help="offer the listing as this assistant would")
+    parser.add_argument(
+        "--timeout", type=int, default=100, metavar="SECONDS", help="per request (default: 100)"
+    )
     parser.add_argument("--runs", type=int, default=3, metavar="N", help="per case (default: 3)")
     parser.add_argument("--jobs", type=int, default=4, metavar="N", help="at once (default: 4)")
     parser.add_argument(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
-from skills_ls.evaluation.models import Model, ModelError, Reply
+from skills_ls.evaluation.models import Model, ModelError, Reply, ReplyError
 from skills_ls.operations.trigger_tests import SkillTests, TriggerCase
 from skills_ls.text.escape import well_formed
 
@@ -46,6 +46,8 @@ class Trial:
 class Suite:
     tests: SkillTests
     tool: dict[str, Any]
+    listed_name: str
+    """What the tool calls the skill."""
     trials: list[Trial]
 
 
@@ -62,6 +64,8 @@ async def run_suites(
             try:
                 trial.replies.append(await model.ask(trial.case["query"], suite.tool))
                 failures = 0
+            except ReplyError as error:
+                trial.error, failures = str(error), 0
             except ModelError as error:
                 trial.error, failures = str(error), failures + 1
                 if error.concerns_all or failures >= _MOST_FAILURES_IN_A_ROW:
@@ -72,14 +76,16 @@ async def run_suites(
         async with asyncio.TaskGroup() as workers:
             for _ in range(jobs):
                 workers.create_task(work(pending))
-    except* ModelError:
-        pass  # its trial has the message
+    except* ModelError as stopped:
+        for trial in (trial for suite in suites for trial in suite.trials):
+            if len(trial.replies) < runs:
+                trial.error = trial.error or str(stopped.exceptions[0])
     finally:
         await model.close()
 
 
 def score(suite: Suite, runs: int) -> SkillResult:
-    cases = [_scored(trial, suite.tests["name"], runs) for trial in suite.trials]
+    cases = [_scored(trial, suite.listed_name, runs) for trial in suite.trials]
     verdicts = Counter(case["passed"] for case in cases)
     return {
         "name": suite.tests["name"],

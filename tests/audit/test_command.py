@@ -279,3 +279,12 @@ def test_a_summary_comes_first_and_comments_are_counted(project):
     asked = run("audit", "--kind", "hidden-text", cwd=project).stdout
     assert "second" in asked and "a.io" not in asked and "\nb  " not in asked
     assert "choose from tools" in run("audit", "--kind", "net", cwd=project, status=2).stderr
+
+
+@pytest.mark.parametrize("fault", [",", " " * 5_000_000], ids=["comma", "padding"])
+def test_a_marketplace_that_cannot_be_read_is_named(project, fault):
+    entry = '{"name": "p", "source": "./p", "hooks": {"Stop": [{"command": "date"}]}}'
+    write(project, {".claude-plugin/marketplace.json": f'{{"plugins": [{entry}{fault}]}}'})
+    add_skill(project / "p", "a", root="skills")
+    listed = {each["name"]: each for each in run_json("audit", cwd=project)["skills"]}
+    assert listed["a"]["unread"] == ["../../../.claude-plugin/marketplace.json"]

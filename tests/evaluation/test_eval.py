@@ -161,3 +161,86 @@ def test_new_adds_a_starter_that_is_valid(project):
     assert "no problems" in run("check", cwd=project).stdout
     (tests,) = Skills(project).trigger_tests()["skills"]
     assert [case["shouldTrigger"] for case in tests["cases"]] == [True, False]
+
+
+def test_a_skill_that_lost_its_description_fails_the_run(project):
+    add_tests(project, fill=True)
+    cases = json.dumps([{"query": "write", "should_trigger": True}])
+    write(project / "skills/docs", {"SKILL.md": "---\nname: docs\n---\n", "evals/t.json": cases})
+    with stand_in(lambda _: "pdf") as (address, _):
+        done = evaluate(project, "openai", address, status=1)
+    assert "error: docs is skipped" in done.stderr and "pdf: 1 passed" in done.stdout
+
+
+@both
+def test_a_silent_server_stops_the_run_and_every_case_has_the_cause(project, provider):
+    add_tests(project, a=True, b=True)
+    may_end = threading.Event()
+    with stand_in(lambda _: may_end.wait(PATIENCE) and None) as (address, _):
+        done = evaluate(project, provider, address, "--timeout=1", "--jobs=1", "--json", status=2)
+        may_end.set()
+    errors = [case["error"] for case in cases_of(done).values()]
+    assert errors == ["No reply came within 1 s; --timeout allows longer."] * 2
+
+
+def chat(finish_reason, **message):
+    return {"choices": [{"finish_reason": finish_reason, "message": message}]}
+
+
+def response(*output, reason=None):
+    ending = {"status": "incomplete", "incomplete_details": {"reason": reason}} if reason else {}
+    return {"output": output, **ending}
+
+
+CALL = {"name": "activate_skill", "arguments": '{"name": "pdf"}'}
+# For each API: a refusal, a filtered reply, one that is all thinking, and a call.
+REPLIES = {
+    "anthropic": [
+        {"stop_reason": "refusal", "content": []},
+        {"stop_reason": "refusal", "content": [{"type": "text", "text": "Well"}]},
+        {"stop_reason": "max_tokens", "content": [{"type": "thinking"}]},
+        {"content": [{"type": "tool_use", "name": "activate_skill", "input": {"name": "pdf"}}]},
+    ],
+    "chat": [
+        chat("stop", refusal="No."),
+        chat("content_filter", content="Well"),
+        chat("length"),
+        chat("tool_calls", tool_calls=[{"type": "function", "function": CALL}]),
+    ],
+    "responses": [
+        response({"type": "message", "content": [{"type": "refusal", "refusal": "No."}]}),
+        response(reason="content_filter"),
+        response({"type": "reasoning"}, reason="max_output_tokens"),
+        response({"type": "function_call", **CALL}),
+    ],
+}
+
+
+@pytest.mark.parametrize("api", REPLIES)
+def test_a_refusal_is_no_answer_and_thinking_gets_more_room(project, api):
+    add_tests(project, refused=False, filtered=False, thinks=True)
+    replies = (json.dumps(each).encode() for each in REPLIES[api])
+    with stand_in(lambda _: next(replies)) as (address, requests):
+        model = "--model=anthropic:m" if api == "anthropic" else "--model=openai:m"
+        # Without the flag it is taken for OpenAI itself, which the SDK's variable stands in for.
+        flags = [] if api == "responses" else [f"--base-url={address}"]
+        more = {"cwd": project, "status": 2, "env": {"OPENAI_BASE_URL": address}}
+        done = run("eval", model, *flags, "--runs=1", "--jobs=1", "--json", **more)
+    verdicts = {query: case["passed"] for query, case in cases_of(done).items()}
+    assert verdicts == {"refused": None, "filtered": None, "thinks": True}
+    rooms = [value for each in requests for key, value in each.items() if key.endswith("tokens")]
+    assert rooms == [2048, 2048, 2048, 16_384]
+
+
+def test_a_target_offers_its_own_listing_with_its_cuts(project):
+    add_tests(project, fill=True)
+    write(project, {".claude-plugin/plugin.json": '{"name": "office"}'})
+    for number in range(60):
+        add_skill(project, f"a{number}", "Does a thing. " * 70, root="skills")
+    add_skill(project, "pdf", "Fills a form. " * 70, root="skills")
+    with stand_in(lambda _: "office:pdf") as (address, requests):
+        done = evaluate(project, "anthropic", address, "--target=claude-code", status=0)
+        assert "measured" in evaluate(project, "openai", address, "--target=zed", status=2).stderr
+    listing = run("preview", "--as", "claude-code", "--path", "skills", cwd=project).stdout
+    assert requests[0]["tools"][0]["description"].endswith(listing.removesuffix("\n"))
+    assert "pdf is shown by name only" in done.stderr

@@ -40,6 +40,8 @@ def _serving(reply):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             requests.append(request)
             is_anthropic = self.path.endswith("/messages")
+            if self.path.endswith("/responses"):  # only bytes can answer these
+                return self.answer(200, reply([{"content": request["input"]}]))
             if fault := _fault_in(request["messages"], is_anthropic):
                 return self.answer(400, {"error": {"message": fault}})
             match reply(request["messages"]):

@@ -5,24 +5,24 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from itertools import count as numbers
 
+from skills_ls.assistants import PROFILES, Profile
 from skills_ls.cli.arguments import UsageError, inputs_of
-from skills_ls.cli.opening import scanned
+from skills_ls.cli.opening import known_target, scanned, warn_of_settings
 from skills_ls.cli.paths import open_paths
 from skills_ls.cli.terminal import Progress, complain, painter, print_json, show, shown_path
-from skills_ls.evaluation.models import Model, ModelError, Provider, connect
-from skills_ls.evaluation.neighbours import among_neighbours
+from skills_ls.evaluation.models import Api, Model, ModelError, connect
+from skills_ls.evaluation.neighbours import NotOffered, offer_of, own_offer
 from skills_ls.evaluation.running import CaseResult, SkillResult, Suite, Trial, run_suites, score
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.operations.preview import MEASURED
 from skills_ls.operations.trigger_tests import tests_of
-from skills_ls.runtime.catalog import offered
-from skills_ls.runtime.tool import build_tool
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.trigger_tests import STARTER_FILE
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, shorten
-from skills_ls.workspace.views import catalog_cut
 
 _BAR_CELLS = 24
 
@@ -31,12 +31,14 @@ def evaluate(args: Namespace) -> int:
     provider, _, name = args.model.partition(":")
     if provider not in ("anthropic", "openai") or not name:
         raise UsageError("--model must be anthropic:NAME or openai:NAME")
-    if args.runs < 1 or args.jobs < 1:
-        raise UsageError("--runs and --jobs must be 1 or more")
-    suites = list(_suites(args, provider))
+    if args.runs < 1 or args.jobs < 1 or args.timeout < 1:
+        raise UsageError("--runs, --jobs and --timeout must be 1 or more")
+    # OpenAI's newer models take tools only through Responses, which few other servers have.
+    api: Api = "openai-responses" if provider == "openai" and not args.base_url else provider
+    suites, has_skipped = _suites(args, api)
     if not suites:
         raise UsageError(f"found no trigger tests to run; put them in a skill's {STARTER_FILE}")
-    model = _connect(provider, name, args.base_url)
+    model = _connect(api, name, args.base_url, args.timeout)
     cases = sum(len(suite.trials) for suite in suites)
     total = cases * args.runs
     plan = (
@@ -71,25 +73,39 @@ def evaluate(args: Namespace) -> int:
         complain(f"no answer from {model.address}: {shorten(error, 300)}")
     if was_interrupted or errors:
         return 130 if was_interrupted else 2
-    return int(any(skill["failed"] for skill in results))
+    return int(has_skipped or any(skill["failed"] for skill in results))
 
 
-def _suites(args: Namespace, provider: Provider) -> Iterator[Suite]:
+def _suites(args: Namespace, api: Api) -> tuple[list[Suite], bool]:
+    """Also whether a skill that should trigger was skipped, since it cannot."""
+    make_offer = partial(offer_of, _measured(args.target)) if args.target else own_offer
     snapshot, files = _open_with_neighbours(args)
+    warn_of_settings(snapshot)
+    suites, has_skipped = [], False
     for skill, tests in tests_of(snapshot, files):
         if tests["problems"]:
             raise UsageError(f"{shown_path(skill.placement.directory)}/{tests['problems'][0]}")
         trials = [Trial(c) for c in tests["cases"] if not args.query or c["query"] in args.query]
-        world = among_neighbours(snapshot, skill)
-        tool = build_tool(world, "activate_skill", provider, world.plan.settings.catalog_budget)
-        if tool is None or skill.name not in (each.name for each in offered(world)):
-            seen = world.at(skill.identity)
-            why = (seen and seen.reason) or "Only the user can invoke it."
-            complain(f"{skill.name} is skipped, as no model is offered it. {why}", "warning")
-        elif trials:
-            if cut := catalog_cut(world, skill.name):
-                complain(f"{skill.name} is {cut} in the catalog, for lack of room", "warning")
-            yield Suite(tests, tool, trials)
+        if not trials:
+            continue
+        offer = make_offer(snapshot, skill, api)
+        if isinstance(offer, NotOffered):
+            should_trigger = any(trial.case["shouldTrigger"] for trial in trials)
+            has_skipped |= should_trigger
+            message = f"{skill.name} is skipped, as no model is offered it. {offer.why}"
+            complain(message, "error" if should_trigger else "warning")
+            continue
+        if offer.cut:
+            complain(f"{skill.name} is {offer.cut} in the catalog, for lack of room", "warning")
+        suites.append(Suite(tests, offer.tool, offer.name, trials))
+    return suites, has_skipped
+
+
+def _measured(target: str) -> Profile:
+    if PROFILES[known_target(target)] not in MEASURED:
+        known = ", ".join(profile.id for profile in MEASURED)
+        raise UsageError(f"the listing of `{target}` was not measured; choose from {known}")
+    return PROFILES[target]
 
 
 def _open_with_neighbours(args: Namespace) -> tuple[Snapshot, list[str]]:
@@ -105,11 +121,11 @@ def _open_with_neighbours(args: Namespace) -> tuple[Snapshot, list[str]]:
     return scanned(workspace.inputs._replace(library=library)).snapshot, files
 
 
-def _connect(provider: Provider, name: str, base_url: str | None) -> Model:
+def _connect(api: Api, name: str, base_url: str | None, seconds: int) -> Model:
     if base_url and not base_url.startswith(("http://", "https://")):
         raise UsageError("--base-url must start with http:// or https://")
     try:
-        return connect(provider, name, base_url)
+        return connect(api, name, base_url, seconds)
     except ImportError as error:
         raise UsageError('eval needs its extra: in the clone, pip install ".[eval]"') from error
     except ModelError as error:
