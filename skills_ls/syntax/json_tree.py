@@ -71,20 +71,20 @@ def _grammar() -> tree_sitter.Language:
 def _node(node: tree_sitter.Node, text: str, base: int, depth: int) -> Node:
     if depth > limits.FRONTMATTER_DEPTH:
         raise RecursionError
-    span = Span(base + node.start_byte, base + node.end_byte)
-    children = node.named_children
-    if node.type == "array":
-        return Sequence(
-            span, tuple(_node(item, text, base, depth + 1) for item in children), flow=True
-        )
-    if node.type == "object":
-        pairs = (pair.named_children for pair in children)
+    kind, start, end = node.type, node.start_byte, node.end_byte
+    span = Span(base + start, base + end)
+    if kind == "array":
+        items = (_node(item, text, base, depth + 1) for item in node.named_children)
+        return Sequence(span, tuple(items), flow=True)
+    if kind == "object":
+        pairs = (pair.named_children for pair in node.named_children)
         entries = (
-            Entry(_node(p[0], text, base, depth), _node(p[-1], text, base, depth + 1))
-            for p in pairs
+            Entry(_node(pair[0], text, base, depth), _node(pair[-1], text, base, depth + 1))
+            for pair in pairs
         )
         return Mapping(span, tuple(entries), flow=True)
-    written = text[node.start_byte : node.end_byte]
-    if node.type == "string":
-        return Scalar(span, well_formed(json.loads(written)), style='"')
+    written = text[start:end]
+    if kind == "string":
+        value = json.loads(written) if "\\" in written else written[1:-1]
+        return Scalar(span, well_formed(value), style='"')
     return Scalar(span, written)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from skills_ls.spec import shapes
@@ -103,6 +104,7 @@ def types_of(shape: Shape) -> tuple[JsonType, ...]:
     return "text", "a number", "true or false", "a list", "an object", "null"
 
 
+@lru_cache(maxsize=256)
 def variant(shape: shapes.Tagged, name: str | None) -> shapes.Object:
     """The object for one value of the tag. For an unknown one, only the tag is described."""
     kinds = shapes.Text("Which kind it is.", values=tuple(shape.variants), may_grow=True)

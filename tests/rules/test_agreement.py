@@ -6,7 +6,7 @@ import pytest
 
 from tests.oracle.generator import generate, mistype
 from tests.support.doors import run_json
-from tests.support.headers import CLAUDE, fenced, only, pdf, targets
+from tests.support.headers import CLAUDE, LIBRARY, fenced, only, pdf, targets
 from tests.support.rules import lint, lint_tree, rules_of
 from tests.support.trees import write
 
@@ -108,6 +108,8 @@ def test_broken_yaml_or_a_lost_description_is_a_warning_in_a_plugin(line):
 
 def test_a_skill_that_its_target_cannot_find_is_a_warning():
     assert only("not-discovered", pdf(), settings=targets("claude-code")).severity == "warning"
+    to_install = only("not-discovered", pdf(), path=LIBRARY, settings=targets("claude-code"))
+    assert to_install.severity == "info"
 
 
 def test_only_the_limits_of_named_targets_count():

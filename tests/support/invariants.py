@@ -54,7 +54,7 @@ def editing_holds(text, offsets=()):
     _assert_inside(text, [finding.span for finding in findings])
     _assert_inside(text, [e.span for finding in findings for f in finding.fixes for e in f.edits])
     _assert_inside(text, [section.span for section in outline.outline(skill.document)])
-    _assert_inside(text, [span for span, _ in navigation.document_links(skill, FILES)])
+    _assert_inside(text, [span for span, _ in navigation.document_links(skill)])
     assert all(skill.prediction(profile).verdict for profile in PROFILES.values())
     assert fix_all(fix_all(skill).file).applied == 0
     for offset in offsets:
