@@ -21,7 +21,7 @@ def blocks(page, language):
 
 
 def test_the_python_example():
-    code = blocks("assistants.md", "python")[-1]
+    code = blocks("operations.md", "python")[-1]
     printed = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], cwd=ROOT).decode()
     assert "- release-notes: " in printed and "ARGUMENTS: v2.1" in printed
 

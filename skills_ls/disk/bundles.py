@@ -62,19 +62,22 @@ def list_bundle(
 
 
 def read_resource(directory: str, path: str, foreign: Collection[str] = ()) -> bytes:
-    """The file at `path` from the real path `directory`. Raises OSError."""
+    """Raises OSError."""
+    return read_bytes(locate_resource(directory, path, foreign), limits.RESOURCE_BYTES)
+
+
+def locate_resource(directory: str, path: str, foreign: Collection[str] = ()) -> str:
+    """The real path that a model means by `path`, from the real path `directory`."""
     path = path.replace("\\", "/")
     if "\0" in path or (os.path.isabs(path) and not is_within(os.path.normpath(path), directory)):
         raise _outside()
     if os.path.splitdrive(path)[0] and not os.path.isabs(path):
         raise _outside()
-    try:
-        return _read_inside(directory, path, foreign)
-    except FileNotFoundError:
-        # The name may be stored decomposed, as Korean names made on macOS are.
-        if spelt := list_bundle(directory).find(posixpath.normpath(composed(path))):
-            return _read_inside(directory, spelt, foreign)
-        raise
+    if os.path.lexists(real := real_path_inside(directory, path, foreign)):
+        return real
+    # The name may be stored decomposed, as Korean names made on macOS are.
+    spelt = list_bundle(directory).find(posixpath.normpath(composed(path)))
+    return real_path_inside(directory, spelt, foreign) if spelt else real
 
 
 def hash_scripts(bundle: Bundle) -> str:
@@ -98,7 +101,8 @@ def hash_scripts(bundle: Bundle) -> str:
     return fingerprint(ascii(marks).encode())[:16] if marks else ""
 
 
-def _read_inside(directory: str, path: str, foreign: Collection[str]) -> bytes:
+def real_path_inside(directory: str, path: str, foreign: Collection[str]) -> str:
+    """Raises OSError unless `path` leads to a place that is the skill's own."""
     try:
         real = os.path.realpath(os.path.join(directory, path))
     except UnicodeError as error:
@@ -110,7 +114,7 @@ def _read_inside(directory: str, path: str, foreign: Collection[str]) -> bytes:
         raise OSError(errno.EACCES, "It belongs to another skill")
     if not limits.NEVER_ENTERED.isdisjoint(real[len(directory) :].split(os.sep)):
         raise OSError(errno.EACCES, "It lies in a version-control or dependency folder")
-    return read_bytes(real, limits.RESOURCE_BYTES)
+    return real
 
 
 def _outside() -> OSError:

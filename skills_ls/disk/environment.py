@@ -8,6 +8,7 @@ from typing import NamedTuple
 import platformdirs
 
 _RELOCATED = {".claude": "CLAUDE_CONFIG_DIR", ".codex": "CODEX_HOME", ".config": "XDG_CONFIG_HOME"}
+_NOWHERE = os.path.join(os.devnull, "skills-ls")
 
 
 class Environment(NamedTuple):
@@ -27,6 +28,11 @@ class Environment(NamedTuple):
             _absolute(variables.get("SKILLS_LS_DATA_DIR")) or _own(platformdirs.user_data_dir),
             variables,
         )
+
+    @classmethod
+    def without_home(cls) -> "Environment":
+        """For a product that embeds skills-ls, and wants none of its user's skills or settings."""
+        return cls(None, _NOWHERE, _NOWHERE, {})
 
     def user_path(self, label: str) -> str | None:
         """Where a path such as `.claude/skills` in the home directory really is."""
@@ -50,4 +56,4 @@ def _own(locate: Callable[..., str]) -> str:
     with suppress(RuntimeError):
         if os.path.isabs(folder := locate("skills-ls", appauthor=False)):
             return folder
-    return os.path.join(os.devnull, "skills-ls")
+    return _NOWHERE

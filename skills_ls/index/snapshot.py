@@ -2,10 +2,12 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
 
 from skills_ls.config.settings import Settings, matches_any
@@ -103,6 +105,17 @@ class Snapshot:
         """A route to the skill whose file lies directly in the folder."""
         return self._by_directory.get(composed(real_folder))
 
+    def skills_below(self, real_folder: str) -> list[Skill]:
+        """Those whose file or whose folder lies in it, without a look at every skill."""
+        below = os.path.join(real_folder, "")
+        found: dict[str, Skill] = {}
+        for path_of, skills in self._in_order_of_path:
+            at = bisect_left(skills, below, key=path_of)
+            while at < len(skills) and path_of(skills[at]).startswith(below):
+                found[skills[at].identity] = skills[at]
+                at += 1
+        return list(found.values())
+
     def plugins_around(self, real_folder: str) -> tuple[Plugin, ...]:
         """Those whose root is this folder or lies above it, the nearest first."""
         folders = lineage(real_folder) if self.plugins else ()
@@ -147,7 +160,7 @@ class Snapshot:
     def warm(self) -> None:
         """Build the look-ups now, off the thread that answers keystrokes."""
         _ = self._by_identity, self._by_directory, self._by_name
-        _ = self._by_folder_name, self._by_wording
+        _ = self._by_folder_name, self._by_wording, self._in_order_of_path
 
     @cached_property
     def _narrowed(self) -> dict[str, "Snapshot"]:
@@ -162,6 +175,11 @@ class Snapshot:
     def _by_directory(self) -> dict[str, Placement]:
         routes = (route for skill in reversed(self.skills) for route in reversed(skill.placements))
         return {composed(route.directory): route for route in routes if route.root.kind == "skill"}
+
+    @cached_property
+    def _in_order_of_path(self) -> list[tuple[Callable[[Skill], str], list[Skill]]]:
+        paths = (attrgetter("identity"), attrgetter("placement.directory"))
+        return [(path_of, sorted(self.skills, key=path_of)) for path_of in paths]
 
     @cached_property
     def _by_root(self) -> dict[str, tuple[Plugin, ...]]:

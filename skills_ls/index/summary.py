@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from skills_ls.index.invocation import invocation_of
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.nodes import Mapping, Scalar, Sequence
+from skills_ls.syntax.placeholders import find_directives
+from skills_ls.syntax.tool_lists import list_items
 from skills_ls.syntax.values import to_json
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import line_spans
@@ -32,6 +34,8 @@ class Summary(NamedTuple):
     user_invocable: bool
     mode: bool
     body_tokens: int
+    has_grants: bool = False
+    """It pre-approves tools, registers hooks or embeds shell commands."""
     slip: str | None = None
     """A sentence, if a field on who may invoke it has a slip in it."""
     paths: tuple[str, ...] = ()
@@ -64,6 +68,7 @@ def summarize(document: Document, source: str = "", kind: Kind = "skill") -> Sum
         user_invocable=invocation.by_user,
         mode=bool(document.flag("mode")),
         body_tokens=estimate_tokens(document.body_span.of(document.text)),
+        has_grants=_has_grants(document),
         slip=invocation.slip,
         paths=_paths(document) if kind == "skill" else (),
         metadata=_metadata(document),
@@ -77,6 +82,15 @@ def clean_name(written: str) -> str:
 
 def fingerprint(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
+
+
+def _has_grants(document: Document) -> bool:
+    hooks = document.frontmatter and document.frontmatter.get("hooks")
+    return bool(
+        list_items(document.frontmatter, "allowed-tools")
+        or (hooks and isinstance(hooks.value, Mapping) and to_json(hooks.value))
+        or any(not directive.quoted for directive in find_directives(document))
+    )
 
 
 def _paths(document: Document) -> tuple[str, ...]:

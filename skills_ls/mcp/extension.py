@@ -20,7 +20,8 @@ from skills_ls.mcp.cursors import cursor_after, name_before, require_no_cursor
 from skills_ls.mcp.resources import with_files
 from skills_ls.mcp.session import Session
 from skills_ls.mcp.uris import parse_uri, uri_of
-from skills_ls.operations.activation import Activate, Opened, open_served
+from skills_ls.operations.hosting import Reach
+from skills_ls.operations.opening import Opened, open_served
 from skills_ls.runtime.access import Refusal
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.values import to_json
@@ -64,7 +65,7 @@ def _read_directory(
 ) -> wire.ReadResourceDirectoryResult:
     require_no_cursor(params)
     name, written = parse_uri(uri := params.uri)
-    bundle = _open(workspace, name).bundle()
+    bundle = _open(workspace, name).bundle
     folder = bundle.find(composed(written)) if written else ""
     kinds: dict[str, str | None] = {
         path: "inode/directory" for path in bundle.folders if path not in bundle.unentered
@@ -92,7 +93,7 @@ def _type_by_name(path: str) -> str | None:
 
 def _open(workspace: Workspace, name: str) -> Opened:
     try:
-        opened = open_served(workspace, Activate(), composed(name), "model")
+        opened = open_served(workspace, Reach(), composed(name), "model")
     except Refusal as refusal:
         raise MCPError(types.INVALID_PARAMS, printable(refusal.message)) from refusal
     if opened.skill.placement.root.kind == "command":
@@ -110,7 +111,7 @@ def _entry(opened: Opened) -> wire.Skill:
         entry = wire.Skill(
             uri=uri_of(name, SKILL_FILE),
             frontmatter={field.name: to_json(field.value) for field in written},
-            resources=_manifest(name, opened.bundle()),
+            resources=_manifest(name, opened.bundle),
         )
         verify_file(entry, SKILL_FILE, document.text.encode())
     except ValidationError as error:

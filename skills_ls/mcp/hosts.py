@@ -19,6 +19,7 @@ class Habits(NamedTuple):
 _KNOWN: Mapping[str, Habits] = {
     "claude-code": Habits(4096, prefers_structured=True, fills="one word each"),  # 2.1.358
     "codex-mcp-client": Habits(prefers_structured=True),  # 0.177.3
+    "fastmcp": Habits(prefers_structured=True),  # the client in Pydantic AI 2.85.0
     "gemini-cli-mcp-client": Habits(fills="required arguments"),  # 0.72.0
 }
 

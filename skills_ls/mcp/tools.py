@@ -17,6 +17,7 @@ from skills_ls.mcp.uris import uri_of
 from skills_ls.operations.results import CallResult
 from skills_ls.operations.tools import MODEL_TOOLS, Tools
 from skills_ls.text.escape import xml_attribute
+from skills_ls.text.media import MODEL_IMAGES
 from skills_ls.text.words import shorten
 
 INSTRUCTIONS = (
@@ -29,7 +30,6 @@ INSTRUCTIONS = (
 # flood it with a binary file, so they travel in `_meta`.
 _FOR_THE_HOST = ("messages", "delegation", "base64")
 _HOST_KEY = "skills-ls/host"
-_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 _HARMLESS = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
 # Without this, Claude Code shows its model only a tool's name, and so no catalog.
@@ -86,7 +86,7 @@ async def call_tool(
 
 def _content(answer: CallResult, given: Mapping[str, Any]) -> list[types.ContentBlock]:
     result = answer["result"] or {}
-    if "base64" in result and result["mimeType"] in _IMAGES:
+    if "base64" in result and result["mimeType"] in MODEL_IMAGES:
         return [types.ImageContent(data=result["base64"], mime_type=result["mimeType"])]
     if "base64" in result:
         uri = uri_of(result["commandName"], given["path"])

@@ -2,17 +2,13 @@
 
 import base64
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
-from skills_ls.config.settings import Permission
-from skills_ls.disk.bundles import hash_scripts, list_bundle, read_resource
-from skills_ls.disk.files import explain, read_saved
-from skills_ls.index.bundle import Bundle
 from skills_ls.index.snapshot import Skill
-from skills_ls.index.summary import clean_name
 from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.opening import bare_name, open_served, split_invocation
 from skills_ls.operations.request import About, InvalidParams
 from skills_ls.operations.results import (
     ActivateResult,
@@ -21,58 +17,17 @@ from skills_ls.operations.results import (
     PermissionMessage,
     ResourceResult,
 )
-from skills_ls.runtime.access import Code, Invoker, Refusal, foreign_paths, resolve
-from skills_ls.runtime.approval import approval_prompt, needs_approval
-from skills_ls.runtime.payload import Payload, render
-from skills_ls.syntax.document import Document
-from skills_ls.text.escape import printable, well_formed, xml_attribute, xml_text
+from skills_ls.runtime.access import Invoker, Refusal
+from skills_ls.runtime.payload import Payload
+from skills_ls.runtime.wrapper import pointer
+from skills_ls.text.escape import well_formed, xml_text
 from skills_ls.text.media import media_type
-from skills_ls.text.words import shorten
 from skills_ls.workspace.state import Workspace
 
-_ATTEMPTS = 3
 _NAME = About("the skill's name", for_model=True)
 _APPROVED = About("the digest that the user approved", "DIGEST")
 
 ShellOutputs = Annotated[Mapping[str, str] | None, About("the output of each of `shellCommands`")]
-
-
-class Opened(NamedTuple):
-    """A skill that the caller may have, and the very text that this was judged by."""
-
-    skill: Skill
-    document: Document
-    permission: Permission
-    project: str | None
-    foreign: frozenset[str]
-    """The paths in its folder that belong to other skills, which have their own permissions."""
-
-    def bundle(self) -> Bundle:
-        placement = self.skill.placement
-        if placement.root.kind == "command":
-            return Bundle(placement.directory)
-        return list_bundle(placement.directory, foreign=self.foreign)
-
-    def question(self, payload: Payload) -> str:
-        """What to ask the user: the payload's grants, then all else that the skill can do."""
-        from skills_ls.audit.auditor import Auditor  # slow to import
-        from skills_ls.audit.results import in_brief  # slow to import
-
-        audited = Auditor().audit(self.skill.placement.location, self.foreign)
-        powers = in_brief(audited, without=("tools", "shell-on-load"))
-        caveat = ["Its instructions may ask for more."] if powers else []
-        return " ".join([approval_prompt(self.skill, payload), *powers, *caveat])
-
-    def payload(self, arguments: str = "", outputs: Mapping[str, str] | None = None) -> Payload:
-        bundle = self.bundle()
-        rendered = partial(
-            render, self.skill, self.document, bundle, arguments=arguments, project=self.project
-        )
-        payload = rendered(outputs=outputs)
-        # An approval is given to a digest, so that must change when a script does.
-        if needs_approval(self.permission, "model", payload) and (scripts := hash_scripts(bundle)):
-            return rendered(outputs=outputs, scripts=scripts)
-        return payload
 
 
 @dataclass(frozen=True)
@@ -91,15 +46,15 @@ class Activate(HostRequest[ActivateResult]):
     shell_outputs: ShellOutputs = None
 
     def run(self, workspace: Workspace) -> ActivateResult:
-        name, arguments, invoker = self._invocation()
+        name, arguments, invoker = self.invocation()
         try:
-            opened = open_served(workspace, self, name, invoker)
+            opened = open_served(workspace, self.reach, name, invoker)
         except Refusal as refusal:
             return {
                 "status": "error",
                 "success": False,
                 "commandName": name,
-                "error": _error(refusal),
+                "error": error_of(refusal),
             }
 
         skill, payload = opened.skill, opened.payload(arguments)
@@ -115,14 +70,13 @@ class Activate(HostRequest[ActivateResult]):
         if self.shell_outputs:
             payload = opened.payload(arguments, self.shell_outputs)
             digests.add(payload.digest)
-        # A loaded copy was approved when it was loaded.
-        is_approved = not digests.isdisjoint([self.approved, *self.loaded])
-        if needs_approval(opened.permission, invoker, payload) and not is_approved:
-            return {**result, "prompt": opened.question(payload)}
+        # Any message can hold a digest, so being in `loaded` approves nothing.
+        if invoker == "model" and opened.needs_approval and self.approved not in digests:
+            return {**result, "prompt": opened.question()}
 
         is_loaded = payload.digest in self.loaded
         whole = payload.wrapper + payload.trailer
-        content = _pointer(name, payload) if is_loaded else whole
+        content = pointer(name, payload.digest) + payload.trailer if is_loaded else whole
         return {
             **result,
             "status": "already-loaded" if is_loaded else "activated",
@@ -142,7 +96,7 @@ class Activate(HostRequest[ActivateResult]):
             "delegation": {"agent": payload.agent, "prompt": whole} if payload.agent else None,
         }
 
-    def _invocation(self) -> tuple[str, str, Invoker]:
+    def invocation(self) -> tuple[str, str, Invoker]:
         if self.input is None:
             if self.name is None:
                 raise InvalidParams("`name` is required")
@@ -152,8 +106,7 @@ class Activate(HostRequest[ActivateResult]):
                 raise InvalidParams(f"`{key}` cannot be given with `input`")
         if self.invoked_by == "model":
             raise InvalidParams("`invokedBy` must be `user` with `input`")
-        name, arguments = [*self.input.strip().split(maxsplit=1), "", ""][:2]
-        return bare_name(name.removeprefix("$")), arguments, "user"
+        return *split_invocation(self.input), "user"
 
 
 @dataclass(frozen=True)
@@ -170,75 +123,32 @@ class ReadResource(HostRequest[ResourceResult]):
         name = bare_name(self.name)
         result: ResourceResult = {"status": "error", "success": False, "commandName": name}
         try:
-            opened = open_served(workspace, self, name, self.invoked_by)
+            opened = open_served(workspace, self.reach, name, self.invoked_by)
             if opened.permission == "ask" and self.invoked_by == "model":
                 payload = opened.payload()
                 if self.approved != payload.digest:
                     return {
                         **result,
                         "status": "needs-approval",
-                        "prompt": opened.question(payload),
+                        "prompt": opened.question(),
                         "digest": payload.digest,
                         "context": _context(opened.skill, payload),
                     }
-            data = _resource(opened, self.path)
+            return resource_result(name, self.path, opened.resource(self.path))
         except Refusal as refusal:
-            return {**result, "error": _error(refusal)}
-        result = {**result, "status": "ok", "success": True}
-        try:
-            if b"\0" not in data:
-                return {
-                    **result,
-                    "mimeType": media_type(self.path, is_text=True),
-                    "text": data.decode(),
-                }
-        except UnicodeDecodeError:
-            pass
-        encoded = base64.b64encode(data).decode()
-        return {**result, "mimeType": media_type(self.path, is_text=False), "base64": encoded}
+            return {**result, "error": error_of(refusal)}
 
 
-def open_served(
-    workspace: Workspace, request: HostRequest[Any], name: str, invoker: Invoker
-) -> Opened:
-    """Resolve the name against what is on disk now. Raises Refusal."""
-    cause = "keeps changing on disk"
-    for attempt in range(_ATTEMPTS):
-        view = request.served(workspace)
-        try:
-            skill = resolve(view, name, invoker)
-        except Refusal:
-            if attempt:
-                raise
-            workspace.refresh()  # the index may lag the disk by a moment
-            continue
-        document, source = read_saved(skill.placement.location)
-        if source == skill.summary.source:
-            project = skill.placement.root.folder or next(iter(view.plan.folders), None)
-            permission = view.plan.settings.permissions.of(name)
-            return Opened(skill, document, permission, project, foreign_paths(view, skill))
-        workspace.refresh()
-        if document.fault:  # as when another program holds the file, which no refresh sees
-            cause = f"cannot be loaded: {document.fault.message}"
-    raise Refusal(Code.CANNOT_LOAD, f'The skill "{name}" {cause}.')
+def resource_result(name: str, path: str, data: bytes) -> ResourceResult:
+    result: ResourceResult = {"status": "ok", "success": True, "commandName": name}
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return {**result, "mimeType": media_type(path, is_text=True), "text": data.decode()}
+    encoded = base64.b64encode(data).decode()
+    return {**result, "mimeType": media_type(path, is_text=False), "base64": encoded}
 
 
-def bare_name(name: str) -> str:
-    return clean_name(name.strip().removeprefix("/"))
-
-
-def _resource(opened: Opened, path: str) -> bytes:
-    placement = opened.skill.placement
-    try:
-        if placement.root.kind == "command":
-            raise OSError(0, "A command has no bundled files")
-        return read_resource(placement.directory, path, opened.foreign)
-    except OSError as error:
-        message = f'"{shorten(printable(path), 200)}" cannot be read: {explain(error)}.'
-        raise Refusal(Code.BAD_PATH, message) from error
-
-
-def _error(refusal: Refusal) -> Error:
+def error_of(refusal: Refusal) -> Error:
     message, suggestions = well_formed(refusal.message), list(refusal.suggestions)
     return {"code": int(refusal.code), "message": message, "suggestions": suggestions}
 
@@ -262,13 +172,6 @@ def _permission_message(payload: Payload) -> PermissionMessage | None:
         "allowedTools": payload.allowed_tools,
         "model": payload.model,
     }
-
-
-def _pointer(name: str, payload: Payload) -> str:
-    return (
-        f'The skill "{xml_attribute(name)}" is already in this conversation, with the digest '
-        f"{payload.digest}. Follow that copy.{payload.trailer}"
-    )
 
 
 def _shown_message(name: str, arguments: str) -> str:

@@ -23,6 +23,8 @@ class Authorize(Request[AuthorizeResult]):
     allowed_tools: Annotated[Sequence[str], About("a rule that allows", "RULE")] = ()
     disallowed_tools: Annotated[Sequence[str], About("a rule that denies", "RULE")] = ()
 
+    needs_every_skill = False
+
     def run(self, workspace: Workspace) -> AuthorizeResult:
         around = surroundings_of(workspace, self.view(workspace.snapshot))
         ruling = decide(self.allowed_tools, self.disallowed_tools, self.tool, self.input, around)

@@ -1,4 +1,4 @@
-"""The `inspectContext` operation."""
+"""The `inspectContext` operation. Any message can pose as a skill, so none is believed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,23 +6,22 @@ from typing import Annotated, NamedTuple
 
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import clean_name
-from skills_ls.operations.activation import Opened, open_served
 from skills_ls.operations.hosting import HostRequest
+from skills_ls.operations.opening import Opened, open_served
 from skills_ls.operations.request import About
 from skills_ls.operations.results import InspectResult
-from skills_ls.runtime.access import Refusal, is_withheld
-from skills_ls.runtime.approval import needs_approval
-from skills_ls.runtime.conversation import is_readable, names_in, readings_of, texts_of
-from skills_ls.runtime.wrapper import Copy, defuse, whereabouts, whole_copies
+from skills_ls.runtime.access import Invoker, Refusal
+from skills_ls.runtime.carry import CARRY_BUDGET, Carried, build_carry
+from skills_ls.runtime.messages import is_readable, names_in, readings_of, texts_of
+from skills_ls.runtime.wrapper import Copy, defuse, whole_copies
 from skills_ls.text.words import collapse
 from skills_ls.workspace.state import Workspace
-
-_CARRY_OPENING = "These skills were loaded earlier in this conversation, and still apply."
 
 
 class _Held(NamedTuple):
     message: int
-    copy: Copy
+    digest: str
+    is_current: bool
 
 
 @dataclass(frozen=True)
@@ -33,24 +32,13 @@ class InspectContext(HostRequest[InspectResult]):
 
     def run(self, workspace: Workspace) -> InspectResult:
         newest = self._newest_copies(workspace)
-        workspace.refresh([s.identity for name in newest for s in workspace.snapshot.named(name)])
-        snapshot = self.served(workspace)
-        protect, loaded, stale, carried = set(), [], [], []
-        for name, (message, copy) in newest.items():
-            sources = [s.summary.source for s in snapshot.named(name) if s.status == "active"]
-            if not is_withheld(snapshot, name):
-                protect.add(message)
-            if sources:
-                carried.append(copy.text)
-            if copy.source not in sources:
-                stale.append(name)
-            elif copy.digest:
-                loaded.append(copy.digest)
+        current = [held for held in newest.values() if held.is_current]
+        served = filter(None, (self._open(workspace, name) for name in reversed(newest)))
         return {
-            "protect": sorted(protect),
-            "loaded": loaded,
-            "stale": stale,
-            "carry": "\n\n".join([_CARRY_OPENING, *carried]) if carried else None,
+            "protect": sorted({held.message for held in current}),
+            "loaded": [held.digest for held in current],
+            "stale": [name for name, held in newest.items() if not held.is_current],
+            "carry": build_carry(list(map(_carried, served)), CARRY_BUDGET).text,
             "warnings": [
                 f"Message {index} has no `content`, `parts` or `output`, so its shape is unknown."
                 for index, message in enumerate(self.messages)
@@ -59,42 +47,66 @@ class InspectContext(HostRequest[InspectResult]):
         }
 
     def _newest_copies(self, workspace: Workspace) -> dict[str, _Held]:
-        snapshot = self.served(workspace)
+        """By name, the oldest first."""
         newest: dict[str, _Held] = {}
         for index, message in enumerate(self.messages):
             for text in texts_of(message):
-                for copy in (*self._read_as_files(workspace, snapshot, text), *whole_copies(text)):
-                    earlier = newest.get(copy.name)
-                    sources = [skill.summary.source for skill in snapshot.named(copy.name)]
-                    if earlier and earlier.copy.source in sources and copy.source not in sources:
-                        continue  # text that only poses as the skill must not replace it
-                    # Reading the file of an activated skill must not lose its approval.
-                    if copy.digest or not (earlier and earlier.copy.source == copy.source):
-                        newest[copy.name] = _Held(index, copy)
+                for name, held in self._copies_in(workspace, index, text):
+                    if held.is_current or not (name in newest and newest[name].is_current):
+                        newest.pop(name, None)
+                        newest[name] = held
         return newest
 
-    def _read_as_files(self, workspace: Workspace, snapshot: Snapshot, text: str) -> Iterator[Copy]:
+    def _copies_in(
+        self, workspace: Workspace, index: int, text: str
+    ) -> Iterator[tuple[str, _Held]]:
+        for opened in self._read_as_files(workspace, text):
+            yield opened.skill.name, _Held(index, opened.payload(None).digest, True)
+        for copy in whole_copies(text):
+            served = self._open(workspace, copy.name)
+            yield copy.name, _Held(index, copy.digest, bool(served and _is_copy_of(served, copy)))
+
+    def _read_as_files(self, workspace: Workspace, text: str) -> Iterator[Opened]:
         """The served skills whose whole file is in `text`."""
         for reading in readings_of(text) if "name" in text else ():
-            names = {
-                skill.name
-                for name in map(clean_name, names_in(reading))
-                for skill in (*snapshot.named(name), *snapshot.in_folder_named(name))
-                if skill.status == "active" and skill.summary.model_invocable
-            }
+            names = _skills_named(self.reach.served(workspace), reading)
             spelt = collapse(defuse(reading)) if names else ""
-            for name in sorted(names):
-                try:
-                    opened = open_served(workspace, self, name, "model")
-                except Refusal:
-                    continue
+            for opened in filter(None, (self._open(workspace, name) for name in sorted(names))):
                 if collapse(defuse(opened.document.text.lstrip("\ufeff"))) in spelt:
-                    yield _file_copy(opened)
+                    yield opened
+
+    def _open(self, workspace: Workspace, name: str) -> Opened | None:
+        """A served skill, whoever may invoke it."""
+        named = self.reach.served(workspace).named(name)
+        if not (skill := next((each for each in named if each.status == "active"), None)):
+            return None
+        invoker: Invoker = "model" if skill.summary.model_invocable else "user"
+        try:
+            return open_served(workspace, self.reach, name, invoker)
+        except Refusal:
+            return None
 
 
-def _file_copy(opened: Opened) -> Copy:
-    skill, payload = opened.skill, opened.payload()
-    # A digest in `loaded` counts as approved, and nobody approves the reading of a file.
-    digest = "" if needs_approval(opened.permission, "model", payload) else payload.digest
-    text = f"{defuse(opened.document.text).strip()}\n\n{whereabouts(skill.placement.directory)}"
-    return Copy(skill.name, skill.summary.source, digest, text)
+def _skills_named(snapshot: Snapshot, text: str) -> set[str]:
+    return {
+        skill.name
+        for name in map(clean_name, names_in(text))
+        for skill in (*snapshot.named(name), *snapshot.in_folder_named(name))
+        if skill.summary.model_invocable
+    }
+
+
+def _is_copy_of(opened: Opened, copy: Copy) -> bool:
+    """Whether it has each line of the body that no argument or command's output changes."""
+    if copy.source != opened.skill.summary.source:
+        return False
+    without_commands = dict.fromkeys(opened.payload().shell_commands, "$")
+    lines = defuse(opened.payload(None, without_commands).body).splitlines()
+    return {line for line in lines if "$" not in line} <= set(copy.text.splitlines())
+
+
+def _carried(opened: Opened) -> Carried:
+    """Only an approval or the user lets some skills in, and no message proves either."""
+    if not opened.skill.summary.model_invocable:
+        return Carried(opened.skill.name, fate="gone")
+    return Carried(opened.skill.name, None if opened.needs_approval else opened.payload(None))

@@ -3,21 +3,26 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from skills_ls.disk.cache import DiskCache
 from skills_ls.disk.plan import make_plan
 from skills_ls.disk.scan import scan
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.operations.request import About, Path, Request, Result_co
+from skills_ls.operations.request import About, Path, Request, Result_co, narrowed
 from skills_ls.runtime.path_gates import gated_out
 from skills_ls.workspace.state import Workspace
 from skills_ls.workspace.views import with_nested
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class HostRequest(Request[Result_co]):
-    files: Annotated[Sequence[Path] | None, About("a path being worked on", "PATH")] = None
+class Reach(NamedTuple):
+    """What a host says of where it works, which decides the skills that it gets."""
+
+    folder: Path | None = None
+    files: Sequence[Path] | None = None
+
+    def view(self, snapshot: Snapshot) -> Snapshot:
+        return narrowed(snapshot, self.folder)
 
     def served(self, workspace: Workspace) -> Snapshot:
         """The snapshot, with the skills in the roots between the workspace and each file."""
@@ -41,3 +46,12 @@ class HostRequest(Request[Result_co]):
     def _real_files(self, snapshot: Snapshot) -> tuple[str, ...]:
         base = next(iter(snapshot.plan.folders), "")
         return tuple(os.path.realpath(os.path.join(base, file)) for file in self.files or ())
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class HostRequest(Request[Result_co]):
+    files: Annotated[Sequence[Path] | None, About("a path being worked on", "PATH")] = None
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.folder, self.files)

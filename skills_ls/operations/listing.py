@@ -66,10 +66,10 @@ class Catalog(HostRequest[CatalogResult]):
     query: Annotated[str, About("a request, whose best matches are cut last", "TEXT")] = ""
 
     def run(self, workspace: Workspace) -> CatalogResult:
-        snapshot = self.served(workspace)
+        snapshot = self.reach.served(workspace)
         budget = snapshot.plan.settings.catalog_budget if self.budget is None else self.budget
         wording = Wording(self.format, self.via, INSTRUCTIONS[self.via])
-        unlisted = self.unlisted(snapshot)
+        unlisted = self.reach.unlisted(snapshot)
         built = catalog_of(snapshot, wording, budget, unlisted)
         if self.query and (built.shortened or built.omitted):
             index = search_index_of(workspace, snapshot, of_all=False)

@@ -50,6 +50,11 @@ class Request(ABC, Generic[Result_co]):
         """Whether it reads skills that are never served. That takes a walk of the workspace."""
         return False
 
+    @property
+    def needs_every_skill(self) -> bool:
+        """False if it reads the few skills that it needs from the disk, and so needs no scan."""
+        return True
+
     def __post_init__(self) -> None:
         for key in keys_of(type(self)):
             object.__setattr__(self, key.attribute, key.checked(getattr(self, key.attribute)))
@@ -70,11 +75,15 @@ class Request(ABC, Generic[Result_co]):
 
     def view(self, snapshot: Snapshot) -> Snapshot:
         """The snapshot, narrowed to `folder` if the request names one."""
-        if self.folder is None:
-            return snapshot
-        if (folder := snapshot.plan.folder_of(os.path.realpath(self.folder))) is None:
-            raise InvalidParams(f"`folder` must be a workspace folder, which {self.folder} is not")
-        return snapshot.narrowed(folder)
+        return narrowed(snapshot, self.folder)
+
+
+def narrowed(snapshot: Snapshot, given: Path | None) -> Snapshot:
+    if given is None:
+        return snapshot
+    if (folder := snapshot.plan.folder_of(os.path.realpath(given))) is None:
+        raise InvalidParams(f"`folder` must be a workspace folder, which {given} is not")
+    return snapshot.narrowed(folder)
 
 
 def existing(location: Path) -> str:

@@ -1,6 +1,6 @@
 """The JSON that operations return. These keys are public, and stay."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, Required, TypedDict
 
 from skills_ls.assistants.model import Outcome, Verdict
 from skills_ls.config.settings import Severity
@@ -147,6 +147,57 @@ class ResourceResult(TypedDict):
     digest: NotRequired[str]
     context: NotRequired[Context]
     error: NotRequired[Error]
+
+
+class Image(TypedDict):
+    mimeType: str
+    base64: str
+
+
+class Reply(TypedDict):
+    """What to send back for a model's call of one of a conversation's tools."""
+
+    text: str
+    isError: bool
+    image: NotRequired[Image]
+    skill: NotRequired[str]
+    """The name of the skill that it loads."""
+    model: NotRequired[str]
+    effort: NotRequired[str]
+
+
+class Needs(TypedDict, total=False):
+    kind: Required[Literal["approval", "shell", "fork", "script"]]
+    prompt: str
+    commands: list[str]
+    cwd: str
+    agent: str
+    model: str | None
+    effort: str | None
+    state: dict[str, object]
+    path: str
+    arguments: list[str]
+    command: list[str]
+
+
+class ConversationResult(TypedDict, total=False):
+    state: Required[dict[str, object]]
+    needs: Needs
+    tools: list[dict[str, Any]]
+    system: str | None
+    handles: list[str]
+    texts: list[str]
+    toolsChanged: bool
+    error: Error
+    text: str
+    isError: bool
+    image: Image
+    skill: str
+    model: str
+    effort: str
+    decision: Literal["allow", "ask", "deny"]
+    rule: str | None
+    carry: str | None
 
 
 class InspectResult(TypedDict):

@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
+from skills_ls.index.snapshot import Snapshot
 from skills_ls.operations.hosting import HostRequest
 from skills_ls.operations.request import About
 from skills_ls.operations.results import FoundSkill, SearchResult
@@ -27,8 +28,13 @@ class Search(HostRequest[SearchResult]):
         return self.all
 
     def run(self, workspace: Workspace) -> SearchResult:
-        snapshot = self.served(workspace)
-        unlisted = frozenset() if self.all else self.unlisted(snapshot)
+        snapshot = self.reach.served(workspace)
+        unlisted = frozenset() if self.all else self.reach.unlisted(snapshot)
+        return self.among(workspace, snapshot, unlisted)
+
+    def among(
+        self, workspace: Workspace, snapshot: Snapshot, unlisted: frozenset[str]
+    ) -> SearchResult:
         index = search_index_of(workspace, snapshot, self.all)
         matches = index.best(self.query, self.limit + len(unlisted))
         found: list[FoundSkill] = [

@@ -28,6 +28,7 @@ OPERATIONS: Mapping[str, Operation] = {
     "list": Operation("listing.List", "list every skill, with its status"),
     "catalog": Operation("listing.Catalog", "print the catalog for a prompt"),
     "search": Operation("search.Search", "find the skills that suit a request"),
+    "conversation": Operation("conversation.request.Converse", "take one step of a conversation"),
     "tools": Operation("tools.Tools", "print the tools that give a model skills"),
     "call": Operation("tools.Call", "carry out a model's call of one of those tools"),
     "authorize": Operation("authorize.Authorize", "decide a tool call by a skill's rules"),

@@ -1,14 +1,16 @@
 """The `tools` and `call` operations, with which a host's loop needs to know nothing of skills."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Annotated, Any, Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Annotated, Any, NamedTuple
 
 from skills_ls.index.snapshot import Snapshot
-from skills_ls.operations.activation import Activate, ReadResource, ShellOutputs, bare_name
+from skills_ls.operations.activation import Activate, ReadResource, ShellOutputs
 from skills_ls.operations.hosting import HostRequest
 from skills_ls.operations.listing import Budget
+from skills_ls.operations.opening import bare_name
 from skills_ls.operations.request import About, InvalidParams, keys_of
 from skills_ls.operations.results import (
     ActivateResult,
@@ -21,20 +23,19 @@ from skills_ls.operations.results import (
 from skills_ls.operations.search import Search
 from skills_ls.runtime.catalog import (
     INSTRUCTIONS,
+    Catalog,
     CatalogEntry,
     Format,
     Wording,
     offered,
     render_entries,
 )
-from skills_ls.runtime.tool import LOADS_A_SKILL, OPENING, Provider, shaped
+from skills_ls.runtime.tool import LOADS_A_SKILL, OPENING, CatalogIn, Definition, Provider, shaped
 from skills_ls.runtime.wrapper import defuse
 from skills_ls.spec.limits import DESCRIPTION_LENGTH
 from skills_ls.text.words import series, shorten
 from skills_ls.workspace.state import Workspace
 from skills_ls.workspace.views import catalog_of
-
-CatalogIn = Literal["tool", "system"]
 
 _ROOM_BEYOND_BUDGET = 3000
 _HOW_TO_SEARCH = "Unless a listed skill suits the task, look for one with the search_skills tool."
@@ -88,43 +89,68 @@ class Tools(HostRequest[ToolsResult]):
     format: Annotated[Format, About("how to write the catalog's entries")] = "xml"
 
     def run(self, workspace: Workspace) -> ToolsResult:
-        return self.of(self.served(workspace))
+        return self.of(self.reach.served(workspace))
 
     def of(self, snapshot: Snapshot) -> ToolsResult:
-        budget = snapshot.plan.settings.catalog_budget if self.budget is None else self.budget
-        room = budget
-        while True:  # escapes and the list of names take room too
-            result = self._within(snapshot, room)
-            size = len(json.dumps(result["tools"], ensure_ascii=False))
-            excess = size - budget - _ROOM_BEYOND_BUDGET
-            if not budget or excess <= 0 or room == 1:
-                return result
-            room = max(room - max(excess // 2, 100), 1)
+        def define(catalog: Catalog) -> list[Definition]:
+            tools = self._definitions(snapshot, catalog, can_activate=bool(catalog.text))
+            if catalog.entries and not catalog.omitted:
+                tools[0].schema["properties"]["name"]["enum"] = [e.name for e in catalog.entries]
+            return tools
 
-    def _within(self, snapshot: Snapshot, budget: int) -> ToolsResult:
+        return self._within_budget(snapshot, self.reach.unlisted(snapshot), define)
+
+    def lasting(
+        self, snapshot: Snapshot, unlisted: frozenset[str], more: Sequence[Definition]
+    ) -> ToolsResult:
+        """For a whole conversation. No enum binds the model, as skills come within its reach later:
+        those for files that are opened, and those that the user has invoked.
+        """
+        has_skills = any(skill.status == "active" for skill in snapshot.skills)
+
+        def define(catalog: Catalog) -> list[Definition]:
+            tools = self._definitions(snapshot, catalog, can_activate=has_skills)
+            return [*tools, *more] if _has_files(snapshot) else tools
+
+        return self._within_budget(snapshot, unlisted, define)
+
+    def _within_budget(
+        self,
+        snapshot: Snapshot,
+        unlisted: frozenset[str],
+        define: Callable[[Catalog], list[Definition]],
+    ) -> ToolsResult:
         in_system = self.catalog_in == "system"
         opening = INSTRUCTIONS["tool"] if in_system else OPENING
         wording = Wording(self.format, "tool", opening, _HOW_TO_SEARCH)
-        catalog = catalog_of(snapshot, wording, budget, self.unlisted(snapshot))
+        budget = snapshot.plan.settings.catalog_budget if self.budget is None else self.budget
+        room = budget
+        while True:  # escapes and the list of names take room too
+            catalog = catalog_of(snapshot, wording, room, unlisted)
+            tools = [shaped(self.provider, *deepcopy(each)) for each in define(catalog)]
+            if self.provider == "gemini" and tools:
+                tools = [{"functionDeclarations": tools}]
+            excess = len(json.dumps(tools, ensure_ascii=False)) - budget - _ROOM_BEYOND_BUDGET
+            if not budget or excess <= 0 or room == 1:
+                return {"tools": tools, "system": catalog.text} if in_system else {"tools": tools}
+            room = max(room - max(excess // 2, 100), 1)
+
+    def _definitions(
+        self, snapshot: Snapshot, catalog: Catalog, can_activate: bool
+    ) -> list[Definition]:
         is_offered = {
-            "activate_skill": bool(catalog.entries or catalog.omitted),
+            "activate_skill": can_activate or bool(catalog.omitted),
             "read_skill_resource": bool(offered(snapshot)) or _has_files(snapshot),
             "search_skills": catalog.needs_search,
         }
-        definitions = []
-        for name, tool in MODEL_TOOLS.items():
-            description, schema = tool.description, tool.schema()
-            if name == "activate_skill":
-                description = LOADS_A_SKILL if in_system else catalog.text or OPENING
-                if not catalog.omitted:
-                    schema["properties"]["name"]["enum"] = [e.name for e in catalog.entries]
-            if is_offered.get(name, True):
-                definitions.append(shaped(self.provider, name, description, schema))
-        if self.provider == "gemini" and definitions:
-            definitions = [{"functionDeclarations": definitions}]
-        if in_system:
-            return {"tools": definitions, "system": catalog.text}
-        return {"tools": definitions}
+        descriptions = {name: tool.description for name, tool in MODEL_TOOLS.items()}
+        in_system = self.catalog_in == "system"
+        descriptions["activate_skill"] = LOADS_A_SKILL if in_system else catalog.text or OPENING
+        return [
+            Definition(name, descriptions[name], tool.schema())
+            for name, tool in MODEL_TOOLS.items()
+            if is_offered[name]
+        ]
 
 
 @dataclass(frozen=True)
@@ -148,30 +174,40 @@ class Call(HostRequest[CallResult]):
             result = request.run(workspace)
         except InvalidParams as error:
             return {"text": f"{error}.", "isError": True, "result": None}
-        text = _search_text(result) if isinstance(request, Search) else _text(result)
+        text = search_text(result) if isinstance(request, Search) else result_text(result)
         return {"text": text, "isError": not result.get("success", True), "result": result}
 
     def _request(self) -> HostRequest[Any]:
-        name, given = self.tool, _as_object(self.input)
-        if name == "Skill":
-            name, given = "activate_skill", _from_command(given)
-        if name not in MODEL_TOOLS:
-            known = series(list(MODEL_TOOLS), "or")
-            raise InvalidParams(f'There is no tool "{shorten(name, 100)}"; use {known}')
-        skill = given.get("name")
-        is_users = isinstance(skill, str) and bare_name(skill) in self.user_invoked
-        hosts = {
-            **vars(self),
-            "invoked_by": "user" if is_users and name == "read_skill_resource" else None,
-        }
-        request = MODEL_TOOLS[name].request
-        # Providers do not enforce a schema, so the model's other keys must not get through.
-        values: dict[str, Any] = {
-            key.attribute: given.get(key.name) if key.about.for_model else hosts.get(key.attribute)
-            for key in keys_of(request)
-            if key.name != "input"  # in `activate`, that is a line that the user typed
-        }
-        return request(**values)
+        request = replace(
+            model_request(self.tool, self.input), folder=self.folder, files=self.files
+        )
+        if isinstance(request, Activate):
+            return replace(
+                request,
+                loaded=self.loaded,
+                approved=self.approved,
+                shell_outputs=self.shell_outputs,
+            )
+        if isinstance(request, ReadResource):
+            is_users = bare_name(request.name) in self.user_invoked
+            return replace(
+                request, approved=self.approved, invoked_by="user" if is_users else "model"
+            )
+        return request
+
+
+def model_request(tool: str, written: object) -> HostRequest[Any]:
+    """Providers do not enforce a schema, so the model's other keys must not get through."""
+    given = as_object(written)
+    if tool == "Skill":
+        tool, given = "activate_skill", _from_command(given)
+    if tool not in MODEL_TOOLS:
+        known = series(list(MODEL_TOOLS), "or")
+        raise InvalidParams(f'There is no tool "{shorten(tool, 100)}"; use {known}')
+    request = MODEL_TOOLS[tool].request
+    keys = (key for key in keys_of(request) if key.about.for_model)
+    values: dict[str, Any] = {key.attribute: given.get(key.name) for key in keys}
+    return request(**values)
 
 
 def error_text(error: Error) -> str:
@@ -188,7 +224,7 @@ def _has_files(snapshot: Snapshot) -> bool:
     return any(s.status == "active" and s.placement.root.kind == "skill" for s in snapshot.skills)
 
 
-def _as_object(given: object) -> Mapping[str, object]:
+def as_object(given: object) -> Mapping[str, object]:
     if isinstance(given, str):  # as OpenAI sends it
         try:
             given = json.loads(given or "{}")
@@ -207,7 +243,7 @@ def _from_command(given: Mapping[str, object]) -> Mapping[str, object]:
     return {"name": name, "arguments": arguments or given.get("args")}
 
 
-def _text(result: ActivateResult | ResourceResult) -> str:
+def result_text(result: ActivateResult | ResourceResult) -> str:
     if "error" in result:
         return error_text(result["error"])
     if result["status"] == "needs-approval":
@@ -218,7 +254,7 @@ def _text(result: ActivateResult | ResourceResult) -> str:
     return str(result.get("content") or defuse(str(result.get("text") or "The file is empty.")))
 
 
-def _search_text(result: SearchResult) -> str:
+def search_text(result: SearchResult) -> str:
     if not result["skills"]:
         return "No skill has those words. Try others, or go on without a skill."
     entries = [

@@ -52,6 +52,11 @@ def decide(
     return ASK if is_in_doubt and decision.decision == "allow" else decision
 
 
+def paths_in(given: Input) -> list[object]:
+    """What a call of a tool for files says to read or write."""
+    return [given[key] for key in _PATH_KEYS if given.get(key) is not None]
+
+
 def _is_unclear(rule: Rule) -> bool:
     """Whether a deny rule matches nothing by the grammar, though its author meant something."""
     tool, pattern = rule.tool.lower(), rule.pattern
@@ -112,7 +117,7 @@ def _fits_parameter(pattern: str, given: Input) -> bool:
 
 def _decide_file_tool(rules: Rules, tool: str, given: Input, around: Surroundings) -> Decision:
     writes, searches = tool in _WRITERS, tool in ("Grep", "Glob")
-    paths = [given[key] for key in _PATH_KEYS if given.get(key) is not None] or ["." * searches]
+    paths = paths_in(given) or ["." * searches]
     # A bare `Write` allows this tool as `Edit` would. A path on it matches nothing.
     bare = [r for r in rules.allow if r.tool == tool and r.pattern is None]
     rules = rules._replace(allow=[*rules.allow, *(r._replace(tool=_KIN[tool][0]) for r in bare)])

@@ -52,10 +52,10 @@ def is_protected(path: str, around: Surroundings) -> bool:
 
 def whole_path(path: str, around: Surroundings) -> str:
     """On Windows, this also drops the dots that end a name."""
-    return os.path.abspath(_joined(path, around))
+    return os.path.abspath(joined_path(path, around))
 
 
-def _joined(path: str, around: Surroundings) -> str:
+def joined_path(path: str, around: Surroundings) -> str:
     path = re.sub(r"^~(?=/|$)", lambda _: around.home, path.replace(os.sep, "/"))
     return os.path.join(around.folder, path)
 
@@ -65,7 +65,7 @@ def _spellings(path: str, around: Surroundings) -> list[str]:
     whole = whole_path(path, around)
     if _may_be_an_alias(whole, around):
         return [whole]
-    return [whole, around.real_path(_joined(path, around))]
+    return [whole, around.real_path(joined_path(path, around))]
 
 
 def _may_be_an_alias(path: str, around: Surroundings) -> bool:

@@ -64,7 +64,7 @@ def resolve(snapshot: Snapshot, name: str, invoker: Invoker) -> Skill:
     raise Refusal(Code.UNKNOWN, f"There is no skill {shown}.", _near_names(snapshot, name, invoker))
 
 
-def is_withheld(snapshot: Snapshot, name: str) -> bool:
+def _is_withheld(snapshot: Snapshot, name: str) -> bool:
     """Whether the user keeps this skill from the model, as opposed to its being gone or broken."""
     settings = snapshot.plan.settings
     if settings.permissions.of(name) == "deny" or matches_any(name, settings.disabled):
@@ -80,10 +80,9 @@ def foreign_paths(snapshot: Snapshot, skill: Skill) -> frozenset[str]:
     holds_root = os.path.dirname(own.path) == own.root.path
     below = os.path.join(own.directory, "")
     paths = set()
-    for other in snapshot.skills:
+    for other in snapshot.skills_below(own.directory):
         place = other.placement
-        is_inside = other.identity.startswith(below) or place.directory.startswith(below)
-        if not is_inside or other is skill or place.root.scope == "library":
+        if other is skill or place.root.scope == "library":
             continue
         if (holds_root and place.root == own.root) or _is_restricted(snapshot, other):
             paths.add(other.identity)
@@ -97,7 +96,7 @@ def _is_restricted(snapshot: Snapshot, skill: Skill) -> bool:
     is_users = not skill.summary.model_invocable
     # An untrusted folder's link must not hide the files of a trusted skill.
     return skill.placement.root.trusted and (
-        is_asked or is_users or is_withheld(snapshot, skill.name)
+        is_asked or is_users or _is_withheld(snapshot, skill.name)
     )
 
 

@@ -2,7 +2,6 @@
 
 from skills_ls.config.settings import Permission
 from skills_ls.index.snapshot import Skill
-from skills_ls.runtime.access import Invoker
 from skills_ls.runtime.payload import Payload
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count, series, shorten
@@ -10,10 +9,9 @@ from skills_ls.text.words import count, series, shorten
 _SHOWN = 10
 
 
-def needs_approval(permission: Permission, invoker: Invoker, payload: Payload) -> bool:
-    if invoker == "user" or permission == "allow":
-        return False
-    return permission != "auto" or bool(_grants(payload))
+def needs_approval(permission: Permission, skill: Skill) -> bool:
+    """For the model to load it. A user's own invocation needs none."""
+    return skill.summary.has_grants if permission == "auto" else permission != "allow"
 
 
 def approval_prompt(skill: Skill, payload: Payload) -> str:

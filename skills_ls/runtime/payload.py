@@ -21,7 +21,9 @@ from skills_ls.text.lines import LINE_END
 
 
 class Payload(NamedTuple):
+    body: str
     wrapper: str
+    """The body in its tags, with the skill's folder and files."""
     digest: str
     trailer: str
     """Follows the wrapper, and holds the arguments that no placeholder took."""
@@ -41,7 +43,7 @@ def render(
     document: Document,
     bundle: Bundle,
     *,
-    arguments: str,
+    arguments: str | None,
     project: str | None,
     scripts: str = "",
     outputs: abc.Mapping[str, str] | None = None,
@@ -79,6 +81,7 @@ def render(
     model = document.field("model")
     is_forked = (document.field("context") or "").lower() == "fork"
     return Payload(
+        body=body,
         wrapper=wrapper,
         digest=digest,
         trailer=f"\n\nARGUMENTS: {defuse(leftover)}" if leftover else "",

@@ -22,16 +22,17 @@ class Substituted(NamedTuple):
 def substitute(
     body: str,
     variables: Mapping[str, str],
-    arguments: str = "",
+    arguments: str | None = "",
     names: Sequence[str] = (),
     positional: bool = False,
     outputs: Sequence[Edit] = (),
 ) -> Substituted:
     """`positional` says whether the skill has opted in to `$0`, `$1` and so on.
 
-    `outputs` replace shell directives, and with them the placeholders that they hold.
+    `outputs` replace shell directives, and with them the placeholders that they hold. With None for
+    `arguments`, the placeholders for them stay.
     """
-    written = [word[0] for word in _WORD.finditer(arguments)]
+    written = [word[0] for word in _WORD.finditer(arguments or "")]
     values = list(map(_unquoted, written))
     taken: set[int] = set()
     took_all = False
@@ -41,7 +42,7 @@ def substitute(
             continue
         if found.kind == "variable":
             edits.append(Edit(found.span, variables.get(found.text, found.text)))
-        elif found.kind == "position" and not positional:
+        elif arguments is None or (found.kind == "position" and not positional):
             continue
         elif found.escaped:
             edits.append(Edit(Span(found.span.start - 1, found.span.start), ""))
@@ -56,7 +57,8 @@ def substitute(
         elif found.kind == "name":
             edits.append(Edit(found.span, ""))
     rest = " ".join(word for position, word in enumerate(written) if position not in taken)
-    return Substituted(apply_edits(body, edits), "" if took_all else rest if taken else arguments)
+    leftover = rest if taken else arguments or ""
+    return Substituted(apply_edits(body, edits), "" if took_all else leftover)
 
 
 def split_arguments(arguments: str) -> list[str]:

@@ -1,12 +1,13 @@
 """Tool definitions, in each provider's shape."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.runtime.catalog import Wording, build_catalog, offered
 
 Style = Literal["activate_skill", "Skill"]
 Provider = Literal["anthropic", "openai", "openai-responses", "gemini", "bedrock", "mcp"]
+CatalogIn = Literal["tool", "system"]
 
 OPENING = (
     "Loads a skill: instructions for a particular kind of task.\n"
@@ -14,6 +15,12 @@ OPENING = (
     "follow what it returns."
 )
 LOADS_A_SKILL = f"{OPENING} The system prompt lists the skills."
+
+
+class Definition(NamedTuple):
+    name: str
+    description: str
+    schema: dict[str, Any]
 
 
 def build_tool(

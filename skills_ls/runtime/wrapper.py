@@ -38,6 +38,14 @@ def wrap(
     return opening + inner + _CLOSING, digest
 
 
+def pointer(name: str, digest: str) -> str:
+    """What a model gets in place of a second copy."""
+    return (
+        f'The skill "{xml_attribute(name)}" is already in this conversation, with the digest '
+        f"{digest}. Follow that copy."
+    )
+
+
 def whereabouts(directory: str) -> str:
     return (
         f"Skill directory: {defuse(printable(directory))}\n"

@@ -4,6 +4,9 @@ import os
 from functools import cache
 from mimetypes import MimeTypes
 
+MODEL_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+"""The pictures that the providers' models can be shown."""
+
 _OURS = {
     ".md": "text/markdown",
     ".yaml": "application/yaml",

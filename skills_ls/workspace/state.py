@@ -67,6 +67,11 @@ class Workspace:
                 self.scans += 1
             return self.snapshot
 
+    def follow_settings(self) -> None:
+        """Catch up only if the settings, the trust or the roots have changed."""
+        if not self.scans or self.plan() != self.snapshot.plan:
+            self.refresh()
+
     def scan_served(self, progress: Progress | None = None) -> Snapshot:
         """A first snapshot without the library, whose walk of the whole workspace can be long."""
         with self._lock:

@@ -6,8 +6,11 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from tests.benchmark.measures import MEASURES
+from tests.benchmark import measures
+from tests.benchmark.conversations import conversation
 from tests.benchmark.workspaces import build
+
+MEASURES = {**measures.MEASURES, "conversation": conversation}
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)
 parser.add_argument("skills", type=Path, help="a folder with real skills anywhere below it")

@@ -114,7 +114,9 @@ def test_a_grant_needs_approval_bound_to_the_digest(project, skills, field, body
     asked = skills.activate("a")
     assert (asked["status"], asked["success"]) == ("needs-approval", False)
     assert {"prompt", "context"} <= asked.keys() and "content" not in asked
-    assert skills.activate("a", loaded=[asked["digest"]])["status"] == "already-loaded"
+    assert skills.activate("a", loaded=[asked["digest"]])["status"] == "needs-approval"
+    both = {"loaded": [asked["digest"]], "approved": asked["digest"]}
+    assert skills.activate("a", **both)["status"] == "already-loaded"
     assert skills.activate("a", approved=asked["digest"])["status"] == "activated"
     assert skills.activate("a", invoked_by="user")["status"] == "activated"
     add_skill(project, "a", None, field, "model: opus", body=body)
@@ -211,7 +213,8 @@ def test_a_skill_is_injected_once_survives_compaction_and_loads_again(project, s
 
     add_skill(project, "a", body="New steps.")
     edited = skills.inspect_context(messages)
-    assert (edited["protect"], edited["loaded"], edited["stale"]) == ([2], [], ["a"])
+    assert (edited["protect"], edited["loaded"], edited["stale"]) == ([], [], ["a"])
+    assert "New steps." in edited["carry"]
     assert "New steps." in skills.activate("a", loaded=seen["loaded"])["content"]
 
 

@@ -153,15 +153,6 @@ def test_the_copy_of_a_withheld_skill_is_not_kept_through_compaction(project, se
     assert Skills(project).inspect_context(messages)["protect"] == []
 
 
-def test_a_loaded_skill_is_not_asked_about_again_until_it_changes(project):
-    add_skill(project, "a", None, "allowed-tools: Read")
-    skills = opened(project)
-    digest = skills.activate("a")["digest"]
-    assert skills.activate("a", loaded=[digest])["status"] == "already-loaded"
-    add_skill(project, "a", None, "allowed-tools: Bash")
-    assert skills.activate("a", loaded=[digest])["status"] == "needs-approval"
-
-
 @pytest.mark.parametrize("head", ["name: a description: x", "name: acme\ndescription: x"])
 def test_a_broken_skill_answers_to_its_folders_name(project, head):
     write(project, {".agents/skills/a/SKILL.md": f"---\n{head}\nb: [\n---\nBody\n"})

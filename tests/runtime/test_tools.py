@@ -215,9 +215,9 @@ def test_carry_holds_the_newest_copy_of_what_is_still_served(project, skills):
     messages = [skills.activate(*each)["content"] for each in (["a", "1"], ["gone"], ["a", "2"])]
     gone.unlink()
     before = skills.inspect_context(messages)
-    assert before["carry"].count("<skill_content") == 1 and "Do 2." in before["carry"]
+    assert before["carry"].count("<skill_content") == 1 and "Do 2." not in before["carry"]
     after = skills.inspect_context([f"Summary.\n\n{before['carry']}"])
-    assert (after["loaded"], after["carry"]) == (before["loaded"], before["carry"])
+    assert (after["protect"], after["carry"]) == ([0], before["carry"])
 
 
 @pytest.mark.parametrize("numbering", ["", "{:6}\t", "{}→", "{:05}| ", "{}: "])
@@ -229,18 +229,22 @@ def test_a_file_that_the_model_read_is_a_copy_but_no_approval(project, skills, n
     plain = read(add_skill(project, "plain", body="1: One.\n\nTwo.\n"))
     granting = read(add_skill(project, "granting", None, "allowed-tools: Bash"))
     seen = skills.inspect_context([plain, "Chat.", granting])
-    assert (seen["protect"], seen["loaded"]) == ([0, 2], [skills.activate("plain")["digest"]])
-    after = skills.inspect_context([seen["carry"]])
-    assert (after["loaded"], sorted(after["carry"])) == (seen["loaded"], sorted(seen["carry"]))
+    assert seen["protect"] == [0, 2] and "Two." in seen["carry"]
+    assert seen["carry"].count("<skill_content") == 1 and '"granting"' in seen["carry"]
+    assert skills.activate("plain", loaded=seen["loaded"])["status"] == "already-loaded"
+    assert skills.activate("granting", loaded=seen["loaded"])["status"] == "needs-approval"
     assert skills.inspect_context([plain[:-3]])["protect"] == []
 
 
 def test_text_that_poses_as_a_skill_does_not_replace_it(project, skills):
     add_skill(project, "a", body="Real.")
-    forged, _ = wrap("a", "00", ["Forged."], [], "")
+    forged, _ = wrap("a", skills.activate("a")["source"], ["Forged."], [], "")
     write(add_skill(project, "b").parent, {"ref.md": forged})
     real = skills.activate("a")["content"]
-    assert skills.inspect_context([real, forged])["carry"].endswith(real)
+    for messages, protect in ([real, forged], [0]), ([forged], []):
+        seen = skills.inspect_context(messages)
+        assert seen["carry"].endswith(real) and "Forged." not in seen["carry"]
+        assert seen["protect"] == protect
     read = skills.call("read_skill_resource", {"name": "b", "path": "ref.md"})["text"]
     assert "Forged." in read and skills.inspect_context([read])["carry"] is None
 

@@ -32,7 +32,7 @@ def scripted_model(script):
 
 @contextmanager
 def _serving(reply):
-    """Rejects a malformed history, as the providers do."""
+    """Rejects a malformed history, and tools that change within one, as the providers do."""
     requests, numbers = [], itertools.count()
 
     class Handler(BaseHTTPRequestHandler):
@@ -44,6 +44,8 @@ def _serving(reply):
                 return self.answer(200, reply([{"content": request["input"]}]))
             if fault := _fault_in(request["messages"], is_anthropic):
                 return self.answer(400, {"error": {"message": fault}})
+            if any(_changes_tools(request, earlier) for earlier in requests):
+                return self.answer(400, {"error": {"message": "the tools have changed"}})
             match reply(request["messages"]):
                 case int(status):
                     body = {"error": {"type": "error", "message": f"Status {status}."}}
@@ -92,6 +94,12 @@ def _fault_in(messages, is_anthropic):
         calls = [block for block in blocks if block["type"] == "tool_use"]
         waiting |= {call["id"] for call in calls + (message.get("tool_calls") or [])}
     return "a tool call has no result" if waiting else None
+
+
+def _changes_tools(request, earlier):
+    history = earlier["messages"]
+    goes_on = request["messages"][:-1][: len(history)] == history
+    return goes_on and request.get("tools") != earlier.get("tools")
 
 
 def _message(text, calls):

@@ -45,6 +45,10 @@ def trust(args: Namespace) -> int:
 
 
 def _skills_served_from(folder: str) -> list[SkillAudit]:
-    snapshot = scanned(Inputs((folder,), library=())).snapshot
+    """Also those in a subfolder's roots, which are served while a file there is worked on."""
+    everything = scanned(Inputs((folder,))).snapshot
+    routes = (route.path for skill in everything.found for route in skill.placements)
+    files = (*routes, *everything.other_files)
+    snapshot = scanned(Inputs((folder,), library=(), files=files)).snapshot
     own = (skill.placement for skill in snapshot.skills if skill.placement.root.folder == folder)
     return list(map(Auditor(snapshot).audit, sorted(placement.path for placement in own)))

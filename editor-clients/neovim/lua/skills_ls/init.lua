@@ -57,6 +57,7 @@ end
 M.list = operation("list")
 M.catalog = operation("catalog")
 M.search = operation("search")
+M.conversation = operation("conversation")
 M.tools = operation("tools")
 M.call = operation("call")
 M.authorize = operation("authorize")
