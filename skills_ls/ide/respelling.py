@@ -9,11 +9,10 @@ from skills_ls.ide.files import SCRIPT_SUFFIXES
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.body import SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
-from skills_ls.syntax.references import PathReference
+from skills_ls.syntax.references import PathReference, variable_before
 from skills_ls.text.edits import Edit, Span
 
 _SPECIAL_TO_SHELLS = re.compile(r"[^\w./@+,:=%-]")
-_VARIABLE = re.compile(r"(?:\$\w+|\$?\{\w+\})/\Z")
 _SHELLS = SHELLS | {"powershell", "pwsh"}
 _TOLD_TO_RUN = re.compile(r"(?i)(?:!|\b(?:run|execute):? )\Z")
 _JSON_MEMBER = re.compile(r'(?:"(?P<key>\w+)"\s*:\s*)?"(?P<value>(?:[^"\\]|\\.)*+)"')
@@ -113,8 +112,9 @@ def _is_bare(command_so_far: str) -> bool:
 
 def _with_variable(text: str, span: Span) -> Span:
     """The path with the `${FOLDER}/` before it."""
-    variable = _VARIABLE.search(text, max(span.start - 40, 0), span.start)
-    return Span(variable.start(), span.end) if variable else span
+    variable = variable_before(text, span)
+    is_quoted_apart = text.endswith('"/', 0, span.start)
+    return Span(variable.start, span.end) if variable and not is_quoted_apart else span
 
 
 def _wrapped(text: str, span: Span, path: str, mark: str) -> Edit:

@@ -227,3 +227,11 @@ def test_a_decomposed_folder_is_the_skill_that_the_editor_opened_composed(projec
 def test_an_unsaved_skill_is_told_to_be_saved(project):
     with pytest.raises(ErrorReply, match="Save this skill"):
         renamed(project / SKILLS / "pdf/SKILL.md", project, text=skill("pdf"))
+
+
+async def test_a_path_from_the_plugins_root_leads_to_its_file(editor):
+    write(editor.project, {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/go.sh": ""})
+    await editor.open(skill("a", body="`sh ${CLAUDE_PLUGIN_ROOT}/g‸o.sh`"), "kit/skills/a/SKILL.md")
+    await editor.indexed()
+    [found] = await editor.ask("definition")
+    assert editor.located(found) == ("kit/go.sh", "")

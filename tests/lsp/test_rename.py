@@ -152,6 +152,10 @@ QUOTING = [
     ("```Bash\npython scripts/run.py\n```", '```Bash\npython "scripts/run all.py"\n```'),
     ("```terminal\nscripts/run.py\n```", '```terminal\n"scripts/run all.py"\n```'),
     ("```sh\n{baseDir}/scripts/run.py\n```", '```sh\n"{baseDir}/scripts/run all.py"\n```'),
+    (
+        "`sh ${CLAUDE_SKILL_DIR:-.}/scripts/run.py`",
+        '`sh "${CLAUDE_SKILL_DIR:-.}/scripts/run all.py"`',
+    ),
     ('```py\nopen("scripts/run.py")\n```', '```py\nopen("scripts/run all.py")\n```'),
     ("```\n├── scripts/run.py  # x\n```", "```\n├── scripts/run all.py  # x\n```"),
 ]

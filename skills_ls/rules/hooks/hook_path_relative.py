@@ -1,6 +1,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS
@@ -54,10 +55,10 @@ def _bundled_script(file: CheckedFile, root: str, written: str) -> str | None:
     """Its path from `root`, if the plugin or the skill has it."""
     if isinstance(file, CheckedSkill) and not plugin_root(file) and file.project_has(written):
         return None
-    for folder in root, os.path.dirname(file.path):
-        path = os.path.normpath(os.path.join(folder, written))
-        if is_within(path, root) and file.lookups.exists(path) and not file.lookups.is_folder(path):
-            return relative(path, root)
+    resolver = replace(file.resolver, plugin=root)
+    for target in resolver.find("plugin", written), resolver.find("file", written):
+        if target and is_within(target.path, root) and not file.lookups.is_folder(target.path):
+            return relative(target.path, root)
     return None
 
 
