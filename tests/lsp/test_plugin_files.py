@@ -1,5 +1,7 @@
 """Editing manifests, commands, agents and bundled files, with each editor's capabilities."""
 
+import json
+
 import pytest
 from lsprotocol import types
 
@@ -122,3 +124,13 @@ async def test_an_open_file_gets_its_first_result_once_a_manifest_makes_it_an_ag
     assert await editor.command("kindOf", location=str(file)) == {"kind": None}
     write(editor.project, {PLUGIN: '{"name": "forms"}'})
     assert not await editor.diagnostics(file=file)
+
+
+async def test_open_hooks_show_the_faults_of_their_scripts(plugin):
+    conflict = f"{'<' * 7} HEAD\na\n{'=' * 7}\nb\n{'>' * 7} other\n"
+    script = write(plugin.project, {"hooks/log.sh": conflict}) / "hooks/log.sh"
+    handler = {"type": "command", "command": 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/log.sh"'}
+    await plugin.open(json.dumps({"hooks": {"Stop": [{"hooks": [handler]}]}}), HOOKS)
+    await plugin.diagnostics(lambda rules: rules == ["conflict-markers"], script)
+    write(plugin.project, {"hooks/log.sh": "a\n"})
+    assert not await plugin.diagnostics(lambda rules: not rules, script)
