@@ -15,14 +15,16 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text, write_atomically
 from skills_ls.disk.inputs import Inputs
 from skills_ls.index.snapshot import Plan
+from skills_ls.rules.file import file_too_large, limit_reached
 from skills_ls.rules.registry import all_rules
-from skills_ls.rules.runner import LIMIT_REACHED
 from skills_ls.text.paths import relative
 from skills_ls.text.words import composed, count
 
 FORMAT_VERSION = 2
 
 _MOST_BYTES = 256 << 20
+# Any new fault could lie behind a limit.
+_NEVER_ACCEPTED = (limit_reached.RULE.id, file_too_large.RULE.id)
 
 
 class AcceptedFinding(NamedTuple):
@@ -48,7 +50,9 @@ class BaselineFile(NamedTuple):
         entries = self.entries
         if self.is_updating or self.is_new:
             recorded = write_baseline(self.path, entries, reports)
-            found = sum(p.rule != LIMIT_REACHED for report in reports for p in report.problems)
+            found = sum(
+                p.rule not in _NEVER_ACCEPTED for report in reports for p in report.problems
+            )
             complain(f"recorded {count(found, 'finding')} in {self.path}", "info")
             # A misspelt path must not turn a failing run into a pass, so it counts next time.
             entries = recorded if self.is_updating else entries
@@ -108,7 +112,7 @@ def write_baseline(file: str, earlier: Baseline, reports: list[Report]) -> Basel
         _entry(folder, report, found)
         for report in reports
         for found in report.problems
-        if found.rule != LIMIT_REACHED
+        if found.rule not in _NEVER_ACCEPTED
     )
     for entry, number in earlier.items():
         if entry.path not in checked and os.path.lexists(os.path.join(folder, entry.path)):
@@ -126,7 +130,7 @@ def without_known(file: str, baseline: Baseline, reports: list[Report]) -> list[
     folder, left = _folder(file), baseline.copy()
 
     def spend(entry: AcceptedFinding) -> bool:
-        if left[entry] <= 0 or entry.rule == LIMIT_REACHED:
+        if left[entry] <= 0 or entry.rule in _NEVER_ACCEPTED:
             return False
         left[entry] -= 1
         return True

@@ -13,12 +13,12 @@ from skills_ls.disk.listings import is_link
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.summary import fingerprint
 from skills_ls.spec import limits
+from skills_ls.spec.file_names import SCRIPT_SUFFIXES
 from skills_ls.text.media import media_type
 from skills_ls.text.paths import is_within
 from skills_ls.text.words import composed
 
 _INERT_TYPES = ("text/markdown", "image/", "audio/", "video/", "application/pdf")
-_SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 
 
 def list_bundle(
@@ -134,7 +134,7 @@ def _entries(folder: str) -> list[os.DirEntry[str]] | None:
 
 
 def _lacks_execute_bit(entry: os.DirEntry[str]) -> bool:
-    if os.name != "posix" or ("." in entry.name and not entry.name.endswith(_SCRIPT_SUFFIXES)):
+    if os.name != "posix" or ("." in entry.name and not entry.name.endswith(SCRIPT_SUFFIXES)):
         return False
     try:
         return not entry.stat().st_mode & stat.S_IXUSR

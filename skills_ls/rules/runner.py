@@ -12,7 +12,7 @@ from skills_ls.spec.limits import FINDINGS_PER_RULE
 from skills_ls.syntax.secrets import Secret, redacted
 from skills_ls.text.guard import log_bug
 
-LIMIT_REACHED = limit_reached.RULE.id
+_LIMIT_REACHED = limit_reached.RULE.id
 _FILE_FAULT_RULES = frozenset(
     {"not-utf8", "file-too-large", "file-unreadable", "file-name-case", "file-name-unportable"}
 )
@@ -44,9 +44,9 @@ def check(file: CheckedFile) -> list[Diagnostic]:
                     continue
                 severity = level or finding.severity or rule.severity
                 if len(diagnostics) == most:
-                    if (rest_level := levels.get(LIMIT_REACHED, severity)) != "off":
+                    if (rest_level := levels.get(_LIMIT_REACHED, severity)) != "off":
                         rest = Finding(finding.span, f"`{rule.id}` has more findings, from here on")
-                        diagnostics.append(Diagnostic(LIMIT_REACHED, rest_level, rest, file.path))
+                        diagnostics.append(Diagnostic(_LIMIT_REACHED, rest_level, rest, file.path))
                     break
                 shown = _without_secrets(finding, document.secrets)
                 diagnostics.append(Diagnostic(rule.id, severity, shown, file.path))

@@ -10,6 +10,7 @@ _BINARY = """
 _WRITTEN = "md txt py sh bash js mjs cjs ts json yaml yml toml"
 
 BINARY_SUFFIXES = tuple(f".{suffix}" for suffix in _BINARY.split())
+SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 UTF8_SUFFIXES = tuple(f".{suffix}" for suffix in _WRITTEN.split())
 """What a model or an interpreter takes for UTF-8. Data, such as CSV, may be in any encoding."""
 

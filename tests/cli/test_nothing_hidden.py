@@ -36,6 +36,12 @@ def test_a_bundle_past_the_limit_is_a_finding(project):
     assert "warning[limit-reached]" in run("check", "--strict", cwd=project, status=1).stdout
 
 
+def test_no_baseline_hides_a_script_that_is_too_large_to_check(project):
+    write(add_skill(project, "a").parent, {"go.sh": f"{TOKEN}\n{'#' * 5_000_000}"})
+    done = run("check", "--strict", "--baseline=b", "--update-baseline", cwd=project, status=1)
+    assert "warning[file-too-large]" in done.stdout
+
+
 def test_trigger_tests_in_utf_16_are_a_finding(project):
     write(add_skill(project, "a").parent, {TESTS: "[]".encode("utf-16")})
     assert "warning[not-utf8]" in run("check", "--strict", cwd=project, status=1).stdout
