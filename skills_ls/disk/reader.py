@@ -1,14 +1,17 @@
 """The disk as checks see it: each read is made once, and none leaves the boundary."""
 
+import codecs
 import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
-from skills_ls.disk.files import read_document, unreadable
+from skills_ls.disk.files import read_bytes, read_document, unreadable
 from skills_ls.index.boundary import UNBOUNDED, Boundary
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.summary import fingerprint
+from skills_ls.spec.limits import RESOURCE_BYTES
 from skills_ls.syntax.document import Document
 
 Answer = TypeVar("Answer")
@@ -44,6 +47,12 @@ class DiskReader:
         opened = self._open_documents(path) if self._open_documents else None
         return opened or self._once(self._read_document, path)
 
+    def digest(self, path: str) -> str:
+        opened = self._open_documents(path) if self._open_documents else None
+        if opened and not opened.fault:
+            return _digest(opened.text.encode())
+        return self._once(self._read_digest, path)
+
     def bundle(self, skill_file: str) -> Bundle:
         return self._once(_list_bundle, skill_file)
 
@@ -62,11 +71,26 @@ class DiskReader:
         return answer
 
     def _read_document(self, path: str) -> Document:
-        folder = os.path.dirname(path)
-        is_linked = self.real_path(folder) != folder or os.path.islink(path)
-        if is_linked and leaves(self._boundary, path):
+        if self._leaves_boundary(path):
             return unreadable("it is a link that leaves the paths given")
         return read_document(path)
+
+    def _read_digest(self, path: str) -> str:
+        try:
+            return "" if self._leaves_boundary(path) else _digest(read_bytes(path, RESOURCE_BYTES))
+        except OSError:
+            return ""
+
+    def _leaves_boundary(self, path: str) -> bool:
+        folder = os.path.dirname(path)
+        is_linked = self.real_path(folder) != folder or os.path.islink(path)
+        return is_linked and leaves(self._boundary, path)
+
+
+def _digest(data: bytes) -> str:
+    if b"\0" not in data:
+        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    return fingerprint(data)
 
 
 def _list_bundle(skill_file: str) -> Bundle:

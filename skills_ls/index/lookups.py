@@ -45,6 +45,9 @@ class Disk(Protocol):
     def document(self, path: str) -> Document:
         """One that cannot be read comes back with its fault."""
 
+    def digest(self, path: str) -> str:
+        """Equal for equal content, whatever a text's line ends. Empty if it cannot be read."""
+
     def bundle(self, skill_file: str) -> Bundle: ...
 
 
@@ -102,6 +105,9 @@ class Lookups:
         """None if the file is missing, too large or not UTF-8."""
         document = self.document(path)
         return None if document.fault else document.text.removeprefix(BOM)
+
+    def digest(self, path: str) -> str:
+        return self._read("digest", path, self._disk.digest(path))
 
     def bundle(self, skill_file: str) -> Bundle:
         return self._read("bundle", skill_file, self._disk.bundle(skill_file))

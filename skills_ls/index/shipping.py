@@ -51,6 +51,11 @@ def shipment_of(skill: CheckedSkill) -> Shipment:
     return shipment
 
 
+def is_litter(path: str) -> bool:
+    """Whether an editor or the system left the file there."""
+    return bool(re.fullmatch(f"{_LEFTOVER}|{_LITTER}", posixpath.basename(path)))
+
+
 def _why_left_out(skill: CheckedSkill, path: str) -> str | None:
     name, directory = posixpath.basename(path), skill.bundle.directory
     if path in skill.bundle.leaving:

@@ -16,7 +16,7 @@ from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
 from skills_ls.rules.suppression import suppression_fixes
-from skills_ls.text.edits import Edit, Fix, MakeExecutable, Move, Span
+from skills_ls.text.edits import Edit, Fix, LinkCopy, MakeExecutable, Move, NewFile, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.lines import BOM
 from skills_ls.workspace.buffers import Buffer
@@ -26,6 +26,7 @@ QUICK_FIX, EXTRACT = "quickfix", "refactor.extract"
 FIX_ALL = "source.fixAll.skills-ls"
 REMOVE_BOM = "skillsLs.removeByteOrderMark"
 MAKE_EXECUTABLE = "skillsLs.makeExecutable"
+LINK_COPY = "skillsLs.linkCopy"
 
 _MOST_FINDINGS = 20
 
@@ -138,7 +139,7 @@ def _action(ls: Session, buffer: Buffer, fix: Fix, kind: str) -> types.CodeActio
         command = types.Command(title=title, command=REMOVE_BOM, arguments=arguments)
         return types.CodeAction(title=title, kind=kind, command=command)
     action = types.CodeAction(title=title, kind=kind)
-    operations = [each for each in fix.files if not isinstance(each, MakeExecutable)]
+    operations = [each for each in fix.files if isinstance(each, Move | NewFile)]
     if fix.edits or operations:
         action.edit = to_workspace_edit(ls.client, ls.files(), {buffer.path: fix.edits}, operations)
         if action.edit is None:
@@ -147,4 +148,7 @@ def _action(ls: Session, buffer: Buffer, fix: Fix, kind: str) -> types.CodeActio
     for program in (each for each in fix.files if isinstance(each, MakeExecutable)):
         arguments = [{"location": program.path}]
         action.command = types.Command(title=title, command=MAKE_EXECUTABLE, arguments=arguments)
+    if any(isinstance(each, LinkCopy) for each in fix.files):
+        arguments = [{"location": buffer.path}]
+        action.command = types.Command(title=title, command=LINK_COPY, arguments=arguments)
     return action

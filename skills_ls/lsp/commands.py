@@ -13,7 +13,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 from skills_ls.audit.auditor import Auditor
 from skills_ls.audit.powers import LIMITS, NOTHING_LISTED
 from skills_ls.audit.results import in_brief
-from skills_ls.disk.files import explain, read_bytes, write_atomically
+from skills_ls.disk.files import explain, read_bytes, read_document, write_atomically
+from skills_ls.disk.links import replace_with_link
 from skills_ls.ide.hover import compatibility_rows
 from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.publisher import Publisher
@@ -24,6 +25,7 @@ from skills_ls.operations.new_skill import CheckNewSkill
 from skills_ls.operations.preview_page import PreviewPage
 from skills_ls.operations.request import InvalidParams, Request
 from skills_ls.operations.table import OPERATIONS
+from skills_ls.rules.workspace.shadowed import link_for
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within
@@ -114,6 +116,24 @@ async def _make_executable(ls: Session, given: object) -> None:
         raise RequestFailed(f"The file cannot be made executable: {explain(error)}.") from None
 
 
+async def _link_copy(ls: Session, given: object) -> None:
+    """The caller names only the copy. What it is linked to is worked out anew."""
+    buffer = _open_file(ls, given)
+    snapshot = await ls.caught_up()
+    if (link := link_for(buffer.checked_skill(snapshot))) is None:
+        raise RequestFailed("This skill is no copy of another in the project.")
+    for opened in ls.files().open_below(link.copy):
+        if opened.document.text.splitlines() != read_document(opened.path).text.splitlines():
+            raise RequestFailed(f"Save {os.path.basename(opened.path)} first.")
+    backups = os.path.join(ls.skills.environment.data_folder, "replaced")
+    job = partial(replace_with_link, *link, snapshot.plan.folder_of(link.copy), backups)
+    try:
+        backup = await ls.off_loop(job, slow=True)
+    except OSError as error:
+        raise RequestFailed(f"The copy cannot be linked: {explain(error)}.") from None
+    ls.say(printable(f"The copy is now a link. Its files are kept in {backup}."))
+
+
 # What lenses and fixes run.
 _ACTIONS: Mapping[str, Callable[[Session, object], Awaitable[None]]] = {
     "showCompat": _show_compat,
@@ -122,6 +142,7 @@ _ACTIONS: Mapping[str, Callable[[Session, object], Awaitable[None]]] = {
     "showPreview": _show_preview,
     "removeByteOrderMark": _remove_byte_order_mark,
     "makeExecutable": _make_executable,
+    "linkCopy": _link_copy,
 }
 
 # What only our own editor clients ask.

@@ -47,13 +47,20 @@ class MakeExecutable(NamedTuple):
     path: str
 
 
+class LinkCopy(NamedTuple):
+    """Put a link to `original` in place of the folder `copy`, which is kept as a backup."""
+
+    copy: str
+    original: str
+
+
 class Fix(NamedTuple):
     """One way to remove a finding. Only a fix that keeps the author's meaning is `safe`."""
 
     title: str
     edits: tuple[Edit, ...] = ()
     safe: bool = False
-    files: tuple[Move | NewFile | MakeExecutable, ...] = ()
+    files: tuple[Move | NewFile | MakeExecutable | LinkCopy, ...] = ()
 
 
 def insert(offset: int, text: str) -> Edit:

@@ -29,7 +29,7 @@ def test_of_two_skills_with_one_name_the_loser_names_the_winner():
     assert seen.severity == "warning"
     assert seen.message == (
         "The project skill at .agents/skills/pdf/SKILL.md has the same name and wins; "
-        "Claude Code uses this one"
+        "the two differ in `SKILL.md`; Claude Code uses this one"
     )
     assert rules_of(pdf(), files={f"../../../{CLAUDE}": OTHER}) == []
 

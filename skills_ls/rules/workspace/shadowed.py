@@ -1,19 +1,24 @@
+import os
+import posixpath
 from collections.abc import Iterable, Iterator
 
 from skills_ls.assistants import Place, Profile, clash_key, overlooks, winners
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.copies import compare_copies
 from skills_ls.index.reach import absence
 from skills_ls.index.snapshot import Skill, precedence
-from skills_ls.index.summary import fingerprint
-from skills_ls.rules.entries import skill_span
+from skills_ls.rules.entries import shown, skill_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Related, Rule
 from skills_ls.rules.targets import who
+from skills_ls.text.edits import Fix, LinkCopy
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within, relative
+from skills_ls.text.words import count, series
 
 # `winners` answers with indexes, here into this skill's place and the other's.
 _OURS, _BOTH = (0,), (0, 1)
+_MOST_NAMED = 5
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
@@ -23,15 +28,51 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     path = winner.placement.path
     where = printable(relative(path, folder) if folder and is_within(path, folder) else path)
     span, related = skill_span(skill), (Related("The skill that wins", path=location),)
-    text = skill.document.text
-    with_lf = text.replace("\r\n", "\n")
-    copies = {text, with_lf, with_lf.replace("\n", "\r\n")}
-    if any(fingerprint(copy.encode()) == winner.summary.source for copy in copies):
-        message = f"An identical copy at {where} takes precedence"
-        yield Finding(span, message, severity="hint", related=related)
-    else:
-        message = f"The {winner.placement.root.scope} skill at {where} has the same name and wins"
-        yield Finding(span, "; ".join([message, *_other_choices(skill, winner)]), related=related)
+    fixes: tuple[Fix, ...] = ()
+    if link := link_for(skill):
+        title = f"Replace this copy with a link to {posixpath.dirname(where)}, and keep a backup"
+        fixes = (Fix(title, files=(link,)),)
+    message = f"The {winner.placement.root.scope} skill at {where} has the same name and wins"
+    clauses = [message, *_other_choices(skill, winner)]
+    if winner.placement.root.kind == "skill":
+        comparison = compare_copies(skill.lookups, skill.placement.location, location)
+        if not comparison.differs:
+            copy = "An identical copy" if comparison.is_complete else "A copy"
+            yield Finding(span, f"{copy} at {where} takes precedence", fixes, "hint", related)
+            return
+        clauses.insert(1, _differences(comparison.differs))
+    yield Finding(span, "; ".join(clauses), fixes, related=related)
+
+
+def link_for(skill: CheckedSkill) -> LinkCopy | None:
+    """If it is a project's second copy, and each assistant that finds it would follow a link."""
+    if not (winner := _winner(skill)):
+        return None
+    ours, theirs = skill.placement, winner.placement
+    project = ours.root.folder
+    if not (ours.root.scope == theirs.root.scope == "project" and theirs.root.kind == "skill"):
+        return None
+    copy, original = ours.directory, theirs.directory
+    is_in_place = copy == os.path.dirname(ours.path) and copy != ours.root.path
+    if not (project and is_in_place and is_within(original, project)) or ours.root == theirs.root:
+        return None
+    # The original may lie in the copy, or be made of links into it.
+    bundle = skill.lookups.bundle(theirs.location)
+    targets = (skill.lookups.real_path(bundle.absolute(path)) for path in bundle.leaving)
+    if any(is_within(path, copy) for path in (original, *targets)):
+        return None
+    linked = ours._replace(linked_folder=True).place()
+    after = [linked, *(placement.place() for placement in winner.placements)]
+    if any(_found(each, skill.places) and not _found(each, after) for each in skill.targets):
+        return None
+    return LinkCopy(copy, original)
+
+
+def _differences(paths: tuple[str, ...]) -> str:
+    named = [shown(path, 80) for path in paths[:_MOST_NAMED]]
+    if rest := len(paths) - len(named):
+        named.append(count(rest, "more file"))
+    return f"the two differ in {series(named)}"
 
 
 def _winner(skill: CheckedSkill) -> Skill | None:
@@ -82,8 +123,15 @@ RULE = Rule(
 
 skills-ls prefers a project's skill to the user's, and `.agents/skills` to other roots. Assistants
 differ: Claude Code prefers the user's, Codex 0.177.3 lists both, and OpenCode 1.19.5 keeps
-whichever it reads last. The message names those known to choose otherwise. An identical copy is
-only a hint, and one file reached through two links is one skill.""",
+whichever it reads last. The message names those known to choose otherwise.
+
+The two folders are compared as wholes, and the message names the files that differ. Line ends,
+caches and files over 16 MiB do not count. An identical copy is only a hint, and one file reached
+through two links is one skill.
+
+For two copies in one project, an editor offers to replace this one with a link to the other, unless
+an assistant would then lose the skill. The link is relative; on Windows it is a junction if a link
+needs rights. The copy's files are kept under `replaced/` in skills-ls's data folder.""",
     check=check,
     bad=Example(
         pdf_skill(),
@@ -91,4 +139,5 @@ only a hint, and one file reached through two links is one skill.""",
         {"client": "acme"},
     ),
     good=Example(pdf_skill()),
+    fix="Replaces a project's second copy with a link, in an editor",
 )

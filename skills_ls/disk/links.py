@@ -1,0 +1,55 @@
+"""Makes a link to a skill's folder."""
+
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import suppress
+
+from skills_ls.text.paths import is_within
+
+if sys.platform == "win32":
+    from _winapi import CreateJunction
+
+
+def make_link(link: str, folder: str, project: str | None = None) -> None:
+    """Never replaces what is at `link`. Raises OSError.
+
+    A link that stays within `project` is relative, so that it holds in every clone.
+    """
+    os.makedirs(os.path.dirname(link), exist_ok=True)
+    # A relative link starts from where its parent really is.
+    parent = os.path.realpath(os.path.dirname(link))
+    stays_within = project and is_within(parent, project) and is_within(folder, project)
+    target = os.path.relpath(folder, parent) if stays_within else folder
+    try:
+        os.symlink(target, link, target_is_directory=True)
+    except FileExistsError:
+        raise
+    except OSError:
+        if sys.platform == "win32":  # a link needs rights there, and a junction does not
+            CreateJunction(folder, link)
+        else:
+            raise
+
+
+def replace_with_link(copy: str, folder: str, project: str | None, backups: str) -> str:
+    """Puts a link to `folder` in place of `copy`, and returns where in `backups` that now lies.
+
+    Raises OSError. If no link can be made, the copy stays where it was.
+    """
+    name = os.path.basename(copy)
+    os.makedirs(backups, exist_ok=True)
+    backup = os.path.join(tempfile.mkdtemp(prefix=f"{name}-", dir=backups), name)
+    shutil.copytree(copy, backup, symlinks=True)
+    # The backup may be on another drive. A rename beside the copy can be undone whole.
+    aside = os.path.join(os.path.dirname(copy), f".{name}.{os.urandom(6).hex()}.tmp")
+    os.rename(copy, aside)
+    try:
+        make_link(copy, folder, project)
+    except OSError:
+        os.rename(aside, copy)
+        raise
+    with suppress(OSError):
+        shutil.rmtree(aside)
+    return backup
