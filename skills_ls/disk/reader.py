@@ -8,8 +8,10 @@ from typing import Any, TypeVar, cast
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_bytes, read_document, unreadable
+from skills_ls.disk.history import WaitingHistory
 from skills_ls.index.boundary import UNBOUNDED, Boundary
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.history import Departure, History
 from skills_ls.index.summary import fingerprint
 from skills_ls.spec.limits import RESOURCE_BYTES
 from skills_ls.syntax.document import Document
@@ -22,8 +24,12 @@ class DiskReader:
     """Implements `index.lookups.Disk`. Take a new one to see what has changed since."""
 
     def __init__(
-        self, boundary: Boundary = UNBOUNDED, open_documents: OpenDocuments | None = None
+        self,
+        boundary: Boundary = UNBOUNDED,
+        open_documents: OpenDocuments | None = None,
+        history: History | None = None,
     ) -> None:
+        self._history = history or WaitingHistory()
         self._boundary = boundary
         self._open_documents = open_documents
         self._kept: dict[tuple[Callable[[str], Any], str], object] = {}
@@ -55,6 +61,12 @@ class DiskReader:
 
     def bundle(self, skill_file: str) -> Bundle:
         return self._once(_list_bundle, skill_file)
+
+    def departure(self, path: str) -> Departure | None:
+        return self._history.departure(path)
+
+    def former_files(self, folder: str) -> tuple[str, ...]:
+        return self._history.former_files(folder)
 
     def is_outdated(self, may_have_changed: Callable[[str], bool]) -> bool:
         """Whether any answer that it has kept would be another now."""

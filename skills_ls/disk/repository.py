@@ -1,8 +1,10 @@
 """Finds the repository around a folder."""
 
 import os
+from contextlib import suppress
 
-from skills_ls.text.paths import lineage
+from skills_ls.disk.files import read_text
+from skills_ls.text.paths import is_on_drive_of, lineage
 
 
 def up_to_repository(folder: str) -> list[str]:
@@ -13,6 +15,15 @@ def up_to_repository(folder: str) -> list[str]:
         if os.path.lexists(os.path.join(parent, ".git")):
             return folders
     return []
+
+
+def git_folder(top: str) -> str:
+    """In a linked work tree and in a submodule, `.git` is a file that names the folder."""
+    path = os.path.join(top, ".git")
+    with suppress(OSError, ValueError):
+        named = os.path.join(top, read_text(path).removeprefix("gitdir:").strip())
+        return named if is_on_drive_of(named, top) else path
+    return path
 
 
 def project_lineage(folder: str) -> list[str]:

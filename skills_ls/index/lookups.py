@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.history import Departure, History
 from skills_ls.index.listings import Overflow, overflows
 from skills_ls.index.placement import Placement, Root
 from skills_ls.index.plugins import Plugin
@@ -28,7 +29,7 @@ CatalogCuts = Callable[[Snapshot, str], CatalogCut | None]
 _MOST_SKILLS = 50
 
 
-class Disk(Protocol):
+class Disk(History, Protocol):
     """Reads by absolute path. In an editor, open buffers lie over the saved files."""
 
     def exists(self, path: str) -> bool: ...
@@ -111,6 +112,16 @@ class Lookups:
 
     def bundle(self, skill_file: str) -> Bundle:
         return self._read("bundle", skill_file, self._disk.bundle(skill_file))
+
+    def departure(self, real_path: str) -> Departure | None:
+        """How a file or a folder left, if git once had it. None for one that is there."""
+        if self.exists(real_path):
+            return None
+        return self._read("departure", real_path, self._disk.departure(real_path))
+
+    def former_files(self, real_folder: str) -> tuple[str, ...]:
+        """The files that git once had below the folder. `departure` says more of each."""
+        return self._read("former_files", real_folder, self._disk.former_files(real_folder))
 
     def skill_at(self, real_path: str) -> Skill | None:
         return self._ask(Snapshot.at, real_path)

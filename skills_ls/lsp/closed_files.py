@@ -19,7 +19,6 @@ from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.convert import to_diagnostic
 from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
-from skills_ls.workspace.buffers import editor_reader
 from skills_ls.workspace.checked_files import companions, new_lookups, open_file
 from skills_ls.workspace.selection import other_files, own_skills
 
@@ -118,7 +117,7 @@ class ClosedFiles:
     async def _find_stale(self, snapshot: Snapshot) -> None:
         is_new_snapshot, self._compared_with = snapshot is not self._compared_with, snapshot
         changes, self._disk_changes = self._disk_changes, []
-        records, reader = dict(self._records), editor_reader(self._session.buffers)
+        records, reader = dict(self._records), self._session.new_reader()
 
         def touched(path: str) -> bool:
             return any(change(path) for change in changes)
@@ -142,7 +141,7 @@ class ClosedFiles:
         paths = list(islice(self._stale, _BATCH_FILES))
         for path in paths:
             del self._stale[path]
-        job = partial(self._check_batch, snapshot, editor_reader(self._session.buffers), paths)
+        job = partial(self._check_batch, snapshot, self._session.new_reader(), paths)
         done = await self._session.off_loop(job, slow=True)
         for path in paths[len(done) :]:
             self.recheck(path)

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -45,6 +46,9 @@ class Indexing:
         self._reported: set[str] = set()
         self._scanned = asyncio.Event()
         self._shows_progress = False
+        session.history.on_news = partial(
+            self._loop.call_soon_threadsafe, publisher.history_changed
+        )
 
     def start(self) -> None:
         self.configure(ask=True)
@@ -89,6 +93,7 @@ class Indexing:
         self._loop.call_soon_threadsafe(self._announce, snapshot)
 
     def checked(self, ended: Round) -> None:
+        self._session.history.poll()
         for buffer in list(self._session.buffers.values()):
             if buffer.is_outdated(ended.may_have_changed):
                 self._loop.call_soon_threadsafe(self._publisher.reread, buffer.uri)

@@ -12,7 +12,7 @@ from skills_ls.lsp.session import Session
 from skills_ls.text.edits import Edit, Span, apply_edits
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import LineIndex
-from skills_ls.workspace.buffers import Buffer, editor_reader, look_on_disk
+from skills_ls.workspace.buffers import Buffer, look_on_disk
 
 
 class Lifecycle:
@@ -52,7 +52,7 @@ class Lifecycle:
                 version=item.version,
                 text=well_formed(item.text),
                 disk=look_on_disk(path),
-                reader=editor_reader(self._session.buffers),
+                reader=self._session.new_reader(),
             )
             self._put(buffer)
             self._indexing.file_changed(path)

@@ -14,7 +14,7 @@ from skills_ls.lsp.closed_files import ClosedFiles
 from skills_ls.lsp.convert import to_diagnostic
 from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
-from skills_ls.workspace.buffers import Buffer, buffer_at, editor_reader, look_on_disk
+from skills_ls.workspace.buffers import Buffer, buffer_at, look_on_disk
 from skills_ls.workspace.checked_files import companions
 
 _LARGE_TEXT = 40_000
@@ -63,15 +63,20 @@ class Publisher:
         """Check an open file against the disk as it is now."""
         session = self._session
         if buffer := session.buffers.get(uri):
-            disk, reader = look_on_disk(buffer.path), editor_reader(session.buffers)
+            disk, reader = look_on_disk(buffer.path), session.new_reader()
             session.buffers[uri] = replace(buffer, disk=disk, reader=reader)
             self._recheck(uri)
             self._refresh_lenses()
 
+    def history_changed(self) -> None:
+        for uri in list(self._session.buffers):
+            self.reread(uri)
+        self.closed_files.disk_changed(lambda _: True)
+
     def _text_changed(self, buffer: Buffer) -> None:
         """Other files' rules read an open file as the editor holds it."""
         is_this_file = {buffer.path, buffer.disk.identity}.__contains__
-        reader = editor_reader(self._session.buffers)
+        reader = self._session.new_reader()
         for uri, record in list(self._records.items()):
             if uri != buffer.uri and record.differs_on(reader, is_this_file):
                 self.reread(uri)

@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from skills_ls.disk.history import BackgroundHistory
 from skills_ls.disk.inputs import Inputs
+from skills_ls.disk.reader import DiskReader
 from skills_ls.ide.files import SEARCHED_SUFFIXES
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.snapshot import Snapshot
@@ -17,7 +19,7 @@ from skills_ls.lsp.client import Client, own_path
 from skills_ls.lsp.protocol import RequestFailed, Server
 from skills_ls.text.edits import Move
 from skills_ls.text.escape import well_formed
-from skills_ls.workspace.buffers import Buffer
+from skills_ls.workspace.buffers import Buffer, editor_reader
 from skills_ls.workspace.editor_files import EditorFiles, HeldFile
 from skills_ls.workspace.state import FIRST_SCAN_SECONDS, STILL_SCANNING, Workspace
 
@@ -37,6 +39,7 @@ class Session:
         self.skills.open_documents = lambda: {
             buffer.disk.identity: buffer.document for buffer in list(self.buffers.values())
         }
+        self.history = BackgroundHistory()
         self.own_move: tuple[Move, list[Buffer]] | None = None
         """The folder rename that we last proposed, and the open files that it was to edit."""
         self.is_settled = asyncio.Event()
@@ -59,6 +62,10 @@ class Session:
 
     def checked_file(self, buffer: Buffer) -> CheckedFile | None:
         return buffer.checked_file(self.snapshot or self.skills.snapshot)
+
+    def new_reader(self) -> DiskReader:
+        """It reads open files as the editor holds them, and never waits for git."""
+        return editor_reader(self.buffers, self.history)
 
     def files(self) -> EditorFiles:
         snapshot = self.snapshot or self.skills.snapshot

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skills_ls.disk.files import read_document
 from skills_ls.disk.reader import DiskReader
 from skills_ls.index.checked import CheckedFile, CheckedSkill
+from skills_ls.index.history import History
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document, FileFault, parse
@@ -92,11 +93,11 @@ def buffer_at(buffers: Mapping[str, Buffer], path: str) -> Buffer | None:
     return None
 
 
-def editor_reader(buffers: Mapping[str, Buffer]) -> DiskReader:
+def editor_reader(buffers: Mapping[str, Buffer], history: History) -> DiskReader:
     """A reader to which an open file holds what the editor shows."""
 
     def open_document(path: str) -> Document | None:
         buffer = buffer_at(buffers, path)
         return buffer.document if buffer else None
 
-    return DiskReader(open_documents=open_document)
+    return DiskReader(open_documents=open_document, history=history)

@@ -18,6 +18,7 @@ from skills_ls.disk.fetching.contents import Report
 from skills_ls.disk.sources import SourceError
 
 STALL_SECONDS = 120
+QUESTION_SECONDS = 20
 
 _PROGRESS = re.compile(r"(?:remote: )?(\w+ (?:objects|deltas): +\d+%?)")
 _SETTINGS = (
@@ -94,11 +95,16 @@ class Git:
 
 
 def ask_git(
-    git_folder: str, work_tree: str, *arguments: str, given: Mapping[str, str], sent: bytes = b""
+    git_folder: str,
+    work_tree: str,
+    *arguments: str,
+    given: Mapping[str, str],
+    sent: bytes = b"",
+    seconds: float = STALL_SECONDS,
 ) -> subprocess.CompletedProcess[bytes]:
     """Asks about a repository that may be a stranger's, whose settings then start no program.
 
-    Only for commands that read no file's content, since those would run its filters.
+    Only for commands that read no file of the work tree, since those would run its filters.
     """
     places = (f"--git-dir={git_folder}", f"--work-tree={work_tree}")
     settings = (*_SETTINGS, "-c", "core.fsmonitor=")
@@ -110,11 +116,23 @@ def ask_git(
             env=_for_git(given) | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"},
             input=sent,
             capture_output=True,
-            timeout=STALL_SECONDS,
+            timeout=seconds,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except subprocess.TimeoutExpired:
-        raise StalledError(f"git has not answered for {STALL_SECONDS} s") from None
+        raise StalledError(f"git has not answered for {seconds} s") from None
+
+
+def git_output(top: str, *arguments: str, given: Mapping[str, str], sent: bytes = b"") -> bytes:
+    """What `ask_git` prints for the repository at `top`. Raises SourceError if it fails."""
+    folder = os.path.join(top, ".git")
+    try:
+        done = ask_git(folder, top, *arguments, given=given, sent=sent, seconds=QUESTION_SECONDS)
+    except OSError as error:
+        raise SourceError(f"git could not be started: {error}") from error
+    if done.returncode:
+        raise SourceError(f"git failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
 
 
 def _for_git(given: Mapping[str, str]) -> dict[str, str]:

@@ -1,0 +1,27 @@
+"""Git repositories with a history, for tests."""
+
+import subprocess
+
+from tests.support.trees import write
+
+_AUTHOR = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+
+
+def git(folder, *arguments):
+    command = ["git", "-C", str(folder), *_AUTHOR, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.strip()
+
+
+def commit(folder, files=None, moves=None, removed=()):
+    """Commit these changes and all others, in a repository that is made if need be."""
+    write(folder, files or {})
+    if not (folder / ".git").exists():
+        git(folder, "init", "--quiet")
+    for old, new in (moves or {}).items():
+        (folder / new).parent.mkdir(parents=True, exist_ok=True)
+        (folder / old).rename(folder / new)
+    for path in removed:
+        git(folder, "rm", "-rqf", path)
+    git(folder, "add", "--all")
+    git(folder, "commit", "--quiet", "--allow-empty", "--message=Change")
+    return git(folder, "rev-parse", "--short=7", "HEAD")
