@@ -54,6 +54,8 @@ def _serving(reply):
                 case text, calls:
                     calls = [(f"call_{next(numbers)}", tool, given) for tool, given in calls]
                     status, body = 200, (_message if is_anthropic else _completion)(text, calls)
+                    if request.get("stream"):
+                        body = _as_stream(body)
             return self.answer(status, body)
 
         def answer(self, status, body):
@@ -106,6 +108,16 @@ def _message(text, calls):
     content = [{"type": "text", "text": text}] if text else []
     content += [{"type": "tool_use", "id": id, "name": n, "input": given} for id, n, given in calls]
     return {"type": "message", "role": "assistant", "content": content, "stop_reason": "end_turn"}
+
+
+def _as_stream(completion):
+    """Chat Completions' events: the whole message in one, and then its end."""
+    message = completion["choices"][0]["message"]
+    calls = [{**call, "index": n} for n, call in enumerate(message["tool_calls"] or ())]
+    delta = {key: value for key, value in {**message, "tool_calls": calls}.items() if value}
+    choices = [{"delta": delta}, {"delta": {}, "finish_reason": "tool_calls" if calls else "stop"}]
+    events = [json.dumps({"choices": [{"index": 0, **choice}]}) for choice in choices]
+    return "".join(f"data: {event}\n\n" for event in [*events, "[DONE]"]).encode()
 
 
 def _completion(text, calls):

@@ -86,14 +86,13 @@ function M.request(operation, params, callback)
   run(operation, params, vim.schedule_wrap(callback))
 end
 
----For the few callers that Neovim gives no way to answer later.
----@param operation string
----@param params table
+---For the few callers that Neovim or a plugin gives no way to answer later.
+---@param start fun(done: skills_ls.Callback)
 ---@param seconds number
----@return skills_ls.Error?, table?
-function M.request_and_wait(operation, params, seconds)
+---@return skills_ls.Error?, any
+function M.wait_for(start, seconds)
   local reply
-  M.request(operation, params, function(err, result)
+  start(function(err, result)
     reply = { err = err, result = result }
   end)
   vim.wait(seconds * 1000, function()
@@ -101,6 +100,16 @@ function M.request_and_wait(operation, params, seconds)
   end, POLL_MILLISECONDS)
   reply = reply or { err = { message = ("The server did not answer in %d s."):format(seconds) } }
   return reply.err, reply.result
+end
+
+---@param operation string
+---@param params table
+---@param seconds number
+---@return skills_ls.Error?, table?
+function M.request_and_wait(operation, params, seconds)
+  return M.wait_for(function(done)
+    M.request(operation, params, done)
+  end, seconds)
 end
 
 return M

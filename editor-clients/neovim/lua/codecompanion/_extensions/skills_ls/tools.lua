@@ -1,152 +1,138 @@
--- The tools that a model calls. The server defines them, and takes each call as it came.
+-- The tools that a model calls: ours, and CodeCompanion's under the rules of the loaded skills.
 
-local approval = require("skills_ls.approval")
-local server = require("skills_ls.server")
-local skills = require("skills_ls")
-local trust = require("skills_ls.trust")
+local chats = require("codecompanion._extensions.skills_ls.chats")
+local sessions = require("skills_ls.assistants.session")
 local ui = require("skills_ls.ui")
 
 local M = {}
 
-local PATIENCE_SECONDS = 30
+local RULE_NAMES = {
+  run_command = "Bash",
+  read_file = "Read",
+  create_file = "Write",
+  edit_file = "Edit",
+  insert_edit_into_file = "Edit",
+  delete_file = "Edit",
+  grep_search = "Grep",
+  file_search = "Glob",
+  fetch_webpage = "WebFetch",
+  web_search = "WebSearch",
+}
 
-local invoked_by_user = setmetatable({}, { __mode = "k" })
-
----By tool. Every chat keeps these very tables, so a change reaches those that are open.
-local schemas = { activate_skill = {}, read_skill_resource = {}, search_skills = {} }
-
-local function take_tools(err, result)
-  if err then
-    ui.complain(err.message)
+local function add_output(chat, tool, for_model, for_user)
+  for_user = ui.one_line(for_user)
+  local release = vim.version.parse(require("codecompanion").version() or "")
+  if release and release.major < 20 then
+    return chat:add_tool_output(tool, for_model, for_user)
   end
-  -- A chat's tools are fixed, so one that the server does not offer now stays, and says so.
-  for name, schema in pairs(schemas) do
-    schema.type = "function"
-    schema["function"] = {
-      name = name,
-      description = "Not needed at present. Do not call it.",
-      parameters = { type = "object", properties = vim.empty_dict() },
-    }
-  end
-  for _, tool in ipairs(result and result.tools or {}) do
-    local schema = schemas[tool["function"].name] or {}
-    schema["function"] = tool["function"]
-  end
+  chat:add_tool_output(tool, { content = for_model, display = for_user })
 end
 
-local latest = 0
+local OUTPUT = {
+  success = function(tool, stdout, meta)
+    add_output(meta.tools.chat, tool, stdout[#stdout].for_model, stdout[#stdout].for_user)
+  end,
+  error = function(tool, stderr, meta)
+    add_output(meta.tools.chat, tool, stderr[#stderr], stderr[#stderr])
+  end,
+}
 
-local function refresh()
-  latest = latest + 1
-  local mine = latest
-  skills.tools({ provider = "openai" }, function(...)
-    -- The last project's server may answer after the next one's.
-    if mine == latest then
-      take_tools(...)
-    end
-  end)
-end
-
-local function follow_catalog()
-  local group = vim.api.nvim_create_augroup("skills_ls.codecompanion", {})
-  vim.api.nvim_create_autocmd("DirChanged", { group = group, callback = refresh })
-  vim.api.nvim_create_autocmd(
-    "User",
-    { group = group, pattern = "SkillsLsCatalogChanged", callback = refresh }
-  )
-end
-
-local function warn_if_untrusted()
-  skills.list(function(_, result)
-    if result and trust.hides_any(result.skills) then
-      local message =
-        "skills-ls: The model gets this project's skills once you run `:Skills trust`."
-      vim.notify_once(message, vim.log.levels.WARN)
-    end
-  end)
-end
-
-local function output()
-  return {
-    success = function(tool, stdout, meta)
-      local said = stdout[#stdout]
-      meta.tools.chat:add_tool_output(tool, said.for_model, ui.one_line(said.for_user))
-    end,
-    error = function(tool, stderr, meta)
-      meta.tools.chat:add_tool_output(tool, stderr[#stderr], ui.one_line(stderr[#stderr]))
-    end,
-  }
-end
-
-local function summary(name, input, result)
+local function summary(name, input)
   if name == "search_skills" then
-    return ("Searched the skills, and found %d"):format(#result.skills)
+    return ("Searched the skills for %s"):format(input.query)
   elseif name == "read_skill_resource" then
-    return ("Read %s of the skill %s"):format(input.path, result.commandName)
-  elseif result.status == "already-loaded" then
-    return ("The skill %s is already in this chat"):format(result.commandName)
+    return ("Read %s of the skill %s"):format(input.path, input.name)
+  elseif name == "run_skill_script" then
+    return ("Ran %s of the skill %s"):format(input.path, input.name)
   end
-  return ("Loaded the skill %s"):format(result.commandName)
+  return ("Used the skill %s"):format(input.name)
 end
 
----`approval.request` reads the status, which `call` has one level down.
-local function call(params, callback)
-  skills.call(params, function(err, answer)
-    callback(err, answer and vim.tbl_extend("keep", answer, answer.result or {}))
-  end)
-end
-
-local function run(name, chat, input, report)
-  local messages = {}
-  for _, message in ipairs(chat.messages) do
-    if type(message.content) == "string" then
-      table.insert(messages, message.content)
+local function call(chat, name, input, report)
+  local session = chats.session_of(chat)
+  if not session then
+    return report({ status = "error", data = "The skills cannot be reached." })
+  end
+  session:call(name, input, function(reply)
+    if reply.isError then
+      return report({ status = "error", data = reply.text })
     end
-  end
-  local folder = vim.fn.getcwd()
-  skills.inspect_context({ folder = folder, messages = messages }, function(_, context)
-    local params = {
-      folder = folder,
-      tool = name,
-      input = input,
-      loaded = context and context.loaded,
-      userInvoked = invoked_by_user[chat],
-    }
-    approval.request(call, params, function(err, answer)
-      if err then
-        report({ status = "error", data = err.message })
-      elseif answer.isError then
-        local is_declined = answer.status == "needs-approval"
-        report({ status = "error", data = is_declined and approval.explain(answer) or answer.text })
-      else
-        local data = { for_model = answer.text, for_user = summary(name, input, answer.result) }
-        report({ status = "success", data = data })
-      end
-    end)
+    local text = sessions.text_of(reply)
+    if reply.image and chat.adapter.opts.vision then
+      local id = ui.one_line(input.path):gsub("[<>]", "")
+      local image = { id = id, base64 = reply.image.base64, mimetype = reply.image.mimeType }
+      table.insert(chats.record_of(chat).images, image)
+      text = reply.text
+    end
+    report({ status = "success", data = { for_model = text, for_user = summary(name, input) } })
   end)
 end
 
----Lets the model read the files of a skill that the user added to this chat.
-function M.note_invocation(chat, name)
-  invoked_by_user[chat] = vim.list_extend(invoked_by_user[chat] or {}, { name })
+---@param name string One of the server's tools. Each request replaces its schema.
+function M.define(name)
+  local function command(tools, input, options)
+    call(tools.chat, name, input, options.output_cb)
+  end
+  local schema = { type = "function", ["function"] = { name = name } }
+  return { name = name, schema = schema, cmds = { command }, output = OUTPUT }
 end
 
----@param name string One of the server's tools.
-function M.define(name)
-  if not schemas[name].type then
-    -- CodeCompanion needs the schema at once, so the first use waits for the server.
-    take_tools(server.request_and_wait("tools", { provider = "openai" }, PATIENCE_SECONDS))
-    follow_catalog()
-  elseif name == "activate_skill" then
-    refresh() -- a server that has stopped announces nothing
+local function as_rules_see(tool)
+  local given = type(tool.args) == "table" and tool.args or {}
+  if not RULE_NAMES[tool.name] then
+    return { tool = tool.name, input = given }
   end
-  if name == "activate_skill" then
-    warn_if_untrusted()
+  local input =
+    { command = given.cmd, file_path = sessions.absolute(given.filepath), url = given.url }
+  input.pattern, input.glob = given.query, given.include_pattern
+  return { tool = RULE_NAMES[tool.name], input = input, cwd = vim.fn.getcwd() }
+end
+
+local function judge(tool, chat)
+  local session = chats.record_of(chat).session
+  if not session or session.chat:handles(tool.name) then
+    return
   end
-  local function command(tools, input, options)
-    run(name, tools.chat, input, options.output_cb)
+  local is_allowed, refusal = session:authorize_and_wait(as_rules_see(tool))
+  if is_allowed or refusal then
+    tool.opts = vim.tbl_extend("force", tool.opts or {}, { require_approval_before = false })
   end
-  return { name = name, schema = schemas[name], cmds = { command }, output = output() }
+  if refusal then
+    local function refuse()
+      return { status = "error", data = refusal }
+    end
+    tool.cmds, tool.output = { refuse }, OUTPUT
+  end
+end
+
+local is_applying = false
+
+---CodeCompanion has no hook before a tool runs, but a tool's `setup` is called just then.
+function M.apply_rules()
+  if is_applying then
+    return
+  end
+  is_applying = true
+  local system = require("codecompanion.interactions.chat.tools")
+  local resolve = system.resolve
+  system.resolve = function(...)
+    local resolved = resolve(...)
+    if type(resolved) ~= "table" then
+      return resolved
+    end
+    local handlers = resolved.handlers or {}
+    local function setup(tool, meta)
+      if handlers.setup then
+        handlers.setup(tool, meta)
+      end
+      judge(tool, meta.tools.chat)
+    end
+    return vim.tbl_extend(
+      "force",
+      resolved,
+      { handlers = vim.tbl_extend("force", handlers, { setup = setup }) }
+    )
+  end
 end
 
 return M

@@ -1,0 +1,1 @@
+"""The scenario of a conversation, in Neovim's real assistants with a scripted model."""
