@@ -11,6 +11,10 @@ const editor = useEditor({
 });
 const storage = `${editor.data}/User/globalStorage/skills-ls.skills-ls`;
 
+// The newest release of a dependency has no wheel, and cannot be built.
+editor.write("~/releases/watchdog-999.tar.gz", "");
+process.env.PIP_FIND_LINKS = `${editor.path("~/releases")} ${process.env.PIP_FIND_LINKS ?? ""}`;
+
 editor.test("without Python, the offer to install ends in what to do", async () => {
   await editor.open(FILE);
   const offer = await editor.notification("language server was not found");
@@ -19,7 +23,7 @@ editor.test("without Python, the offer to install ends in what to do", async () 
   await assert.rejects(editor.statuses(), /Skills: Install Server/);
 });
 
-editor.test("the bundled wheel installs into a private environment, with MCP", async () => {
+editor.test("the bundled wheel installs privately, with MCP, and prefers wheels", async () => {
   const python = execFileSync("python3", ["-c", "import sys; print(sys._base_executable)"], {
     encoding: "utf8",
   });

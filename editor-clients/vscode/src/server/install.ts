@@ -35,7 +35,9 @@ export async function install(context: vscode.ExtensionContext, watcher: Watcher
     watcher.onLine?.("Creating a virtual environment");
     await run(python, ["-I", "-m", "venv", environment], watcher);
     const pip = ["-I", "-u", "-m", "pip", "install", "--no-input", "--disable-pip-version-check"];
-    await run(script(environment, "python"), [...pip, `${wheel}[eval,mcp]`], watcher);
+    // An older wheel is better than the newest source, which may need a compiler or Rust.
+    const wanted = ["--prefer-binary", `${wheel}[eval,mcp]`];
+    await run(script(environment, "python"), [...pip, ...wanted], watcher);
     await writeFile(path.join(environment, READY), "");
   } catch (error) {
     await rm(environment, { recursive: true, force: true });
