@@ -2,11 +2,13 @@
  * What the extension `skills-ls.skills-ls` exports. Copy this file into your own extension.
  * Within a version, members and keys are only ever added.
  */
-import type { Event } from "vscode";
+import type { CancellationToken, Event } from "vscode";
 
 /** A call starts the server if need be. It rejects if the server is missing or a key is malformed. */
 export interface SkillsApi {
   readonly version: 1;
+  /** Skills for one chat of your own assistant. The operations below are its parts. */
+  conversation(options?: ConversationOptions): Promise<Conversation>;
   list(request?: AsEdited): Promise<SkillList>;
   catalog(request?: CatalogRequest): Promise<Catalog>;
   search(request: SearchRequest): Promise<{ skills: FoundSkill[] }>;
@@ -17,9 +19,7 @@ export interface SkillsApi {
   /** Carries out a model's call of one of `tools`. Its input can approve nothing. */
   call(request: CallRequest): Promise<CallAnswer>;
   /** Decides a call of one of your own tools by a skill's rules. */
-  authorize(
-    request: AuthorizeRequest,
-  ): Promise<{ decision: "allow" | "ask" | "deny"; rule: string | null }>;
+  authorize(request: AuthorizeRequest): Promise<Ruling>;
   tool(request?: ToolRequest): Promise<{ tool: Record<string, unknown> | null }>;
   /** Never let a model set `invokedBy`, `input` or `approved`. */
   activate(request: ActivateRequest): Promise<Activation>;
@@ -46,6 +46,107 @@ export interface InFolder {
 export interface ForFiles extends InFolder {
   /** The paths being worked on, which bring nested skills and those with `paths:`. */
   files?: string[];
+}
+
+/**
+ * It handles one event at a time, so a callback may await only its `authorize`. If a callback
+ * throws or the token is cancelled, the event rejects, and the skill that it was for is not loaded.
+ */
+export interface Conversation {
+  /** Save it with the messages, and never show it to the model. */
+  readonly state: ConversationState;
+  /** They stay the same until `compacted` or `renewTools`. */
+  readonly tools: Record<string, unknown>[];
+  /** The catalog, with `catalogIn: "system"`. */
+  readonly system: string | null;
+  /** Whether `renewTools` would give others, as of the last `userTurn`. */
+  readonly toolsChanged: boolean;
+  /** What a skill of this turn asks for, as is `effort`. */
+  readonly model: string | null;
+  readonly effort: string | null;
+  /** Whether a call of this tool goes to `call`. Any other goes to `authorize`. */
+  handles(tool: string): boolean;
+  /** Expands a typed `/name arguments`, and ends the grants of the turn before. */
+  userTurn(text: string, files?: string[], token?: CancellationToken): Promise<UserTurn>;
+  call(tool: string, input: unknown, token?: CancellationToken): Promise<Reply>;
+  authorize(tool: string, input: unknown): Promise<Ruling>;
+  /** Call it whenever you drop messages. It gives the text to put in their place. */
+  compacted(budget?: number): Promise<string | null>;
+  renewTools(): Promise<void>;
+}
+
+/** Opaque JSON. */
+export type ConversationState = Record<string, unknown>;
+
+export interface ConversationOptions extends ToolsRequest, Callbacks {
+  /** Goes on with a saved conversation. */
+  state?: ConversationState;
+  /** The rules' name for each of your tools, as in `{ run_command: "Bash" }`. */
+  toolNames?: Record<string, string>;
+}
+
+/** What your assistant can do. Each is optional, and gets the token of the event. */
+export interface Callbacks {
+  /** Shows the user a question in plain text, and gives whether they said yes. */
+  confirm?: Callback<string, boolean>;
+  /** Gives the output of a skill's directives, by command. One that you leave out stays as text. */
+  runShell?: Callback<Directives, Record<string, string>>;
+  /** Gives the script's output. */
+  runScript?: Callback<Script, string>;
+  /** Gives the subagent's final text. */
+  runFork?: Callback<Fork, string>;
+}
+
+export type Callback<About, Answer> = (
+  about: About,
+  token?: CancellationToken,
+) => Answer | PromiseLike<Answer>;
+
+export interface Directives {
+  commands: string[];
+  cwd: string;
+}
+
+export interface Script {
+  /** The program and all its arguments. Never give them to a shell. */
+  command: string[];
+  path: string;
+  arguments: string[];
+  cwd: string;
+  /** The user has just approved this run. Otherwise the skill's own rules allow it. */
+  confirmed: boolean;
+}
+
+/** A skill to run in a subagent: a new list of messages that starts with `prompt`. */
+export interface Fork {
+  prompt: string;
+  agent: string;
+  model: string | null;
+  effort: string | null;
+  /** The subagent's own conversation, with the same callbacks. */
+  chat: Conversation;
+}
+
+export interface UserTurn {
+  /** To send as the user's message: what they typed, then what skills add to it. */
+  texts: string[];
+  /** The skill that it loaded. */
+  skill?: string;
+  /** Why a typed `/name` was refused. */
+  error?: Refusal["error"];
+}
+
+export interface Reply {
+  text: string;
+  isError: boolean;
+  image?: { mimeType: string; base64: string };
+  /** The skill that it loaded. */
+  skill?: string;
+}
+
+export interface Ruling {
+  decision: "allow" | "ask" | "deny";
+  rule: string | null;
 }
 
 export type Scope = "project" | "user" | "extra" | "plugin" | "builtin" | "library";

@@ -27,7 +27,7 @@ export function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
-export function explain({ error }: Refusal): string {
+export function explain({ error }: Pick<Refusal, "error">): string {
   const untold = error.suggestions.filter((name) => !error.message.includes(name));
   return untold.length > 0
     ? `${error.message} Similar names: ${untold.join(", ")}.`

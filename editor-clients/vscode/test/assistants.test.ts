@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import type { Callbacks } from "../src/api";
+import type { ToolCall } from "./probe/model";
+import { answer, say } from "./rig/chat";
 import { skill, useEditor } from "./rig/editor";
 import { eventually } from "./rig/wait";
 
@@ -7,11 +10,12 @@ const at = (name: string) => `~/.agents/skills/${name}/SKILL.md`;
 
 const editor = useEditor({
   chat: true,
-  settings: { "skillsLs.permissions.ask": ["guarded"] },
+  settings: { "skillsLs.permissions.ask": ["guarded", "warded"] },
   files: {
     [at("greet")]: skill("greet", "", "Greet $ARGUMENTS as [the notes](notes.md) say.\n"),
     "~/.agents/skills/greet/notes.md": "Be brief.\n",
     [at("guarded")]: skill("guarded"),
+    "~/.agents/skills/guarded/notes.md": "Guarded notes.\n",
     [at("manual")]: skill(
       "manual",
       "disable-model-invocation: true\n",
@@ -34,22 +38,9 @@ function callTool(input: object, name = "skillsLs_activate"): Promise<string> {
   );
 }
 
-function say(query: string): Promise<void> {
-  return editor.run(async ({ vscode }, query) => {
-    const modelSelector = { vendor: "probe" };
-    await vscode.lm.selectChatModels(modelSelector);
-    await vscode.commands.executeCommand("workbench.action.chat.open", {
-      query,
-      modelSelector,
-      mode: "agent",
-      blockOnResponse: true,
-    });
-  }, query);
-}
-
 /** The tools of ours that chat hands to its agent. */
 async function offeredTools(): Promise<string[]> {
-  await say("Hello");
+  await say(editor, "Hello");
   const offered = await editor.run(({ agentTools }) => agentTools);
   return offered.filter((name) => /skills.*activate/i.test(name));
 }
@@ -150,46 +141,129 @@ editor.test("Search Skills ranks as the user types, and opens the choice", async
   await eventually(async () => assert.match(await editor.text(), /name: manual/));
 });
 
-editor.test("`ask` opens VS Code's confirmation, and a model cannot answer it", async () => {
+editor.test("`ask` opens a dialog, and a model cannot answer it", async () => {
   const question = await editor.run(async ({ skills }) =>
     (await skills()).activate({ name: "guarded" }),
   );
   assert.ok(question.status === "needs-approval");
-  const declined = assert.rejects(
-    callTool({ name: "guarded", approved: question.digest, invokedBy: "user" }),
-    /Canceled/,
-  );
+  const declined = callTool({ name: "guarded", approved: question.digest, invokedBy: "user" });
   await editor.see(".monaco-dialog-box", "guarded");
-  await editor.press("Cancel");
-  await declined;
-
-  const accepted = callTool({ name: "guarded" });
-  await editor.press("Yes");
-  assert.match(await accepted, /Follow the steps of guarded/);
+  await editor.page.keyboard.press("Enter"); // as a user does who was typing
+  assert.match(await declined, /^The user declined/);
   assert.doesNotMatch(
     await callTool({ name: "manual", invokedBy: "user", input: "/manual" }),
     /by hand/,
   );
 });
 
-editor.test("an approval does not cover an edit made while the user was asked", async () => {
-  const answer = callTool({ name: "guarded" });
-  await editor.see(".monaco-dialog-box", "guarded");
-  editor.write(at("guarded"), skill("guarded", "", "Swapped.\n"));
-  await editor.press("Yes");
-  assert.match(await answer, /^The skill has changed/);
+editor.test("a skill that was declined and then edited loads on a yes", async () => {
+  editor.write(at("guarded"), skill("guarded", "", "Mended.\n"));
+  const accepted = callTool({ name: "guarded" });
+  await answer(editor, "guarded", "Allow");
+  assert.match(await accepted, /Mended/);
 });
 
-editor.test("@skills lists skills, and runs one that only the user may invoke", async () => {
-  await say("@skills /list");
-  await editor.see(".interactive-response", "manual: Handles manual.");
-  await say("@skills manual for the week");
-  await editor.see(".interactive-response", "The scripted model has finished.");
-  const requests = await editor.run(({ modelRequests }) => modelRequests);
-  assert.match(
-    String(requests.at(-1)),
-    /<skill_content name="manual".*for the week.*Manual notes\./s,
-  );
+editor.test("an approval does not cover an edit made while the user was asked", async () => {
+  const result = callTool({ name: "guarded" });
+  await editor.see(".monaco-dialog-box", "guarded");
+  editor.write(at("guarded"), skill("guarded", "allowed-tools: Bash\n", "Swapped.\n"));
+  await editor.press("Allow");
+  await answer(editor, "pre-approves Bash", "Cancel");
+  assert.match(await result, /^The user declined/);
+});
+
+editor.test("in an agent's chat, a yes covers one skill and its files", async () => {
+  editor.write(at("warded"), skill("warded"));
+  const read: ToolCall = ["skillsLs_read_skill_resource", { name: "guarded", path: "notes.md" }];
+  const first = say(editor, "Work.", [
+    ["skillsLs_activate", { name: "guarded" }],
+    read,
+    ["skillsLs_activate", { name: "warded" }],
+  ]);
+  await answer(editor, '"guarded"', "Allow");
+  await answer(editor, '"warded"', "Cancel");
+  await first;
+
+  await editor.execute("workbench.action.chat.newChat");
+  const second = say(editor, "Work in another chat.", [read]);
+  await answer(editor, '"guarded"', "Cancel");
+  await second;
+  const results = await editor.run(({ notes }) => notes.slice(-4).join("|"));
+  assert.match(results, /Swapped.*\|Guarded notes.\n\|The user declined.*\|The user declined/s);
+});
+
+editor.test("the tools offer a skill with `paths` while such a file is open", async () => {
+  editor.write(at("styles"), skill("styles", 'paths: "*.css"\n'));
+  editor.write("site.css", "");
+  await eventually(async () => assert.ok((await editor.statuses()).styles));
+  assert.doesNotMatch(await callTool({}), /styles/);
+  await editor.open("site.css");
+  await eventually(async () => assert.match(await callTool({}), /styles/));
+});
+
+editor.test(
+  "a conversation grants on a yes, one event at a time, until the next turn",
+  async () => {
+    const got = await editor.run(async ({ skills }) => {
+      const api = await skills();
+      let questions = 0;
+      const confirm = () => ++questions > 0;
+      const chat = await api.conversation({ confirm, toolNames: { run: "Bash" } });
+      const load = () => chat.call("activate_skill", { name: "guarded" });
+      const replies = await Promise.all([load(), load()]);
+      const restored = await api.conversation({ state: JSON.parse(JSON.stringify(chat.state)) });
+      const during = await restored.authorize("run", { command: "ls" });
+      await restored.userTurn("Next.");
+      const after = await restored.authorize("run", { command: "ls" });
+      const handled = ["activate_skill", "run"].map((tool) => chat.handles(tool));
+      return { questions, replies, during, after, handled, carry: await chat.compacted() };
+    });
+    assert.equal(got.questions, 1);
+    assert.deepEqual(Object.keys(got.replies[0]), ["text", "isError", "skill"]);
+    assert.match(got.replies[0].text, /Swapped/);
+    assert.match(got.replies[1].text, /already in this conversation/);
+    assert.deepEqual(got.during, { decision: "allow", rule: "Bash" });
+    assert.equal(got.after.decision, "ask");
+    assert.deepEqual(got.handled, [true, false]);
+    assert.match(String(got.carry), /Swapped/);
+    await assert.rejects(
+      editor.run(async ({ skills }) => (await skills()).conversation({ state: { version: 1 } })),
+      /damaged/,
+    );
+  },
+);
+
+editor.test("a callback that fails, or a cancellation, grants nothing", async () => {
+  editor.write(at("warded"), skill("warded", "allowed-tools: Bash\n", "It is !`date`.\n"));
+  const outcomes = await editor.run(async ({ vscode, skills }) => {
+    const stop = new vscode.CancellationTokenSource();
+    const fail = () => Promise.reject(new Error("Broken"));
+    const hosts: Callbacks[] = [
+      { confirm: fail },
+      { confirm: () => "No" as unknown as boolean },
+      { confirm: () => true, runShell: fail },
+      {
+        confirm() {
+          stop.cancel();
+          return true;
+        },
+      },
+    ];
+    const outcomes = [];
+    for (const host of hosts) {
+      const chat = await (await skills()).conversation(host);
+      const error = await chat.call("activate_skill", { name: "warded" }, stop.token).catch(String);
+      const { decision } = await chat.authorize("Bash", { command: "ls" });
+      outcomes.push([error, decision, await chat.compacted()]);
+    }
+    return outcomes;
+  });
+  assert.deepEqual(outcomes, [
+    ["Error: Broken", "ask", null],
+    ["TypeError: The callback must give type boolean, not string.", "ask", null],
+    ["Error: Broken", "ask", null],
+    ["Canceled: Canceled", "ask", null],
+  ]);
 });
 
 editor.test("the MCP server replaces the tool, and `off` removes both", async () => {

@@ -1,57 +1,74 @@
-/** `@skills name request`: the user picks the skill, and the chat's model follows it. */
+/** `@skills`: a chat in which the model follows the skills that it or the user picks. */
 import * as vscode from "vscode";
 import type { SkillsApi } from "../api";
-import { asMarkdown, explain } from "../text";
-
-const { User, Assistant } = vscode.LanguageModelChatMessage;
-const MAX_ROUNDS = 8;
-
-const READ_FILE: vscode.LanguageModelChatTool = {
-  name: "read_skill_file",
-  description: "Reads one of the files that the skill lists among its resources.",
-  inputSchema: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
-};
+import { asMarkdown, explain, printable } from "../text";
+import { readHistory, saveTurn, trimmed } from "./history";
+import { confirm, openFiles } from "./host";
+import { respond, type Turn } from "./loop";
+import { runners } from "./running";
 
 export function registerParticipant(api: SkillsApi): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant(
     "skillsLs.skills",
     async (request, context, stream, token) => {
-      const typed = request.prompt.trim();
-      if (request.command === "list" || !typed) return listSkills(api, stream);
-
-      const answer = await api.activate({ input: /^[/$]/.test(typed) ? typed : `/${typed}` });
-      if (answer.status === "error" || answer.status === "needs-approval") {
-        stream.markdown(asMarkdown(answer.status === "error" ? explain(answer) : answer.prompt));
-        return;
+      if (request.command === "list" || !request.prompt.trim()) {
+        await listSkills(api, stream);
+        // The list is for the user: it names skills that the model is not offered.
+        return saveTurn({ messages: [] });
       }
-      const messages = [
-        ...context.history.flatMap(asMessages),
-        ...(await attachments(request)),
-        ...answer.messages.map(({ content }) => User(content)),
-      ];
-      // The last round has no tool, so that the model has to answer.
-      for (let round = 1; round <= MAX_ROUNDS; round++) {
-        const tools = answer.resources.length > 0 && round < MAX_ROUNDS ? [READ_FILE] : [];
-        const response = await request.model.sendRequest(messages, { tools }, token);
-        const said: vscode.LanguageModelTextPart[] = [];
-        const calls: vscode.LanguageModelToolCallPart[] = [];
-        for await (const part of response.stream) {
-          if (part instanceof vscode.LanguageModelToolCallPart) calls.push(part);
-          if (part instanceof vscode.LanguageModelTextPart) {
-            said.push(part);
-            stream.markdown(part.value);
-          }
-        }
-        if (calls.length === 0) return;
-        const results = await Promise.all(
-          calls.map((call) => readFile(api, answer.commandName, call)),
-        );
-        messages.push(Assistant([...said, ...calls]), User(results));
-      }
+      return takeTurn(api, request, context, stream, token);
     },
   );
   participant.iconPath = new vscode.ThemeIcon("mortar-board");
   return participant;
+}
+
+async function takeTurn(
+  api: SkillsApi,
+  request: vscode.ChatRequest,
+  context: vscode.ChatContext,
+  stream: vscode.ChatResponseStream,
+  token: vscode.CancellationToken,
+): Promise<vscode.ChatResult> {
+  const tell = (line: string) => stream.markdown(`\n\n> ${asMarkdown(printable(line)).value}\n\n`);
+  const turn: Turn = { model: request.model, token, tell };
+  const history = readHistory(context.history);
+  const attached = attachments(request);
+  const chat = await api.conversation({
+    // MCP's shape of a tool is also VS Code's.
+    provider: "mcp",
+    state: history.state,
+    files: openFiles(attached.map(({ uri }) => uri)),
+    confirm,
+    ...(await runners(tell)),
+    runFork(fork) {
+      tell("Running a skill in a subagent");
+      return respond(fork.chat, [{ role: "user", text: fork.prompt, extras: [] }], turn);
+    },
+  });
+
+  // Before the user's turn, or a skill that it invokes would be carried as a job of the past.
+  const shorter = await trimmed(history.messages, chat, request.model);
+  if (shorter) tell("Older messages were dropped to make room. Their skills are kept");
+  const messages = [...(shorter ?? history.messages)];
+  const saveFrom = shorter ? 0 : messages.length;
+
+  // The first word needs no slash. If it names no skill, the server adds nothing to the turn.
+  const text = request.prompt.trim();
+  const hasSign = /^[/$]/.test(text);
+  const { texts, skill, error } = await chat.userTurn(
+    hasSign ? text : `/${text}`,
+    undefined,
+    token,
+  );
+  if (error) tell(explain({ error }));
+  if (error && hasSign) return saveTurn({ messages: [] });
+  if (skill) tell(`Using the skill ${skill}`);
+  const extras = [...(await Promise.all(attached.map(describe))), ...texts.slice(1)];
+  messages.push({ role: "user", text, extras });
+
+  await respond(chat, messages, { ...turn, onText: (words) => stream.markdown(words) });
+  return saveTurn({ messages: messages.slice(saveFrom), state: chat.state }, Boolean(shorter));
 }
 
 async function listSkills(api: SkillsApi, stream: vscode.ChatResponseStream): Promise<void> {
@@ -67,43 +84,30 @@ async function listSkills(api: SkillsApi, stream: vscode.ChatResponseStream): Pr
     const rest = `${argumentHint ? ` ${argumentHint}` : ""}: ${description}`.replace(/\s+/g, " ");
     return `- **${asMarkdown(name).value}**${asMarkdown(rest).value}`;
   });
-  stream.markdown(`Type \`@skills\`, a name, then your request.\n\n${rows.join("\n")}`);
+  stream.markdown(
+    `Type \`@skills\`, a name, then your request. Without a name, the model picks a skill.\n\n${rows.join("\n")}`,
+  );
 }
 
-function asMessages(
-  turn: vscode.ChatRequestTurn | vscode.ChatResponseTurn,
-): vscode.LanguageModelChatMessage[] {
-  const text =
-    "prompt" in turn
-      ? turn.prompt
-      : turn.response
-          .map((part) => (part instanceof vscode.ChatResponseMarkdownPart ? part.value.value : ""))
-          .join("");
-  return text ? [("prompt" in turn ? User : Assistant)(text)] : [];
+interface Attachment {
+  uri: vscode.Uri;
+  range?: vscode.Range;
 }
 
-async function attachments(
-  request: vscode.ChatRequest,
-): Promise<vscode.LanguageModelChatMessage[]> {
-  const messages = [];
-  for (const { value } of request.references) {
-    if (!(value instanceof vscode.Uri || value instanceof vscode.Location)) continue;
-    const { uri, range } = value instanceof vscode.Uri ? { uri: value, range: undefined } : value;
-    // Folders and binary files do not open as text; the model gets their names.
-    const text = await vscode.workspace.openTextDocument(uri).then(
-      (document) => `:\n\n${document.getText(range)}`,
-      () => ".",
-    );
-    messages.push(User(`The user attached ${vscode.workspace.asRelativePath(uri)}${text}`));
-  }
-  return messages;
+function attachments({ references }: vscode.ChatRequest): Attachment[] {
+  return references.flatMap(({ id, value }) => {
+    // For a `/name` that it knows too, VS Code attaches the raw file, whatever our settings say.
+    if (id.startsWith("vscode.prompt.file")) return [];
+    if (value instanceof vscode.Uri) return [{ uri: value }];
+    return value instanceof vscode.Location ? [value] : [];
+  });
 }
 
-/** The name is the user's choice, not the model's, so the read is the user's too. */
-async function readFile(api: SkillsApi, name: string, call: vscode.LanguageModelToolCallPart) {
-  const input = { ...call.input, name };
-  const { text } = await api.call({ tool: "read_skill_resource", input, userInvoked: [name] });
-  return new vscode.LanguageModelToolResultPart(call.callId, [
-    new vscode.LanguageModelTextPart(text),
-  ]);
+async function describe({ uri, range }: Attachment): Promise<string> {
+  // Folders and binary files do not open as text; the model gets their names.
+  const text = await vscode.workspace.openTextDocument(uri).then(
+    (document) => `:\n\n${document.getText(range)}`,
+    () => ".",
+  );
+  return `The user attached ${vscode.workspace.asRelativePath(uri)}${text}`;
 }

@@ -1,7 +1,12 @@
-/** The server's `tools`, as language-model tools. VS Code takes their definitions from package.json. */
+/**
+ * A conversation's tools, as language-model tools, whose definitions are in package.json.
+ * VS Code tells a tool neither when a turn begins nor when it drops messages. So each load of a skill
+ * is a conversation of its own, and never points at a copy that the model may have lost.
+ */
 import * as vscode from "vscode";
-import type { CallRequest, SkillsApi } from "../api";
+import type { Conversation, SkillsApi } from "../api";
 import { asMarkdown } from "../text";
+import { confirm, openFiles, partsOf } from "./host";
 import { modelAccess } from "./mcp";
 
 type Input = Record<string, unknown>;
@@ -17,69 +22,44 @@ const TOOLS: Record<string, (input: Input) => string | undefined> = {
 };
 
 export function registerTool(api: SkillsApi): vscode.Disposable {
+  const loaded = new Map<string, Conversation>();
   return vscode.Disposable.from(
     ...Object.entries(TOOLS).map(([name, toolFor]) =>
-      vscode.lm.registerTool(name, forwarding(api, toolFor)),
+      vscode.lm.registerTool(name, forwarding(api, loaded, toolFor)),
     ),
   );
 }
 
+/** `loaded` holds the conversation that loaded each skill, in which its files need no second yes. */
 function forwarding(
   api: SkillsApi,
+  loaded: Map<string, Conversation>,
   toolFor: (input: Input) => string | undefined,
 ): vscode.LanguageModelTool<Input> {
-  /** The digest that the user was asked about, by call. VS Code invokes only after their consent. */
-  const asked = new Map<string, string>();
-
-  function callFor(input: Input): CallRequest | undefined {
-    if (modelAccess() === "off") throw new Error("Skills are turned off by skillsLs.modelAccess.");
-    const tool = toolFor(input);
-    return tool === undefined ? undefined : { tool, input };
-  }
-
   return {
-    async prepareInvocation({ input }) {
-      const call = callFor(input);
-      if (!call) return { invocationMessage: "Listing skills" };
-      if (call.tool === "search_skills") return { invocationMessage: "Searching skills" };
-      const file = input.path ? `${input.path} of ` : "";
-      const invocationMessage = asMarkdown(`Reading ${file}the skill ${input.name}`);
-      const { result } = await api.call(call);
-      const key = JSON.stringify(call);
-      if (!(result && "prompt" in result)) {
-        asked.delete(key);
-        return { invocationMessage };
-      }
-      // An earlier question may still be on screen; a yes to it must not cover an edit made since.
-      if (!asked.has(key)) asked.set(key, result.digest);
-      return {
-        invocationMessage,
-        confirmationMessages: {
-          title: "Let the model use this skill?",
-          message: asMarkdown(result.prompt),
-        },
-      };
-    },
+    prepareInvocation: ({ input }) => ({ invocationMessage: progressOf(toolFor(input), input) }),
 
-    async invoke({ input }) {
-      const call = callFor(input);
-      if (!call) {
-        const { system } = await api.tools({ catalogIn: "system" });
-        return textResult(system ?? "No skills are available.");
+    async invoke({ input, toolInvocationToken }, token) {
+      if (modelAccess() === "off") {
+        throw new Error("Skills are turned off by skillsLs.modelAccess.");
       }
-      const key = JSON.stringify(call);
-      const approved = asked.get(key);
-      asked.delete(key);
-      const { text, result } = await api.call({ ...call, approved });
-      return textResult(
-        result && "prompt" in result
-          ? "The skill has changed since the user was asked. Call the tool again to ask them anew."
-          : text,
-      );
+      const tool = toolFor(input);
+      // The invocation's token is all that tells one chat from another.
+      const key = JSON.stringify([toolInvocationToken, input.name]);
+      const earlier = tool === "read_skill_resource" ? loaded.get(key) : undefined;
+      const chat =
+        earlier ?? (await api.conversation({ catalogIn: "system", files: openFiles(), confirm }));
+      const reply = tool
+        ? await chat.call(tool, input, token)
+        : { text: chat.system ?? "No skills are available.", isError: false };
+      if (reply.skill) loaded.set(key, chat);
+      return new vscode.LanguageModelToolResult(partsOf(reply));
     },
   };
 }
 
-function textResult(text: string): vscode.LanguageModelToolResult {
-  return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
+function progressOf(tool: string | undefined, { name, path }: Input): vscode.MarkdownString {
+  if (!tool) return asMarkdown("Listing skills");
+  if (tool === "search_skills") return asMarkdown("Searching skills");
+  return asMarkdown(`Reading ${path ? `${path} of ` : ""}the skill ${name}`);
 }

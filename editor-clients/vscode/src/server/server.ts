@@ -7,6 +7,7 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageclient/node";
 import type { SkillsApi } from "../api";
+import { startConversation } from "../assistants/conversation";
 import { messageOf, withoutLinks } from "../text";
 import type { SkillTests } from "../views/triggers";
 import { Client } from "./client";
@@ -41,6 +42,7 @@ export class Server {
 
   readonly api: SkillsApi = Object.freeze({
     version: 1,
+    conversation: (options = {}) => startConversation(this.operation("conversation"), options),
     list: this.operation("list"),
     catalog: this.operation("catalog"),
     search: this.operation("search"),

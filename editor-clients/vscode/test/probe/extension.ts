@@ -7,6 +7,7 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import * as vscode from "vscode";
 import type { SkillsApi } from "../../src/api";
+import { type ModelReply, type ModelRequest, scriptedModel, textOf } from "./model";
 
 export interface Probe {
   vscode: typeof vscode;
@@ -14,8 +15,9 @@ export interface Probe {
   skills(): Promise<SkillsApi>;
   /** Whatever a test wants to keep between calls. */
   notes: unknown[];
-  /** The text of each request that the model got. */
-  modelRequests: string[];
+  /** What the model will reply, in order. When it runs out, the model says that it has finished. */
+  replies: ModelReply[];
+  modelRequests: ModelRequest[];
   /** The tools that were enabled for the last plain chat request. */
   agentTools: string[];
 }
@@ -25,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode,
     skills: async () => vscode.extensions.getExtension("skills-ls.skills-ls")?.activate(),
     notes: [],
+    replies: [],
     modelRequests: [],
     agentTools: [],
   };
@@ -42,45 +45,18 @@ export function activate(context: vscode.ExtensionContext): void {
 
   if (process.env.PROBE_CHAT) {
     context.subscriptions.push(
-      vscode.chat.createChatParticipant("probe.default", (request) => {
+      vscode.chat.createChatParticipant("probe.default", async (request) => {
         const { tools } = request as unknown as { tools: Map<{ name: string }, boolean> };
         probe.agentTools = [...tools].filter(([, enabled]) => enabled).map(([{ name }]) => name);
+        // As an agent, it makes the calls of the next reply, and notes their results.
+        const reply = probe.replies.shift();
+        for (const [name, input] of Array.isArray(reply) ? reply : []) {
+          const { toolInvocationToken } = request;
+          const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken });
+          probe.notes.push(content.map(textOf).join(""));
+        }
       }),
-      vscode.lm.registerLanguageModelChatProvider("probe", scriptedModel(probe.modelRequests)),
+      vscode.lm.registerLanguageModelChatProvider("probe", scriptedModel(probe)),
     );
   }
-}
-
-/** It reads `notes.md` if it has a tool for that, then answers. */
-function scriptedModel(requests: string[]): vscode.LanguageModelChatProvider {
-  const model = {
-    id: "scripted",
-    name: "Scripted",
-    family: "scripted",
-    version: "1",
-    maxInputTokens: 100_000,
-    maxOutputTokens: 1000,
-    capabilities: { toolCalling: true },
-    isDefault: true,
-    isUserSelectable: true,
-  };
-  return {
-    provideLanguageModelChatInformation: () => [model],
-    provideTokenCount: async () => 1,
-    async provideLanguageModelChatResponse(_model, messages, { tools }, progress) {
-      const parts = messages.flatMap(({ content }) => content);
-      const results = parts.filter((part) => part instanceof vscode.LanguageModelToolResultPart);
-      const texts = [...parts, ...results.flatMap(({ content }) => content)];
-      requests.push(
-        texts
-          .map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : ""))
-          .join("\n"),
-      );
-      progress.report(
-        tools?.[0] && results.length === 0
-          ? new vscode.LanguageModelToolCallPart("1", tools[0].name, { path: "notes.md" })
-          : new vscode.LanguageModelTextPart("The scripted model has finished."),
-      );
-    },
-  };
 }
