@@ -140,6 +140,12 @@ editor.test("a yes that comes after the chat was stopped runs and loads nothing"
   assert.ok(!existsSync(editor.path("marked")));
 });
 
+editor.test("a mistyped /name is pointed out, and the turn goes on", async () => {
+  const { text } = await lastRequest("@skills /zebar now");
+  assert.match(text, /\/zebar now$/);
+  await editor.see(".interactive-response", /no skill "zebar".*zebra/);
+});
+
 editor.test("an open file brings its folder's skills within reach", async () => {
   await editor.open("pkg/web/index.html");
   const { text } = await lastRequest("@skills tidy this page", [activate("nested")]);

@@ -64,6 +64,11 @@ async function takeTurn(
   if (error) tell(explain({ error }));
   if (error && hasSign) return saveTurn({ messages: [] });
   if (skill) tell(`Using the skill ${skill}`);
+  if (text.startsWith("/") && texts.length === 1) {
+    // It may be a path, so the turn goes on. If it is a slip, the user should hear of it.
+    const answer = await api.activate({ input: text });
+    if (answer.status === "error") tell(explain(answer));
+  }
   const extras = [...(await Promise.all(attached.map(describe))), ...texts.slice(1)];
   messages.push({ role: "user", text, extras });
 
