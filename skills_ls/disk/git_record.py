@@ -1,6 +1,6 @@
 """One repository's record of the paths that it has lost, as of one state of its HEAD and index.
 
-Only plumbing is run, on objects and the index: it shows no signature, and converts no text.
+git reads only its objects and its index here: it checks no signature, and converts no text.
 """
 
 import os
@@ -22,6 +22,7 @@ _STAGED = "staged"
 _MOST_MOVES = 10
 _DIFF = ("-r", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
 _SHORT_COMMIT = 7
+_PROMPT_FILES = [f":(glob)**/{kind}/**/*.md" for kind in ("skills", "commands", "agents")]
 
 
 class GitRecord:
@@ -31,11 +32,22 @@ class GitRecord:
         self._top, self._variables = top, variables
         self._renames: dict[str, dict[str, str]] = {}
         self._departures: dict[str, Departure | None] = {}
+        self._were_named: dict[str, bool] = {}
 
     def departure(self, path: str) -> Departure | None:
         if path not in self._departures:
             self._departures[path] = self._departure(path)
         return self._departures[path]
+
+    def was_named(self, path: str) -> bool:
+        if path not in self._were_named:
+            commit = self.deletions.get(path) or self._lost_folders.get(path, _STAGED)
+            before = "HEAD" if commit == _STAGED else f"{commit}^"
+            # A text may count the path from a package, so only its end is looked for.
+            ending = "/".join(path.split("/")[-2:])
+            search = ("grep", "--no-textconv", "--no-recurse-submodules", "-lF", "-e", ending)
+            self._were_named[path] = bool(self._ask(*search, before, "--", *_PROMPT_FILES))
+        return self._were_named[path]
 
     def former_files(self, folder: str) -> list[str]:
         prefix = f"{folder}/" if folder else ""

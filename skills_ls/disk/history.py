@@ -29,6 +29,10 @@ class WaitingHistory:
         top = _top_of(os.path.dirname(path))
         return record_of(top).departure(composed(relative(path, top))) if top else None
 
+    def was_named(self, path: str) -> bool:
+        top = _top_of(os.path.dirname(path))
+        return record_of(top).was_named(composed(relative(path, top))) if top else False
+
     def former_files(self, folder: str) -> tuple[str, ...]:
         if not (top := _top_of(folder)):
             return ()
@@ -56,6 +60,9 @@ class BackgroundHistory:
 
     def departure(self, path: str) -> Departure | None:
         return self._known(self._waiting.departure, path, None)
+
+    def was_named(self, path: str) -> bool:
+        return self._known(self._waiting.was_named, path, False)
 
     def former_files(self, folder: str) -> tuple[str, ...]:
         return self._known(self._waiting.former_files, folder, ())

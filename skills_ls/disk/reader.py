@@ -65,6 +65,9 @@ class DiskReader:
     def departure(self, path: str) -> Departure | None:
         return self._history.departure(path)
 
+    def was_named(self, path: str) -> bool:
+        return self._history.was_named(path)
+
     def former_files(self, folder: str) -> tuple[str, ...]:
         return self._history.former_files(folder)
 

@@ -42,6 +42,9 @@ class Files(Protocol):
 
     def real_path(self, path: str) -> str: ...
 
+    def entries(self, folder: str) -> Iterable[str]:
+        """The names directly in a folder. That of a folder ends in a slash."""
+
     def searched_files(self) -> Iterable[str]:
         """The real path of each file that `is_searched`, in the workspace and the user's skills."""
 

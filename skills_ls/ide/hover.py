@@ -163,9 +163,14 @@ def _placeholder_support(name: str) -> str:
 
 def _file(page: _Page, skill: CheckedSkill, path: str, anchor: str, files: Files) -> None:
     directory = skill.bundle.directory
+    if skill.home_project and not (skill.kind == "skill" and is_within(path, directory)):
+        # A project's hidden files, such as `.env`, may hold secrets.
+        holders = (top for top in skill.resolver.projects if is_within(path, top))
+        is_hidden = any(os.path.basename(p).startswith(".") for p in (path, files.real_path(path)))
+        directory = directory if is_hidden else next(holders, directory)
     shown = relative(path, directory)
     page.title(f"{shown}#{anchor}" if anchor else shown)
-    # A link can name any file of the user's; only the skill's own are previewed.
+    # A link can name any file of the user's; only the skill's and its project's are previewed.
     is_own = is_within(path, directory) and is_within(files.real_path(path), directory)
     if not is_own or not (text := files.text(path)):
         return

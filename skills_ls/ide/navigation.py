@@ -24,7 +24,7 @@ def definition(current: CheckedSkill, offset: int, files: Files) -> Location | N
 
 def document_links(skill: CheckedSkill) -> list[tuple[Span, str]]:
     links = []
-    for reference in skill.references[:_MOST_LINKS]:
+    for reference in skill.paths[:_MOST_LINKS]:
         # A link can only open a file at its top; going to a heading is left to `definition`.
         if reference.path and (path := target_of(skill, reference)):
             links.append((reference.span, path))

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from skills_ls.ide.files import SCRIPT_SUFFIXES, Files
 from skills_ls.ide.plugins import entries_in, plugin_of
-from skills_ls.index.resolver import Resolver, Target, projects_of
+from skills_ls.index.resolver import Resolver, Target, home_project, projects_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.possible_paths import find_possible_paths
@@ -27,12 +27,19 @@ class Pointer(NamedTuple):
     target: Target
 
 
-def pointers(snapshot: Snapshot, files: Files, target: str) -> Iterator[Pointer]:
-    """Every path that leads to `target` or below it, and every path in a file below it."""
+def pointers(
+    snapshot: Snapshot, files: Files, target: str, only_projects_own: bool = False
+) -> Iterator[Pointer]:
+    """Every path that leads to `target` or below it, and every path in a file below it.
+
+    With `only_projects_own`, just those in a project's own skills, commands and agents.
+    """
     word = composed(os.path.basename(target))
     # Editors tell their unsaved text by a file's suffix, so a script without one is not edited.
     scripts = (path for path in files.scripts() if path.endswith(SCRIPT_SUFFIXES))
     for path in (*files.searched_files(), *scripts):
+        if only_projects_own and not _home_of(snapshot, path):
+            continue
         text = files.text(path) or ""
         if not (is_within(path, target) or word in composed(unquote(text).replace("\\ ", " "))):
             continue
@@ -48,6 +55,13 @@ def pointers(snapshot: Snapshot, files: Files, target: str) -> Iterator[Pointer]
 def owner_of(snapshot: Snapshot, path: str) -> str | None:
     """The folder of the innermost skill that holds `path`."""
     return next((f for f in lineage(path) if snapshot.at(os.path.join(f, SKILL_FILE))), None)
+
+
+def _home_of(snapshot: Snapshot, path: str) -> str | None:
+    if not snapshot.plan.folder_of(path):
+        return None
+    skill = snapshot.at(os.path.join(owner_of(snapshot, path) or "", SKILL_FILE))
+    return home_project(path, skill.placements if skill else ())
 
 
 def _resolved(
@@ -70,13 +84,14 @@ def _candidates(
     snapshot: Snapshot, files: Files, path: str, text: str
 ) -> list[tuple[PathReference, Resolver]]:
     """In order, each with the folders that it may start from."""
-    plugin = plugin_of(path, files)
+    plugin, home = plugin_of(path, files), _home_of(snapshot, path)
     resolver = Resolver(
         file=path,
         exists=files.exists,
         skill=owner_of(snapshot, path),
         plugin=plugin.root if plugin else None,
-        projects=projects_of(path, snapshot.plan.folder_of(path)),
+        projects=projects_of(path, snapshot.plan.folder_of(path), home),
+        is_projects_own=bool(home),
     )
     entries = list(entries_in(path, files)) if path.endswith("marketplace.json") else []
     candidates = []

@@ -75,7 +75,7 @@ def rename(current: CheckedSkill, offset: int, name: str, files: Files) -> Renam
 
 
 def _renamable_file(current: CheckedSkill, symbol: FileName) -> FileName | None:
-    span = next(found.span for found in current.references if whole_span(found) == symbol.span)
+    span = next(found.span for found in current.paths if whole_span(found) == symbol.span)
     directory = current.bundle.directory
     if symbol.path in (directory, current.placement.location):
         return None
@@ -159,7 +159,7 @@ def rename_skill(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> R
 
 
 def follow_moves(snapshot: Snapshot, moves: Sequence[Move], files: Files) -> Renaming:
-    """Keeps paths and names right when the user moves skills or their files.
+    """Keeps paths and names right when the user moves skills, their files or the project's.
 
     Such a move cannot be refused, so what would stop a rename is a notice here.
     """
@@ -179,6 +179,10 @@ def follow_moves(snapshot: Snapshot, moves: Sequence[Move], files: Files) -> Ren
             parts.append(edits)
             notices += lifted_by_move(snapshot, move, files), *stuck
             notices += leftovers(snapshot, files, move, edits)
+        elif snapshot.plan.folder_of(move.old):
+            edits, stuck = _path_edits(snapshot, files, move.old, moves, only_projects_own=True)
+            parts.append(edits)
+            notices += stuck
     return Renaming(_merged(*parts), None, list(filter(None, notices)))
 
 
@@ -218,7 +222,11 @@ def _spelt(name: str, text: str, span: Span) -> str:
 
 
 def _path_edits(
-    snapshot: Snapshot, files: Files, old: str, moves: Sequence[Move]
+    snapshot: Snapshot,
+    files: Files,
+    old: str,
+    moves: Sequence[Move],
+    only_projects_own: bool = False,
 ) -> tuple[Edits, list[str]]:
     """The edits to paths that lead to `old` or from it, once all of `moves` are made.
 
@@ -227,7 +235,7 @@ def _path_edits(
     edits = defaultdict[str, list[Edit]](list)
     stuck = []
     document_of = cache(lambda file: parse(files.text(file) or ""))
-    for file, reference, found in pointers(snapshot, files, old):
+    for file, reference, found in pointers(snapshot, files, old, only_projects_own):
         is_from_file = found.origin == "file" and (reference.is_link or reference.origin == "file")
         base = os.path.dirname(_moved(file, moves)) if is_from_file else _moved(found.base, moves)
         target = _moved(found.path, moves)

@@ -57,7 +57,7 @@ def symbol_at(skill: CheckedSkill, offset: int, files: Files) -> Symbol | None:
         entry = next((entry for entry in entries if entry.span.touches(offset)), None)
         mention = _mention_at(skill, offset, files)
         return mention or (entry and _in_entry(skill, entry, offset))
-    for reference in skill.references:
+    for reference in skill.paths:
         span = whole_span(reference)
         if span.touches(offset) and (path := target_of(skill, reference)):
             return FileName(span, path, reference.anchor)

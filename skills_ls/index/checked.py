@@ -15,7 +15,7 @@ from skills_ls.index.kinds import FileKind
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.placement import Placement
 from skills_ls.index.plugins import Plugin, Publication, part_paths, publications
-from skills_ls.index.resolver import Resolver, projects_of
+from skills_ls.index.resolver import Resolver, home_project, projects_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import Summary, summarize
 from skills_ls.spec.agents import AGENT_FIELDS
@@ -29,6 +29,7 @@ from skills_ls.syntax.references import (
     PathReference,
     find_explicit_references,
     find_path_references,
+    find_project_paths,
 )
 from skills_ls.syntax.shaped import Shaped, shaped
 from skills_ls.text.paths import relative
@@ -82,6 +83,29 @@ class CheckedFile:
         return find_explicit_references(self.document)
 
     @cached_property
+    def references(self) -> list[PathReference]:
+        return find_path_references(self.document)
+
+    @cached_property
+    def paths(self) -> list[PathReference]:
+        """Its references and, in a project's own file, the project's folders that it names."""
+        if not self.home_project:
+            return self.references
+        return find_project_paths(self.document, self.references)
+
+    @property
+    def routes(self) -> tuple[Placement, ...]:
+        """To the skill that it is, or that it belongs to."""
+        skill = self.lookups.skill_at(self.owner) if self.owner else None
+        return skill.placements if skill else ()
+
+    @cached_property
+    def home_project(self) -> str | None:
+        """The project that keeps it for its own use, so that its paths may lead there."""
+        is_in_sight = any(route.root.folder for route in self.routes)
+        return home_project(self.path, self.routes) if is_in_sight else None
+
+    @cached_property
     def resolver(self) -> Resolver:
         bundle = self.lookups.bundle(self.owner) if self.owner else None
         is_a_plugins = self.format is not None and self.format.role != "marketplace"
@@ -91,7 +115,10 @@ class CheckedFile:
             exists=self.lookups.exists,
             skill=bundle.directory if bundle else None,
             plugin=self.root if is_a_plugins else nearest,
-            projects=projects_of(self.path, self.lookups.workspace_folder(self.path)),
+            projects=projects_of(
+                self.path, self.lookups.workspace_folder(self.path), self.home_project
+            ),
+            is_projects_own=bool(self.home_project),
             bundle=bundle,
         )
 
@@ -118,6 +145,10 @@ class CheckedSkill(CheckedFile):
     @property
     def placement(self) -> Placement:
         return self.placements[0]
+
+    @property
+    def routes(self) -> tuple[Placement, ...]:
+        return self.placements
 
     @property
     def snapshot(self) -> Snapshot:
@@ -171,7 +202,10 @@ class CheckedSkill(CheckedFile):
             exists=self.lookups.exists,
             skill=directory if is_skill else None,
             plugin=next(roots, self.placement.root.plugin_root),
-            projects=projects_of(location, self.lookups.workspace_folder(directory)),
+            projects=projects_of(
+                location, self.lookups.workspace_folder(directory), self.home_project
+            ),
+            is_projects_own=bool(self.home_project),
             bundle=self.bundle if is_skill else None,
         )
 
@@ -191,10 +225,6 @@ class CheckedSkill(CheckedFile):
     @cached_property
     def places(self) -> tuple[Place, ...]:
         return tuple(placement.place() for placement in self.placements)
-
-    @cached_property
-    def references(self) -> list[PathReference]:
-        return find_path_references(self.document)
 
     @cached_property
     def own_references(self) -> list[PathReference]:

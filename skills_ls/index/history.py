@@ -25,5 +25,8 @@ class History(Protocol):
     def departure(self, path: str) -> Departure | None:
         """For a path that is not on the disk. None too if git ignores it, as it does an output."""
 
+    def was_named(self, path: str) -> bool:
+        """Whether a skill, a command or an agent already named the path when it left."""
+
     def former_files(self, folder: str) -> tuple[str, ...]:
         """The files below the folder that a commit or a staged change took away, in order."""

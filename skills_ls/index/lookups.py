@@ -119,6 +119,10 @@ class Lookups:
             return None
         return self._read("departure", real_path, self._disk.departure(real_path))
 
+    def was_named(self, real_path: str) -> bool:
+        """Whether a skill, a command or an agent already named the path when it left."""
+        return self._read("was_named", real_path, self._disk.was_named(real_path))
+
     def former_files(self, real_folder: str) -> tuple[str, ...]:
         """The files that git once had below the folder. `departure` says more of each."""
         return self._read("former_files", real_folder, self._disk.former_files(real_folder))

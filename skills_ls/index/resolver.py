@@ -5,17 +5,29 @@ and its own view of the disk, and decides what a missing target is worth.
 """
 
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
+from skills_ls.assistants import PROJECT_ROOTS
 from skills_ls.index.bundle import Bundle
+from skills_ls.index.placement import Placement
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.spec.manifests import manifest_root
 from skills_ls.syntax.references import Origin, PathReference
 from skills_ls.text.paths import is_on_drive_of, is_within, relative
 from skills_ls.text.words import composed
+
+# A plain `skills` folder is as likely to be published, and is then read in other projects.
+_OWN_ROOTS = (
+    *(root for root in PROJECT_ROOTS if root[0] == "."),
+    ".claude/commands",
+    ".claude/agents",
+)
+_ANY_OWN_ROOT = "|".join(re.escape(os.path.normpath(root)) for root in _OWN_ROOTS)
+_IN_PROJECT_ROOT = re.compile(rf"(?s)(.+)[/\\](?:{_ANY_OWN_ROOT})[/\\].+")
 
 
 class Target(NamedTuple):
@@ -37,6 +49,8 @@ class Resolver:
     """The folder of the skill that holds the file."""
     plugin: str | None = None
     projects: tuple[str, ...] = ()
+    is_projects_own: bool = False
+    """The file is read only where it lies, by a model that works in the project."""
     bundle: Bundle | None = None
     """The skill's files. With them, letter case counts on every system."""
 
@@ -67,7 +81,7 @@ class Resolver:
         if reference.origin:
             return (reference.origin,)
         if reference.is_link:  # a model also finds a link that was written from the skill's folder
-            return "file", "skill"
+            return ("file", "skill", "project") if self.is_projects_own else ("file", "skill")
         if self.file.endswith(".json"):
             return "file", "plugin" if self.plugin else "project"
         return "file", "skill", "project", "plugin"
@@ -116,11 +130,23 @@ def claude_project(path: str) -> str | None:
     return project if found else None
 
 
-def projects_of(path: str, workspace_folder: str | None) -> tuple[str, ...]:
+def home_project(path: str, routes: Sequence[Placement]) -> str | None:
+    """The project that keeps the file for its own use, in a folder such as `.claude/skills`.
+
+    `routes` lead to the file's skill. Without any, the file's own path decides.
+    """
+    own = (route.path for route in routes if route.root.scope in ("project", "library"))
+    found = (_IN_PROJECT_ROOT.fullmatch(each) for each in (own if routes else [path]))
+    return next((each[1] for each in found if each), None)
+
+
+def projects_of(
+    path: str, workspace_folder: str | None, home: str | None = None
+) -> tuple[str, ...]:
     """In a monorepo, a package with a `.claude` of its own is a project too, and the nearer one."""
     if workspace_folder is None:
-        return ()
-    package = claude_project(path)
+        return (home,) if home else ()
+    package = home or claude_project(path)
     if package and package != workspace_folder and is_within(package, workspace_folder):
         return package, workspace_folder
     return (workspace_folder,)

@@ -22,6 +22,7 @@ _ON_ANY_FILE: dict[str, Handler] = {
     types.TEXT_DOCUMENT_COMPLETION: features.on_completion,
     types.TEXT_DOCUMENT_HOVER: features.on_hover,
     types.TEXT_DOCUMENT_DEFINITION: features.on_definition,
+    types.TEXT_DOCUMENT_REFERENCES: refactoring.on_references,
     types.TEXT_DOCUMENT_CODE_ACTION: actions.on_code_action,
 }
 _ON_SKILL_FILE: dict[str, Handler] = {
@@ -30,7 +31,6 @@ _ON_SKILL_FILE: dict[str, Handler] = {
     types.TEXT_DOCUMENT_FOLDING_RANGE: features.on_folding_range,
     types.TEXT_DOCUMENT_CODE_LENS: features.on_code_lens,
     types.TEXT_DOCUMENT_INLAY_HINT: features.on_inlay_hint,
-    types.TEXT_DOCUMENT_REFERENCES: refactoring.on_references,
     types.TEXT_DOCUMENT_PREPARE_RENAME: refactoring.on_prepare_rename,
     types.TEXT_DOCUMENT_RENAME: refactoring.on_rename,
 }

@@ -27,9 +27,11 @@ _CANNOT_GUARD = (
 
 async def on_references(
     ls: Session, buffer: Buffer, params: types.ReferenceParams
-) -> list[types.Location]:
+) -> list[types.Location] | None:
     files = await ls.files_to_edit(await ls.caught_up())
-    skill = buffer.checked_skill(files.edited_snapshot())
+    skill = buffer.checked_file(files.edited_snapshot())
+    if not isinstance(skill, CheckedSkill):
+        return None
     offset = to_offset(ls.client, buffer.lines, params.position)
 
     def search() -> list[types.Location]:

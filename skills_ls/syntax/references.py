@@ -39,6 +39,7 @@ _ROOTED = re.compile(r"/|[A-Za-z]:")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}+(?![A-Za-z0-9_/(\\-]|\.[A-Za-z0-9])")
 _REVERSED_PATH = re.compile(r"[\w./@+\u0300-\u036f-]++")  # with decomposed accents
 _PATH_LENGTH = 250
+_WITHOUT_EXTENSION = re.compile(r"`((?:[\w.@+-]++/)++[\w@+-]*+)`")
 
 
 class PathReference(NamedTuple):
@@ -79,6 +80,24 @@ def find_explicit_references(document: Document) -> list[PathReference]:
     rooted = find_rooted_files(text, document.body_span)
     references += _outside(rooted, [link.target_span for link in links])
     return _relative(references)
+
+
+def find_project_paths(document: Document, references: list[PathReference]) -> list[PathReference]:
+    """The document's `references`, with the forms that only a project's own text has.
+
+    Those are `@src/a.py`, and a folder or a file without an extension that fills a code span.
+    """
+    paths = [_without_at_sign(reference) for reference in references]
+    for found in _WITHOUT_EXTENSION.finditer(document.text, *document.body_span):
+        paths.append(PathReference(Span(*found.span(1)), _normal(found[1])))
+    return _relative(paths)
+
+
+def _without_at_sign(reference: PathReference) -> PathReference:
+    if reference.is_link or reference.origin or not reference.path.startswith("@"):
+        return reference
+    start, end = reference.span
+    return PathReference(Span(start + 1, end), _normal(reference.path[1:]))
 
 
 def find_rooted_paths(text: str, span: Span | None = None) -> Iterator[PathReference]:

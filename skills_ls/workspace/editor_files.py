@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_bytes
 from skills_ls.disk.repository import project_lineage
-from skills_ls.disk.searching import files_below
+from skills_ls.disk.searching import files_below, names_in
 from skills_ls.ide.files import INSTRUCTION_FILES, is_script, is_searched
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.resolver import claude_project
@@ -93,6 +93,9 @@ class EditorFiles:
 
     def real_path(self, path: str) -> str:
         return os.path.realpath(path)
+
+    def entries(self, folder: str) -> list[str]:
+        return names_in(folder)
 
     def searched_files(self) -> list[str]:
         return [*filter(is_searched, self._all_files), *self._instructions_above()]

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from urllib.parse import unquote
 
 from skills_ls.ide.completion.items import Completion, skill_items
+from skills_ls.ide.completion.project_paths import project_items
 from skills_ls.ide.files import Files
 from skills_ls.ide.respelling import link_target
 from skills_ls.ide.symbols import placeholder_meaning
@@ -12,7 +14,7 @@ from skills_ls.index.checked import CheckedSkill
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document, parse
 from skills_ls.syntax.placeholders import VARIABLES, declared_arguments
-from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES
+from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, Origin
 from skills_ls.text.edits import Edit, Span, insert
 from skills_ls.text.escape import printable
 from skills_ls.text.words import composed
@@ -22,6 +24,7 @@ _LINK_TARGET = re.compile(r"(?:\]\(|^\[[^\]^]++\]: ++)<?([^\s()<>]*+)$")
 _INLINE_TARGET = re.compile(r"\]\((?P<folder>[^\s()<>{}]*+)\Z")
 _REST_OF_WORD = re.compile(r"(?:[\w%@+-]|[./](?=\w))*+", re.ASCII)
 _PREFIXED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_FOLDER_PREFIXES))})([\w./@+-]*+)$")
+_PROJECT_PATH = re.compile(r"\$\{?CLAUDE_PROJECT_DIR\}?\"?/([\w./@+-]*+)$")
 _PATH = re.compile(r"(?<![^\s`\"'=])[\w./@+-]*+$")
 _SIGNED_WORD = re.compile(r"(?:\$\{?|\{|(?<![^\s(`\"'])/)[\w:-]*+$")
 
@@ -32,12 +35,18 @@ def body_items(skill: CheckedSkill, line: Span, offset: int, files: Files) -> It
     def replacing(typed: str) -> Span:
         return _with_rest(skill, offset - len(typed), offset)
 
+    def in_project(typed: str, origin: Origin) -> Iterator[Completion]:
+        span = replacing(typed.rpartition("/")[2])
+        return project_items(skill, typed, span, files, origin, in_link=bool(link))
+
     if link := _LINK_TARGET.search(before):
         path, is_anchor, anchor = link[1].partition("#")
         if is_anchor:
             return _anchors(skill, path, replacing(anchor), files)
         if not path.startswith(("{", "$")):
-            return _paths(skill, path, offset, in_link=True)
+            return chain(_paths(skill, path, offset, in_link=True), in_project(path, "file"))
+    if from_project := _PROJECT_PATH.search(before):
+        return in_project(from_project[1], "project")
     if prefixed := _PREFIXED_PATH.search(before):
         return _paths(skill, prefixed[1], offset, in_link=bool(link))
     if signed := _SIGNED_WORD.search(before):
@@ -45,7 +54,14 @@ def body_items(skill: CheckedSkill, line: Span, offset: int, files: Files) -> It
             return ()
         return _placeholders_and_skills(skill, signed[0], replacing(signed[0]))
     if (path_typed := _PATH.search(before)) and _is_path_in_code(skill, before, path_typed, offset):
-        return _paths(skill, path_typed[0], offset, in_link=False)
+        typed = path_typed[0]
+        bundled = _paths(skill, typed, offset, in_link=False)
+        if not typed:  # most code spans are no paths
+            return bundled
+        origin: Origin = "file" if typed.startswith("../") else "project"
+        return chain(
+            bundled, in_project(typed.removeprefix("@") if "/" in typed else typed, origin)
+        )
     return ()
 
 

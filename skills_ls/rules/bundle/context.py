@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from skills_ls.syntax.body import CodeBlock, PassageKind
+from skills_ls.syntax.body import SHELLS, CodeBlock, PassageKind
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import variable_before
 from skills_ls.text.edits import Span
@@ -25,6 +25,12 @@ _EXAMPLE = (
     r"|(?:examples?|bad|good|wrong|correct|valid|invalid)\**:)|예[:)]|예를 들|예시|例如|比如|[❌✅]"
 )
 _NEGATION = r"(?i)\b(?:avoid|never|do not|don't|no longer|there is no|(?:is|are) not)\b|\bno\W*\Z"
+_PAST = (
+    r"(?i)\b(?:remov|delet|renam|mov|replac|retir|deprecat|supersed|migrat|archiv|dropp|relocat)ed\b"
+    r"|\b(?:remove|delete|rm|legacy|former(?:ly)?|previous(?:ly)?|old|obsolete|gone|historical"
+    r"|no longer|used to|was|were|absent|(?:not|never) exist(?:s|ed)?)\b|n't exist"
+    r"|삭제|제거|폐기|예전|이전|옮겨|옮겼|删除|移除|废弃"
+)
 _PROJECT = (
     r"(?:project|repo|repository|app|application|code ?base|checkout|clone|workspace|monorepo"
     r"|working (?:directory|tree|copy)|source tree)"
@@ -59,6 +65,7 @@ _MADE_AFTER = (
     r"|\W*(?:auto-generated|(?:generated|created)(?:\)| (?:by|on|at|when|during)\b))"
     r"|(?:파일)?(?:으?로 저장|[을를에이가]? ?(?:새로 )?(?:생성|저장|작성|만[들든드]|기록)))"
 )
+_LISTS_OUTPUTS = r"(?i)\b(?:(?:create|generate|write|produce)[sd]?|(?:merges|brings) in)\b"
 _POINTER = r"(?i)\b(?:see|read|load|open|consult|refer to|follow|copy|use|via)\b|参[考见]"
 _KOREAN_USE = r"\W{0,3}(?:파일|스크립트)?(?:[을를로]|으로)? ?(?:실행|참고|참조|읽|사용)"
 _RUNNER = (
@@ -119,9 +126,23 @@ class Context:
 
     @property
     def is_example(self) -> bool:
-        """Shown rather than meant. "Never" counts only in the path's own clause."""
-        is_denied = re.search(_NEGATION, self.clause_before)
-        return bool(is_denied or re.search(_EXAMPLE, self.sentence_before))
+        """Shown rather than meant."""
+        return self.is_denied or bool(re.search(_EXAMPLE, self.sentence_before))
+
+    @property
+    def is_denied(self) -> bool:
+        """A "never" counts only in the path's own clause."""
+        return bool(re.search(_NEGATION, self.clause_before))
+
+    @property
+    def tells_of_the_past(self) -> bool:
+        """As in "`a.py` has been removed". Words within other paths do not count."""
+        return bool(re.search(_PAST, re.sub(r"\S*/\S*", "", self.sentence)))
+
+    @property
+    def is_sample_code(self) -> bool:
+        """In a block that holds anything but commands."""
+        return self.language is not None and self.language not in SHELLS
 
     @property
     def is_in_quotation(self) -> bool:
@@ -169,7 +190,7 @@ class Context:
             return False
         if re.search(_POINTER, self.before) or re.search(_SOURCE, self.introduction):
             return False
-        return bool(re.search(r"(?i)\b(?:create|generate|write|produce)[sd]?\b", self.introduction))
+        return bool(re.search(_LISTS_OUTPUTS, self.introduction))
 
     @property
     def is_pointed_to(self) -> bool:

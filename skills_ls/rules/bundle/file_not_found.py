@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.body.repeats import also_at
+from skills_ls.rules.bundle import project_path_dead
 from skills_ls.rules.bundle.dead_links import dead_links, missing_icons
 from skills_ls.rules.bundle.expected import USUAL_FOLDERS, ExpectedFiles
 from skills_ls.rules.bundle.near_files import file_meant
@@ -37,6 +38,8 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
     for path, references in unresolved(skill).items():
         if bundle.find_any_case(path) or not (mentions := expected.mentions(references)):
             continue
+        if _is_the_projects(skill, mentions):
+            continue
         if in_plugin := _in_plugin(skill, mentions):
             yield in_plugin
             continue
@@ -49,6 +52,15 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
             _fixes(skill, mentions, near),
             related=also_at(skill.document, [found.span for found in mentions]),
         )
+
+
+def _is_the_projects(skill: CheckedSkill, references: list[PathReference]) -> bool:
+    """Whether its own project has the file, or `project-path-dead` says where that went."""
+    if not skill.home_project or any(found.is_prefixed for found in references):
+        return False
+    spans = {found.span for found in references}
+    is_dead_there = (finding.span in spans for finding in project_path_dead.check(skill))
+    return skill.project_has(references[0].path) or any(is_dead_there)
 
 
 def _in_plugin(skill: CheckedSkill, references: list[PathReference]) -> Finding | None:

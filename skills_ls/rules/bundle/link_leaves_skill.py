@@ -9,7 +9,7 @@ from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.body.fences import pair_fences
 from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle.paths import redirect, shown_path
-from skills_ls.rules.examples import with_body
+from skills_ls.rules.examples import as_file, pdf_skill, with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.body import Link
@@ -46,13 +46,17 @@ def _written_outside(skill: CheckedSkill) -> Iterator[Finding]:
         if (is_link or found.is_prefixed) and found.path.partition("/")[0] == "..":
             mentions[found.path].append(found)
     directory, package = skill.bundle.directory, _package(skill)
+    own_projects = skill.resolver.projects if skill.home_project else ()
     for path, references in mentions.items():
         target = os.path.normpath(os.path.join(directory, path))
-        if package and is_within(target, package):
+        if any(folder and is_within(target, folder) for folder in (package, *own_projects)):
             continue
         spans = [found.span for found in references]
         message = "leaves the skill's folder, and only that is copied on installation"
-        fixes, related = tuple(_fixes(skill, references)), also_at(skill.document, spans)
+        fixes, related = (
+            tuple(fixes_for_dead_link(skill, references)),
+            also_at(skill.document, spans),
+        )
         yield Finding(spans[0], f"{shown_path(path)} {message}", fixes, related=related)
 
 
@@ -68,7 +72,7 @@ def _package(skill: CheckedSkill) -> str | None:
     return skills[-1] if skills else None
 
 
-def _fixes(skill: CheckedSkill, references: list[PathReference]) -> Iterator[Fix]:
+def fixes_for_dead_link(skill: CheckedSkill, references: list[PathReference]) -> Iterator[Fix]:
     text, path = skill.document.text, references[0].path
     folder, name = posixpath.split(path)
     starts = [found.span.start for found in references]
@@ -124,10 +128,13 @@ A link, in Markdown or on disk, points outside the skill's folder.
 It works in the repository and is dead once the skill is installed by itself
 ([report](https://github.com/coreyhaines31/marketingskills/issues/524)). Whether the file exists is
 not checked. A link within an installed plugin, or within a skill that encloses this one, is fine.
-Turn the rule off for skills that never leave their repository.
+So is a link into the project from one of its own skills, in a root such as `.claude/skills`:
+`project-path-dead` checks those.
 """,
     check=check,
-    bad=with_body("Follow [the style guide](../../shared/style.md)."),
+    bad=as_file(
+        "skills/pdf/SKILL.md", pdf_skill() + "Follow [the guide](../../shared/style.md).\n"
+    ),
     good=with_body("Follow [the style guide](references/style.md).", "references/style.md"),
     fix="Points to the bundled copy, or names the other skill in place of a dead link to it",
 )
