@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from skills_ls.config.settings import Severity
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import FileKind
+from skills_ls.index.releases import PluginChange
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import fingerprint
 from skills_ls.rules.fix_all import fix_all
@@ -29,6 +30,8 @@ class Checking(NamedTuple):
 
     fixing: Fixing = "none"
     obeys_comments: bool = True
+    plugin_changes: tuple[PluginChange, ...] = ()
+    """Since the revision that the files are compared with."""
 
 
 class Excerpt(NamedTuple):
@@ -103,6 +106,8 @@ def check_path(snapshot: Snapshot, path: str, how: Checking) -> list[Report]:
 def report_on(file: CheckedFile, how: Checking) -> Report:
     if not how.obeys_comments:
         file = replace(file, obeys_comments=False)
+    if changes := tuple(each for each in how.plugin_changes if each.manifest == file.path):
+        file = replace(file, plugin_changes=changes)
     paths = (file.path, file.owner) if file.owner else (file.path,)
     levels = file.settings.levels_for(*paths)
     report = Report(

@@ -159,9 +159,17 @@ def _check_flags(check: ArgumentParser) -> None:
     )
     check.add_argument("--statistics", action="store_true", help="count the findings of each rule")
     check.add_argument(
+        "--since", metavar="REF", help="report only what is new since a git revision"
+    )
+    check.add_argument(
         "--skip-unrelated",
         action="store_true",
-        help="pass over named files that belong to no skill or plugin, as a commit hook needs",
+        help="pass over named files that belong to no skill or plugin",
+    )
+    check.add_argument(
+        "--commit-hook",
+        action="store_true",
+        help="check the named files of skills, and report what else is new since the last commit",
     )
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.add_argument(

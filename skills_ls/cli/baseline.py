@@ -56,7 +56,7 @@ class BaselineFile(NamedTuple):
             complain(f"recorded {count(found, 'finding')} in {self.path}", "info")
             # A misspelt path must not turn a failing run into a pass, so it counts next time.
             entries = recorded if self.is_updating else entries
-        return without_known(self.path, entries, reports)
+        return without_known(_folder(self.path), _acceptable(entries), reports)
 
 
 def open_baseline(args: Namespace, inputs: Inputs, plan: Plan) -> BaselineFile | None:
@@ -108,12 +108,7 @@ def write_baseline(file: str, earlier: Baseline, reports: list[Report]) -> Basel
     """Record the reports' findings. Those of files that were not checked this time stay."""
     folder = _folder(file)
     checked = {_path(folder, report.path) for report in reports}
-    baseline = Counter(
-        _entry(folder, report, found)
-        for report in reports
-        for found in report.problems
-        if found.rule not in _NEVER_ACCEPTED
-    )
+    baseline = _acceptable(accepting(folder, reports))
     for entry, number in earlier.items():
         if entry.path not in checked and os.path.lexists(os.path.join(folder, entry.path)):
             baseline[entry] = number
@@ -126,11 +121,16 @@ def write_baseline(file: str, earlier: Baseline, reports: list[Report]) -> Basel
     return baseline
 
 
-def without_known(file: str, baseline: Baseline, reports: list[Report]) -> list[Report]:
-    folder, left = _folder(file), baseline.copy()
+def accepting(folder: str, reports: list[Report]) -> Baseline:
+    return Counter(_entry(folder, report, found) for report in reports for found in report.problems)
+
+
+def without_known(folder: str, baseline: Baseline, reports: list[Report]) -> list[Report]:
+    """The baseline's paths start at `folder`."""
+    left = baseline.copy()
 
     def spend(entry: AcceptedFinding) -> bool:
-        if left[entry] <= 0 or entry.rule in _NEVER_ACCEPTED:
+        if left[entry] <= 0:
             return False
         left[entry] -= 1
         return True
@@ -144,11 +144,21 @@ def without_known(file: str, baseline: Baseline, reports: list[Report]) -> list[
             AcceptedFinding(_path(folder, report.owner or report.path), problem.rule, "", True)
         )
 
+    def has_not_roamed(problem: Problem) -> bool:
+        if not all_rules()[problem.rule].roams:
+            return True
+        return not any(spend(entry) for entry in baseline if entry.rule == problem.rule)
+
     reports = [report.keeping(partial(lacks_its_mark, report)) for report in reports]
+    reports = [report.keeping(has_not_roamed) for report in reports]
     for entry, number in list(left.items()):
         if entry.approximate:
             left[entry._replace(mark="")] += number
     return [report.keeping(partial(is_new_to_its_skill, report)) for report in reports]
+
+
+def _acceptable(baseline: Baseline) -> Baseline:
+    return Counter({entry: n for entry, n in baseline.items() if entry.rule not in _NEVER_ACCEPTED})
 
 
 def _has_moved_since_version_1(rule_id: str) -> bool:

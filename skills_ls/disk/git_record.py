@@ -49,6 +49,10 @@ class GitRecord:
             self._were_named[path] = bool(self._ask(*search, before, "--", *_PROMPT_FILES))
         return self._were_named[path]
 
+    def renames_since(self, commit: str) -> dict[str, str]:
+        """The path that each moved file has in the index, by the one that it had."""
+        return self._moves("diff-index", "--cached", commit)
+
     def former_files(self, folder: str) -> list[str]:
         prefix = f"{folder}/" if folder else ""
         lost = (path for path in self.deletions if path.startswith(prefix))
@@ -122,14 +126,17 @@ class GitRecord:
 
     def _renames_in(self, commit: str) -> dict[str, str]:
         if commit not in self._renames:
-            command = ("diff-index", "--cached") if commit == _STAGED else ("diff-tree",)
-            revision = "HEAD" if commit == _STAGED else commit
-            names = ("--no-commit-id", "--diff-filter=R", "--name-status", revision, "--")
-            # A partial clone lacks the texts to compare, but knows which files are the same.
-            fields = self._fields(*command, *_DIFF, "-M", "-l1000", *names)
-            fields = fields or self._fields(*command, *_DIFF, "-M100%", *names)
-            self._renames[commit] = dict(zip(fields[1::3], fields[2::3], strict=True))
+            is_staged = commit == _STAGED
+            found = self.renames_since("HEAD") if is_staged else self._moves("diff-tree", commit)
+            self._renames[commit] = found
         return self._renames[commit]
+
+    def _moves(self, command: str, *revision: str) -> dict[str, str]:
+        rest = (*_DIFF, "--no-commit-id", "--diff-filter=R", "--name-status", *revision, "--")
+        # A partial clone lacks the texts to compare, but knows which files are the same.
+        fields = self._fields(command, "-M", "-l1000", *rest)
+        fields = fields or self._fields(command, "-M100%", *rest)
+        return dict(zip(fields[1::3], fields[2::3], strict=True))
 
     @cached_property
     def _tracked(self) -> dict[str, bool]:

@@ -15,6 +15,7 @@ from skills_ls.index.kinds import FileKind
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.placement import Placement
 from skills_ls.index.plugins import Plugin, Publication, part_paths, publications
+from skills_ls.index.releases import PluginChange
 from skills_ls.index.resolver import Resolver, home_project, projects_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import Summary, summarize
@@ -56,6 +57,8 @@ class CheckedFile:
     """A manifest's."""
     obeys_comments: bool = True
     """Whether its own `skills-ls: ignore` comments count."""
+    plugin_changes: tuple[PluginChange, ...] = ()
+    """Those for which a manifest gives the version. Only a comparison has any."""
 
     @property
     def explicit_targets(self) -> tuple[Profile, ...]:

@@ -63,6 +63,8 @@ class Rule(Generic[File]):
     good: Example | None
     by_target: bool = False
     """Whether its findings take their severity from what the target assistants do."""
+    roams: bool = False
+    """Its finding concerns many skills, and may move from one to another while the fault stays."""
     fix: str = ""
     """What its fixes do, for the documentation: "Safe: quotes the value"."""
     reads: tuple[FileKind, ...] = ("skill",)

@@ -33,7 +33,7 @@ VIRTUAL_ENVIRONMENT_MARK = "pyvenv.cfg"
 # Only these are skipped beside the mark. Else one empty file would hide a plugin from its reviewer.
 VIRTUAL_ENVIRONMENT_FOLDERS = frozenset({"lib", "Lib", "lib64", "include", "Include", "share"})
 
-HISTORY_COMMITS = 2000
+HISTORY_COMMITS = 5000
 """How many of a repository's newest commits are searched for the paths that it has lost."""
 
 

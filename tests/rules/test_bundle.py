@@ -7,6 +7,7 @@ from tests.support.trees import skill, write
 
 LEAVES, ABSOLUTE = "link-leaves-skill", "absolute-path"
 MODE, UNUSED = "script-not-executable", "resource-unused"
+PUBLISHED = "skills/pdf/SKILL.md"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no execute bit")
 
 
@@ -14,7 +15,9 @@ def test_a_link_out_of_the_skill_is_reported_though_the_file_exists():
     def add_shared(folder):
         write(folder, {"../../shared/x.md": ""})
 
-    (seen,) = findings(LEAVES, "[x](../../shared/x.md) [y](../../shared/x.md)", prepare=add_shared)
+    (seen,) = findings(
+        LEAVES, "[x](../../shared/x.md) [y](../../shared/x.md)", prepare=add_shared, path=PUBLISHED
+    )
     assert (seen.underlined, seen.severity, seen.fixes) == ("../../shared/x.md", "info", {})
 
 
@@ -28,7 +31,7 @@ def test_a_link_out_of_the_skill_is_reported_though_the_file_exists():
     ],
 )
 def test_a_link_out_of_the_skill_is_fixed(body, fixed):
-    (seen,) = findings(LEAVES, body, "forms.md")
+    (seen,) = findings(LEAVES, body, "forms.md", path=PUBLISHED)
     assert list(seen.fixes.values()) == [fixed]
 
 

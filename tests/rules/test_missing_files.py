@@ -75,7 +75,7 @@ def test_what_is_not_meant_to_be_bundled_is_left_alone(body):
 
 
 def test_a_link_out_of_the_skill_is_another_rules_matter():
-    assert findings(MISSING, "See [it](../shared/rules.md).", also=["link-leaves-skill"]) == []
+    assert findings(MISSING, "See [it](../shared/rules.md).", also=["project-path-dead"]) == []
 
 
 def test_a_folder_of_the_skills_own_counts_for_files_of_its_kind():

@@ -127,7 +127,7 @@ def test_a_path_that_must_be_absolute_stays_so():
 
 def test_a_working_link_to_a_sibling_is_not_removed():
     text = skill("pdf", body="See [forms](../forms/SKILL.md).\n")
-    found = lint(text, {"../forms/SKILL.md": skill("forms")})
+    found = lint(text, {"../forms/SKILL.md": skill("forms")}, path="skills/pdf/SKILL.md")
     assert only("link-leaves-skill", found).fixes == {}
 
 

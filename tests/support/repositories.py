@@ -1,15 +1,9 @@
 """Git repositories with a history, for tests."""
 
-import subprocess
-
+from tests.sources.making import git
 from tests.support.trees import write
 
-_AUTHOR = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
-
-
-def git(folder, *arguments):
-    command = ["git", "-C", str(folder), *_AUTHOR, *arguments]
-    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.strip()
+__all__ = ["commit", "git"]
 
 
 def commit(folder, files=None, moves=None, removed=()):

@@ -20,37 +20,57 @@ from skills_ls.cli.opening import targets_of, warn_of_settings
 from skills_ls.cli.parallel import on_every_core
 from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
+from skills_ls.cli.since import earlier_states
 from skills_ls.cli.terminal import Progress, complain, for_log, print_json, shown_path
 from skills_ls.config.settings import SEVERITIES
 from skills_ls.disk.boundary import leaves
+from skills_ls.disk.fetching.history import UnknownRevision
 from skills_ls.disk.files import explain, read_bytes, write_atomically
 from skills_ls.disk.plan import PROJECT_FILE
 from skills_ls.disk.repository import project_lineage
+from skills_ls.disk.sources import SourceError
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.operations.check import as_json
 from skills_ls.rules.registry import all_rules
 from skills_ls.spec.limits import FILE_BYTES
 from skills_ls.text.words import count
+from skills_ls.workspace.state import Workspace
 
 
 def check(args: Namespace) -> int:
     if (args.fix or args.diff) and any(map(is_archive, args.paths)):
         raise UsageError("an archive cannot be fixed; fix the skill's folder, and pack it again")
+    if args.since is not None:
+        _refuse_what_cannot_be_compared(args)
     with unpacked(args.paths, inputs_of(args)) as given:
         return _check(args, given)
+
+
+def _refuse_what_cannot_be_compared(args: Namespace) -> None:
+    if not args.since:
+        raise UsageError("--since needs a revision, such as origin/main")
+    if args.commit_hook:
+        raise UsageError("--commit-hook compares with the last commit, and takes no --since")
+    if args.fix or args.diff or args.update_baseline:
+        raise UsageError("--since goes with none of --fix, --diff and --update-baseline")
+    if any(map(is_archive, args.paths)):
+        raise UsageError("--since needs a git repository, which an archive is not")
 
 
 def _check(args: Namespace, given: Unpacked) -> int:
     targets = targets_of(args)
     inputs = inputs_of(args, {"targets": targets} if targets else {})
     inputs = inputs._replace(folders=(*inputs.folders, *given.projects))
-    written = [path for path in given.paths if not args.skip_unrelated or is_related(path)]
-    if given.paths and not written:
+    is_lenient = args.skip_unrelated or args.commit_hook
+    written = [path for path in given.paths if not is_lenient or is_related(path)]
+    if given.paths and not written and not args.commit_hook:
         return 0
-    workspace, paths, all_found = open_paths(
-        inputs, written, with_other_files=True, may_be_empty=args.skip_unrelated
-    )
+    opened = partial(open_paths, inputs, with_other_files=True, may_be_empty=is_lenient)
+    # A commit can break a skill that it does not touch.
+    workspace, paths, all_found = opened([] if args.commit_hook else written)
+    named = set(opened(written).files) if args.commit_hook and written else set()
+    paths = sorted({*paths, *named})
     snapshot = workspace.snapshot
     baseline = open_baseline(args, inputs, snapshot.plan)
     _print_warnings(snapshot)
@@ -60,7 +80,7 @@ def _check(args: Namespace, given: Unpacked) -> int:
     checked = without_excluded(snapshot, paths)
     if paths and not checked and not args.quiet:
         complain(f"the `exclude` setting leaves out all of {count(len(paths), 'file')}", "info")
-    reports = _run(snapshot, checked, args)
+    reports = _run_and_compare(workspace, checked, named, args)
     excluded = len(paths) - len(checked) + sum(report.is_excluded for report in reports)
     reports = [r._replace(path=given.original(r.path)) for r in reports if not r.is_excluded]
     if args.diff:
@@ -72,7 +92,8 @@ def _check(args: Namespace, given: Unpacked) -> int:
         wanted = SEVERITIES[: SEVERITIES.index(args.min_severity) + 1]
         reports = [report.keeping(lambda problem: problem.severity in wanted) for report in reports]
 
-    _print(reports, args, known, text.left_out(reports, excluded), is_empty=not paths)
+    if not args.commit_hook or any(report.problems for report in reports):
+        _print(reports, args, known, text.left_out(reports, excluded), is_empty=not paths)
     failing = ("error", "warning") if args.strict else ("error",)
     failed = any(problem.severity in failing for report in reports for problem in report.problems)
     # A scan that stopped at a limit has warned of it.
@@ -97,13 +118,40 @@ def _warn_of_silencing_settings(snapshot: Snapshot) -> None:
             )
 
 
-def _run(snapshot: Snapshot, paths: list[str], args: Namespace) -> list[Report]:
+def _run_and_compare(
+    workspace: Workspace, paths: list[str], named: set[str], args: Namespace
+) -> list[Report]:
+    """With a revision, only the new findings; but a commit hook has all those of `named` files."""
+    snapshot, how = workspace.snapshot, _how(args)
+    if args.since is None and not args.commit_hook:
+        return _run(snapshot, paths, how, args)
+    try:
+        is_needed = paths or not args.commit_hook
+        states = list(earlier_states(workspace, args.since or "HEAD", how)) if is_needed else []
+    except SourceError as error:
+        if not args.commit_hook:
+            raise UsageError(f"--since {args.since}: {error}") from error
+        if not isinstance(error, UnknownRevision):  # else this is the first commit
+            complain(f"only the named files are checked: {error}", "warning")
+        return _run(snapshot, sorted(named), how, args)
+    how = how._replace(plugin_changes=tuple(c for each in states for c in each.plugin_changes))
+    others = [path for path in paths if path not in named]
+    reports = _run(snapshot, others, how._replace(fixing="none"), args)
+    for state in states:
+        reports = state.only_new(reports)
+    return _run(snapshot, sorted(named), how, args) + reports
+
+
+def _how(args: Namespace) -> Checking:
     fixing: Fixing = "none"
     if args.fix or args.diff:
         fixing = "unsafe" if args.unsafe_fixes else "safe"
     elif args.unsafe_fixes:
         complain("--unsafe-fixes changes nothing without --fix or --diff", "warning")
-    how = Checking(fixing, obeys_comments=not args.no_inline_ignores)
+    return Checking(fixing, obeys_comments=not args.no_inline_ignores)
+
+
+def _run(snapshot: Snapshot, paths: list[str], how: Checking, args: Namespace) -> list[Report]:
     all_rules()  # imported once, for every forked process
     results = on_every_core(partial(check_path, snapshot, how=how), paths)
     reports: list[Report] = []
@@ -157,4 +205,6 @@ def _print(
             blocks = map(for_log, found)
         sys.stdout.writelines(f"{block}\n" for block in blocks)
         if not args.quiet:
-            print(for_log(f"{text.summary(reports, known, folds_hints)} {left_out}".rstrip()))
+            since = f"Only what is new since {args.since} is shown." if args.since else ""
+            sentences = (text.summary(reports, known, folds_hints), since, left_out)
+            print(for_log(" ".join(filter(None, sentences))))

@@ -48,11 +48,17 @@ def open_repository(
     tree = f"{commit}:{source.path}"
     if git.answer("cat-file", "-t", tree) != "tree":
         raise SourceError(f"it has no folder {source.path}")
+    with files_in(git, tree) as files:
+        yield Contents(commit, files)
+
+
+@contextmanager
+def files_in(git: Git, tree: str) -> Iterator[Iterator[FetchedFile]]:
     with (
         git.start("ls-tree", "-r", "-t", "-l", "-z", tree) as listing,
         git.start("cat-file", "--batch", stdin=subprocess.PIPE) as objects,
     ):
-        yield Contents(commit, _entries(listing, objects))
+        yield _entries(listing, objects)
 
 
 def _fetch_anew(git: Git, source: GitSource, scratch: str, hashes: str) -> str:

@@ -28,7 +28,7 @@ _NEGATION = r"(?i)\b(?:avoid|never|do not|don't|no longer|there is no|(?:is|are)
 _PAST = (
     r"(?i)\b(?:remov|delet|renam|mov|replac|retir|deprecat|supersed|migrat|archiv|dropp|relocat)ed\b"
     r"|\b(?:remove|delete|rm|legacy|former(?:ly)?|previous(?:ly)?|old|obsolete|gone|historical"
-    r"|no longer|used to|was|were|absent|(?:not|never) exist(?:s|ed)?)\b|n't exist"
+    r"|no longer|used to|was|were|said|quoted|absent|(?:not|never) exist(?:s|ed)?)\b|n't exist"
     r"|삭제|제거|폐기|예전|이전|옮겨|옮겼|删除|移除|废弃"
 )
 _PROJECT = (

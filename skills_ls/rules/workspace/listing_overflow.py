@@ -49,4 +49,5 @@ that each assistant's measured release was seen to keep.""",
     check=check,
     bad=None,
     good=None,
+    roams=True,
 )
