@@ -21,6 +21,12 @@ def with_body(body: str, *files: str, settings: Mapping[str, object] | None = No
     return Example(f"{header}{body}\n", dict.fromkeys(files, "") or None, settings)
 
 
+def with_script(
+    script: str, body: str = "Run `python scripts/fill.py`.", path: str = "scripts/fill.py"
+) -> Example:
+    return with_body(body)._replace(files={path: script})
+
+
 def as_file(path: str, content: object, files: Mapping[str, str] | None = None) -> Example:
     """A file that is no skill. Any `content` but text is written as JSON."""
     text = content if isinstance(content, str) else json.dumps(content, indent=2) + "\n"

@@ -86,6 +86,22 @@ class Script(NamedTuple):
         return not (self.has_error or self.is_misread)
 
 
+class Arm(NamedTuple):
+    patterns: tuple[str, ...]
+    """Without quotes."""
+    body: str
+
+
+class Case(NamedTuple):
+    """A `case` statement."""
+
+    subject: str
+    arms: tuple[Arm, ...]
+    is_in_loop: bool
+    function: str
+    """The name of the one that holds it, if any."""
+
+
 def parse_shell(source: str, start: int = 0) -> Script:
     """Parse any text. Spans count from `start`, the offset of `source` in its file."""
     root = Parser(_bash()).parse(_masked(source).encode()).root_node
@@ -98,6 +114,32 @@ def parse_shell(source: str, start: int = 0) -> Script:
         has_error=root.has_error or reader.is_too_deep,
         is_misread=reader.is_misread,
     )
+
+
+def find_cases(source: str) -> list[Case]:
+    """None at all in a script that the parser cannot read."""
+
+    def text(node: Node | None) -> str:
+        return source[node.start_byte : node.end_byte] if node else ""
+
+    def arm(item: Node) -> Arm:
+        values = item.children_by_field_name("value")
+        patterns = tuple(re.sub(_QUOTING, _unquoted, text(value)) for value in values)
+        return Arm(patterns, source[values[-1].end_byte : item.end_byte] if values else "")
+
+    root = Parser(_bash()).parse(_masked(source).encode()).root_node
+    cases, pending = [], [] if root.has_error else [(root, False, "")]
+    while pending:
+        node, is_in_loop, function = pending.pop()
+        if node.type == "case_statement":
+            arms = tuple(arm(item) for item in node.named_children if item.type == "case_item")
+            cases.append(Case(text(node.child_by_field_name("value")), arms, is_in_loop, function))
+        elif node.type == "function_definition":
+            function = text(node.child_by_field_name("name"))
+        is_in_loop = is_in_loop or node.type in ("while_statement", "for_statement")
+        if node.type not in _SIMPLE_COMMANDS:
+            pending += ((child, is_in_loop, function) for child in node.named_children)
+    return cases
 
 
 @cache

@@ -105,6 +105,19 @@ async def test_a_script_is_made_executable_from_any_line_that_runs_it(editor, ho
     assert not outside.stat().st_mode & 0o111
 
 
+async def test_a_scripts_flags_and_subcommands_complete(editor):
+    script = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--json')\n"
+    script += "p.add_subparsers().add_parser('total').add_argument('--month')\n"
+    write(editor.project / FOLDER, {"scripts/a.py": script})
+    for marked, label, after in [
+        ("`python scripts/a.py --j‸", "--json", "`python scripts/a.py --json"),
+        ("`python scripts/a.py t‸`", "total", "`python scripts/a.py total`"),
+        ("```sh\nscripts/a.py total \\\n  --m‸on 3\n```", "--month", "  --month 3"),
+    ]:
+        assert await completions(editor, skill("pdf", body=marked)) == {label: after}
+    assert await completions(editor, skill("pdf", body="Run scripts/a.py --j‸")) == {}
+
+
 async def test_frontmatter_completion(editor):
     keys = await completions(editor, "---\nname: pdf\ndesc‸\n---\n")
     assert keys["description"] == "description: " and "name" not in keys

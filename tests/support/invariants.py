@@ -1,6 +1,7 @@
 """What must hold for any input at all. The property tests and the fuzzer both call these."""
 
 import json
+import os
 import re
 
 from skills_ls.assistants import PROFILES
@@ -12,6 +13,7 @@ from skills_ls.ide import completion, data_files, hover, navigation, outline
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.plugins import read_plugins
+from skills_ls.index.scripts import read_interface
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
@@ -21,6 +23,10 @@ from skills_ls.spec.manifests import FORMATS
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.json_tree import JsonError
 from skills_ls.syntax.nodes import Mapping, Sequence, walk
+from skills_ls.syntax.scripts.python import read_python
+from skills_ls.syntax.scripts.search_path import added_folders
+from skills_ls.syntax.scripts.usage import read_words
+from skills_ls.syntax.shell import parse_shell
 from skills_ls.syntax.tool_lists import list_items, split_list
 from skills_ls.syntax.trigger_tests import STARTER_FILE, read_trigger_tests
 from skills_ls.workspace.checked_files import new_lookups, open_skill
@@ -106,6 +112,17 @@ def audit_holds(text):
     for path in "SKILL.md", "run.sh", "run.py", "package.json", "requirements.txt":
         powers = powers_of_file(path, text.encode()).powers
         assert all((power.line or 0) <= len(re.findall(r"\r|\n", text)) + 1 for power in powers)
+
+
+def flags_hold(script, arguments):
+    command = f"a.py {arguments}"
+    for is_python in (True, False):
+        interface = read_interface(script, is_python)
+        for each in parse_shell(command).commands:
+            _assert_inside(command, [r.span for r in read_words(interface, each.words).refusals])
+    python = read_python(script)
+    _assert_inside(script, [*map(python.span_of, python.calls), *(i.span for i in python.imports)])
+    added_folders(python, os.path.abspath("a.py"))
 
 
 def tool_list_holds(value):

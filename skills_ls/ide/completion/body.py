@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from urllib.parse import unquote
 
+from skills_ls.ide.completion.flags import flag_items
 from skills_ls.ide.completion.items import Completion, skill_items
 from skills_ls.ide.completion.project_paths import project_items
 from skills_ls.ide.files import Files
@@ -53,6 +54,8 @@ def body_items(skill: CheckedSkill, line: Span, offset: int, files: Files) -> It
         if _is_plain_code(skill, before, signed[0], offset):
             return ()
         return _placeholders_and_skills(skill, signed[0], replacing(signed[0]))
+    if flags := list(flag_items(skill, line, offset)):
+        return flags
     if (path_typed := _PATH.search(before)) and _is_path_in_code(skill, before, path_typed, offset):
         typed = path_typed[0]
         bundled = _paths(skill, typed, offset, in_link=False)

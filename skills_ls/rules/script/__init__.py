@@ -1,0 +1,1 @@
+"""Rules that hold a skill against its scripts, which are read and never run."""

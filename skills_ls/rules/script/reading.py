@@ -1,0 +1,16 @@
+"""Which bundled files are the skill's own scripts."""
+
+from skills_ls.index.checked import CheckedFile
+from skills_ls.syntax.scripts.python import PythonScript, read_python
+
+_NOT_RUN = ("assets/", "references/", "reference/", "docs/", "resources/")
+
+
+def is_own_script(file: CheckedFile, *suffixes: str) -> bool:
+    """Not a template or a sample, nor code that is there to be read or copied into a project."""
+    is_shown = file.is_sample or file.own_path.startswith(_NOT_RUN)
+    return file.path.endswith(suffixes) and not (is_shown or file.document.fault)
+
+
+def own_python(file: CheckedFile) -> PythonScript | None:
+    return read_python(file.document.text) if is_own_script(file, ".py") else None
