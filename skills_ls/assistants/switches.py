@@ -20,6 +20,8 @@ class Switch(NamedTuple):
     """Given one file's content. None if that file says nothing of the skill."""
     is_held_back: Callable[[object, Switched], bool | None] | None = None
     """The same for any restriction, if the assistant has milder ones than "off"."""
+    rule_lists: tuple[tuple[str, ...], ...] = ()
+    """The nested keys of each list in which a rule such as `Skill(name)` restricts a skill."""
 
 
 def setting(content: object, *keys: str) -> Any:

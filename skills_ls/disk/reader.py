@@ -9,6 +9,7 @@ from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.files import read_bytes, read_document, unreadable
 from skills_ls.disk.history import WaitingHistory
+from skills_ls.disk.listings import list_folder
 from skills_ls.index.boundary import UNBOUNDED, Boundary
 from skills_ls.index.bundle import Bundle
 from skills_ls.index.history import Departure, History
@@ -52,6 +53,9 @@ class DiskReader:
     def document(self, path: str) -> Document:
         opened = self._open_documents(path) if self._open_documents else None
         return opened or self._once(self._read_document, path)
+
+    def entries(self, folder: str) -> tuple[str, ...]:
+        return self._once(_entries, folder)
 
     def digest(self, path: str) -> str:
         opened = self._open_documents(path) if self._open_documents else None
@@ -110,6 +114,11 @@ def _digest(data: bytes) -> str:
 
 def _list_bundle(skill_file: str) -> Bundle:
     return list_bundle(*os.path.split(skill_file))
+
+
+def _entries(folder: str) -> tuple[str, ...]:
+    listing = list_folder(folder)
+    return listing.folders + listing.links
 
 
 def _is_executable(path: str) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from skills_ls.index.checked import CheckedSkill
-from skills_ls.index.snapshot import Skill
+from skills_ls.index.lookups import Lookups
+from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.text.edits import Move, Span
 
-INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".ps1", ".py", ".rb", ".js", ".mjs", ".cjs", ".ts")
 SEARCHED_SUFFIXES = (".md", ".json", ".yaml", *SCRIPT_SUFFIXES)
 
@@ -50,6 +50,9 @@ class Files(Protocol):
 
     def scripts(self) -> Iterable[str]:
         """Those in a skill, in a plugin or under `.claude`. A project's source is not read."""
+
+    def lookups(self, snapshot: Snapshot) -> Lookups:
+        """The same view of the disk, as rules have it."""
 
     def as_saved(self, skill: Skill) -> CheckedSkill: ...
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from skills_ls.ide.files import Files
-from skills_ls.ide.plugins import plugin_of
 from skills_ls.ide.pointers import owner_of
+from skills_ls.index.owning_plugin import plugin_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.text.edits import Edit, Move
 from skills_ls.text.lines import LineIndex

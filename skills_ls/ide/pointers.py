@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from skills_ls.ide.files import SCRIPT_SUFFIXES, Files
-from skills_ls.ide.plugins import entries_in, plugin_of
+from skills_ls.index.owning_plugin import entries_in, plugin_of
 from skills_ls.index.resolver import Resolver, Target, home_project, projects_of
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.spec.limits import SKILL_FILE

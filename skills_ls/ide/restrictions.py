@@ -7,7 +7,9 @@ from skills_ls.assistants import PROFILES
 from skills_ls.config.settings import Settings, matches_any
 from skills_ls.ide.files import Files
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.index.switches import is_held_back
+from skills_ls.index.switches import is_held_back, users_rules
+from skills_ls.permissions.calls import denies_name
+from skills_ls.permissions.rules import first, read_rules
 from skills_ls.text.edits import Move
 from skills_ls.text.paths import relative
 
@@ -22,6 +24,16 @@ def lifted_by_name(skill: Skill, name: str, files: Files) -> str | None:
     for profile in PROFILES.values():
         if is_held_back(saved, profile) and not is_held_back(saved, profile, renamed=name):
             return _restricts(f"A setting of {profile.in_sentence}", saved.name)
+        # A project's own rules are mentions, which the rename changes.
+        for label, rules in users_rules(saved, profile):
+            for old in dict.fromkeys([saved.name, saved.placement.folder_name]):
+                if _is_covered(old, rules) and not _is_covered(name, rules):
+                    return _restricts(f"A `Skill` rule in `{label}`", old)
+    if name != saved.name and (hidden := _hidden_by(saved.snapshot, skill.identity)):
+        return (
+            f"`{saved.name}` hides the skill at {hidden.placement.location}, which would be served "
+            "in its place. Rename or remove that one."
+        )
     return None
 
 
@@ -45,6 +57,17 @@ def _lifted(settings: Settings, old: str, new: str) -> Iterator[str]:
     before, after = settings.permissions.of(old), settings.permissions.of(new)
     if before in ("deny", "ask") and after not in ("deny", before):
         yield "permissions"
+
+
+def _is_covered(name: str, rules: list[str]) -> bool:
+    on_skills = (rule for rule in read_rules(rules) if rule.tool == "Skill")
+    return first(on_skills, lambda pattern: denies_name(pattern, name)) is not None
+
+
+def _hidden_by(snapshot: Snapshot, identity: str) -> Skill | None:
+    if (skill := snapshot.at(identity)) is None or skill.status != "active":
+        return None
+    return next((each for each in snapshot.named(skill.name) if each.status == "shadowed"), None)
 
 
 def _restricts(subject: str, name: str) -> str:

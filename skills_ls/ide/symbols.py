@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from skills_ls.ide.files import Files
-from skills_ls.ide.skill_names import SkillNames, own_name
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.skill_names import SkillNames, own_name
 from skills_ls.index.snapshot import Skill
 from skills_ls.spec.fields import Field
 from skills_ls.spec.hooks import EVENTS, HOOK_KEYS
@@ -90,7 +90,7 @@ def placeholder_meaning(text: str, position: int = 0) -> str:
 
 def _mention_at(skill: CheckedSkill, offset: int, files: Files) -> SkillName | None:
     document = skill.document
-    names = SkillNames(skill.snapshot, files, skill.identity, document)
+    names = SkillNames(files.lookups(skill.snapshot), skill.identity, document)
     for mention in names.mentions(document.lines.span_at(offset)):
         is_here = mention.span.start - len(mention.sign) <= offset <= mention.span.end
         if is_here and (mentioned := names.skill(mention.name)):

@@ -3,15 +3,15 @@
 import os
 from collections.abc import Iterator
 
-from skills_ls.ide.files import INSTRUCTION_FILES, Files, Location
+from skills_ls.ide.files import Files, Location
 from skills_ls.ide.navigation import name_span
-from skills_ls.ide.plugins import plugin_of
 from skills_ls.ide.pointers import owner_of, pointers
-from skills_ls.ide.skill_names import SkillNames, own_name
 from skills_ls.ide.symbols import FieldKey, FieldValue, FileName, SkillName, symbol_at
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.owning_plugin import plugin_of
+from skills_ls.index.skill_names import SkillNames, own_name
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.spec.file_names import is_markdown
+from skills_ls.spec.file_names import INSTRUCTION_FILES, is_markdown
 from skills_ls.syntax.document import parse
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within
@@ -62,6 +62,7 @@ def mentions(snapshot: Snapshot, files: Files, skill: Skill) -> Iterator[Locatio
         own = name.rpartition(":")[2]
         return own in wanted or bool(snapshot.named(own))
 
+    lookups = files.lookups(snapshot)
     for path in files.searched_files():
         is_for_assistants = _is_for_assistants(snapshot, path)
         if not (is_for_assistants or plugin):
@@ -69,7 +70,7 @@ def mentions(snapshot: Snapshot, files: Files, skill: Skill) -> Iterator[Locatio
         text = files.text(path) or ""
         if not any(name in composed(text) for name in wanted):
             continue
-        names = SkillNames(snapshot, files, path, parse(text))
+        names = SkillNames(lookups, path, parse(text))
         for mention in names.mentions(Span(0, len(text)), is_name):
             # In a README, `/name` is as likely a route, but `plugin:name` is beyond doubt.
             is_credible = is_for_assistants or ":" in mention.name

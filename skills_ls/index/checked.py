@@ -17,6 +17,7 @@ from skills_ls.index.placement import Placement
 from skills_ls.index.plugins import Plugin, Publication, part_paths, publications
 from skills_ls.index.releases import PluginChange
 from skills_ls.index.resolver import Resolver, home_project, projects_of
+from skills_ls.index.skill_names import SkillNames
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import Summary, summarize
 from skills_ls.spec.agents import AGENT_FIELDS
@@ -26,6 +27,7 @@ from skills_ls.spec.manifests.format import Format
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.json_tree import JsonError
 from skills_ls.syntax.manifests import Manifest, manifest_of
+from skills_ls.syntax.mentions import Mention
 from skills_ls.syntax.references import (
     PathReference,
     find_explicit_references,
@@ -33,6 +35,7 @@ from skills_ls.syntax.references import (
     find_project_paths,
 )
 from skills_ls.syntax.shaped import Shaped, shaped
+from skills_ls.text.edits import Span
 from skills_ls.text.paths import relative
 
 _SHARED_ROOT = Place("project", ".agents/skills", ("skill",))
@@ -124,6 +127,15 @@ class CheckedFile:
             is_projects_own=bool(self.home_project),
             bundle=bundle,
         )
+
+    @cached_property
+    def names(self) -> SkillNames:
+        return SkillNames(self.lookups, self.lookups.real_path(self.path), self.document)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """Each name that may be a skill's or a command's."""
+        return list(self.names.mentions(Span(0, len(self.document.text))))
 
     @cached_property
     def own_path(self) -> str:

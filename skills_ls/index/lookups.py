@@ -19,7 +19,6 @@ from skills_ls.index.snapshot import CatalogCut, Skill, Snapshot
 from skills_ls.index.summary import Summary
 from skills_ls.syntax.document import Document
 from skills_ls.text.lines import BOM
-from skills_ls.text.slips import meant_word
 
 About = TypeVar("About", bound=Hashable)
 Answer = TypeVar("Answer")
@@ -45,6 +44,9 @@ class Disk(History, Protocol):
 
     def document(self, path: str) -> Document:
         """One that cannot be read comes back with its fault."""
+
+    def entries(self, folder: str) -> tuple[str, ...]:
+        """The names of the folders and links in it."""
 
     def digest(self, path: str) -> str:
         """Equal for equal content, whatever a text's line ends. Empty if it cannot be read."""
@@ -107,6 +109,9 @@ class Lookups:
         document = self.document(path)
         return None if document.fault else document.text.removeprefix(BOM)
 
+    def entries(self, folder: str) -> tuple[str, ...]:
+        return self._read("entries", folder, self._disk.entries(folder))
+
     def digest(self, path: str) -> str:
         return self._read("digest", path, self._disk.digest(path))
 
@@ -145,9 +150,16 @@ class Lookups:
         """Skills of any status, in order of precedence."""
         return self._ask(_named, name)
 
-    def name_near(self, name: str) -> str | None:
-        """The name of a skill that differs from this one by a typing slip."""
-        return self._ask(_name_near, name)
+    def all_named(self, name: str) -> tuple[Skill, ...]:
+        """The same, however many they are."""
+        return self._ask(Snapshot.named, name)
+
+    def plugins_named(self, name: str) -> tuple[Plugin, ...]:
+        return self._ask(Snapshot.plugins_named, name)
+
+    def files_named(self, stem: str) -> tuple[str, ...]:
+        """The Markdown files of this name that may be a command or an agent."""
+        return self._ask(Snapshot.files_named, stem)
 
     def in_folder_named(self, name: str) -> tuple[Skill, ...]:
         return self._ask(_in_folder_named, name)
@@ -189,10 +201,6 @@ def _hash(answer: object) -> int:
 
 def _named(snapshot: Snapshot, name: str) -> tuple[Skill, ...]:
     return snapshot.named(name)[:_MOST_SKILLS]
-
-
-def _name_near(snapshot: Snapshot, name: str) -> str | None:
-    return meant_word(name, (skill.name for skill in snapshot.skills))
 
 
 def _in_folder_named(snapshot: Snapshot, name: str) -> tuple[Skill, ...]:

@@ -125,6 +125,12 @@ class Snapshot:
         """Skills of any status, in order of precedence."""
         return self._by_name.get(name, ())
 
+    def plugins_named(self, name: str) -> tuple[Plugin, ...]:
+        return self._plugins_by_name.get(name, ())
+
+    def files_named(self, stem: str) -> tuple[str, ...]:
+        return self._other_files_by_name.get(f"{stem}.md", ())
+
     def in_folder_named(self, name: str) -> tuple[Skill, ...]:
         """For assistants that go by the folder's name."""
         return self._by_folder_name.get(name, ())
@@ -184,6 +190,14 @@ class Snapshot:
     @cached_property
     def _by_root(self) -> dict[str, tuple[Plugin, ...]]:
         return _grouped(self.plugins, lambda plugin: plugin.root)
+
+    @cached_property
+    def _plugins_by_name(self) -> dict[str, tuple[Plugin, ...]]:
+        return _grouped(self.plugins, lambda plugin: plugin.name)
+
+    @cached_property
+    def _other_files_by_name(self) -> dict[str, tuple[str, ...]]:
+        return _grouped(self.other_files, lambda path: composed(os.path.basename(path)))
 
     @cached_property
     def _by_name(self) -> dict[str, tuple[Skill, ...]]:

@@ -2,11 +2,11 @@
 
 import os
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from skills_ls.assistants import Cause, Profile, Reason
-from skills_ls.assistants.switches import Switch, Switched
+from skills_ls.assistants.switches import Switch, Switched, listed
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.json_tree import JsonError, parse_settings
@@ -31,6 +31,17 @@ def is_held_back(checked: CheckedSkill, profile: Profile, renamed: str | None = 
         moved = os.path.join(os.path.dirname(checked.placement.directory), renamed, SKILL_FILE)
         skill = Switched(renamed, renamed, moved)
     return bool(_deciding_file(checked, switch, switch.is_held_back or switch.is_off, skill))
+
+
+def users_rules(checked: CheckedSkill, profile: Profile) -> Iterator[tuple[str, list[str]]]:
+    """Each list of restricting rules in the user's own settings, after the name of its file."""
+    if (switch := profile.switch) is None:
+        return
+    for label in switch.user_files if switch.rule_lists else ():
+        path = checked.lookups.user_path(label)
+        content = _content((path and checked.lookups.text(path)) or "", label.endswith(".toml"))
+        for keys in switch.rule_lists:
+            yield f"~/{label}", [rule for rule in listed(content, *keys) if isinstance(rule, str)]
 
 
 def _as_switched(checked: CheckedSkill) -> Switched:

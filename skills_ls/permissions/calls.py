@@ -87,11 +87,16 @@ def _decide_by_tool(rules: Rules, tool: str, given: Input, around: Surroundings)
         keys = ("skill", "command", "name") if tool == "Skill" else ("subagent_type",)
         words = next((str(given[key]) for key in keys if given.get(key)), "").split()
         name = words[0].removeprefix("/") if words else "general-purpose" * (tool != "Skill")
-        deny = first(own.deny, lambda pattern: fits_command(name, pattern.removeprefix("skill:")))
+        deny = first(own.deny, lambda pattern: denies_name(pattern, name))
         return decided(deny, first(own.allow, lambda pattern: fits_command(name, pattern)))
     if any(rule.pattern and not re.match(r"\w+:", rule.pattern) for rule in own.deny):
         return ASK  # we do not know what this tool's patterns mean
     return decided(None, next((rule for rule in rules.allow if _allows_tool(rule, tool)), None))
+
+
+def denies_name(pattern: str, name: str) -> bool:
+    """Whether a deny rule such as `Skill(pattern)` covers the skill or agent of that name."""
+    return fits_command(name, pattern.removeprefix("skill:"))
 
 
 def _names(pattern: str, tool: str) -> bool:

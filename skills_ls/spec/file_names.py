@@ -9,6 +9,7 @@ _BINARY = """
 """
 _WRITTEN = "md txt py sh bash js mjs cjs ts json yaml yml toml"
 
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 BINARY_SUFFIXES = tuple(f".{suffix}" for suffix in _BINARY.split())
 SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 UTF8_SUFFIXES = tuple(f".{suffix}" for suffix in _WRITTEN.split())

@@ -1,8 +1,8 @@
-"""The ways in which a text names a skill: `/name`, `$name`, `Skill(name)` and `plugin:name`."""
+"""The ways in which a text names a skill or an agent: by a sign, as in `/name`, or in words."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterator
+from typing import Literal, NamedTuple
 
 from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
@@ -12,6 +12,20 @@ _MENTION = re.compile(
     r"(?<![^\s(\[{`\"'*_|>,“\ufeff])"
     rf"(?:(?P<sign>(?<!>)/|\$|Skill\((?:skill:)?)|(?={_WORD}:\w))"
     rf"(?P<name>{_WORD}(?::{_WORD})*+)(?![/=]|\.\w)"
+)
+_NAME = r"[^\W_][\w-]{0,80}+"
+# Each starts at its rare word, which is many times quicker than trying a name at every word.
+_NOUN = re.compile(r" (?:(?P<skill>skill(?![\w/-])|스킬)|(?:sub-?)?agent(?![\w/-])|에이전트)")
+_NAME_BEFORE_NOUN = re.compile(
+    rf"(?:(?<![\w`*])(?P<mark>`|\*\*`?)|\b[Tt]he (?=\w+-))(?P<name>{_NAME})(?(mark)[`*]+)\Z"
+)
+_AS_ARGUMENT = re.compile(
+    rf"""(?:(?P<skill>Skill\((?:skill ?[:=] ?)?["'])|subagent_type["'`]? ?[:=] ?["'`]?)"""
+    rf"(?P<name>{_NAME}(?::{_NAME})*+)(?![/{{<$*\[]|\.\w)"
+)
+_BARE_NAME = re.compile(
+    r"(?<![\w./:@$<{=#\\-])[a-z][a-z0-9]*+(?:-[a-z0-9]++)++"
+    r"(?![A-Za-z_/*<{@=-]|[.:]\w)"
 )
 # Korean writes a particle straight after the name, as in "/회의록을".
 _PARTICLE = re.compile(
@@ -28,6 +42,8 @@ class Mention(NamedTuple):
     name: str
     sign: str = ""
     """`/`, `$` or `Skill(`. Empty before a `plugin:name`, and in a list of skills."""
+    noun: Literal["", "skill", "agent"] = ""
+    """What the words around it call it."""
 
 
 def find_mentions(
@@ -50,6 +66,29 @@ def find_mentions(
         start = found.start("name")
         sign = (found["sign"] or "").removesuffix("skill:")
         yield Mention(Span(start, start + length), name, sign)
+
+
+def find_worded_mentions(text: str, span: Span) -> Iterator[Mention]:
+    """As in "the `pdf` skill", `Skill("pdf")` and `subagent_type: clerk`."""
+    for noun in _NOUN.finditer(text, *span):
+        if found := _NAME_BEFORE_NOUN.search(text, max(noun.start() - 90, 0), noun.start()):
+            yield _worded(found, is_skill=bool(noun["skill"]))
+    if "Skill(" in text or "subagent_type" in text:
+        for found in _AS_ARGUMENT.finditer(text, *span):
+            if not (found["skill"] and ":" in found["name"]):  # `find_mentions` has those
+                yield _worded(found, is_skill=bool(found["skill"]))
+
+
+def find_bare_names(text: str, names: Container[str]) -> Iterator[Mention]:
+    """Each of these names that stands alone with no sign, if it has a hyphen."""
+    for found in _BARE_NAME.finditer(text):
+        if found[0] in names:
+            yield Mention(Span(*found.span()), found[0])
+
+
+def _worded(found: re.Match[str], is_skill: bool) -> Mention:
+    span = Span(*found.span("name"))
+    return Mention(span, composed(found["name"]), noun="skill" if is_skill else "agent")
 
 
 def _without_particle(word: str, is_name: Callable[[str], bool]) -> str:

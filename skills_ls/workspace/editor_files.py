@@ -7,22 +7,24 @@ from typing import NamedTuple
 
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import read_bytes
+from skills_ls.disk.reader import DiskReader
 from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.searching import files_below, names_in
-from skills_ls.ide.files import INSTRUCTION_FILES, is_script, is_searched
+from skills_ls.ide.files import is_script, is_searched
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.lookups import Lookups
 from skills_ls.index.resolver import claude_project
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.summary import summarize
-from skills_ls.spec.file_names import is_markdown
+from skills_ls.spec.file_names import INSTRUCTION_FILES, is_markdown
 from skills_ls.spec.limits import FILE_BYTES
-from skills_ls.syntax.document import parse
+from skills_ls.syntax.document import Document, parse
 from skills_ls.text.edits import Move
 from skills_ls.text.lines import BOM, LineIndex
 from skills_ls.text.paths import is_within, lineage
 from skills_ls.text.words import composed
 from skills_ls.workspace.buffers import Buffer
-from skills_ls.workspace.checked_files import saved_skill
+from skills_ls.workspace.checked_files import new_lookups, saved_skill
 from skills_ls.workspace.moves import moved_files, no_longer_ignored
 
 _AGENTS = ".claude/agents"
@@ -102,6 +104,13 @@ class EditorFiles:
 
     def scripts(self) -> list[str]:
         return [path for path in self._all_files if is_script(path) and self._serves_skills(path)]
+
+    def lookups(self, snapshot: Snapshot) -> Lookups:
+        def open_document(path: str) -> Document | None:
+            opened = self.opened(path)
+            return parse(opened.text) if opened else None
+
+        return new_lookups(snapshot, DiskReader(open_documents=open_document))
 
     def as_saved(self, skill: Skill) -> CheckedSkill:
         return saved_skill(self._snapshot, skill.placement.path)

@@ -41,6 +41,43 @@ async def test_a_switch_holds_when_the_rename_starts_from_a_mention(editor, file
         await rename(editor, files, other, "Run /", "b")
 
 
+@pytest.mark.parametrize(
+    ("rules", "is_refused"),
+    [
+        ({"deny": ["Skill(a)"]}, True),
+        ({"ask": ["Skill(a *)"]}, True),
+        ({"deny": ["Skill(skill:a)", "Skill(c)"]}, True),
+        ({"deny": ["Skill(a)", "Skill(b)"]}, False),
+        ({"deny": ["Skill"], "allow": ["Skill(a)"]}, False),
+    ],
+)
+async def test_a_rule_in_the_users_settings_still_holds(editor, home, rules, is_refused):
+    write(home, {".claude/settings.json": json.dumps({"permissions": rules})})
+    await editor.open(skill("a").replace("name: ", "name: ‸"), f"{A}/SKILL.md")
+    if not is_refused:
+        assert await editor.ask("rename", new_name="b")
+        return
+    with pytest.raises(JsonRpcException, match=r"`~/\.claude/settings\.json` restricts `a`"):
+        await editor.ask("rename", new_name="b")
+
+
+async def test_a_rename_serves_no_skill_that_was_shadowed(editor):
+    write(editor.project, {f"{A}/SKILL.md": skill("a")})
+    await editor.open(skill("a").replace("name: ", "name: ‸"), ".agents/skills/a/SKILL.md")
+    with pytest.raises(JsonRpcException, match="would be served in its place"):
+        await editor.ask("rename", new_name="b")
+    await editor.open(skill("a").replace("name: ", "name: ‸"), f"{A}/SKILL.md")
+    assert await editor.ask("rename", new_name="b")
+
+
+async def test_a_rename_follows_a_name_in_words(editor):
+    body = 'Use the `{0}` skill, or `Skill("{0}")`. The `a` agent has `a`.\n'
+    other = ".claude/skills/other/SKILL.md"
+    files = {f"{A}/SKILL.md": skill("a"), other: skill("other", body=body.format("a"))}
+    await rename(editor, files, other, "Use the `", "b")
+    assert (editor.project / other).read_text().endswith(body.format("b"))
+
+
 async def test_compat_reads_settings_with_comments(editor):
     write(editor.project, {"opencode.json": JSONC % '{"a": "deny"}'})
     await editor.open(skill("a"), f"{A}/SKILL.md")

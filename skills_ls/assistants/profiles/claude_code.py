@@ -183,6 +183,7 @@ PROFILE = Profile(
         project_files=(".claude/settings.json", ".claude/settings.local.json"),
         is_off=_is_off,
         is_held_back=_is_held_back,
+        rule_lists=(("permissions", "deny"), ("permissions", "ask")),
     ),
     search=Search(
         project=(".claude/skills",),

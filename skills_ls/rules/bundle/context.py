@@ -166,6 +166,8 @@ class Context:
             return False
         if self.language in _SAMPLE_LANGUAGES or re.match(r"(?i)\W*output:", self.before):
             return True
+        if self.language in ("sh", "bash", "zsh") and self.follows_runner:
+            return False  # the command that does the printing
         is_introduced = re.search(_SHOWS_OUTPUT, self.introduction)
         return bool(is_introduced) and not re.search(_ASKS_TO_ACT, self.introduction)
 

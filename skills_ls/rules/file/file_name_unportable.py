@@ -10,9 +10,14 @@ from skills_ls.text.words import composed
 
 _FORBIDDEN = re.compile(r'[<>:"|?*\\\x00-\x1f]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\..*)?")
+_LONGEST_PATH = 259
+_PLUGIN_CACHE = "C:/Users/username/.claude/plugins/cache/"
+_COMMIT = "0123456789ab"
+"""Stands for the version of a plugin that has none."""
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
+    yield from _too_long(file)
     if file.owner is None:  # a command or an agent, below the folder that holds its kind
         for name in relative(file.path, file.root).split("/"):
             yield from _on_windows(name)
@@ -31,6 +36,17 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         within = (each for each in bundle.files if f"{each}/".startswith(f"{path}/"))
         if findings and next(within, file.own_path) == file.own_path:
             yield from findings
+
+
+def _too_long(file: CheckedFile) -> Iterator[Finding]:
+    if not file.plugins:
+        return
+    plugin = file.plugins[0]
+    installed = f"{plugin.marketplace or plugin.name}/{plugin.name}/{plugin.version or _COMMIT}/"
+    length = len(_PLUGIN_CACHE + installed + relative(file.path, plugin.root))
+    if length > _LONGEST_PATH:
+        message = f"Installed on Windows, this path has about {length} characters"
+        yield Finding(Span(0, 0), f"{message}, and {_LONGEST_PATH} is the most")
 
 
 def _on_windows(name: str) -> Iterator[Finding]:
@@ -53,7 +69,10 @@ RULE = Rule(
 
 Windows refuses a name with `< > : " | ? * \\`, one that ends with a dot or a space, and the
 names of devices such as `aux.md`; git then fails the whole checkout. Two names that differ only in
-letter case are one file on both systems, and so on macOS are two that differ in Unicode form.""",
+letter case are one file on both systems, and so on macOS are two that differ in Unicode form.
+
+Unless long paths are switched on, Windows also refuses a path of 260 characters or more. A plugin's
+file is measured below Claude Code's plugin cache, for a user name of eight letters.""",
     check=check,
     bad=None,
     good=None,

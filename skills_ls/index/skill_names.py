@@ -1,17 +1,20 @@
-"""Tells the names of skills in a file from their look-alikes, and which skill each one means."""
+"""Tells the names of skills in a file from their look-alikes, and which skill each one means.
+
+Findings, navigation and rename all ask here. `index/resolver.py` does the same for paths.
+"""
 
 import os
 import re
 from collections.abc import Callable, Iterator
 
-from skills_ls.ide.files import INSTRUCTION_FILES, Files
-from skills_ls.ide.plugins import plugin_of
-from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.spec.file_names import is_markdown
+from skills_ls.index.lookups import Lookups
+from skills_ls.index.owning_plugin import plugin_of
+from skills_ls.index.snapshot import Skill
+from skills_ls.spec.file_names import INSTRUCTION_FILES, is_markdown
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.body import PROSE_BLOCKS, CodeBlock
 from skills_ls.syntax.document import Document
-from skills_ls.syntax.mentions import Mention, find_mentions
+from skills_ls.syntax.mentions import Mention, find_mentions, find_worded_mentions
 from skills_ls.syntax.placeholders import declared_arguments
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Span
@@ -44,9 +47,8 @@ _JSON_PROSE = re.compile(
 class SkillNames:
     """The mentions of skills in one file."""
 
-    def __init__(self, snapshot: Snapshot, files: Files, path: str, document: Document) -> None:
-        self._snapshot = snapshot
-        self._files = files
+    def __init__(self, lookups: Lookups, path: str, document: Document) -> None:
+        self._lookups = lookups
         self._path = path
         self._document = document
 
@@ -64,22 +66,25 @@ class SkillNames:
             is_listed = any(item.span == mention.span for item in preloaded)
             if not (is_listed or self._is_look_alike(mention)):
                 yield mention
+        if is_markdown(self._path):
+            worded = find_worded_mentions(self._document.text, span)
+            yield from (mention for mention in worded if mention.noun == "skill")
 
     def skill(self, name: str) -> Skill | None:
         """What the name means here: a skill beside this file, its plugin's, its project's, any."""
-        snapshot, source = self._snapshot, self._path
+        lookups, source = self._lookups, self._path
         plugin_name, _, own_name = name.rpartition(":")
         if plugin_name:
-            for skill in sorted(snapshot.named(own_name), key=_library_first):
-                plugin = plugin_of(skill.identity, self._files)
+            for skill in sorted(lookups.all_named(own_name), key=_library_first):
+                plugin = plugin_of(skill.identity, self._lookups)
                 if plugin and plugin_name in plugin.names:
                     return skill
-        named = snapshot.named(name)
+        named = lookups.all_named(name)
         if len(named) < 2:
             return next(iter(named), None)
         beside = [s for s in named if is_within(source, os.path.dirname(s.placement.directory))]
         beside.sort(key=lambda skill: _shared_length(skill.identity, source), reverse=True)
-        folder = snapshot.plan.folder_of(source)
+        folder = lookups.workspace_folder(source)
         in_project = (s for s in named if s.placement.root.scope == "project")
         own = [s for s in in_project if any(p.root.folder == folder for p in s.placements)]
         served = [skill for skill in named if skill.status == "active"]
@@ -90,9 +95,9 @@ class SkillNames:
         is_for_developers = f"{os.sep}.claude{os.sep}" in self._path
         if is_for_developers or os.path.basename(self._path) in INSTRUCTION_FILES:
             return
-        if own := plugin_of(self._path, self._files):
+        if own := plugin_of(self._path, self._lookups):
             for skill in sorted(skills, key=_library_first):
-                if (theirs := plugin_of(skill.identity, self._files)) and theirs.root == own.root:
+                if (theirs := plugin_of(skill.identity, self._lookups)) and theirs.root == own.root:
                     yield skill
 
     def _is_look_alike(self, mention: Mention) -> bool:
@@ -133,17 +138,19 @@ class SkillNames:
         """Whether `/name` could also be a folder of the system, or start from the project."""
         if name in _SYSTEM_FOLDERS:
             return True
-        project = self._snapshot.plan.folder_of(self._path)
-        if project is None or not self._files.exists(path := os.path.join(project, name)):
+        project = self._lookups.workspace_folder(self._path)
+        if project is None or not self._lookups.exists(path := os.path.join(project, name)):
             return False
-        return not self._snapshot.at(os.path.join(path, SKILL_FILE))
+        return not self._lookups.skill_at(os.path.join(path, SKILL_FILE))
 
     def _names_an_agent(self, name: str) -> bool:
         """A plugin's agents are written as `plugin:name` too."""
         skill = self.skill(name)
-        plugin = plugin_of(skill.identity, self._files) if skill else None
+        plugin = plugin_of(skill.identity, self._lookups) if skill else None
         agent = f"{name.rpartition(':')[2]}.md"
-        return plugin is not None and self._files.exists(os.path.join(plugin.root, "agents", agent))
+        return plugin is not None and self._lookups.exists(
+            os.path.join(plugin.root, "agents", agent)
+        )
 
 
 def own_name(mention: Mention, text: str) -> Span:

@@ -3,13 +3,18 @@
 import os
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from skills_ls.ide.files import Files
 from skills_ls.spec.manifests import MARKETPLACE_PATHS, PLUGIN_PATHS, manifest_at, manifest_root
 from skills_ls.syntax.manifests import Manifest, read_manifest, salvaged_entries
 from skills_ls.text.edits import Span
 from skills_ls.text.paths import is_within, lineage
+
+
+class Texts(Protocol):
+    """A rule's look-ups, or an editor's files."""
+
+    def text(self, path: str) -> str | None: ...
 
 
 class OwningPlugin(NamedTuple):
@@ -30,7 +35,7 @@ class MarketplaceEntry(NamedTuple):
     skills: list[str]
 
 
-def plugin_of(path: str, files: Files) -> OwningPlugin | None:
+def plugin_of(path: str, files: Texts) -> OwningPlugin | None:
     entries: list[MarketplaceEntry] = []
     for folder in lineage(os.path.dirname(path)):
         if manifests := list(_manifests_of(folder, files)):
@@ -47,7 +52,7 @@ def plugin_of(path: str, files: Files) -> OwningPlugin | None:
     return None
 
 
-def entries_in(marketplace: str, files: Files) -> Iterator[MarketplaceEntry]:
+def entries_in(marketplace: str, files: Texts) -> Iterator[MarketplaceEntry]:
     """The entries that can be read, even while the rest of the file is half typed."""
     base = manifest_root(marketplace)
     for entry in _read(files.text(marketplace) or "").entries:
@@ -62,7 +67,7 @@ def entries_in(marketplace: str, files: Files) -> Iterator[MarketplaceEntry]:
         yield MarketplaceEntry(entry.node.span, entry.name, root, source.written, start, skills)
 
 
-def _manifests_of(folder: str, files: Files) -> Iterator[Manifest]:
+def _manifests_of(folder: str, files: Texts) -> Iterator[Manifest]:
     """Not another program's `plugin.json`."""
     for name in PLUGIN_PATHS:
         path = os.path.normpath(os.path.join(folder, name))

@@ -1,0 +1,1 @@
+"""Rules on the skills, commands and agents that a text names."""

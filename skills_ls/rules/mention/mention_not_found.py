@@ -1,0 +1,123 @@
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from skills_ls.index.checked import CheckedFile, CheckedSkill
+from skills_ls.index.kinds import PROMPTS
+from skills_ls.index.missing_names import Kind, Missing, MissingNames
+from skills_ls.rules.bundle.context import context_of
+from skills_ls.rules.entries import text_field, value_span
+from skills_ls.rules.examples import IN_PLUGIN, as_file, pdf_skill
+from skills_ls.rules.missing_names import missing_name
+from skills_ls.rules.rule import Example, Finding, Rule
+from skills_ls.spec.file_names import is_markdown
+from skills_ls.syntax.document import Document
+from skills_ls.syntax.mentions import Mention, find_bare_names, find_worded_mentions
+from skills_ls.syntax.tool_lists import list_items
+from skills_ls.text.edits import Span
+
+_OF_THE_PAST = re.compile(
+    r"(?i)\b(?:former(?:ly)?|previous(?:ly)?|legacy|old|deprecated|retired|removed|deleted|renamed"
+    r"|replace[sd]|supersede[sd]|merged|absorb\w+|consolidat\w+|migrated|archived|alias\w*|was|were"
+    r"|no longer|used to)\b|삭제|제거|폐기|이전|대체|통합"
+)
+_STAND_IN = re.compile(r"(?i)(?:^|[:-])(?:name|command|skill|agent|foo|bar|x+|my|your|example)$")
+_OF_SKILLS = re.compile(r"(?i)\bskills?\b|agents?\b|스킬|에이전트")
+_MOST_NAMES = 200
+
+
+def check(file: CheckedFile) -> Iterator[Finding]:
+    is_history = posixpath.basename(file.own_path).lower() == "changelog.md"
+    if not is_markdown(file.path) or file.is_sample or is_history:
+        return
+    document, names = file.document, MissingNames(file)
+    by_name = defaultdict[str, list[Mention]](list)
+    for mention in _mentions(file, names):
+        by_name[mention.name].append(mention)
+    for name, mentions in list(by_name.items())[:_MOST_NAMES]:
+        kinds = {kind for mention in mentions for kind in _kinds(mention)}
+        if not (missing := names.missing(name, kinds, any(map(_may_be_slip, mentions)))):
+            continue
+        if meant := [each for each in mentions if _is_meant(document, each, missing)]:
+            finding = missing_name(document, name, [each.span for each in meant], missing)
+            yield finding._replace(severity="info") if all(map(_is_bare, meant)) else finding
+
+
+def _mentions(file: CheckedFile, names: MissingNames) -> list[Mention]:
+    """In order, and one for each place."""
+    document, text = file.document, file.document.text
+    former = names.former_names()
+    found = list(find_bare_names(text, former)) if former else []
+    found += file.mentions
+    found += find_worded_mentions(text, Span(0, len(text)))
+    if isinstance(file, CheckedSkill) and (field := text_field(file, "agent")):
+        found.append(Mention(value_span(text, field[0]), field[1], noun="agent"))
+    by_start = {mention.span.start: mention for mention in found}
+    # `agent-skill-unusable` speaks of an agent's own list.
+    for item in list_items(document.frontmatter, "skills") if file.kind == "agent" else ():
+        by_start.pop(item.span.start, None)
+    return sorted(by_start.values())
+
+
+def _is_bare(mention: Mention) -> bool:
+    """Nothing but the name itself says that it is one."""
+    return not (mention.sign or mention.noun or ":" in mention.name)
+
+
+def _kinds(mention: Mention) -> tuple[Kind, ...]:
+    if mention.noun == "agent":
+        return ("agent",)
+    return ("skill", "command") if mention.sign or mention.noun else ("skill", "command", "agent")
+
+
+def _may_be_slip(mention: Mention) -> bool:
+    """A single word is too like any other, and `$a_b` is a variable."""
+    return bool(re.search("[-:]", mention.name)) and mention.name == mention.name.lower()
+
+
+def _is_meant(document: Document, mention: Mention, missing: Missing) -> bool:
+    """Not an example or a word on the past. Without evidence, it must be plainly a call."""
+    is_call = mention.sign or mention.noun
+    if mention.name.endswith("-"):  # the start of a pattern
+        return False
+    if missing.kind is None and (not is_call or _STAND_IN.search(mention.name)):
+        return False
+    if mention.span.start < document.body_span.start:
+        around = document.lines.span_at(mention.span.start).of(document.text)
+    else:
+        context = context_of(document, mention.span)
+        if context.is_example or context.is_in_list_of_examples:
+            return False
+        around = f"{context.sentence} {context.introduction}"
+    # Two words, as in `code-review`, are as likely plain English or a package.
+    is_doubtful = _is_bare(mention) and mention.name.count("-") == 1
+    return not _OF_THE_PAST.search(around) and (not is_doubtful or bool(_OF_SKILLS.search(around)))
+
+
+def _running(name: str) -> Example:
+    files = {**IN_PLUGIN, "skills/fill-pdf/SKILL.md": pdf_skill(name="fill-pdf")}
+    text = f"---\ndescription: Signs a form.\n---\nRun `/forms:{name}`, and then sign.\n"
+    return as_file("commands/sign.md", text, files)
+
+
+RULE = Rule(
+    id="mention-not-found",
+    severity="warning",
+    doc="""The text names a skill, a command or an agent that is gone, renamed or misspelt.
+
+The call fails part-way through the work. Checked are `/name`,
+`$name`, `Skill(name)`, `plugin:name`, "the `name` skill", "the `name` agent", `subagent_type` and
+the field `agent`.
+
+A name may be of something that the user has installed elsewhere, so it is reported only on
+evidence: git once had it in the same project, plugin or library; it is one slip from a name there;
+or it is called with the name of a plugin in the workspace that lacks it. Examples, and sentences
+about the past, are left alone. A former name such as `fill-pdf` that stands with no sign may mean
+something else by now, and is only a note.""",
+    check=check,
+    bad=_running("fill-pfd"),
+    good=_running("fill-pdf"),
+    fix="Changes it to the new name, or to the one that was meant",
+    reads=(*PROMPTS, "bundled"),
+)
