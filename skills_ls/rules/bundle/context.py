@@ -142,7 +142,7 @@ class Context:
     @property
     def is_sample_code(self) -> bool:
         """In a block that holds anything but commands."""
-        return self.language is not None and self.language not in SHELLS
+        return self.language is not None and self.language not in (*SHELLS, "powershell", "pwsh")
 
     @property
     def is_in_quotation(self) -> bool:

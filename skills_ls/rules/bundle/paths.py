@@ -66,7 +66,9 @@ def _link_text_edits(document: Document, link: PathReference, path: str) -> Iter
     if whole is None or end < 0 or "](" in text[whole.start : end]:
         return
     written = link.span.of(text).removeprefix("./")
-    new_by_old = {posixpath.basename(link.path): posixpath.basename(path)}
+    # The text of a link into the project often gives the path from the project's top.
+    new_by_old = {link.path.rpartition("../")[2]: path.rpartition("../")[2]}
+    new_by_old[posixpath.basename(link.path)] = posixpath.basename(path)
     new_by_old |= dict.fromkeys((link.path, written), path)
     old = "|".join(map(re.escape, sorted(new_by_old, key=len, reverse=True)))
     repeats = re.compile(rf"(?<![\w./-])(?:\./)?({old})(?![A-Za-z0-9/-]|\.\w)")
