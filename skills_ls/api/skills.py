@@ -11,7 +11,16 @@ from skills_ls.api.conversation import AsyncConversation, Conversation, Options
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.index.snapshot import Status
-from skills_ls.operations import activation, audit, compat, context, listing, trigger_tests
+from skills_ls.operations import (
+    activation,
+    audit,
+    compat,
+    context,
+    listing,
+    managing,
+    status,
+    trigger_tests,
+)
 from skills_ls.operations.authorize import Authorize
 from skills_ls.operations.conversation.request import Converse
 from skills_ls.operations.preview import Preview
@@ -92,8 +101,8 @@ class Skills:
         statuses = {s.status for s in snapshot.skills if snapshot.plan.folder_of(s.identity)}
         if "active" in statuses:
             return
-        for status, advice in _UNSERVED.items():
-            if status in statuses:
+        for cause, advice in _UNSERVED.items():
+            if cause in statuses:
                 warnings.warn(advice, stacklevel=4)
                 return
 
@@ -108,6 +117,10 @@ class Skills:
     read_resource = _method(activation.ReadResource)
     inspect_context = _method(context.InspectContext)
     compat = _method(compat.Compat)
+    status = _method(status.Status)
+    link = _method(managing.Link)
+    disable = _method(managing.Disable)
+    enable = _method(managing.Enable)
     preview = _method(Preview)
     audit = _method(audit.Audit)
     trigger_tests = _method(trigger_tests.TriggerTests)

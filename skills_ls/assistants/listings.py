@@ -82,8 +82,9 @@ def _claude_code(entries: Sequence[ListedSkill], budget: int) -> Listing:
     def rank(entry: ListedSkill) -> tuple[object, ...]:
         is_installed = entry.area == "plugin"
         area = _CLAUDE_ORDER.index(entry.area)
-        kind = entry.is_command != is_installed
-        return is_installed, kind, area, entry.plugin, _alphabetical(entry.folders[-1])
+        # It lists the user's skills before their commands, and plugins' commands first.
+        sorts_last = not entry.is_command if is_installed else entry.is_command
+        return is_installed, sorts_last, area, entry.plugin, _alphabetical(entry.folders[-1])
 
     room = budget + _CLAUDE_UNCOUNTED
     entries = sorted(entries, key=rank)
@@ -92,8 +93,8 @@ def _claude_code(entries: Sequence[ListedSkill], budget: int) -> Listing:
     lines = []
     for entry, name in zip(entries, names, strict=True):
         described = ": " + entry.description.replace("<", "&lt;").replace(">", "&gt;")
-        uncut += (cost := _width(described))
-        if size + cost <= room:
+        uncut += (cost := _width(described) if entry.description else 0)
+        if entry.description and size + cost <= room:
             size += cost
             lines.append(Line(entry, "full", name + described))
         else:

@@ -242,6 +242,10 @@ def _audit_flags(audit: ArgumentParser) -> None:
     audit.add_argument("--format", choices=("text", "json", "markdown"), default="text")
 
 
+def _names_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="NAME", help="a skill's name, or its folder")
+
+
 def _activate_flags(activate: ArgumentParser) -> None:
     activate.add_argument("words", nargs="*", metavar="ARG", help="its arguments, word by word")
 
@@ -260,6 +264,10 @@ class _Form(NamedTuple):
 
 _FORMS: Mapping[str, _Form] = {
     "compat": _Form("compat.compat", _compat_flags),
+    "status": _Form("managing.status", _names_flags),
+    "link": _Form("managing.change", _names_flags),
+    "disable": _Form("managing.change", _names_flags),
+    "enable": _Form("managing.change", _names_flags),
     "preview": _Form("preview.preview"),
     "audit": _Form("audit.audit", _audit_flags),
     "list": _Form("listing.list_skills"),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 _JOBS = {
+    "look after your own skills": ("status", "link", "disable", "enable"),
     "write skills": ("check", "new", "compat", "preview", "rule", "eval", "trigger-tests", "pack"),
     "decide whom to trust": ("audit", "trust"),
     "find and fetch skills": ("list", "search", "sync", "schema"),

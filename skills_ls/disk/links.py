@@ -1,5 +1,6 @@
 """Makes a link to a skill's folder."""
 
+import errno
 import os
 import shutil
 import sys
@@ -31,6 +32,21 @@ def make_link(link: str, folder: str, project: str | None = None) -> None:
             CreateJunction(folder, link)
         else:
             raise
+
+
+def is_folder_link(path: str) -> bool:
+    """A symbolic link or a junction."""
+    try:
+        return bool(os.readlink(path))
+    except (OSError, ValueError):
+        return False
+
+
+def remove_link(link: str) -> None:
+    """Never what it leads to. Raises OSError."""
+    if not is_folder_link(link):
+        raise OSError(errno.EINVAL, "It is not a link")
+    os.unlink(link)
 
 
 def replace_with_link(copy: str, folder: str, project: str | None, backups: str) -> str:

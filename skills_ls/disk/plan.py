@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 
+from skills_ls.assistants import PROFILES
 from skills_ls.config.keys import Bases
 from skills_ls.config.layers import (
     Author,
@@ -33,7 +34,7 @@ from skills_ls.text.paths import is_within, lineage, relative
 PROJECT_FILE = "skills-ls.toml"
 
 _COMMANDS = ".claude/commands"
-_USER_FOLDERS = {label.partition("/")[0] for label in SERVED_USER_ROOTS}
+_USER_FOLDERS = {label.partition("/")[0] for p in PROFILES.values() for label in p.search.user}
 _BUILTIN = os.path.join(os.path.dirname(os.path.dirname(__file__)), "builtin")
 
 

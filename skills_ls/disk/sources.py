@@ -2,6 +2,7 @@
 
 Each source has a folder in `<data folder>/sources`. That holds its copies, which never change, and
 `current.json`, which names the one in use: `{"version": 1, "source", "revision", "copy"}`.
+Once `skills-ls link` has linked one of its skills, the link `current` there leads to that copy too.
 """
 
 import json
@@ -16,9 +17,11 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
 from skills_ls.index.placement import Root
 from skills_ls.index.summary import fingerprint
+from skills_ls.text.paths import relative
 
 FORMAT_VERSION = 1
 RECORD_FILE = "current.json"
+CURRENT_LINK = "current"
 
 _COPY = re.compile(r"[0-9a-f]+/(?!\.)[\w.-]+")
 
@@ -78,6 +81,12 @@ def folder_of(source: Source, environment: Environment) -> str:
 
 def path_of(record: Record, folder: str) -> str:
     return os.path.join(folder, *record.copy.split("/"))
+
+
+def lasting_path(path: str, folder: str) -> str:
+    """A path in the source's copy, as it will still be after the next sync."""
+    _, *below = relative(path, folder).split("/")
+    return os.path.join(folder, CURRENT_LINK, *below)
 
 
 def address(source: Source) -> str:

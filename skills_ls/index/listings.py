@@ -1,12 +1,12 @@
 """Which skills an assistant lists together, and where they pass its budget."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from skills_ls.assistants import PROFILES, Place, Profile, clash_key, overlooks
+from skills_ls.assistants import PROFILES, Place, Profile, clash_key, overlooks, winners
 from skills_ls.assistants.listings import ListedSkill, Lister
 from skills_ls.index.placement import Placement
 from skills_ls.index.plugins import publications
@@ -94,14 +94,28 @@ def as_installed(snapshot: Snapshot, skill: Skill, profile: Profile) -> Member:
     return Member(skill, placement, placement.place(), plugin)
 
 
-def one_of_each_name(profile: Profile, entries: Iterable[ListedSkill]) -> list[ListedSkill]:
-    if profile.search.clash == "all":
-        return list(entries)
-    kept: dict[tuple[str, str], ListedSkill] = {}
-    for entry in sorted(entries, key=lambda entry: entry.area != profile.search.clash):
-        key = clash_key(profile, entry.name, Place(entry.area, "", entry.folders))
-        kept.setdefault((entry.plugin, key), entry)
-    return list(kept.values())
+class Rivalry(NamedTuple):
+    winner: Member
+    is_certain: bool
+    """If not, `winner` only stands for whichever the assistant picks."""
+
+
+def clashes(profile: Profile, named: Sequence[tuple[Member, str]]) -> list[Rivalry | None]:
+    """For each member, which the assistant knows by that name, the namesake that it loses to."""
+    rivals = defaultdict[tuple[str, str], list[int]](list)
+    for index, (member, name) in enumerate(named):
+        is_command = member.placement.root.kind == "command"
+        key = name if is_command else clash_key(profile, name, member.place)
+        rivals[member.plugin, key].append(index)
+    found: list[Rivalry | None] = [None] * len(named)
+    for indexes in (indexes for indexes in rivals.values() if len(indexes) > 1):
+        # A skill wins over a command.
+        skills = [i for i in indexes if named[i][0].placement.root.kind == "skill"] or indexes
+        kept = winners(profile, [named[index][0].place for index in skills])
+        winner = named[skills[kept[0] if kept else 0]][0]
+        for index in set(indexes) - {skills[each] for each in kept or ()}:
+            found[index] = Rivalry(winner, is_certain=kept is not None)
+    return found
 
 
 _overflows = WeakKeyDictionary[Snapshot, dict[str, Overflow]]()
@@ -157,7 +171,13 @@ def _listed_together(snapshot: Snapshot) -> Iterator[tuple[str, Profile, list[Me
 
 
 def _excess(profile: Profile, lister: Lister, members: list[Member]) -> Excess | None:
-    entries = one_of_each_name(profile, filter(None, (_estimate(profile, m) for m in members)))
+    offered = [(member, entry) for member in members if (entry := _estimate(profile, member))]
+    rivalries = clashes(profile, [(member, entry.name) for member, entry in offered])
+    entries = [
+        entry
+        for (member, entry), rivalry in zip(offered, rivalries, strict=True)
+        if rivalry is None or rivalry.winner == member
+    ]
     listing = lister.fit(entries, lister.budget)
     states = [line.state for line in listing.lines]
     name_only = states.count("name-only") if lister.has_descriptions else 0

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from skills_ls.assistants import PROJECT_ROOTS
 from skills_ls.assistants.model import Area, Place
 from skills_ls.index.summary import Kind, Summary, clean_name
-from skills_ls.text.paths import is_within
+from skills_ls.text.paths import is_within, lineage
 
 Scope = Literal["project", "user", "extra", "plugin", "builtin", "library"]
 """Strongest first."""
@@ -31,6 +31,11 @@ class Root(NamedTuple):
     plugin_root: str = ""
     command_name: str = ""
     """What a manifest calls the one command that this root is."""
+
+    @property
+    def base(self) -> str:
+        """The folder that holds it under its label."""
+        return list(lineage(self.path))[self.label.count("/") + 1]
 
 
 class Placement(NamedTuple):

@@ -1,5 +1,7 @@
 """Whether an assistant gets to a skill: whether it looks there, and no other copy wins."""
 
+import shlex
+
 from skills_ls.assistants import Place, Profile, Reason, clash_key, overlooks, winners
 from skills_ls.assistants.causes import Cause
 from skills_ls.index.checked import CheckedSkill
@@ -15,7 +17,7 @@ def absence(skill: CheckedSkill, profile: Profile) -> Reason | None:
         return switched_off(skill, profile)
     own = next((place for place in skill.places if not overlooks(profile, place)), None)
     if own is None:
-        return overlooks(profile, skill.places[0])
+        return _with_link(overlooks(profile, skill.places[0]), skill, profile)
     if reason := switched_off(skill, profile):
         return reason
     copies = [] if profile.search.anywhere else _other_copies(skill, profile, own)
@@ -25,6 +27,17 @@ def absence(skill: CheckedSkill, profile: Profile) -> Reason | None:
     winner = copies[kept[0] - 1][0].placement.location
     remedy = "Rename or remove one of the two."
     return Reason(Cause.SHADOWED, "dropped", f"it uses {winner} instead", remedy)
+
+
+def _with_link(reason: Reason | None, skill: CheckedSkill, profile: Profile) -> Reason | None:
+    """Moving the skill would take it from the assistants that find it now."""
+    area, search = skill.places[0].area, profile.search
+    roots = {"project": search.project, "user": search.user}.get(area, ())
+    places = (Place(area, root, ("skill",), linked_folder=True) for root in roots)
+    if reason and reason.certain and not all(overlooks(profile, place) for place in places):
+        command = f"skills-ls link {shlex.quote(skill.name)} --target {profile.id}"
+        return reason._replace(remedy=f"Run `{command}`.")
+    return reason
 
 
 def _other_copies(checked: CheckedSkill, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:

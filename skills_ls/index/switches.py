@@ -1,80 +1,110 @@
 """Reads an assistant's own settings, to tell whether they switch a skill off."""
 
 import os
+import shlex
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from skills_ls.assistants import Cause, Profile, Reason
-from skills_ls.assistants.switches import Switch, Switched, listed
+from skills_ls.assistants.switches import Level, Switch, Switched, listed
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.lookups import Lookups
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.json_tree import JsonError, parse_settings
 from skills_ls.syntax.values import to_json
+from skills_ls.text.lines import BOM
+
+
+class Setting(NamedTuple):
+    level: Level = "on"
+    label: str = ""
+    """The file that says so, as in `~/.claude/settings.json`."""
+
+
+class Content(NamedTuple):
+    value: object = None
+    fault: str | None = None
+    """Why the assistant does not take the file, as a clause."""
+
+
+def setting_of(checked: CheckedSkill, profile: Profile, renamed: str | None = None) -> Setting:
+    """With `renamed`, as if the skill and its folder had that name."""
+    lookups, placement = checked.lookups, checked.placement
+    if (switch := profile.switch) is None or placement.root.plugin:
+        return Setting()
+    project = lookups.workspace_folder(placement.directory) or lookups.workspace_folder(None)
+    if not (files := settings_files(lookups, switch, project)):
+        return Setting()
+    skill = as_switched(checked, profile)
+    if renamed:
+        moved = os.path.join(os.path.dirname(placement.directory), renamed, SKILL_FILE)
+        skill = Switched(renamed, renamed, (moved,))
+    for label, content in reversed(files.items()):
+        if level := switch.level(content.value, skill):
+            return Setting(level, label)
+    return Setting()
+
+
+def as_switched(checked: CheckedSkill, profile: Profile) -> Switched:
+    """By the name that this assistant reads."""
+    paths = (checked.identity, *(each.path for each in checked.placements))
+    if checked.kind == "command":
+        return Switched(checked.name, checked.name, paths)
+    name = checked.prediction(profile).name or checked.name
+    return Switched(name, checked.placement.folder_name, paths)
 
 
 def switched_off(checked: CheckedSkill, profile: Profile) -> Reason | None:
-    if (switch := profile.switch) is None:
+    level, label = setting_of(checked, profile)
+    if level != "off":
         return None
-    if label := _deciding_file(checked, switch, switch.is_off, _as_switched(checked)):
-        remedy = f"Switch it on in `{label}`."
-        return Reason(Cause.SWITCHED_OFF, "dropped", f"`{label}` switches it off", remedy)
-    return None
+    remedy = f"Switch it on in `{label}`."
+    if label.startswith("~/"):
+        remedy = f"Run `skills-ls enable {shlex.quote(checked.name)} --target {profile.id}`."
+    return Reason(Cause.SWITCHED_OFF, "dropped", f"`{label}` switches it off", remedy)
 
 
 def is_held_back(checked: CheckedSkill, profile: Profile, renamed: str | None = None) -> bool:
-    """Whether it is off or restricted. With `renamed`, as if it and its folder had that name."""
-    if (switch := profile.switch) is None:
-        return False
-    skill = _as_switched(checked)
-    if renamed:
-        moved = os.path.join(os.path.dirname(checked.placement.directory), renamed, SKILL_FILE)
-        skill = Switched(renamed, renamed, moved)
-    return bool(_deciding_file(checked, switch, switch.is_held_back or switch.is_off, skill))
+    """Whether it is off or restricted."""
+    return setting_of(checked, profile, renamed).level != "on"
 
 
 def users_rules(checked: CheckedSkill, profile: Profile) -> Iterator[tuple[str, list[str]]]:
     """Each list of restricting rules in the user's own settings, after the name of its file."""
-    if (switch := profile.switch) is None:
+    if (switch := profile.switch) is None or not switch.rule_lists:
         return
-    for label in switch.user_files if switch.rule_lists else ():
-        path = checked.lookups.user_path(label)
-        content = _content((path and checked.lookups.text(path)) or "", label.endswith(".toml"))
+    for label, content in settings_files(checked.lookups, switch, None).items():
         for keys in switch.rule_lists:
-            yield f"~/{label}", [rule for rule in listed(content, *keys) if isinstance(rule, str)]
+            yield label, [rule for rule in listed(content.value, *keys) if isinstance(rule, str)]
 
 
-def _as_switched(checked: CheckedSkill) -> Switched:
-    return Switched(checked.name, checked.placement.folder_name, checked.identity)
-
-
-def _deciding_file(
-    checked: CheckedSkill,
-    switch: Switch,
-    question: Callable[[object, Switched], bool | None],
-    skill: Switched,
-) -> str | None:
-    """The strongest file that has an answer, if that answer is yes."""
-    lookups, placement = checked.lookups, checked.placement
-    project = lookups.workspace_folder(placement.directory) or lookups.workspace_folder(None)
-    files = {f"~/{label}": lookups.user_path(label) for label in switch.user_files}
+def settings_files(lookups: Lookups, switch: Switch, project: str | None) -> dict[str, Content]:
+    """Those that exist, by their label, the weakest first."""
+    paths = {f"~/{label}": lookups.user_path(label) for label in switch.user_files}
     for label in switch.project_files if project else ():
-        files[label] = os.path.join(project or "", os.path.normpath(label))
-    for label, path in reversed(files.items()):
-        text = lookups.text(path) if path and lookups.exists(path) else None
-        answer = question(_content(text, label.endswith(".toml")), skill) if text else None
-        if answer is not None:
-            return label if answer else None
-    return None
+        paths[label] = os.path.join(project or "", os.path.normpath(label))
+    texts = {label: lookups.text(p) for label, p in paths.items() if p and lookups.exists(p)}
+    return {label: content_of(text, switch) for label, text in texts.items() if text}
 
 
 @lru_cache(maxsize=16)
-def _content(text: str, is_toml: bool) -> object:
-    """Cached, as each skill asks. A file that cannot be parsed says nothing."""
-    if not is_toml:
-        root = parse_settings(text)
-        return None if isinstance(root, JsonError) else to_json(root)
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return None
+def content_of(text: str, switch: Switch) -> Content:
+    """As the assistant reads it. Cached, as each skill asks."""
+    text = text.removeprefix(BOM)
+    value: object
+    if switch.syntax == "TOML":
+        try:
+            value = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            return Content(fault=f"it is not TOML ({error})")
+    else:
+        comments, last_commas = "comments" in switch.syntax, "commas" in switch.syntax
+        root = parse_settings(text if text.strip() else "{}", comments, last_commas)
+        if isinstance(root, JsonError):
+            line = text.count("\n", 0, root.offset) + 1
+            return Content(fault=f"it is not {switch.syntax} (line {line}: {root.problem})")
+        value = to_json(root)
+    fault = switch.fault(value) if isinstance(value, dict) else "it is not an object"
+    return Content(fault=fault) if fault else Content(value)

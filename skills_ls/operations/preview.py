@@ -1,25 +1,22 @@
 """The `preview` operation: what one assistant sends to its model."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 from skills_ls.assistants import PROFILES, Profile
 from skills_ls.assistants.bodies import Call
-from skills_ls.assistants.listings import Line, ListedSkill, Lister, State
-from skills_ls.index.checked import CheckedSkill
-from skills_ls.index.listings import Member, as_installed, found_by, one_of_each_name
+from skills_ls.assistants.listings import Lister, State
+from skills_ls.index.listings import Member, as_installed, found_by
 from skills_ls.index.lookups import Lookups
-from skills_ls.index.snapshot import Skill
-from skills_ls.index.switches import switched_off
 from skills_ls.operations.edited import EditedRequest
 from skills_ls.operations.request import About, InvalidParams, Path, existing
 from skills_ls.runtime.substitution import split_arguments
 from skills_ls.syntax.placeholders import declared_arguments
 from skills_ls.text.escape import well_formed
 from skills_ls.text.words import composed, nearest, series
-from skills_ls.workspace.checked_files import open_skill
 from skills_ls.workspace.selection import skills_under
+from skills_ls.workspace.standings import Opener, Standing, standings_of
 from skills_ls.workspace.state import Workspace
 
 MEASURED = tuple(profile for profile in PROFILES.values() if profile.listing)
@@ -85,20 +82,12 @@ def listing_of(
     if (lister := profile.listing) is None:
         return {**_unmeasured(profile), "skills": [], "budget": None, "size": 0}
     budget = _budget(profile, lister, model)
-    read = [(member, *_as_read(profile, member, lookups)) for member in members]
-    offered = one_of_each_name(profile, (entry for _, entry, state in read if state == "full"))
-    listing = lister.fit(offered, budget)
-    listed = {entry.path for entry in offered}
-    unlisted = [
-        Line(entry, "hidden" if state == "hidden" else "omitted")
-        for _, entry, state in read
-        if entry.path not in listed
-    ]
-    skills = {entry.path: member.skill for member, entry, _ in read}
-    text = "\n".join(line.text for line in listing.lines if line.text)
+    standings = standings_of(profile, members, Opener(lookups), budget)
+    listing = standings.listing
+    assert listing
     return {
-        **_measured(profile, text),
-        "skills": [_previewed(line, skills[line.entry.path]) for line in listing.lines + unlisted],
+        **_measured(profile, standings.text),
+        "skills": list(map(_previewed, standings.skills)),
         "budget": budget or None,
         "size": listing.size,
         "uncutSize": listing.uncut_size,
@@ -111,7 +100,7 @@ def body_of(
 ) -> PreviewResult:
     if profile.activation is None:
         return {**_unmeasured(profile), "commands": []}
-    skill = _open(member, lookups)
+    skill = Opener(lookups).open(member)
     prediction, document = skill.prediction(profile), skill.document
     if prediction.verdict == "dropped" and skill.kind == "skill":
         reason = f"{profile.title} drops this skill: {prediction.reasons[0].message}."
@@ -158,35 +147,14 @@ def _budget(profile: Profile, lister: Lister, model: str | None) -> int:
     return lister.budgets[model]
 
 
-def _open(member: Member, lookups: Lookups) -> CheckedSkill:
-    path = member.placement.path
-    skill = open_skill(path, lookups, lookups.document(member.skill.identity))
-    return skill if member.placement.root.kind == "skill" else replace(skill, kind="command")
-
-
-def _as_read(profile: Profile, member: Member, lookups: Lookups) -> tuple[ListedSkill, State]:
-    """`full` stands for any skill that the model is offered."""
-    skill = _open(member, lookups)
-    if skill.kind == "command" and not profile.reads_commands:  # its loader is one for skills
-        entry = member.entry(member.skill.name, member.skill.summary.description or "")
-        return entry, "full"
-    prediction = skill.prediction(profile)
-    name = prediction.name if skill.kind == "skill" else None
-    entry = member.entry(name or member.skill.name, prediction.description or "")
-    if prediction.verdict == "dropped" or switched_off(skill, profile):
-        return entry, "omitted"
-    return entry, "hidden" if prediction.model_invocable is False else "full"
-
-
-def _previewed(line: Line, skill: Skill) -> PreviewedSkill:
-    entry, state = line.entry, line.state
+def _previewed(standing: Standing) -> PreviewedSkill:
+    entry, state = standing.entry, standing.in_listing
     prefix = f"{entry.plugin}:" if entry.plugin else ""
-    is_cut = entry.description.endswith("…") and not skill.summary.pitch.endswith("…")
     return {
         "name": well_formed(prefix + entry.name.removeprefix(prefix)),
-        "location": well_formed(skill.placement.location),
-        "state": "shortened" if state == "full" and is_cut else state,
-        "description": well_formed(entry.description) if state == "full" else None,
+        "location": well_formed(standing.member.skill.placement.location),
+        "state": state,
+        "description": well_formed(entry.description) if state in ("full", "shortened") else None,
     }
 
 

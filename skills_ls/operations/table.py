@@ -22,6 +22,10 @@ class Operation(NamedTuple):
 OPERATIONS: Mapping[str, Operation] = {
     "check": Operation("check.Check", "find, and fix, problems in skills"),
     "compat": Operation("compat.Compat", "show which assistants load each skill"),
+    "status": Operation("status.Status", "show what each assistant makes of your skills"),
+    "link": Operation("managing.Link", "make a skill reach more assistants"),
+    "disable": Operation("managing.Disable", "switch a skill off in an assistant's settings"),
+    "enable": Operation("managing.Enable", "switch it on again"),
     "preview": Operation("preview.Preview", "show what an assistant sends to its model"),
     "audit": Operation("audit.Audit", "list what each skill can do"),
     "triggerTests": Operation("trigger_tests.TriggerTests", "list the cases that eval would run"),

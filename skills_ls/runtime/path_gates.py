@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from skills_ls.config.settings import PathGlobs
 from skills_ls.index.snapshot import Skill, Snapshot
-from skills_ls.text.paths import is_within, lineage
+from skills_ls.text.paths import is_within
 
 _MOST_VARIANTS = 256
 
@@ -21,7 +21,7 @@ def _is_called_for(snapshot: Snapshot, skill: Skill, files: Sequence[str]) -> bo
     patterns = tuple(each for glob in skill.summary.paths for each in _without_braces(glob))
     bases = list(snapshot.plan.folders)
     if (root := skill.placement.root).scope == "project":
-        bases.append(list(lineage(root.path))[root.label.count("/") + 1])
+        bases.append(root.base)
     try:
         return any(
             PathGlobs(base, patterns).match(file)

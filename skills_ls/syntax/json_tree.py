@@ -51,11 +51,18 @@ def parse_json(text: str, base: int = 0) -> Node | JsonError:
         )
 
 
-def parse_settings(text: str) -> Node | JsonError:
+def parse_settings(text: str, comments: bool = True, last_commas: bool = True) -> Node | JsonError:
     """JSON that may have comments and last commas. Blanks stand in for them, so spans hold."""
-    for lenience in (_COMMENT, _LAST_COMMA):
-        text = lenience.sub(lambda found: found["string"] or " " * len(found[0]), text)
-    return parse_json(text)
+    text = without_comments(text) if comments else text
+    return parse_json(_blanked(_LAST_COMMA, text) if last_commas else text)
+
+
+def without_comments(text: str) -> str:
+    return _blanked(_COMMENT, text)
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda found: found["string"] or " " * len(found[0]), text)
 
 
 def _refuse(word: str) -> NoReturn:

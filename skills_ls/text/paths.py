@@ -34,6 +34,11 @@ def relative(path: str, folder: str) -> str:
     return seen.replace(os.sep, "/")
 
 
+def from_home(path: str, home: str | None) -> str:
+    """As a person writes a path in their home, with `~`."""
+    return f"~/{relative(path, home)}" if home and path != home and is_within(path, home) else path
+
+
 def path_from_uri(uri: str, windows: bool = os.name == "nt") -> str | None:
     """The path in a `file:` URI, in one spelling whatever the client's. None for other URIs.
 

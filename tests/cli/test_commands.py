@@ -145,7 +145,7 @@ def test_compat_gives_no_tick_to_an_assistant_that_does_not_find_the_skill(proje
     add_skill(project, "pdf")
     report = run("compat", "--target", "claude-code", cwd=project).stdout
     assert report.startswith("○ pdf") and "✓ Claude Code" not in report
-    assert ".claude/skills" in report
+    assert "skills-ls link pdf --target claude-code" in report
 
 
 def test_an_empty_answer_says_why(project):

@@ -12,8 +12,9 @@ from skills_ls.assistants.parsers.schemas import CORE
 from skills_ls.assistants.parsers.tree import NOTHING, Scalar, Table
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search, any_boolean
 from skills_ls.assistants.skill_file import SkillFile
-from skills_ls.assistants.switches import Switch, Switched, setting
+from skills_ls.assistants.switches import Level, Switch, Switched, setting
 from skills_ls.spec.fields import FIELDS
+from skills_ls.text.words import series
 
 _MENU_NAME = re.compile(r"[^\s<>]{1,256}+")
 _LISTED_NAME = re.compile(r"[\w.:-]{1,256}+")
@@ -142,14 +143,24 @@ _FORMATS = ("claude-plugin", "claude-marketplace")
 _VARIABLES = ("SKILL_DIR", "PROJECT_DIR", "PLUGIN_ROOT", "PLUGIN_DATA", "SESSION_ID", "EFFORT")
 
 
-def _is_off(content: object, skill: Switched) -> bool | None:
-    override = setting(content, "skillOverrides", skill.folder_name)
-    return None if override is None else bool(override == "off")
+_OVERRIDES: dict[str, Level] = {
+    "on": "on",
+    "name-only": "name-only",
+    "user-invocable-only": "hidden",
+    "off": "off",
+}
 
 
-def _is_held_back(content: object, skill: Switched) -> bool | None:
-    override = setting(content, "skillOverrides", skill.folder_name)
-    return None if override is None else bool(override != "on")
+def _level(content: object, skill: Switched) -> Level | None:
+    return _OVERRIDES.get(setting(content, "skillOverrides", skill.folder_name))
+
+
+def _fault(content: object) -> str | None:
+    overrides = setting(content, "skillOverrides")
+    for name, value in overrides.items() if isinstance(overrides, dict) else ():
+        if not (isinstance(value, str) and value in _OVERRIDES):
+            return f"`skillOverrides.{name}` is not {series(list(_OVERRIDES), 'or')}"
+    return None
 
 
 PROFILE = Profile(
@@ -181,8 +192,12 @@ PROFILE = Profile(
     switch=Switch(
         user_files=(".claude/settings.json",),
         project_files=(".claude/settings.json", ".claude/settings.local.json"),
-        is_off=_is_off,
-        is_held_back=_is_held_back,
+        syntax="JSON",
+        level=_level,
+        keys=("skillOverrides",),
+        off_value="off",
+        goes_by_folder=True,
+        fault=_fault,
         rule_lists=(("permissions", "deny"), ("permissions", "ask")),
     ),
     search=Search(

@@ -11,7 +11,7 @@ from skills_ls.assistants.parsers.serde import struct_faults
 from skills_ls.assistants.parsers.tree import NOTHING, Table
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
-from skills_ls.assistants.switches import Switch, Switched, listed, setting
+from skills_ls.assistants.switches import Level, Switch, Switched, listed, setting
 from skills_ls.text.words import collapse
 
 _OPENING = re.compile(r"[^\S\n]*+---[^\S\n]*+(?=\n)")
@@ -102,10 +102,10 @@ def _is_broken_markup(value: str) -> bool:
     return True
 
 
-def _is_off(content: object, skill: Switched) -> bool | None:
+def _level(content: object, skill: Switched) -> Level | None:
     for entry in reversed(listed(content, "skills", "config")):
-        if setting(entry, "name") == skill.name or setting(entry, "path") == skill.path:
-            return setting(entry, "enabled") is False
+        if skill.is_named_by(entry):
+            return "off" if setting(entry, "enabled") is False else "on"
     return None
 
 
@@ -126,7 +126,13 @@ PROFILE = Profile(
     load=_load,
     listing=listings.CODEX,
     activation=bodies.whole_file,
-    switch=Switch(user_files=(".codex/config.toml",), project_files=(), is_off=_is_off),
+    switch=Switch(
+        user_files=(".codex/config.toml",),
+        project_files=(),
+        syntax="TOML",
+        level=_level,
+        keys=("skills", "config"),
+    ),
     search=Search(
         project=(".agents/skills", ".codex/skills"),
         user=(".agents/skills", ".codex/skills"),

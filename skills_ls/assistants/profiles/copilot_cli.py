@@ -13,7 +13,7 @@ from skills_ls.assistants.parsers.schemas import SERDE
 from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
-from skills_ls.assistants.switches import Switch, Switched, listed
+from skills_ls.assistants.switches import Level, Switch, Switched, listed
 
 _OPENING = re.compile(r"\ufeff?---[^\S\n]*+(?=\n)")
 _CLOSING = re.compile(r"\n---[^\S\n]*+(?=\n|\Z)")
@@ -67,9 +67,9 @@ def _from_body(file: SkillFile) -> str:
     return sliced(" ".join(line[0].strip() for line in islice(lines, 3)), _DESCRIPTION_UNITS)
 
 
-def _is_off(content: object, skill: Switched) -> bool | None:
+def _level(content: object, skill: Switched) -> Level | None:
     """Its manual lets a repository's settings add to the list, which 1.0.102 was not seen to do."""
-    return skill.name in listed(content, "disabledSkills") or None
+    return "off" if skill.name in listed(content, "disabledSkills") else None
 
 
 PROFILE = Profile(
@@ -93,7 +93,13 @@ PROFILE = Profile(
     listing=listings.COPILOT_CLI,
     activation=bodies.copilot_cli,
     boolean=real_boolean,
-    switch=Switch(user_files=(".copilot/settings.json",), project_files=(), is_off=_is_off),
+    switch=Switch(
+        user_files=(".copilot/settings.json",),
+        project_files=(),
+        syntax="JSON with comments and last commas",
+        level=_level,
+        keys=("disabledSkills",),
+    ),
     search=Search(
         project=(".github/skills", ".agents/skills", ".claude/skills"),
         user=(".copilot/skills", ".agents/skills"),

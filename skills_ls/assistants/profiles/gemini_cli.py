@@ -10,7 +10,7 @@ from skills_ls.assistants.parsers.javascript_values import trimmed
 from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, PluginReading, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
-from skills_ls.assistants.switches import Switch, Switched, listed, setting
+from skills_ls.assistants.switches import Level, Switch, Switched, listed, setting
 
 # Its decoder takes one byte-order mark away, and its pattern another.
 _OPENING = re.compile(r"\ufeff{0,2}---[ \t]*+\r?\n")
@@ -68,10 +68,11 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
-def _is_off(content: object, skill: Switched) -> bool | None:
+def _level(content: object, skill: Switched) -> Level | None:
     """The files' lists add up, so none can switch a skill on again."""
     names = [str(name).lower() for name in listed(content, "skills", "disabled")]
-    return skill.name.lower() in names or setting(content, "skills", "enabled") is False or None
+    is_off = skill.name.lower() in names or setting(content, "skills", "enabled") is False
+    return "off" if is_off else None
 
 
 PROFILE = Profile(
@@ -93,7 +94,10 @@ PROFILE = Profile(
     switch=Switch(
         user_files=(".gemini/settings.json",),
         project_files=(".gemini/settings.json",),
-        is_off=_is_off,
+        syntax="JSON with comments",
+        level=_level,
+        keys=("skills", "disabled"),
+        ignores_case=True,
     ),
     search=Search(
         project=(".agents/skills", ".gemini/skills"),

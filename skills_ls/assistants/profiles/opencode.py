@@ -10,7 +10,7 @@ from skills_ls.assistants.parsers.javascript_values import trimmed
 from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
-from skills_ls.assistants.switches import Switch, Switched, setting
+from skills_ls.assistants.switches import Level, Switch, Switched, setting
 
 _OPENING = re.compile(r"\ufeff?---(?!-)(.*+)")
 _EXACT_OPENING = re.compile(r"---\r?\n")
@@ -61,22 +61,21 @@ def _as_block(line: str) -> str:
     return line
 
 
-def _is_off(content: object, skill: Switched) -> bool | None:
-    permission = _permission(content, skill)
-    return None if permission is None else permission == "deny"
+_PERMISSIONS: dict[str, Level] = {"allow": "on", "ask": "ask", "deny": "off"}
 
 
-def _is_held_back(content: object, skill: Switched) -> bool | None:
-    permission = _permission(content, skill)
-    return None if permission is None else permission != "allow"
+def _level(content: object, skill: Switched) -> Level | None:
+    """The last pattern that matches decides, both for the tool and for the skill."""
+    level = None
+    for tool, rules in _patterns(setting(content, "permission")).items():
+        for name, answer in _patterns(rules).items() if fnmatchcase("skill", tool) else ():
+            if isinstance(answer, str) and fnmatchcase(skill.name, name):
+                level = _PERMISSIONS.get(answer, level)
+    return level
 
 
-def _permission(content: object, skill: Switched) -> object:
-    """The last pattern that matches decides."""
-    rules = setting(content, "permission", "skill")
-    patterns = rules if isinstance(rules, dict) else {"*": rules}
-    answers = [each for name, each in patterns.items() if each and fnmatchcase(skill.name, name)]
-    return answers[-1] if answers else None
+def _patterns(rules: object) -> dict[str, object]:
+    return rules if isinstance(rules, dict) else {"*": rules}
 
 
 PROFILE = Profile(
@@ -99,8 +98,11 @@ PROFILE = Profile(
     switch=Switch(
         user_files=(".config/opencode/opencode.json", ".config/opencode/opencode.jsonc"),
         project_files=("opencode.json", "opencode.jsonc"),
-        is_off=_is_off,
-        is_held_back=_is_held_back,
+        syntax="JSON with comments and last commas",
+        level=_level,
+        keys=("permission", "skill"),
+        off_value="deny",
+        takes_patterns=True,
     ),
     search=Search(
         project=(".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"),

@@ -38,15 +38,20 @@ _Said = tuple[_Note, str]
 def compat_table(skills: list[SkillCompat]) -> Iterator[str]:
     paint = painter(sys.stdout)
     # Most reasons for not finding a skill hold for its whole root; those stand once, at the end.
-    absences = Counter(said for skill in skills for said in _absences(skill))
+    absences = Counter(_in_general(said) for skill in skills for said in _absences(skill))
     for skill in skills:
-        own = [said for said in _absences(skill) if absences[said] == 1]
+        own = [said for said in _absences(skill) if absences[_in_general(said)] == 1]
         yield from _skill(skill, own, paint, in_full=len(skills) == 1)
     if shared := [said for said, times in absences.items() if times > 1]:
         yield from ("", paint("bold", "For several skills"), *_lines(shared, paint))
     yield ""
     yield "  ".join(f"{paint(style, mark)} {word}" for word, (mark, style) in _MARKS.items())
     yield from (paint("dim", line) for line in _releases(skills[0]["assistants"].values()))
+
+
+def _in_general(said: _Said) -> _Said:
+    note, title = said
+    return note._replace(remedy="`skills-ls status` names the command that links them."), title
 
 
 def _skill(

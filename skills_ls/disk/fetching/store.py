@@ -18,7 +18,9 @@ from skills_ls.disk.fetching.contents import Contents, Report
 from skills_ls.disk.fetching.git import open_repository
 from skills_ls.disk.fetching.unpack import unpack
 from skills_ls.disk.files import explain, write_atomically
+from skills_ls.disk.links import is_folder_link, make_link, remove_link
 from skills_ls.disk.sources import (
+    CURRENT_LINK,
     FORMAT_VERSION,
     RECORD_FILE,
     Record,
@@ -94,8 +96,23 @@ def _replace(
         write_atomically(os.path.join(folder, _id_of(before), _REPLACED_MARK), b"")
     text = f"{json.dumps(stored, indent=2)}\n"
     write_atomically(os.path.join(folder, RECORD_FILE), text.encode())
+    if is_folder_link(os.path.join(folder, CURRENT_LINK)):
+        keep_current(folder)
     replaced = path_of(before, folder) if before else None
     return Synced(revision, path_of(record, folder), True, warnings, replaced)
+
+
+def keep_current(folder: str) -> None:
+    """Lead the source's link `current` to the copy in use. Raises OSError."""
+    if not (record := read_record(folder)):
+        return
+    link, copy = os.path.join(folder, CURRENT_LINK), os.path.join(folder, _id_of(record))
+    if os.path.realpath(link) == os.path.realpath(copy):
+        return
+    make_link(new := f"{link}.{os.urandom(4).hex()}", copy, folder)
+    if os.name == "nt" and is_folder_link(link):  # which replaces no link to a folder
+        remove_link(link)
+    os.replace(new, link)
 
 
 def _folder_name(source: Source) -> str:
@@ -107,7 +124,7 @@ def _folder_name(source: Source) -> str:
 
 def _clear(folder: str, current: Record | None) -> None:
     """Copies replaced long ago, and what a killed sync left. What is in use waits for the next."""
-    kept = {RECORD_FILE, _id_of(current)} if current else {RECORD_FILE}
+    kept = {RECORD_FILE, CURRENT_LINK, _id_of(current)} if current else {RECORD_FILE}
     for name in set(os.listdir(folder)) - kept:
         path = os.path.join(folder, name)
         if _was_replaced_lately(path):

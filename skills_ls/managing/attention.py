@@ -1,0 +1,115 @@
+"""What needs attention among a user's skills, the most useful first, each with its command."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from skills_ls.assistants import Profile
+from skills_ls.index.lookups import Lookups
+from skills_ls.index.switches import settings_files
+from skills_ls.managing.changes import command_line
+from skills_ls.managing.overview import Overview, Row
+from skills_ls.text.words import count, series
+from skills_ls.workspace.standings import Standings
+
+_NAMED = 4
+
+Kind = Literal["settings", "dropped", "cut", "copies-differ", "not-found", "copies"]
+
+
+class Concern(NamedTuple):
+    kind: Kind
+    message: str
+    command: str | None
+    names: Sequence[str] = ()
+    """All the skills that it is about. The message names only a few."""
+    targets: Sequence[str] = ()
+
+
+def concerns_of(overview: Overview, lookups: Lookups) -> list[Concern]:
+    assistants = overview.assistants
+    return [
+        *(each for profile in assistants for each in _ignored_settings(profile, lookups)),
+        *_dropped(overview.rows),
+        *filter(None, (_cut(profile, standings) for profile, standings in assistants.items())),
+        *_copies(overview.rows, differ=True),
+        *filter(None, (_not_found(profile, overview.rows) for profile in assistants)),
+        *_copies(overview.rows, differ=False),
+    ]
+
+
+def linkable(profile: Profile, rows: Sequence[Row]) -> list[Row]:
+    """The user's and the project's skills of which the assistant finds no copy."""
+    found = {row.skill.name for row in rows if row.cells[profile].state != "not-found"}
+    lacking = {
+        row.skill.name: row
+        for row in reversed(rows)
+        if row.skill.name not in found
+        and row.skill.placement.root.kind == "skill"
+        and not row.skill.placement.root.plugin
+        and not row.skill.summary.problem
+    }
+    return list(reversed(lacking.values()))
+
+
+def _ignored_settings(profile: Profile, lookups: Lookups) -> Iterator[Concern]:
+    project = lookups.workspace_folder(None)
+    files = settings_files(lookups, profile.switch, project) if profile.switch else {}
+    for label, content in files.items():
+        if content.fault:
+            message = f"{profile.title} cannot use `{label}`, nor a switch in it: {content.fault}."
+            yield Concern("settings", message, None, targets=[profile.id])
+
+
+def _dropped(rows: Sequence[Row]) -> Iterator[Concern]:
+    for row in rows:
+        cells = {profile: cell for profile, cell in row.cells.items() if cell.state == "dropped"}
+        if cells:
+            who = series([profile.title for profile in cells])
+            verb = "drops" if len(cells) == 1 else "drop"
+            message = f"{who} {verb} `{row.skill.name}`: {next(iter(cells.values())).reason}."
+            command = shlex.join(["skills-ls", "check", row.skill.placement.location])
+            yield Concern("dropped", message, command, [row.skill.name], [p.id for p in cells])
+
+
+def _cut(profile: Profile, standings: Standings) -> Concern | None:
+    names = [each.member.skill.name for each in standings.skills if each.is_cut]
+    if not (names and profile.listing and standings.listing):
+        return None
+    over = count(standings.listing.uncut_size - profile.listing.budget, profile.listing.unit)
+    message = (
+        f"{profile.title} has no room for {count(len(names), 'skill')}, which may so never trigger:"
+        f" {_some(names)}. Its listing is {over} too long. Switch off what you do not use."
+    )
+    command = f"skills-ls disable NAME... --target {profile.id}"
+    return Concern("cut", message, command, names, [profile.id])
+
+
+def _not_found(profile: Profile, rows: Sequence[Row]) -> Concern | None:
+    if not (names := [row.skill.name for row in linkable(profile, rows)]):
+        return None
+    message = f"{profile.title} does not find {count(len(names), 'skill')}: {_some(names)}."
+    command = command_line("link", names, [profile.id])
+    if len(names) > _NAMED:
+        command = command_line("link", (), [profile.id], "--all")
+    return Concern("not-found", message, command, names, [profile.id])
+
+
+def _copies(rows: Sequence[Row], differ: bool) -> Iterator[Concern]:
+    differing = {row.skill.name for row in rows if any(each.differs for _, each in row.copies)}
+    copied = dict.fromkeys(row.skill.name for row in rows if row.copies)
+    if not (names := [name for name in copied if (name in differing) == differ]):
+        return
+    has = f"{count(len(names), 'skill')} {'has' if len(names) == 1 else 'have'}"
+    command = command_line("status", names[:_NAMED])
+    if differ:
+        message = f"{has} copies that differ, so one may be outdated: {_some(names)}."
+        yield Concern("copies-differ", message, command, names)
+    else:
+        message = f"{has} identical copies, where a link would keep them alike: {_some(names)}."
+        yield Concern("copies", message, command, names)
+
+
+def _some(names: Sequence[str]) -> str:
+    shown = [f"`{name}`" for name in names[:_NAMED]]
+    return series([*shown, f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else shown)

@@ -1,0 +1,97 @@
+"""One skill's entry in an assistant's settings: the text with it, and the text without it."""
+
+import json
+from typing import NamedTuple
+
+from skills_ls.assistants.switches import Switch, Switched, listed
+from skills_ls.index.switches import content_of
+from skills_ls.syntax.json_edits import node_in, with_entry, without_entry
+from skills_ls.syntax.nodes import Mapping, Scalar, Sequence
+from skills_ls.syntax.toml_edits import with_table, without_table
+from skills_ls.text.edits import Edit, Span, apply_edits
+
+
+class Disabled(NamedTuple):
+    text: str
+    replaced: str | None = None
+    """The JSON text of the value that the skill had, for `enabled` to put back."""
+
+
+def disabled(text: str, switch: Switch, skill: Switched) -> Disabled:
+    """Raises WrongShape."""
+    if switch.syntax == "TOML":
+        return Disabled(with_table(text, switch.keys, {"name": skill.name, "enabled": False}))
+    name = json.dumps(_name_in(switch, skill), ensure_ascii=False)
+    if not switch.off_value:
+        return Disabled(with_entry(text, switch.keys, name, "[]"))
+    value, replaced = json.dumps(switch.off_value), None
+    text = _with_patterns_spelt_out(text, switch)
+    if old := node_in(text, (*switch.keys, _name_in(switch, skill))):
+        replaced, in_place = old.span.of(text), _replace(text, old.span, value)
+        if switch.level(content_of(in_place, switch).value, skill) == "off":
+            return Disabled(in_place, replaced)
+        # A later pattern would undo it, so it moves to the end.
+        text = without_entry(text, switch.keys, _indexes(text, switch, skill)[-1])
+    return Disabled(with_entry(text, switch.keys, f"{name}: {value}", "{}"), replaced)
+
+
+def enabled(text: str, switch: Switch, skill: Switched, replaced: str | None = None) -> str:
+    if switch.syntax == "TOML":
+        while switch.level(content := content_of(text, switch).value, skill) == "off":
+            tables = listed(content, *switch.keys)
+            own = [n for n, table in enumerate(tables) if skill.is_named_by(table)]
+            if not own:
+                break
+            text = without_table(text, switch.keys, own[-1])
+        return text
+    if switch.off_value:
+        entry = node_in(text, (*switch.keys, _name_in(switch, skill)))
+        if not (isinstance(entry, Scalar) and entry.value == switch.off_value):
+            return text
+        if replaced:
+            return _replace(text, entry.span, replaced)
+    for index in reversed(_indexes(text, switch, skill)):
+        text = without_entry(text, switch.keys, index)
+    return _with_lone_patterns_folded(text, switch)
+
+
+def _name_in(switch: Switch, skill: Switched) -> str:
+    return skill.folder_name if switch.goes_by_folder else skill.name
+
+
+def _indexes(text: str, switch: Switch, skill: Switched) -> list[int]:
+    container, name = node_in(text, switch.keys), _name_in(switch, skill)
+    names = [entry.name for entry in container.entries] if isinstance(container, Mapping) else []
+    if isinstance(container, Sequence):
+        names = [item.value if isinstance(item, Scalar) else "" for item in container.items]
+    if switch.ignores_case:
+        names, name = [each.lower() for each in names], name.lower()
+    return [index for index, each in enumerate(names) if each == name]
+
+
+def _with_patterns_spelt_out(text: str, switch: Switch) -> str:
+    """`"skill": "allow"` has no room for a name, and `"skill": {"*": "allow"}` means the same."""
+    for depth in range(1, len(switch.keys) + 1) if switch.takes_patterns else ():
+        node = node_in(text, switch.keys[:depth])
+        if isinstance(node, Scalar) and node.quote:
+            text = _replace(text, node.span, _as_pattern(node.span.of(text)))
+    return text
+
+
+def _with_lone_patterns_folded(text: str, switch: Switch) -> str:
+    for depth in range(len(switch.keys), 0, -1) if switch.takes_patterns else ():
+        node = node_in(text, switch.keys[:depth])
+        if isinstance(node, Mapping) and node.entries:
+            value = node.entries[0].value.span.of(text)
+            if node.span.of(text) == _as_pattern(value):
+                text = _replace(text, node.span, value)
+    return text
+
+
+def _as_pattern(value: str) -> str:
+    """With a blank before the colon, which tells it from one that the user wrote."""
+    return f'{{"*" : {value}}}'
+
+
+def _replace(text: str, span: Span, new: str) -> str:
+    return apply_edits(text, [Edit(span, new)])

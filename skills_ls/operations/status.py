@@ -1,0 +1,176 @@
+"""The `status` operation: what each assistant makes of everything that it finds from here."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, TypedDict
+
+from skills_ls.assistants import PROFILES, Profile
+from skills_ls.disk.origins import Origins
+from skills_ls.index.placement import Scope
+from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.index.summary import Kind
+from skills_ls.managing.attention import Concern, concerns_of
+from skills_ls.managing.changes import UnknownSkill, skills_named
+from skills_ls.managing.overview import Row, overview_of, users_assistants
+from skills_ls.operations.edited import EditedRequest
+from skills_ls.operations.request import About, InvalidParams
+from skills_ls.text.escape import well_formed
+from skills_ls.text.tokens import estimate_tokens
+from skills_ls.workspace.standings import Fate, Standings
+from skills_ls.workspace.state import Workspace
+
+
+class AssistantStatus(TypedDict):
+    id: str
+    title: str
+    version: str
+    listed: int | None
+    """None, as are the figures below, if its listing was not measured."""
+    cut: int | None
+    tokens: int | None
+    budget: int | None
+    """None too if it has none."""
+    size: int | None
+    """What the listing would take of the budget if nothing were cut."""
+    unit: str | None
+    hasSwitch: bool
+
+
+class Copy(TypedDict):
+    location: str
+    differs: list[str]
+
+
+class SkillStatus(TypedDict):
+    name: str
+    location: str
+    kind: Kind
+    scope: Scope
+    origin: str | None
+    description: str | None
+    links: list[str]
+    """The other paths by which assistants reach it."""
+    tokens: int
+    """The most that it takes in any assistant's listing."""
+    tokensIn: dict[str, int]
+    bodyTokens: int
+    states: dict[str, Fate]
+    reasons: dict[str, str]
+    copies: list[Copy]
+
+
+class Attention(TypedDict):
+    kind: str
+    message: str
+    command: str | None
+    names: list[str]
+    targets: list[str]
+
+
+class StatusResult(TypedDict):
+    assistants: list[AssistantStatus]
+    skills: list[SkillStatus]
+    attention: list[Attention]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Status(EditedRequest[StatusResult]):
+    """It is for a person, so it needs no trust."""
+
+    names: Annotated[Sequence[str], About("only the skills with these names", flag="")] = ()
+    _: KW_ONLY
+    targets: Annotated[Sequence[str], About("only this assistant", "ID", "--target")] = ()
+
+    needs_library = True
+
+    def run(self, workspace: Workspace) -> StatusResult:
+        lookups = self.lookups(workspace)
+        snapshot = lookups.unrecorded
+        overview = overview_of(lookups, assistants_named(self.targets) or users_assistants(lookups))
+        rows, concerns = overview.rows, concerns_of(overview, lookups)
+        if self.names:
+            named = {
+                skill.name for copies in copies_named(snapshot, self.names) for skill in copies
+            }
+            rows = [row for row in rows if row.skill.name in named]
+            concerns = [each for each in concerns if not named.isdisjoint(each.names)]
+        origins = Origins(snapshot.plan, workspace.environment)
+        return {
+            "assistants": [_assistant(*each) for each in overview.assistants.items()],
+            "skills": [_skill(row, origins) for row in rows],
+            "attention": list(map(_attention, concerns)),
+            "warnings": list(map(well_formed, snapshot.warnings)),
+        }
+
+
+def assistants_named(targets: Sequence[str]) -> list[Profile]:
+    known = [profile.id for profile in PROFILES.values() if profile.role == "assistant"]
+    ids = dict.fromkeys(target for given in targets for target in given.split(","))
+    if unknown := [target for target in ids if target not in known]:
+        raise InvalidParams(f"`targets` takes {', '.join(known)}, and not `{unknown[0]}`")
+    return [PROFILES[target] for target in ids]
+
+
+def copies_named(snapshot: Snapshot, names: Sequence[str]) -> list[list[Skill]]:
+    try:
+        return [skills_named(snapshot, name) for name in dict.fromkeys(names)]
+    except UnknownSkill as error:
+        raise InvalidParams(f"`names`: {error}") from None
+
+
+def _assistant(profile: Profile, standings: Standings) -> AssistantStatus:
+    lister, listing = profile.listing, standings.listing
+    return {
+        "id": profile.id,
+        "title": profile.title,
+        "version": profile.version,
+        "listed": sum(bool(each.text) for each in standings.skills) if lister else None,
+        "cut": sum(each.is_cut for each in standings.skills) if lister else None,
+        "tokens": estimate_tokens(standings.text) if lister else None,
+        "budget": (lister.budget or None) if lister else None,
+        "size": listing.uncut_size if listing else None,
+        "unit": lister.unit if lister else None,
+        "hasSwitch": profile.switch is not None,
+    }
+
+
+def _skill(row: Row, origins: Origins) -> SkillStatus:
+    skill, location = row.skill, row.skill.placement.location
+    routes = (route.path for route in skill.placements if route.root.scope != "library")
+    tokens = {
+        profile.id: estimate_tokens(cell.standing.text) if cell.standing else 0
+        for profile, cell in row.cells.items()
+    }
+    origin = origins.of(skill)
+    return {
+        "name": skill.name,
+        "location": well_formed(location),
+        "kind": skill.placement.root.kind,
+        "scope": skill.placement.root.scope,
+        "origin": origin and well_formed(origin),
+        "description": skill.summary.description,
+        "links": [well_formed(path) for path in dict.fromkeys(routes) if path != location],
+        "tokens": max(tokens.values(), default=0),
+        "tokensIn": tokens,
+        "bodyTokens": skill.summary.body_tokens,
+        "states": {profile.id: cell.state for profile, cell in row.cells.items()},
+        "reasons": {p.id: well_formed(cell.reason) for p, cell in row.cells.items() if cell.reason},
+        "copies": [
+            {
+                "location": well_formed(other.placement.location),
+                "differs": list(map(well_formed, comparison.differs)),
+            }
+            for other, comparison in row.copies
+        ],
+    }
+
+
+def _attention(concern: Concern) -> Attention:
+    return {
+        "kind": concern.kind,
+        "message": well_formed(concern.message),
+        "command": concern.command and well_formed(concern.command),
+        "names": list(concern.names),
+        "targets": list(concern.targets),
+    }

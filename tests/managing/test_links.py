@@ -1,0 +1,103 @@
+import json
+import os
+import shlex
+import zipfile
+
+import pytest
+
+from skills_ls import Skills
+from tests.managing.test_status import CLAUDE, FIVE
+from tests.support.doors import run, run_json
+from tests.support.needs import can_link
+from tests.support.trees import add_skill, skill, write
+
+pytestmark = pytest.mark.skipif(not can_link(), reason="this Windows makes no symbolic links")
+
+
+def links_in(folder):
+    found = (path for path in folder.glob(".*/skills/*") if path.is_symlink())
+    return {path.relative_to(folder).as_posix(): os.readlink(path) for path in found}
+
+
+def test_the_fewest_links_reach_all_and_the_undo_takes_them_back(project, home):
+    add_skill(project, "a", root=".gemini/skills")
+    command = ("link", "a", "--target", ",".join(FIVE))
+    assert "Would link" in run(*command, "--dry-run", cwd=project).stdout and not links_in(project)
+    result = run_json(*command, cwd=project)
+    relative = os.path.normpath("../../.gemini/skills/a")
+    assert links_in(project) == {".agents/skills/a": relative, ".claude/skills/a": relative}
+    [status] = Skills(project).status(targets=FIVE)["skills"]
+    assert set(status["states"].values()) == {"full", "name-only"} and len(status["links"]) == 2
+    assert {c["outcome"] for c in run_json(*command, cwd=project)["changes"]} == {"unchanged"}
+    for undo in result["undo"]:
+        run(*shlex.split(undo)[1:], cwd=project)
+    assert not links_in(project) and not links_in(home)
+
+
+def test_nothing_is_replaced_and_only_a_link_is_removed(project, home):
+    file = add_skill(home, "a")
+    write(home, {".claude/skills/a/notes.txt": "Mine."})
+    said = run("link", "a", "--target", "claude-code", cwd=project, status=1).stderr
+    assert "~/.claude/skills/a is already there" in said
+    said = run("link", "a", "--target", "codex", "--remove", cwd=project, status=1).stderr
+    assert "is no link" in said and file.exists()
+    assert (home / ".claude/skills/a/notes.txt").read_text() == "Mine."
+
+
+def test_copies_that_differ_need_a_choice(project, home):
+    file = add_skill(home, "a", "One.")
+    add_skill(home, "a", "Two.", root=".codex/skills")
+    target = ("--target", "claude-code")
+    assert "copies that differ" in run("link", "a", *target, cwd=project, status=1).stderr
+    run("link", file.parent, *target, cwd=project)
+    assert links_in(home) == {".claude/skills/a": str(file.parent)}
+
+
+def test_all_links_what_is_not_found_in_its_own_scope(project, home):
+    add_skill(home, "a")
+    add_skill(project, "b")
+    add_skill(home, "c", root=CLAUDE)
+    assert Skills(project).link(targets=["claude-code"], all=True)["success"]
+    assert (list(links_in(home)), list(links_in(project))) == ([f"{CLAUDE}/a"], [f"{CLAUDE}/b"])
+
+
+def test_a_projects_root_that_leads_into_the_home_gets_no_link(project, home):
+    add_skill(project, "a")
+    (home / CLAUDE).mkdir(parents=True)
+    (project / ".claude").symlink_to(home / ".claude", target_is_directory=True)
+    assert not Skills(project).link(["a"], targets=["claude-code"])["success"]
+    assert not links_in(home)
+
+
+def test_a_synced_skills_link_survives_the_next_sync(project, home, tmp_path):
+    archive = tmp_path / "pack.zip"
+    write(
+        home,
+        {".config/skills-ls/config.toml": f"sources = [{{archive = {json.dumps(str(archive))}}}]"},
+    )
+
+    def publish(body):
+        with zipfile.ZipFile(archive, "w") as packed:
+            packed.writestr("a/SKILL.md", skill("a", body=body))
+        run("sync", cwd=project)
+
+    publish("First.")
+    run("link", "a", "--target", "claude-code", cwd=project)
+    for body in ("Second.", "Third."):
+        publish(body)
+        assert (home / CLAUDE / "a/SKILL.md").read_text().endswith(body)
+    [status] = Skills(project).status()["skills"]
+    assert status["states"] == {"claude-code": "full"} and status["origin"] == str(archive)
+
+
+def test_new_links_where_the_targets_share_no_root(project):
+    write(project, {"skills-ls.toml": 'targets = ["claude-code", "codex"]'})
+    assert "Linked it as" in run("new", "a", "--description", "Does a.", cwd=project).stdout
+    [status] = Skills(project).status()["skills"]
+    assert status["states"] == {"codex": "name-only", "claude-code": "full"}
+
+
+def test_the_remedy_for_a_skill_that_is_not_found_is_a_link(project):
+    add_skill(project, "a")
+    verdict = Skills(project).compat()["skills"][0]["assistants"]["claude-code"]
+    assert verdict["placeRemedy"] == "Run `skills-ls link a --target claude-code`."

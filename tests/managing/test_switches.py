@@ -1,0 +1,189 @@
+import json
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skills_ls import Skills
+from skills_ls.assistants import PROFILES
+from skills_ls.index.switches import content_of
+from tests.managing.test_status import CLAUDE, FIVE
+from tests.support.doors import run, run_json
+from tests.support.trees import add_skill, write
+
+
+@pytest.fixture
+def skills(project, home):
+    for root in (".agents/skills", CLAUDE):
+        add_skill(home, "회의", root=root)
+    return Skills(project)
+
+
+def file_of(home, target):
+    return home / PROFILES[target].switch.user_files[0]
+
+
+def is_off(skills, target):
+    found = {each["states"][target] for each in skills.status(targets=[target])["skills"]}
+    return "off" in found and found <= {"off", "not-found"}
+
+
+@pytest.mark.parametrize("target", FIVE)
+def test_a_switch_is_made_said_and_taken_back(project, home, skills, target):
+    if target == "copilot-cli":
+        (home / ".agents/skills/회의").rename(home / ".agents/skills/x")
+        name = add_skill(home, "x").parent.name  # it drops a Korean name
+    else:
+        name = "회의"
+    command = ("disable", name, "--target", target)
+    assert "Would switch" in run(*command, "--dry-run", cwd=project).stdout
+    assert not file_of(home, target).exists()
+    assert "To undo: skills-ls enable" in run(*command, cwd=project).stdout
+    assert is_off(skills, target)
+    assert run_json(*command, cwd=project)["changes"][0]["outcome"] == "unchanged"
+    run("enable", name, "--target", target, cwd=project)
+    assert not is_off(skills, target) and file_of(home, target).read_text().strip() in ("", "{}")
+
+
+@st.composite
+def json_settings(draw, switch):
+    """Its own containers may be missing, empty or filled, in any layout that the host reads."""
+    comments = ["// a, b }\n", '/* "c": [ */'] if "comments" in switch.syntax else []
+    blanks = st.sampled_from(["", "", " ", "  ", "\n", "\n  ", "\n\t", *comments])
+
+    def container(brackets, parts):
+        inner = ",".join(draw(blanks) + part + draw(blanks) for part in parts) or draw(blanks)
+        has_last_comma = parts and "commas" in switch.syntax and draw(st.booleans())
+        return brackets[0] + inner + ("," + draw(blanks) if has_last_comma else "") + brackets[1]
+
+    def table(keys):
+        parts = draw(st.lists(st.sampled_from(['"x": "한글 //"', '"y" :[1, {}]']), unique=True))
+        if draw(st.integers(0, 4)):
+            value = table(keys[1:]) if keys[1:] else names()
+            parts.insert(draw(st.integers(0, len(parts))), f'"{keys[0]}":{draw(blanks)}{value}')
+        return container("{}", parts)
+
+    def names():
+        others = draw(st.lists(st.sampled_from(['"b"', '"c"']), unique=True))
+        if not switch.off_value:
+            return container("[]", others)
+        if switch.takes_patterns and not draw(st.integers(0, 4)):
+            return '"allow"'
+        milder = '"ask"' if switch.takes_patterns else '"name-only"'
+        own = [f'"a": {milder}'] if draw(st.booleans()) else []
+        return container("{}", [*own, *(f'{name}: "{switch.off_value}"' for name in others)])
+
+    return draw(blanks) + table(switch.keys) + draw(blanks)
+
+
+TOML_PARTS = [
+    "# Mine.\n",
+    "\n",
+    '[features]\nx   = "한글" # why\n',
+    "[skills]\nbundled.enabled = false\n",
+    "[[skills.config]]\n  name = 'b'\n  enabled = false  # old\n\n# The next.\n",
+    '[[skills.config]]\nname = "a"\nenabled = true\n',
+]
+toml_settings = st.builds(
+    lambda top, parts, is_trimmed: (top + "".join(parts)).rstrip("\n" * is_trimmed),
+    st.sampled_from(["", 'model = "m"\n']),
+    st.lists(st.sampled_from(TOML_PARTS), unique=True),
+    st.booleans(),
+)
+
+
+def without_a(value):
+    """The settings but for what they say of the skill `a`."""
+    if isinstance(value, list):
+        return [without_a(v) for v in value if v not in ("a", {"name": "a", "enabled": False})]
+    if not isinstance(value, dict):
+        return value
+    kept = {key: without_a(inner) for key, inner in value.items() if key != "a"}
+    kept = {key: inner for key, inner in kept.items() if inner not in ({}, [])}
+    return kept["*"] if list(kept) == ["*"] else kept
+
+
+@pytest.mark.parametrize("target", FIVE)
+def test_disable_changes_only_its_entry_and_enable_takes_it_back(project, home, target):
+    for root in (".agents/skills", CLAUDE):
+        add_skill(home, "a", root=root)
+    skills, switch, file = Skills(project), PROFILES[target].switch, file_of(home, target)
+    texts = toml_settings if switch.syntax == "TOML" else json_settings(switch)
+
+    @settings(max_examples=120)
+    @given(texts, st.sampled_from(["\n", "\r\n"]), st.sampled_from(["", "\ufeff"]))
+    def check(text, newline, mark):
+        before = mark + text.replace("\n", newline)
+        write(file.parent, {file.name: before})
+        assert skills.disable(["a"], targets=[target])["success"]
+        after = file.read_bytes().decode()
+        old, new = (content_of(each, switch).value for each in (before, after))
+        assert is_off(skills, target) and without_a(new) == without_a(old)
+        if '"a": "' not in before:  # nothing is replaced, so every old character is still there
+            rest = iter(after)
+            assert all(character in rest for character in before)
+        if "\r\n" in before:
+            assert "\n" not in after.replace("\r\n", "")
+        assert skills.enable(["a"], targets=[target])["success"]
+        assert file.read_bytes().decode() == before
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "why"),
+    [
+        ("claude-code", '{"a": 1, // Mine.\n"b": 2}', "not JSON (line 1"),
+        ("claude-code", '{"skillOverrides": {"b": "of"}}', "`skillOverrides.b` is not"),
+        ("claude-code", '{"skillOverrides": []}', "is not an object"),
+        ("gemini-cli", '{"a": 1,}', "not JSON with comments"),
+        ("opencode", "[]", "not an object"),
+        ("opencode", "{}".encode("utf-16"), "not UTF-8"),
+        ("codex", "a = ", "not TOML"),
+        ("codex", "skills = 1", "is not a table"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_is_left_alone(project, home, skills, target, text, why):
+    file = file_of(home, target)
+    before = (write(file.parent, {file.name: text}) / file.name).read_bytes()
+    assert why in run("disable", "회의", "--target", target, cwd=project, status=1).stderr
+    assert file.read_bytes() == before
+
+
+def test_a_list_written_inline_and_a_path_are_understood(home, skills):
+    path = json.dumps(str(home / ".agents/skills/회의/SKILL.md"), ensure_ascii=False)
+    text = f'[skills]\nconfig = [{{path = {path}, enabled = false}}, {{name = "b"}}] # Mine.\n'
+    file = write(home, {".codex/config.toml": text}) / ".codex/config.toml"
+    assert is_off(skills, "codex") and skills.enable(["회의"], targets=["codex"])["success"]
+    assert tomllib.loads(file.read_text("utf-8"))["skills"]["config"] == [{"name": "b"}]
+    assert skills.disable(["회의"], targets=["codex"])["success"] and is_off(skills, "codex")
+    assert "# Mine." in file.read_text("utf-8")
+
+
+def test_a_later_pattern_does_not_undo_it_and_an_earlier_one_is_named(home, skills):
+    rules = {"permission": {"skill": {"회의": "deny", "*": "allow"}}}
+    write(home, {".config/opencode/opencode.jsonc": json.dumps(rules)})
+    assert skills.disable(["회의"], targets=["opencode"])["success"] and is_off(skills, "opencode")
+    assert not file_of(home, "opencode").exists()
+    write(home, {".config/opencode/opencode.jsonc": '{"permission": {"skill": "deny"}}'})
+    [change] = skills.enable(["회의"], targets=["opencode"])["changes"]
+    assert change["outcome"] == "failed" and "opencode.jsonc` keeps" in change["message"]
+
+
+def test_a_projects_setting_that_wins_is_named(project, skills):
+    write(project, {".claude/settings.local.json": '{"skillOverrides": {"회의": "on"}}'})
+    [change] = skills.disable(["회의"], targets=["claude-code"])["changes"]
+    assert change["outcome"] == "failed" and "settings.local.json` keeps" in change["message"]
+
+
+def test_a_host_without_a_switch_says_so(project, skills):
+    said = run("disable", "회의", "--target", "zed", cwd=project, status=1).stderr
+    assert "no known switch" in said
+
+
+def test_settings_behind_a_link_stay_behind_it(home, skills):
+    real = write(home, {"dotfiles/claude.json": "{}"}) / "dotfiles/claude.json"
+    file_of(home, "claude-code").symlink_to(real)
+    skills.disable(["회의"], targets=["claude-code"])
+    assert file_of(home, "claude-code").is_symlink() and "off" in real.read_text("utf-8")
