@@ -32,6 +32,7 @@ class GitRecord:
         self._top, self._variables = top, variables
         self._renames: dict[str, dict[str, str]] = {}
         self._departures: dict[str, Departure | None] = {}
+        self._former_files: dict[str, list[str]] = {}
         self._were_named: dict[str, bool] = {}
 
     def departure(self, path: str) -> Departure | None:
@@ -54,9 +55,11 @@ class GitRecord:
         return self._moves("diff-index", "--cached", commit)
 
     def former_files(self, folder: str) -> list[str]:
-        prefix = f"{folder}/" if folder else ""
-        lost = (path for path in self.deletions if path.startswith(prefix))
-        return sorted(path for path in lost if path not in self._tracked)
+        if folder not in self._former_files:
+            prefix = f"{folder}/" if folder else ""
+            lost = (path for path in self.deletions if path.startswith(prefix))
+            self._former_files[folder] = sorted(path for path in lost if path not in self._tracked)
+        return self._former_files[folder]
 
     @cached_property
     def deletions(self) -> dict[str, str]:

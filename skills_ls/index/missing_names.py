@@ -7,6 +7,7 @@ import os
 import posixpath
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Literal, NamedTuple, get_args
 
 from skills_ls.assistants import PROFILES, PROJECT_ROOTS
@@ -50,6 +51,7 @@ class MissingNames:
 
     def __init__(self, file: CheckedFile) -> None:
         self._file, self._lookups = file, file.lookups
+        self._former: dict[Shelf, dict[str, str]] = {}
         self._present: dict[Shelf, set[str]] = {}
 
     def missing(self, name: str, kinds: Container[Kind], may_be_slip: bool) -> Missing | None:
@@ -62,7 +64,7 @@ class MissingNames:
             prefix, own = "", name
             if self._lookups.in_folder_named(name) or self._lookups.files_named(name):
                 return None
-        shelves = _shelves_of(plugins) if plugins else self._own_shelves
+        shelves = self._shelves_of(plugins) if plugins else self._own_shelves
         wanted = [shelf for shelf in shelves if shelf.kind in kinds]
         found = self._departed(own, wanted)
         if not plugins:
@@ -109,7 +111,9 @@ class MissingNames:
         return None
 
     def _former_on(self, shelf: Shelf) -> dict[str, str]:
-        return _by_name(shelf, self._lookups.former_files(shelf.folder))
+        if shelf not in self._former:
+            self._former[shelf] = _by_name(shelf, self._lookups.former_files(shelf.folder))
+        return self._former[shelf]
 
     def _names_on(self, shelf: Shelf) -> set[str]:
         """From the disk, as a check of one file has not scanned what lies beside it."""
@@ -127,10 +131,8 @@ class MissingNames:
             scripts = map(os.path.basename, self._files_below(folder))
             yield from (os.path.splitext(name)[0] for name in scripts)
             return
-        paths = [folder] if is_markdown(folder) else self._files_below(folder)
-        start = os.path.dirname(folder) if is_markdown(folder) else folder
-        for path in filter(is_markdown, paths):
-            yield from _names_of(shelf.kind, relative(path, start))
+        for path in filter(is_markdown, self._files_below(folder)):
+            yield from _names_of(shelf.kind, relative(path, folder))
             if declared := lookups.document(path).field("name"):
                 yield declared
 
@@ -139,6 +141,15 @@ class MissingNames:
             return []
         listing = self._lookups.bundle(os.path.join(folder, SKILL_FILE))
         return [listing.absolute(path) for path in listing.files]
+
+    def _shelves_of(self, plugins: Iterable[Plugin]) -> list[Shelf]:
+        """A manifest may list each skill or file. Then the folder around them is the shelf."""
+        shelves: dict[Shelf, None] = {}
+        for plugin, kind in product(plugins, _KINDS):
+            for path in (os.path.join(plugin.root, f"{kind}s"), *part_paths([plugin], f"{kind}s")):
+                is_single = is_markdown(path) or self._lookups.skill_in(path)
+                shelves[Shelf(kind, os.path.dirname(path) if is_single else path)] = None
+        return list(shelves)
 
     @cached_property
     def _own_shelves(self) -> list[Shelf]:
@@ -152,7 +163,7 @@ class MissingNames:
         paths = (file.path, resolver.file)
         if any(is_within(path, shelf.folder) for shelf in in_projects for path in paths):
             return in_projects
-        shelves = _shelves_of(each for each in file.plugins if each.root == resolver.plugin)
+        shelves = self._shelves_of(each for each in file.plugins if each.root == resolver.plugin)
         above = lineage(os.path.dirname(resolver.skill)) if resolver.skill else ()
         library = next((each for each in above if os.path.basename(each) == "skills"), None)
         return list(dict.fromkeys([*shelves, Shelf("skill", library)])) if library else shelves
@@ -169,16 +180,6 @@ def _by_name(shelf: Shelf, paths: tuple[str, ...]) -> dict[str, str]:
     return {
         name: path for path in paths for name in _names_of(shelf.kind, relative(path, shelf.folder))
     }
-
-
-def _shelves_of(plugins: Iterable[Plugin]) -> list[Shelf]:
-    shelves = (
-        Shelf(kind, folder)
-        for plugin in plugins
-        for kind in _KINDS
-        for folder in (os.path.join(plugin.root, f"{kind}s"), *part_paths([plugin], f"{kind}s"))
-    )
-    return list(dict.fromkeys(shelves))
 
 
 def _names_of(kind: Kind, path: str) -> Iterator[str]:

@@ -136,8 +136,8 @@ class Context:
 
     @property
     def tells_of_the_past(self) -> bool:
-        """As in "`a.py` has been removed". Words within other paths do not count."""
-        return bool(re.search(_PAST, re.sub(r"\S*/\S*", "", self.sentence)))
+        """As in "`a.py` has been removed"."""
+        return speaks_of_the_past(self.sentence)
 
     @property
     def is_sample_code(self) -> bool:
@@ -209,6 +209,11 @@ class Context:
     def is_listed(self) -> bool:
         """It opens a list item or a table row, as in an index of files."""
         return self.kind in ("item", "row") and not re.search(r"[^\W\d_]", self.before)
+
+
+def speaks_of_the_past(text: str) -> bool:
+    """Words within paths do not count."""
+    return bool(re.search(_PAST, re.sub(r"\S*/\S*", "", text)))
 
 
 def context_of(document: Document, span: Span) -> Context:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.kinds import PROMPTS
 from skills_ls.index.missing_names import Kind, Missing, MissingNames
-from skills_ls.rules.bundle.context import context_of
+from skills_ls.rules.bundle.context import context_of, speaks_of_the_past
 from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.examples import IN_PLUGIN, as_file, pdf_skill
 from skills_ls.rules.missing_names import missing_name
@@ -17,10 +17,10 @@ from skills_ls.syntax.mentions import Mention, find_bare_names, find_worded_ment
 from skills_ls.syntax.tool_lists import list_items
 from skills_ls.text.edits import Span
 
-_OF_THE_PAST = re.compile(
-    r"(?i)\b(?:former(?:ly)?|previous(?:ly)?|legacy|old|deprecated|retired|removed|deleted|renamed"
-    r"|replace[sd]|supersede[sd]|merged|absorb\w+|consolidat\w+|migrated|archived|alias\w*|was|were"
-    r"|no longer|used to)\b|삭제|제거|폐기|이전|대체|통합"
+# Beyond what is said of a path that is gone: a name lives on in another, or somewhere else.
+_ELSEWHERE = re.compile(
+    r"(?i)\b(?:replaces|supersedes|merged|absorb\w+|consolidat\w+|alias\w*|dead|stale|install)\b"
+    r"|대체|통합|설치"
 )
 _STAND_IN = re.compile(r"(?i)(?:^|[:-])(?:name|command|skill|agent|foo|bar|x+|my|your|example)$")
 _OF_SKILLS = re.compile(r"(?i)\bskills?\b|agents?\b|스킬|에이전트")
@@ -89,10 +89,13 @@ def _is_meant(document: Document, mention: Mention, missing: Missing) -> bool:
         context = context_of(document, mention.span)
         if context.is_example or context.is_in_list_of_examples:
             return False
-        around = f"{context.sentence} {context.introduction}"
+        # What became of a name is often told in the next sentence, or in the next cell.
+        around = f"{context.introduction} {context.sentence_before} {context.after[:100]}"
+    if speaks_of_the_past(around) or _ELSEWHERE.search(around):
+        return False
     # Two words, as in `code-review`, are as likely plain English or a package.
     is_doubtful = _is_bare(mention) and mention.name.count("-") == 1
-    return not _OF_THE_PAST.search(around) and (not is_doubtful or bool(_OF_SKILLS.search(around)))
+    return not is_doubtful or bool(_OF_SKILLS.search(around))
 
 
 def _running(name: str) -> Example:

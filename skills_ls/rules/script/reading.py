@@ -7,9 +7,10 @@ _NOT_RUN = ("assets/", "references/", "reference/", "docs/", "resources/")
 
 
 def is_own_script(file: CheckedFile, *suffixes: str) -> bool:
-    """Not a template or a sample, nor code that is there to be read or copied into a project."""
+    """Not a sample, a tool's settings, or code that is there to be read or copied."""
     is_shown = file.is_sample or file.own_path.startswith(_NOT_RUN)
-    return file.path.endswith(suffixes) and not (is_shown or file.document.fault)
+    is_a_tools = ".config." in file.own_path
+    return file.path.endswith(suffixes) and not (is_shown or is_a_tools or file.document.fault)
 
 
 def own_python(file: CheckedFile) -> PythonScript | None:
