@@ -31,6 +31,7 @@ TARGETS = {
     "manifest": lambda text: invariants.manifest_holds(text, len(text) // 2),
     "triggers": invariants.trigger_tests_hold,
     "audit": invariants.audit_holds,
+    "logs": invariants.logs_hold,
     "flags": lambda text: invariants.flags_hold(*text.rpartition("\f")[::2]),
 }
 

@@ -1,7 +1,8 @@
 """What needs attention among a user's skills, the most useful first, each with its command."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from skills_ls.assistants import Profile
@@ -9,12 +10,15 @@ from skills_ls.index.lookups import Lookups
 from skills_ls.index.switches import settings_files
 from skills_ls.managing.changes import command_line
 from skills_ls.managing.overview import Overview, Row
+from skills_ls.managing.room import can_switch_off, make_room, used_names
+from skills_ls.managing.use import Usage, day
+from skills_ls.text.tokens import estimate_tokens
 from skills_ls.text.words import count, series
-from skills_ls.workspace.standings import Standings
+from skills_ls.workspace.standings import Opener
 
 _NAMED = 4
 
-Kind = Literal["settings", "dropped", "cut", "copies-differ", "not-found", "copies"]
+Kind = Literal["settings", "dropped", "cut", "copies-differ", "not-found", "unused", "copies"]
 
 
 class Concern(NamedTuple):
@@ -26,14 +30,17 @@ class Concern(NamedTuple):
     targets: Sequence[str] = ()
 
 
-def concerns_of(overview: Overview, lookups: Lookups) -> list[Concern]:
-    assistants = overview.assistants
+def concerns_of(
+    overview: Overview, lookups: Lookups, usages: Mapping[Profile, Usage]
+) -> list[Concern]:
+    assistants, opener = overview.assistants, Opener(lookups)
     return [
         *(each for profile in assistants for each in _ignored_settings(profile, lookups)),
         *_dropped(overview.rows),
-        *filter(None, (_cut(profile, standings) for profile, standings in assistants.items())),
+        *filter(None, (_cut(profile, overview, usages, opener) for profile in assistants)),
         *_copies(overview.rows, differ=True),
         *filter(None, (_not_found(profile, overview.rows) for profile in assistants)),
+        *_unused(overview, usages, opener),
         *_copies(overview.rows, differ=False),
     ]
 
@@ -72,17 +79,56 @@ def _dropped(rows: Sequence[Row]) -> Iterator[Concern]:
             yield Concern("dropped", message, command, [row.skill.name], [p.id for p in cells])
 
 
-def _cut(profile: Profile, standings: Standings) -> Concern | None:
+def _cut(
+    profile: Profile, overview: Overview, usages: Mapping[Profile, Usage], opener: Opener
+) -> Concern | None:
+    standings = overview.assistants[profile]
     names = [each.member.skill.name for each in standings.skills if each.is_cut]
     if not (names and profile.listing and standings.listing):
         return None
     over = count(standings.listing.uncut_size - profile.listing.budget, profile.listing.unit)
     message = (
         f"{profile.title} has no room for {count(len(names), 'skill')}, which may so never trigger:"
-        f" {_some(names)}. Its listing is {over} too long. Switch off what you do not use."
+        f" {_some(names)}. Its listing is {over} too long."
     )
-    command = f"skills-ls disable NAME... --target {profile.id}"
-    return Concern("cut", message, command, names, [profile.id])
+    command: str | None = f"skills-ls disable NAME... --target {profile.id}"
+    advice = "Switch off what you do not use; `status --usage` names it."
+    if usage := usages.get(profile):
+        room = make_room(profile, profile.listing, overview, usages, opener)
+        command = command_line("disable", room.names, [profile.id]) if room.names else None
+        unused = f"{count(len(room.names), 'skill')} that it has not used since {day(usage.since)}"
+        if not room.names:
+            advice = f"It has used all that you can switch off since {day(usage.since)}."
+        elif room.excess:
+            still = count(room.excess, profile.listing.unit)
+            advice = f"Without the {unused}, it is still {still} too long."
+        else:
+            advice = f"It fits without {unused}."
+    return Concern("cut", f"{message} {advice}", command, names, [profile.id])
+
+
+def _unused(
+    overview: Overview, usages: Mapping[Profile, Usage], opener: Opener
+) -> Iterator[Concern]:
+    """The skills that cost tokens in every prompt, and that no log shows in use."""
+    used, costs, targets = used_names(overview, list(usages.values())), Counter[str](), set()
+    for profile in usages:
+        for each in overview.assistants[profile].skills:
+            name = each.member.skill.name
+            if each.text and name not in used and can_switch_off(each, profile, opener):
+                costs[name] += estimate_tokens(each.text)
+                targets.add(profile)
+    if not (names := [name for name, _ in costs.most_common()]):
+        return
+    profiles = [profile for profile in usages if profile in targets]
+    since = day(max(usages[profile].since for profile in profiles))
+    message = (
+        f"{count(len(names), 'listed skill')} {'was' if len(names) == 1 else 'were'} not used in"
+        f" {series([profile.title for profile in profiles], 'or')} since {since}."
+        f" The costliest first: {_some(names)}."
+    )
+    ids = [profile.id for profile in profiles]
+    yield Concern("unused", message, command_line("disable", names[:_NAMED], ids), names, ids)
 
 
 def _not_found(profile: Profile, rows: Sequence[Row]) -> Concern | None:

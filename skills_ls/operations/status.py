@@ -1,8 +1,9 @@
 """The `status` operation: what each assistant makes of everything that it finds from here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated, TypedDict
+from datetime import datetime
+from typing import Annotated, NotRequired, TypedDict
 
 from skills_ls.assistants import PROFILES, Profile
 from skills_ls.disk.origins import Origins
@@ -12,12 +13,25 @@ from skills_ls.index.summary import Kind
 from skills_ls.managing.attention import Concern, concerns_of
 from skills_ls.managing.changes import UnknownSkill, skills_named
 from skills_ls.managing.overview import Row, overview_of, users_assistants
+from skills_ls.managing.use import Tally, Usage, usage_of
 from skills_ls.operations.edited import EditedRequest
 from skills_ls.operations.request import About, InvalidParams
 from skills_ls.text.escape import well_formed
 from skills_ls.text.tokens import estimate_tokens
 from skills_ls.workspace.standings import Fate, Standings
 from skills_ls.workspace.state import Workspace
+
+
+class Logs(TypedDict):
+    since: str
+    skippedRecords: int
+    skippedLogs: int
+
+
+class Uses(TypedDict):
+    model: int
+    user: int
+    last: str | None
 
 
 class AssistantStatus(TypedDict):
@@ -34,6 +48,8 @@ class AssistantStatus(TypedDict):
     """What the listing would take of the budget if nothing were cut."""
     unit: str | None
     hasSwitch: bool
+    logs: NotRequired[Logs | None]
+    """Only with `usage`. None if it has no log that can be read."""
 
 
 class Copy(TypedDict):
@@ -57,6 +73,7 @@ class SkillStatus(TypedDict):
     states: dict[str, Fate]
     reasons: dict[str, str]
     copies: list[Copy]
+    uses: NotRequired[dict[str, Uses]]
 
 
 class Attention(TypedDict):
@@ -81,6 +98,7 @@ class Status(EditedRequest[StatusResult]):
     names: Annotated[Sequence[str], About("only the skills with these names", flag="")] = ()
     _: KW_ONLY
     targets: Annotated[Sequence[str], About("only this assistant", "ID", "--target")] = ()
+    usage: Annotated[bool, About("count uses, from the assistants' local logs")] = False
 
     needs_library = True
 
@@ -88,7 +106,8 @@ class Status(EditedRequest[StatusResult]):
         lookups = self.lookups(workspace)
         snapshot = lookups.unrecorded
         overview = overview_of(lookups, assistants_named(self.targets) or users_assistants(lookups))
-        rows, concerns = overview.rows, concerns_of(overview, lookups)
+        usages = usage_of(overview, workspace.environment) if self.usage else {}
+        rows, concerns = overview.rows, concerns_of(overview, lookups, usages)
         if self.names:
             named = {
                 skill.name for copies in copies_named(snapshot, self.names) for skill in copies
@@ -96,9 +115,16 @@ class Status(EditedRequest[StatusResult]):
             rows = [row for row in rows if row.skill.name in named]
             concerns = [each for each in concerns if not named.isdisjoint(each.names)]
         origins = Origins(snapshot.plan, workspace.environment)
+        assistants = [_assistant(*each) for each in overview.assistants.items()]
+        skills = [_skill(row, origins) for row in rows]
+        if self.usage:
+            for assistant, profile in zip(assistants, overview.assistants, strict=True):
+                assistant["logs"] = _logs(usages[profile]) if profile in usages else None
+            for skill, row in zip(skills, rows, strict=True):
+                skill["uses"] = _uses(row, usages)
         return {
-            "assistants": [_assistant(*each) for each in overview.assistants.items()],
-            "skills": [_skill(row, origins) for row in rows],
+            "assistants": assistants,
+            "skills": skills,
             "attention": list(map(_attention, concerns)),
             "warnings": list(map(well_formed, snapshot.warnings)),
         }
@@ -164,6 +190,26 @@ def _skill(row: Row, origins: Origins) -> SkillStatus:
             for other, comparison in row.copies
         ],
     }
+
+
+def _logs(usage: Usage) -> Logs:
+    return {
+        "since": _written(usage.since),
+        "skippedRecords": usage.skipped_records,
+        "skippedLogs": usage.skipped_logs,
+    }
+
+
+def _uses(row: Row, usages: Mapping[Profile, Usage]) -> dict[str, Uses]:
+    tallies = {p.id: usage.tallies.get(row.skill.identity, Tally()) for p, usage in usages.items()}
+    return {
+        id: {"model": model, "user": user, "last": _written(last) if last else None}
+        for id, (model, user, last) in tallies.items()
+    }
+
+
+def _written(time: datetime) -> str:
+    return time.isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
 def _attention(concern: Concern) -> Attention:

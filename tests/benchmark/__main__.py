@@ -9,9 +9,10 @@ from pathlib import Path
 from tests.benchmark import measures
 from tests.benchmark.conversations import conversation
 from tests.benchmark.history import history
+from tests.benchmark.status import status
 from tests.benchmark.workspaces import build
 
-MEASURES = {**measures.MEASURES, "conversation": conversation, "history": history}
+MEASURES = {**measures.MEASURES, "conversation": conversation, "status": status, "history": history}
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)
 parser.add_argument("skills", type=Path, help="a folder with real skills anywhere below it")

@@ -1,5 +1,6 @@
 """What must hold for any input at all. The property tests and the fuzzer both call these."""
 
+import io
 import json
 import os
 import re
@@ -15,6 +16,7 @@ from skills_ls.index.checked import CheckedFile
 from skills_ls.index.plugins import read_plugins
 from skills_ls.index.scripts import read_interface
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.managing.use import day
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
 from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
@@ -29,8 +31,13 @@ from skills_ls.syntax.scripts.usage import read_words
 from skills_ls.syntax.shell import parse_shell
 from skills_ls.syntax.tool_lists import list_items, split_list
 from skills_ls.syntax.trigger_tests import STARTER_FILE, read_trigger_tests
+from skills_ls.usage.json_lines import read_log
+from skills_ls.usage.logs import FORMATS as LOG_FORMATS
+from skills_ls.usage.opencode import read_part
+from skills_ls.usage.records import Reading
 from skills_ls.workspace.checked_files import new_lookups, open_skill
 from skills_ls.workspace.editor_files import EditorFiles
+from tests.support import logs
 
 FOLDER = "/nowhere/.agents/skills/pdf"
 FILES = EditorFiles(Snapshot(), Environment(None, "", "", {}), ())
@@ -148,3 +155,22 @@ def wrapper_holds(name, body, file):
 
 def _assert_inside(text, spans):
     assert all(0 <= start <= end <= len(text) for start, end in spans), spans
+
+
+def logs_hold(text):
+    """Whatever a log holds, a use after it is still counted, and every time can be shown."""
+    last = {
+        "claude-code": logs.claude_calls("last", 1, "last"),
+        "codex": logs.codex_reads(1, "last/SKILL.md"),
+        "gemini-cli": logs.gemini_calls("last", 1, "last"),
+        "copilot-cli": logs.copilot_invokes("last", 1, "last"),
+    }
+    reading = Reading()
+    for assistant, form in LOG_FORMATS.items():
+        log = io.BytesIO(f"{text}\n{logs.lines(last[assistant])}".encode())
+        read_log(log, form, own := Reading())
+        assert "last" in {use.name for use in own.uses.values()}
+        reading.uses |= own.uses
+    part, _, message = text.encode().partition(b"\n")
+    read_part(part, message, reading)
+    assert all(isinstance(use.name, str) and day(use.time) for use in reading.uses.values())

@@ -6,6 +6,7 @@ import textwrap
 from collections import Counter
 from shutil import get_terminal_size
 
+from skills_ls.cli.reports.use import use_by_assistant, use_of_skill
 from skills_ls.cli.terminal import pad, painter, shown_path, width
 from skills_ls.managing.changes import command_line
 from skills_ls.operations.status import AssistantStatus, Attention, SkillStatus, StatusResult
@@ -26,6 +27,9 @@ def overview(result: StatusResult) -> str:
     scopes = Counter(_SCOPES.get(skill["scope"], "elsewhere") for skill in skills)
     places = series([f"{number:,} {where}" for where, number in scopes.most_common()])
     lines = [*_table(result["assistants"]), "", f"{count(len(skills), 'skill')}: {places}.", ""]
+    if use := use_by_assistant(result):
+        wrapped = (line for each in use for line in _wrapped(each, "- ", "  "))
+        lines += [paint("bold", "Use"), *wrapped, ""]
     lines += _attention(result["attention"]) or [paint("good", "Nothing needs attention."), ""]
     lines.append(paint("dim", "`skills-ls status NAME` tells one skill's story."))
     return "\n".join(lines)
@@ -98,6 +102,8 @@ def _story(skill: SkillStatus, assistants: list[AssistantStatus], home: str | No
         notes = "; ".join(filter(None, (cost, skill["reasons"].get(id))))
         label = paint(_STYLES.get(state, "dim"), f"{state:9}")
         lines.append(f"  {pad(assistant['title'], first)}  {label}  {printable(notes)}".rstrip())
+        if use := use_of_skill(skill, assistant):
+            lines.append(f"  {'':{first}}  {'':9}  {use}")
         if command := _remedy(skill, id):
             lines.append(f"  {'':{first}}  {'':9}  {paint('info', printable(command))}")
     return "\n".join(lines)
