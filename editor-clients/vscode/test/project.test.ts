@@ -17,6 +17,7 @@ editor.test("a project's path completes, opens, and follows its file", async () 
   await editor.page.keyboard.press("F12");
   await eventually(async () => assert.equal(await editor.text(), "total = 1\n"));
 
+  await editor.open("src/count.py");
   await editor.execute("workbench.files.action.showActiveFileInExplorer");
   await editor.see(".explorer-folders-view .monaco-list-row.focused", "count.py");
   await editor.execute("renameFile");

@@ -113,9 +113,12 @@ def _is_shown(use: PathReference, context: Context) -> bool:
         return True
     if re.match(r"/?(?:[{<]|\*(?!\*\W|\*$))|[-_][*{<]", context.after):  # it goes on as a glob
         return True
-    is_common = not use.is_link and use.path.count("/") < _STEPS_OF_A_COMMON_PATH
     is_example = context.is_example or context.is_in_list_of_examples or context.is_in_quotation
-    return is_common and (is_example or context.is_sample_code)
+    return _is_common(use) and (is_example or context.is_sample_code)
+
+
+def _is_common(use: PathReference) -> bool:
+    return not use.is_link and use.path.count("/") < _STEPS_OF_A_COMMON_PATH
 
 
 def _finding(
@@ -146,14 +149,18 @@ def _is_surely_stale(
     if use.is_link:
         return True
     context = context_of(file.document, use.span)
-    if context.is_sample_code:
+    if context.is_sample_code or context.is_in_list_of_examples:
         return False
     if departure.moved_to or context.follows_runner:
         return True
     is_folder = "." not in posixpath.basename(use.path)
     if is_folder and use.path.startswith("."):  # such as a tool's, which it makes when it runs
         return False
-    return context.is_pointed_to or file.lookups.was_named(target.path)
+    if context.is_pointed_to:
+        return True
+    # A bundled page may describe any project, and so may a tool's usual file in a hidden folder.
+    is_general = file.kind == "bundled" or (use.path.startswith(".") and _is_common(use))
+    return not is_general and file.lookups.was_named(target.path)
 
 
 RULE = Rule(
@@ -167,10 +174,10 @@ examples, so there must be evidence: git once had the path, or a link climbs out
 git's record reaches back {HISTORY_COMMITS:,} commits, and includes what you have yet to commit.
 Without git, and past the end of a shallow clone, only the links are reported.
 
-It is a note where the author may have meant it: in sample code, for a removed hidden folder, and
-for a removed path that no skill named at the time, unless the text says to read or run it. Left
-alone are a path that git ignores, a glob, a file that the text says to create or says is gone, a
-name without a folder, and a path that another one in the project ends with.
+It is a note where the author may have meant it: in sample code, and for a removed hidden folder.
+Unless the text says to read or run it, a removed path is a note too in a bundled page, or if no
+skill named it at the time. Left alone are a path that git ignores, a glob, a file that the text
+says to create or says is gone, a name without a folder, and a path that another one ends with.
 
 A project's own skills are those in a root such as `.claude/skills` or `.agents/skills`. Their
 bundled Markdown is checked too.
