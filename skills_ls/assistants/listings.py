@@ -24,6 +24,8 @@ class ListedSkill(NamedTuple):
     area: Area = "project"
     plugin: str = ""
     is_command: bool = False
+    root_rank: int = 0
+    """Where its root comes among those that the assistant searches in that area."""
 
 
 class Line(NamedTuple):
@@ -121,11 +123,15 @@ _COPILOT_PLACES = {"project": "project", "elsewhere": "project", "user": "user",
 
 def _copilot_cli(entries: Sequence[ListedSkill], budget: int) -> Listing:
     """Whole entries up to the first that does not fit, then names, and then a count."""
-    places = list(_COPILOT_PLACES)
+
+    def rank(entry: ListedSkill) -> tuple[object, ...]:
+        area = list(_COPILOT_PLACES).index(entry.area)
+        return entry.is_command, area, entry.root_rank, entry.name
+
     lines = []
     size = uncut = names = 0
     own = _COPILOT_BUILT_IN  # they come after the skills, and before the commands
-    for entry in sorted(entries, key=lambda e: (e.is_command, places.index(e.area), e.name)):
+    for entry in sorted(entries, key=rank):
         if entry.is_command:
             uncut, own = uncut + own, 0
         name, description = (

@@ -23,15 +23,21 @@ class Member(NamedTuple):
     place: Place
     plugin: str
 
-    def entry(self, name: str, description: str) -> ListedSkill:
+    def entry(self, profile: Profile, name: str, description: str) -> ListedSkill:
         placement, place = self.placement, self.place
         folders = place.folders if place.area != "elsewhere" else ()
         area = "plugin" if self.plugin else place.area
         is_command = placement.root.kind == "command"
         folders = (name,) if is_command else folders or (placement.folder_name,)
+        roots = profile.search.user if area == "user" else profile.search.project
+        rank = roots.index(place.root) if place.root in roots else len(roots)
         return ListedSkill(
-            name, description, placement.path, folders, area, self.plugin, is_command
+            name, description, placement.path, folders, area, self.plugin, is_command, rank
         )
+
+    def waits_for_paths(self, profile: Profile) -> bool:
+        """Until a file matches, the assistant neither lists it nor lets it shadow a namesake."""
+        return bool(self.skill.summary.paths) and "paths" in profile.fields
 
 
 class Excess(NamedTuple):
@@ -191,11 +197,11 @@ def _estimate(profile: Profile, member: Member) -> ListedSkill | None:
     """None for a skill that the model is not offered."""
     summary, fields = member.skill.summary, profile.fields
     is_manual = not summary.model_invocable and "disable-model-invocation" in fields
-    if summary.problem or is_manual or (summary.paths and "paths" in fields):
+    if summary.problem or is_manual or member.waits_for_paths(profile):
         return None
     parts = summary.description, summary.when_to_use if "when_to_use" in fields else None
     name = member.skill.name.removeprefix(f"{member.plugin}:")
-    return member.entry(name, " - ".join(filter(None, parts)))
+    return member.entry(profile, name, " - ".join(filter(None, parts)))
 
 
 def _longest(snapshot: Snapshot, skills: Iterable[Skill]) -> tuple[tuple[str, int, str], ...]:

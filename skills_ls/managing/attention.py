@@ -88,7 +88,7 @@ def _cut(
         return None
     over = count(standings.listing.uncut_size - profile.listing.budget, profile.listing.unit)
     message = (
-        f"{profile.title} has no room for {count(len(names), 'skill')}, which may so never trigger:"
+        f"{profile.title} has no room for {count(len(names), 'skill')}, which may never trigger:"
         f" {_some(names)}. Its listing is {over} too long."
     )
     command: str | None = f"skills-ls disable NAME... --target {profile.id}"

@@ -64,10 +64,13 @@ def standings_of(
     profile: Profile, members: Sequence[Member], opener: Opener, budget: int | None = None
 ) -> Standings:
     read = [_as_read(profile, member, opener.open(member)) for member in members]
-    loading = [each for each in read if each.state != "dropped"]
+    loading: list[Standing] = []
+    others: list[Standing] = []
+    for each in read:
+        is_waiting = each.state == "hidden" and each.member.waits_for_paths(profile)
+        (others if each.state == "dropped" or is_waiting else loading).append(each)
     rivalries = clashes(profile, [(each.member, each.entry.name) for each in loading])
     offered: dict[str, Standing] = {}
-    others = [each for each in read if each.state == "dropped"]
     for each, rivalry in zip(loading, rivalries, strict=True):
         if each.state != "off" and rivalry and not rivalry.is_certain:
             reason = "it has several copies of this name, and which one it uses varies"
@@ -93,10 +96,10 @@ def _as_read(profile: Profile, member: Member, skill: CheckedSkill) -> Standing:
     """`full` stands for any skill whose description the model is meant to get."""
     name, description = member.skill.name, member.skill.summary.description
     if skill.kind == "command" and not profile.reads_commands:  # its loader is one for skills
-        return Standing(member, member.entry(name, description or ""), "full")
+        return Standing(member, member.entry(profile, name, description or ""), "full")
     prediction = skill.prediction(profile)
     name = (prediction.name if skill.kind == "skill" else None) or name
-    entry = member.entry(name, prediction.description or "")
+    entry = member.entry(profile, name, prediction.description or "")
     if prediction.verdict == "dropped":
         return Standing(member, entry, "dropped", prediction.reasons[0].message)
     level, label = setting_of(skill, profile)

@@ -109,3 +109,16 @@ def test_many_skills_fit_on_a_screen_and_each_command_runs(project, home):
 def test_a_skills_text_cannot_steer_the_terminal(project, home):
     add_skill(home, "a", '"Red \\e[31m text"')
     assert "\x1b" not in run("status", "a", cwd=project).stdout
+
+
+def test_a_skill_that_waits_for_its_paths_shadows_no_namesake(project, home):
+    add_skill(home, "css", None, "paths: '*.css'", root=CLAUDE)
+    add_skill(project, "css", root=CLAUDE)
+    assert sorted(states(project, "claude-code")) == ["full", "hidden"]
+
+
+def test_copilot_cli_fills_its_listing_root_by_root(project, home):
+    for number in range(20):
+        add_skill(home, f"a{number:02}", "Words. " * 140)
+    add_skill(home, "z", "Words. " * 140, root=".copilot/skills")
+    assert states(project, "copilot-cli")[-2:] == ["name-only", "full"]

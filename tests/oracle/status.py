@@ -118,6 +118,8 @@ def start_of(box, assistant):
 
 def disagreements(status, assistant, sent):
     """Without a description, only its name shows that one of a skill's copies is listed."""
+    if assistant == "gemini-cli":  # It also sends a tree of the project's folders.
+        sent = "\n".join(re.findall(r"<skill>.*?</skill>", sent, re.DOTALL))
     names = set(re.findall(r"\b(?:skill-\d{3}|(?:one|two|three)-\d)\b", sent))
     states = {}
     for each in status["skills"]:
