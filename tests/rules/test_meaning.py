@@ -59,7 +59,7 @@ def test_an_argument_before_a_pattern_is_no_formula():
 def test_link_text_that_repeats_the_target_changes_with_it():
     (seen,) = findings(MISSING, "See [fom.md](references/fom.md).", "references/form.md")
     assert next(iter(seen.fixes.values())) == "See [form.md](references/form.md)."
-    (seen,) = findings("link-leaves-skill", "See [../b/SKILL.md](../b/SKILL.md).")
+    (seen,) = findings("project-path-dead", "See [../b/SKILL.md](../b/SKILL.md).")
     assert list(seen.fixes.values()) == ["See the `b` skill."]
 
 
