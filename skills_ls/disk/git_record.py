@@ -32,7 +32,7 @@ class GitRecord:
         self._top, self._variables = top, variables
         self._renames: dict[str, dict[str, str]] = {}
         self._departures: dict[str, Departure | None] = {}
-        self._former_files: dict[str, list[str]] = {}
+        self._former_files: dict[str, tuple[str, ...]] = {}
         self._were_named: dict[str, bool] = {}
 
     def departure(self, path: str) -> Departure | None:
@@ -54,11 +54,13 @@ class GitRecord:
         """The path that each moved file has in the index, by the one that it had."""
         return self._moves("diff-index", "--cached", commit)
 
-    def former_files(self, folder: str) -> list[str]:
+    def former_files(self, folder: str) -> tuple[str, ...]:
+        """As absolute paths. Kept, since each skill in the folder asks."""
         if folder not in self._former_files:
             prefix = f"{folder}/" if folder else ""
             lost = (path for path in self.deletions if path.startswith(prefix))
-            self._former_files[folder] = sorted(path for path in lost if path not in self._tracked)
+            gone = sorted(path for path in lost if path not in self._tracked)
+            self._former_files[folder] = tuple(filter(None, map(self._absolute, gone)))
         return self._former_files[folder]
 
     @cached_property

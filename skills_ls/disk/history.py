@@ -36,10 +36,7 @@ class WaitingHistory:
     def former_files(self, folder: str) -> tuple[str, ...]:
         if not (top := _top_of(folder)):
             return ()
-        files = record_of(top).former_files(
-            "" if folder == top else composed(relative(folder, top))
-        )
-        return tuple(os.path.join(top, os.path.normpath(file)) for file in files)
+        return record_of(top).former_files("" if folder == top else composed(relative(folder, top)))
 
 
 class BackgroundHistory:

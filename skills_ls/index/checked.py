@@ -134,8 +134,8 @@ class CheckedFile:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        """Each name that may be a skill's or a command's."""
-        return list(self.names.mentions(Span(0, len(self.document.text))))
+        """Each name that may be a skill's or a command's, with those that only look so."""
+        return list(self.names.candidates(Span(0, len(self.document.text))))
 
     @cached_property
     def own_path(self) -> str:

@@ -72,7 +72,9 @@ class MissingNames:
         if may_be_slip and not found:
             found = self._near(own, [shelf for shelf in shelves if shelf.kind in kinds])
         if plugins and not found:
-            found = Missing(None)
+            repeated = f"{prefix}-{own}"  # as `/ops:go` is written for `/ops:ops-go`
+            is_there = any(repeated in self._names_on(shelf) for shelf in shelves)
+            found = Missing(None, meant=repeated if is_there else None)
         if found is None or any(own in self._names_on(shelf) for shelf in shelves):
             return None
         if prefix and found.meant:
@@ -105,7 +107,8 @@ class MissingNames:
 
     def _near(self, name: str, shelves: list[Shelf]) -> Missing | None:
         for shelf in shelves:
-            alike = (each for each in self._names_on(shelf) if each.count(":") == name.count(":"))
+            as_long = (each for each in self._names_on(shelf) if abs(len(each) - len(name)) <= 2)
+            alike = (each for each in as_long if each.count(":") == name.count(":"))
             if meant := meant_word(name, sorted(alike)):
                 return Missing(shelf.kind, meant=meant)
         return None
@@ -155,11 +158,7 @@ class MissingNames:
     def _own_shelves(self) -> list[Shelf]:
         """Those of the project, the plugin or the library that the file belongs to."""
         file, resolver = self._file, self._file.resolver
-        in_projects = [
-            Shelf(kind, os.path.join(project, *label.split("/")))
-            for project in resolver.projects
-            for kind, label in _IN_A_PROJECT
-        ]
+        in_projects = list(_project_shelves(resolver.projects))
         paths = (file.path, resolver.file)
         if any(is_within(path, shelf.folder) for shelf in in_projects for path in paths):
             return in_projects
@@ -172,6 +171,15 @@ class MissingNames:
     def _users_shelves(self) -> list[Shelf]:
         folders = ((kind, self._lookups.user_path(f".claude/{kind}s")) for kind in _KINDS)
         return [Shelf(kind, folder) for kind, folder in folders if folder]
+
+
+@lru_cache(maxsize=16)
+def _project_shelves(projects: tuple[str, ...]) -> tuple[Shelf, ...]:
+    return tuple(
+        Shelf(kind, os.path.join(project, *label.split("/")))
+        for project in projects
+        for kind, label in _IN_A_PROJECT
+    )
 
 
 @lru_cache(maxsize=64)

@@ -56,19 +56,23 @@ class SkillNames:
         self, span: Span, is_name: Callable[[str], bool] | None = None
     ) -> Iterator[Mention]:
         """Those in `span`, less the look-alikes: routes, paths and variables in code."""
+        return (each for each in self.candidates(span, is_name) if not self.is_look_alike(each))
+
+    def candidates(
+        self, span: Span, is_name: Callable[[str], bool] | None = None
+    ) -> Iterator[Mention]:
+        """With the look-alikes. To tell those takes a parse, which a rule puts off to the last."""
+        text = self._document.text
         is_known = is_name or (lambda name: self.skill(name) is not None)
         preloaded = list_items(self._document.frontmatter, "skills")
         for item in preloaded:
-            is_exact = item.span.of(self._document.text) == item.text
-            if is_exact and span.touches(item.span.start):
-                yield Mention(item.span, composed(item.text))
-        for mention in find_mentions(self._document.text, span, is_known):
-            is_listed = any(item.span == mention.span for item in preloaded)
-            if not (is_listed or self._is_look_alike(mention)):
+            if item.span.of(text) == item.text and span.touches(item.span.start):
+                yield Mention(item.span, composed(item.text), noun="skill")
+        for mention in find_mentions(text, span, is_known):
+            if not any(item.span == mention.span for item in preloaded):
                 yield mention
         if is_markdown(self._path):
-            worded = find_worded_mentions(self._document.text, span)
-            yield from (mention for mention in worded if mention.noun == "skill")
+            yield from (each for each in find_worded_mentions(text, span) if each.noun == "skill")
 
     def skill(self, name: str) -> Skill | None:
         """What the name means here: a skill beside this file, its plugin's, its project's, any."""
@@ -100,8 +104,8 @@ class SkillNames:
                 if (theirs := plugin_of(skill.identity, self._lookups)) and theirs.root == own.root:
                     yield skill
 
-    def _is_look_alike(self, mention: Mention) -> bool:
-        if mention.sign == "Skill(":
+    def is_look_alike(self, mention: Mention) -> bool:
+        if mention.sign == "Skill(" or mention.noun:
             return False
         document, sign = self._document, mention.sign
         text, start, end = document.text, mention.span.start - len(sign), mention.span.end

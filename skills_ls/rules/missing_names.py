@@ -17,11 +17,12 @@ def missing_name(document: Document, name: str, spans: list[Span], missing: Miss
     if departure:
         fate = f"renamed to {new}" if meant else "moved away" if departure.moved_to else "removed"
         message = f"The {kind} {written} was {fate} {departure.when}"
-    elif meant:
+    elif kind and meant:
         message = f"There is no {kind} {written}; did you mean {new}?"
     else:
         plugin, _, own = name.partition(":")
         message = f"The plugin {shown(plugin)} has no skill, command or agent {shown(own, 80)}"
+        message += f"; did you mean {new}?" if meant else ""
     fixes: tuple[Fix, ...] = ()
     is_exact = all(composed(span.of(document.text)) == name for span in spans)
     if meant and is_exact and re.fullmatch(r"[\w:-]+", meant):

@@ -13,6 +13,9 @@ _MENTION = re.compile(
     rf"(?:(?P<sign>(?<!>)/|\$|Skill\((?:skill:)?)|(?={_WORD}:\w))"
     rf"(?P<name>{_WORD}(?::{_WORD})*+)(?![/=]|\.\w)"
 )
+_CUE = re.compile(r"[/$:(](?:(?<=Skill\()|(?<!\()(?=\w))")
+_REVERSED_WORD = re.compile(r"[\w-]*[^\W_]")
+_LONGEST_PREFIX = 100
 _NAME = r"[^\W_][\w-]{0,80}+"
 # Each starts at its rare word, which is many times quicker than trying a name at every word.
 _NOUN = re.compile(r" (?:(?P<skill>skill(?![\w/-])|스킬)|(?:sub-?)?agent(?![\w/-])|에이전트)")
@@ -53,7 +56,7 @@ def find_mentions(
 
     `is_name` tells a skill named `회의` with a particle from one named `회의를`.
     """
-    for found in _MENTION.finditer(text, *span):
+    for found in _signed(text, span):
         is_glob = text.endswith("*", 0, found.start()) and not text.startswith("*", found.end())
         if is_glob or text.endswith("](", 0, found.start()):
             continue
@@ -84,6 +87,19 @@ def find_bare_names(text: str, names: Container[str]) -> Iterator[Mention]:
     for found in _BARE_NAME.finditer(text):
         if found[0] in names:
             yield Mention(Span(*found.span()), found[0])
+
+
+def _signed(text: str, span: Span) -> Iterator[re.Match[str]]:
+    """Tried only at a sign or a colon, which is several times quicker than at every word."""
+    done = span.start
+    for cue in _CUE.finditer(text, *span):
+        start = cue.start() - len("Skill") if cue[0] == "(" else cue.start()
+        if cue[0] == ":":
+            word = _REVERSED_WORD.match(text[max(start - _LONGEST_PREFIX, done) : start][::-1])
+            start -= word.end() if word else 0
+        if start >= done and (found := _MENTION.match(text, start, span.end)):
+            done = found.end()
+            yield found
 
 
 def _worded(found: re.Match[str], is_skill: bool) -> Mention:

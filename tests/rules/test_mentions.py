@@ -17,6 +17,7 @@ PLUGIN = {
     "skills/fill-pdf/SKILL.md": skill("fill-pdf"),
     "agents/a.md": skill("clerk"),
     "commands/stamp.md": "Stamp it.\n",
+    "commands/forms-file.md": "File it.\n",
     "workflows/audit.js": "",
 }
 
@@ -81,6 +82,7 @@ def test_an_agents_list_is_reported_once():
     [
         ("Run /forms:fill-pfd.", "did you mean `forms:fill-pdf`?"),
         ("Run /fill-pfd.", "did you mean `fill-pdf`?"),
+        ("Run /forms:file.", "did you mean `forms:forms-file`?"),
         ("Run /forms:shred.", "The plugin `forms` has no skill, command or agent `shred`"),
         ("Run /forms:stamp, /forms:audit and /forms:fill-pdf; ask forms:clerk.", None),
         ("Run /other:shred, /forms:<name> or `npm run forms:build`.", None),

@@ -15,7 +15,7 @@ from skills_ls.text.edits import Span
 
 _FIELD = "disable-model-invocation"
 _ORDER = r"(?i)(?:\A\W*|\b(?:then|and|first|must|always) )(?:{})(?: the)?(?: skill)?[\s`*/$]*\Z"
-_CALLS = _ORDER.format("invoke|call|load|activate|delegate to")
+_CALLS = _ORDER.format("invoke|call|load|activate|delegate to|hand off to")
 # "Run `/name`" alone is as often what the user is told.
 _USES = _ORDER.format("run|use")
 _CALLS_IN_KOREAN = r"[`*]* ?(?:스킬)?[을를]? ?호출(?:하세요|한다|하라|합니다|해)"
@@ -33,7 +33,7 @@ def check(file: CheckedSkill) -> Iterator[Finding]:
         skill = file.names.skill(mention.name)
         if skill is None or skill.summary.model_invocable or skill.identity == file.identity:
             continue
-        if _is_an_order(file.document, mention):
+        if not file.names.is_look_alike(mention) and _is_an_order(file.document, mention):
             calls[skill.name, skill.placement.location].append(mention.span)
     for (name, location), spans in calls.items():
         message = f"{shown(name)} has `{_FIELD}`, so the model cannot invoke it"

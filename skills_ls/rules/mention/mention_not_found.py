@@ -39,7 +39,8 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         kinds = {kind for mention in mentions for kind in _kinds(mention)}
         if not (missing := names.missing(name, kinds, any(map(_may_be_slip, mentions)))):
             continue
-        if meant := [each for each in mentions if _is_meant(document, each, missing)]:
+        real = (each for each in mentions if not _is_look_alike(file, each))
+        if meant := [each for each in real if _is_meant(document, each, missing)]:
             finding = missing_name(document, name, [each.span for each in meant], missing)
             yield finding._replace(severity="info") if all(map(_is_bare, meant)) else finding
 
@@ -58,6 +59,10 @@ def _mentions(file: CheckedFile, names: MissingNames) -> list[Mention]:
     for item in list_items(document.frontmatter, "skills") if file.kind == "agent" else ():
         by_start.pop(item.span.start, None)
     return sorted(by_start.values())
+
+
+def _is_look_alike(file: CheckedFile, mention: Mention) -> bool:
+    return not _is_bare(mention) and file.names.is_look_alike(mention)
 
 
 def _is_bare(mention: Mention) -> bool:

@@ -18,7 +18,7 @@ from skills_ls.text.paths import is_within
 from skills_ls.text.words import series
 
 _DECLARING = re.compile(
-    r"(?i)(?:.*/)?(?:[^/]*requirements[^/]*|pyproject\.toml|setup\.\w+|Pipfile|environment\.ya?ml"
+    r"(?i)(?:.*/)?(?:[^/]*requirements[^/]*|pyproject[^/]*|setup\.\w+|Pipfile|environment\.ya?ml"
     r"|(?:install|bootstrap)[^/]*|[^/]*\.md)"
 )
 _AROUND_A_SKILL = ("requirements.txt", "pyproject.toml")
