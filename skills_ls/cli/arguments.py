@@ -84,7 +84,8 @@ def build_parser() -> ArgumentParser:
     trust.add_argument("directory", nargs="?", metavar="DIR", help="default: the workspace")
     trust.add_argument("--revoke", action="store_true", help="take the trust back")
 
-    command("sync", "sync.sync", "fetch the skills that the `sources` setting names")
+    sync = command("sync", "sync.sync", "fetch the skills that the `sources` setting names")
+    sync.add_argument("--dry-run", action="store_true", help="only say what would change")
     mcp = command(
         "mcp", "serve.mcp_server", "serve skills to an assistant over MCP", has_json=False
     )

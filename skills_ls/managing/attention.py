@@ -13,7 +13,7 @@ from skills_ls.managing.overview import Overview, Row
 from skills_ls.managing.room import can_switch_off, make_room, used_names
 from skills_ls.managing.use import Usage, day
 from skills_ls.text.tokens import estimate_tokens
-from skills_ls.text.words import count, series
+from skills_ls.text.words import count, first_few, series
 from skills_ls.workspace.standings import Opener
 
 _NAMED = 4
@@ -157,5 +157,4 @@ def _copies(rows: Sequence[Row], differ: bool) -> Iterator[Concern]:
 
 
 def _some(names: Sequence[str]) -> str:
-    shown = [f"`{name}`" for name in names[:_NAMED]]
-    return series([*shown, f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else shown)
+    return first_few([f"`{name}`" for name in names], _NAMED)

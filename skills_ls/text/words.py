@@ -29,6 +29,11 @@ def series(words: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
+def first_few(words: Sequence[str], most: int) -> str:
+    """ "A, B and 7 more"."""
+    return series([*words[:most], f"{len(words) - most:,} more"] if words[most:] else words)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -12,7 +12,7 @@ from skills_ls.managing.changes import command_line
 from skills_ls.operations.status import AssistantStatus, Attention, SkillStatus, StatusResult
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import from_home
-from skills_ls.text.words import collapse, count, series, shorten
+from skills_ls.text.words import collapse, count, first_few, series, shorten
 
 _MOST_OF_A_KIND = 6
 _WIDEST = 110
@@ -87,10 +87,7 @@ def _story(skill: SkillStatus, assistants: list[AssistantStatus], home: str | No
     lines += (f"  Linked as {shown(link)}" for link in skill["links"])
     for copy in skill["copies"]:
         differs = copy["differs"]
-        files = series(
-            [*differs[:5], f"{len(differs) - 5} more"] if differs[5:] else differs or [""]
-        )
-        how = f"differs in {printable(files)}" if differs else "is identical"
+        how = f"differs in {printable(first_few(differs, 5))}" if differs else "is identical"
         lines.append(f"  Its copy in {shown(copy['location'])} {how}")
     lines.append(f"  Its body takes {count(skill['bodyTokens'], 'token')} when it is used")
     lines.append("")

@@ -6,7 +6,9 @@ import re
 import shutil
 import stat
 import time
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from types import MappingProxyType
 from typing import NamedTuple
 
 from filelock import FileLock
@@ -15,6 +17,7 @@ from skills_ls.config.settings import GitSource, Source
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.fetching.archive import open_archive
 from skills_ls.disk.fetching.contents import Contents, Report
+from skills_ls.disk.fetching.digests import Digests, fetched_digests, keep_digests
 from skills_ls.disk.fetching.git import open_repository
 from skills_ls.disk.fetching.unpack import unpack
 from skills_ls.disk.files import explain, write_atomically
@@ -32,6 +35,7 @@ from skills_ls.disk.sources import (
     read_record,
 )
 from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.text.paths import relative
 from skills_ls.text.words import composed
 
 # A payload names the copy's folder, and the conversation that holds it may be resumed much later.
@@ -46,6 +50,8 @@ class Synced(NamedTuple):
     warnings: list[str]
     replaced: str | None = None
     """Where the copy before this one lies."""
+    fetched_before: Digests = MappingProxyType({})
+    """What that copy held before anyone edited it."""
 
 
 def sync_source(source: Source, environment: Environment, report: Report) -> Synced:
@@ -58,7 +64,7 @@ def sync_source(source: Source, environment: Environment, report: Report) -> Syn
             f"{environment.data_folder} cannot be written ({explain(error)}); "
             "set SKILLS_LS_DATA_DIR to a folder that can"
         ) from error
-    try:
+    with _explained():
         report("waiting for another sync")
         with FileLock(f"{folder}.lock"):
             before = read_record(folder)
@@ -66,6 +72,19 @@ def sync_source(source: Source, environment: Environment, report: Report) -> Syn
                 return _replace(source, folder, before, environment, report)
             finally:
                 _clear(folder, current=read_record(folder))
+
+
+def try_source(source: Source, environment: Environment, report: Report, scratch: str) -> Synced:
+    """What a sync would bring, fetched into `scratch`. The stored copy stays in use."""
+    with _explained():
+        before = read_record(folder_of(source, environment))
+        return _fetch(source, scratch, before, environment, report)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise SourceError(f"{where}{explain(error)}") from error
@@ -76,21 +95,11 @@ def sync_source(source: Source, environment: Environment, report: Report) -> Syn
 def _replace(
     source: Source, folder: str, before: Record | None, environment: Environment, report: Report
 ) -> Synced:
-    id = os.urandom(4).hex()
-    opened: AbstractContextManager[Contents]
-    if isinstance(source, GitSource):
-        scratch = os.path.join(folder, f"{id}.git")
-        opened = open_repository(source, scratch, environment.variables, report)
-    else:
-        opened = open_archive(source)
-    with opened as (revision, entries, _):
-        if before and before.revision == revision:
-            return Synced(revision, path_of(before, folder), False, [])
-        record = Record(revision, f"{id}/{_folder_name(source)}")
-        left_out, has_skill = unpack(entries, path_of(record, folder), report)
-    warnings = [f"{name} is left out, as {why}" for name, why in left_out]
-    if not has_skill:
-        warnings.append(f"it has no {SKILL_FILE}")
+    synced = _fetch(source, folder, before, environment, report)
+    if not synced.changed:
+        return synced
+    keep_digests(synced.location)
+    record = Record(synced.revision, relative(synced.location, folder))
     stored = {"version": FORMAT_VERSION, "source": describe(source), **record._asdict()}
     if before:
         write_atomically(os.path.join(folder, _id_of(before), _REPLACED_MARK), b"")
@@ -98,8 +107,29 @@ def _replace(
     write_atomically(os.path.join(folder, RECORD_FILE), text.encode())
     if is_folder_link(os.path.join(folder, CURRENT_LINK)):
         keep_current(folder)
-    replaced = path_of(before, folder) if before else None
-    return Synced(revision, path_of(record, folder), True, warnings, replaced)
+    return synced
+
+
+def _fetch(
+    source: Source, into: str, before: Record | None, environment: Environment, report: Report
+) -> Synced:
+    id = os.urandom(4).hex()
+    in_use = path_of(before, folder_of(source, environment)) if before else None
+    opened: AbstractContextManager[Contents]
+    if isinstance(source, GitSource):
+        scratch = os.path.join(into, f"{id}.git")
+        opened = open_repository(source, scratch, environment.variables, report)
+    else:
+        opened = open_archive(source)
+    with opened as (revision, entries, _):
+        if before and in_use and before.revision == revision:
+            return Synced(revision, in_use, False, [])
+        copy = os.path.join(into, id, _folder_name(source))
+        left_out, has_skill = unpack(entries, copy, report)
+    warnings = [f"{name} is left out, as {why}" for name, why in left_out]
+    if not has_skill:
+        warnings.append(f"it has no {SKILL_FILE}")
+    return Synced(revision, copy, True, warnings, in_use, fetched_digests(in_use) if in_use else {})
 
 
 def keep_current(folder: str) -> None:
