@@ -35,9 +35,12 @@ def _with_link(reason: Reason | None, skill: CheckedSkill, profile: Profile) -> 
     roots = {"project": search.project, "user": search.user}.get(area, ())
     places = (Place(area, root, ("skill",), linked_folder=True) for root in roots)
     if reason and reason.certain and not all(overlooks(profile, place) for place in places):
-        command = f"skills-ls link {shlex.quote(skill.name)} --target {profile.id}"
-        return reason._replace(remedy=f"Run `{command}`.")
+        return reason._replace(remedy=link_remedy(skill.name, profile.id))
     return reason
+
+
+def link_remedy(name: str, target: str) -> str:
+    return f"Run `skills-ls link {shlex.quote(name)} --target {target}`."
 
 
 def _other_copies(checked: CheckedSkill, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:

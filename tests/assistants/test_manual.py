@@ -25,8 +25,10 @@ skills-ls compat                              # every skill
 skills-ls compat deploy --target claude-code  # one skill, by name or path, in one assistant
 ```
 
-Assistants that agree share a line, and the skill's targets come first: those that `targets` names,
-or else those that read its root or its plugin. For one skill, the others' reasons are shown too.
+Several skills make a grid, whose columns are [your assistants](status.md). Each reason follows
+once, with its skills and its remedy, which is a link where an assistant does not look there. One
+skill is shown in every assistant. Yours come first, with the skill's targets: those that `targets`
+names, or else those that read its root or its plugin.
 
 | Verdict | Meaning |
 |---|---|

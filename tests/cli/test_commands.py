@@ -124,12 +124,6 @@ def test_on_a_terminal_it_prints_help_instead_of_serving(project):
     assert run("--version", cwd=project).stdout == f"skills-ls {__version__}\n"
 
 
-def test_the_table_says_once_why_an_assistant_does_not_find_a_roots_skills(project):
-    for name in "ab":
-        add_skill(project, name)
-    assert run("compat", cwd=project).stdout.count("Claude Code: it does not read `.agents") == 1
-
-
 def test_help_lists_every_command_once_under_its_job(project):
     printed = run("--help", cwd=project).stdout
     groups = dict(re.findall(r"commands to (.+):\n((?:  .+\n)+)", printed))

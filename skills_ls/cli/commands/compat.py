@@ -2,13 +2,21 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Iterator
 
 from skills_ls.cli.arguments import inputs_of
 from skills_ls.cli.opening import run_request, targets_of
 from skills_ls.cli.paths import open_paths
+from skills_ls.cli.reports.compat_grid import compat_grid
 from skills_ls.cli.reports.compat_table import compat_table
 from skills_ls.cli.terminal import complain, print_json, show
+from skills_ls.index.snapshot import Snapshot
+from skills_ls.managing.changes import own_skills
+from skills_ls.managing.overview import users_assistants
 from skills_ls.operations import compat as operation
+from skills_ls.operations.results import SkillCompat
+from skills_ls.text.escape import well_formed
+from skills_ls.workspace.checked_files import new_lookups
 
 
 def compat(args: Namespace) -> int:
@@ -31,8 +39,18 @@ def compat(args: Namespace) -> int:
     if args.json:
         print_json({"skills": skills})
     elif skills:
-        show("\n".join(compat_table(skills)))
+        show("\n".join(_report(skills, workspace.snapshot, args.targets)))
     return int(not all_found)
+
+
+def _report(skills: list[SkillCompat], snapshot: Snapshot, targets: list[str]) -> Iterator[str]:
+    users = [profile.id for profile in users_assistants(new_lookups(snapshot))]
+    columns = list(dict.fromkeys(targets)) or users
+    installed = {route.location for skill in own_skills(snapshot) for route in skill.placements}
+    uninstalled = {skill["location"] for skill in skills} - set(map(well_formed, installed))
+    if len(skills) == 1:
+        return compat_table(skills[0], () if uninstalled else columns)
+    return compat_grid(skills, columns, uninstalled)
 
 
 def _is_name(word: str) -> bool:
