@@ -26,6 +26,8 @@ def use_of_skill(skill: SkillStatus, assistant: AssistantStatus) -> str | None:
         return "its use is unknown, as it has no log that can be read"
     uses = skill["uses"][assistant["id"]]
     if uses["last"] is None:
+        if skill["states"][assistant["id"]] in ("not-found", "shadowed"):
+            return None  # another copy may have the uses
         return f"not used since {_day(logs['since'])}"
     counts = {"the model": uses["model"], "you": uses["user"]}
     by = series([f"{count(times, 'time')} by {who}" for who, times in counts.items() if times])
