@@ -17,12 +17,13 @@ from skills_ls.rules.runner import check
 from skills_ls.syntax.document import Document
 from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
-from skills_ls.text.words import collapse
+from skills_ls.text.words import collapse, count
 from skills_ls.workspace.checked_files import companions, new_lookups, open_file
 
 Fixing = Literal["none", "safe", "unsafe"]
 
 _EXCERPT_MARGIN = 160
+_CATALOG_RULE = "catalog-overflow"
 
 
 class Checking(NamedTuple):
@@ -86,6 +87,21 @@ def without_excluded(snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
         for path in paths
         if not plan.folders.get(plan.folder_of(path) or "", plan.settings).exclude.match(path)
     ]
+
+
+def with_one_catalog_note(reports: list[Report]) -> list[Report]:
+    """A full catalog is one cause, however many skills it cuts."""
+    notes = [each for report in reports for each in report.problems if each.rule == _CATALOG_RULE]
+    if len(notes) < 2:
+        return reports
+    first, others = notes[0], count(len(notes) - 1, "other skill")
+    message = f"{first.message}. It cuts {others} too, which `skills-ls catalog --json` names"
+
+    def folded(problems: list[Problem]) -> list[Problem]:
+        kept = (each for each in problems if each.rule != _CATALOG_RULE or each is first)
+        return [each._replace(message=message) if each is first else each for each in kept]
+
+    return [report._replace(problems=folded(report.problems)) for report in reports]
 
 
 def check_path(snapshot: Snapshot, path: str, how: Checking) -> list[Report]:

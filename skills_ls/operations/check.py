@@ -4,7 +4,13 @@ import os
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
-from skills_ls.checking.saved import Checking, Report, check_path, without_excluded
+from skills_ls.checking.saved import (
+    Checking,
+    Report,
+    check_path,
+    with_one_catalog_note,
+    without_excluded,
+)
 from skills_ls.operations.request import About, Request
 from skills_ls.operations.results import CheckResult
 from skills_ls.text.escape import well_formed
@@ -40,7 +46,8 @@ class Check(Request[CheckResult]):
         reports = {real: check_path(snapshot, path, Checking()) for real, path in by_skill.items()}
         others = without_excluded(snapshot, other_files(snapshot, snapshot.plan.folders))
         more = (check_path(snapshot, path, Checking()) for path in others)
-        result = as_json([report for each in (*reports.values(), *more) for report in each])
+        every = [report for each in (*reports.values(), *more) for report in each]
+        result = as_json(with_one_catalog_note(every))
         if not self.own:
             return result
         return TalliedResult(**result, skills=[_tally(*each) for each in reports.items()])

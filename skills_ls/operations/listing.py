@@ -9,6 +9,7 @@ from typing import Annotated
 from skills_ls.disk.sources import describe, folder_of
 from skills_ls.index.plugins import plugin_name
 from skills_ls.index.snapshot import Skill, Snapshot
+from skills_ls.managing.kinship import kinship_of
 from skills_ls.operations.edited import EditedRequest
 from skills_ls.operations.hosting import HostRequest
 from skills_ls.operations.request import About, Request
@@ -39,19 +40,31 @@ from skills_ls.workspace.views import (
 Budget = Annotated[int | None, About("most characters; 0 for no limit")]
 
 
+@dataclass(frozen=True, kw_only=True)
 class List(EditedRequest[ListResult]):
     """Every skill, with its status."""
+
+    copies: Annotated[bool, About("compare each shadowed skill with the served one")] = False
 
     needs_library = True
 
     def run(self, workspace: Workspace) -> ListResult:
-        snapshot = self.lookups(workspace).unrecorded
+        lookups = self.lookups(workspace)
+        snapshot = lookups.unrecorded
         sources = {
             folder_of(source, workspace.environment): describe(source)
             for source in snapshot.plan.settings.sources
         }
+        skills = [_listed(skill, snapshot, sources) for skill in snapshot.skills]
+        for listed, skill in zip(skills, snapshot.skills, strict=True):
+            if self.copies and (kinship := kinship_of(skill, lookups)):
+                listed["kin"] = {
+                    "relation": kinship.relation,
+                    "location": well_formed(kinship.served.placement.location),
+                    "differs": list(map(well_formed, kinship.differs)),
+                }
         return {
-            "skills": [_listed(skill, snapshot, sources) for skill in snapshot.skills],
+            "skills": skills,
             "warnings": [well_formed(warning) for warning in snapshot.warnings],
         }
 

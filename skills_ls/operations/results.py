@@ -7,6 +7,7 @@ from skills_ls.config.settings import Severity
 from skills_ls.index.placement import Scope
 from skills_ls.index.snapshot import Status
 from skills_ls.index.summary import Kind
+from skills_ls.managing.kinship import Relation
 
 
 class Tokens(TypedDict):
@@ -14,6 +15,13 @@ class Tokens(TypedDict):
     listed: int
     """What the catalog really holds of that, after its budget."""
     body: int
+
+
+class Kin(TypedDict):
+    relation: Relation
+    location: str
+    """Of the skill that is served in its place."""
+    differs: list[str]
 
 
 class ListedSkill(TypedDict):
@@ -32,6 +40,8 @@ class ListedSkill(TypedDict):
     metadata: dict[str, Any]
     source: str | None
     tokens: Tokens
+    kin: NotRequired[Kin]
+    """Of a shadowed skill, if `copies` asks."""
 
 
 class ListResult(TypedDict):

@@ -11,6 +11,7 @@ from skills_ls.checking.saved import (
     Fixing,
     Report,
     check_path,
+    with_one_catalog_note,
     without_excluded,
 )
 from skills_ls.cli.archives import Unpacked, is_archive, unpacked
@@ -77,6 +78,9 @@ def _check(args: Namespace, given: Unpacked) -> int:
     if args.no_inline_ignores:
         _warn_of_silencing_settings(snapshot)
 
+    if not (paths or all_found or args.quiet):
+        complain("`skills-ls status` shows the skills in your home and your plugins", "info")
+
     checked = without_excluded(snapshot, paths)
     if paths and not checked and not args.quiet:
         complain(f"the `exclude` setting leaves out all of {count(len(paths), 'file')}", "info")
@@ -88,6 +92,7 @@ def _check(args: Namespace, given: Unpacked) -> int:
     found = sum(len(report.problems) for report in reports)
     reports = baseline.applied(reports) if baseline else reports
     known = found - sum(len(report.problems) for report in reports)
+    reports = with_one_catalog_note(reports)
     if args.min_severity:
         wanted = SEVERITIES[: SEVERITIES.index(args.min_severity) + 1]
         reports = [report.keeping(lambda problem: problem.severity in wanted) for report in reports]

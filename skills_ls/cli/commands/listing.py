@@ -18,12 +18,18 @@ from skills_ls.cli.terminal import (
     width,
 )
 from skills_ls.operations import listing
-from skills_ls.operations.results import ListedSkill
+from skills_ls.operations.results import Kin, ListedSkill
 from skills_ls.text.escape import printable
-from skills_ls.text.words import collapse, count
+from skills_ls.text.words import collapse, count, first_few
 from skills_ls.workspace.state import Workspace
 
-_STATUS_STYLES = {"active": "good", "invalid": "error", "library": "dim"}
+_STATUS_STYLES = {"active": "good", "invalid": "error", "library": "dim", "copy": "dim"}
+_RELATIONS = {
+    "copy": ("copy", "An identical copy of {}, which is served."),
+    "old-copy": ("old copy", "An older copy of {}, which is served. They differ in {}."),
+    "edited-copy": ("edited", "An edited copy of {}, which is served. They differ in {}."),
+    "namesake": ("namesake", "Another skill than {}, which has its name and is served."),
+}
 _LIBRARY = (
     "a library skill is checked but not served, as it lies outside roots such as .agents/skills; "
     "the `paths` setting adds a root"
@@ -31,6 +37,7 @@ _LIBRARY = (
 
 
 def list_skills(args: Namespace) -> int:
+    args.copies = args.copies or not args.json
     result, workspace = run_request(listing.List, args)
     if args.json:
         print_json(result)
@@ -90,9 +97,18 @@ def _print_table(skills: list[ListedSkill]) -> None:
     room = max(columns - first - 23, 20)
     print(paint("bold", f"{'NAME':{first}}  SCOPE    STATUS     DESCRIPTION"))
     for name, skill in zip(names, skills, strict=True):
-        status = paint(_STATUS_STYLES.get(skill["status"], "warning"), f"{skill['status']:9}")
+        word, reason = (
+            _told_apart(skill["kin"]) if "kin" in skill else (skill["status"], skill["reason"])
+        )
+        status = paint(_STATUS_STYLES.get(word, "warning"), f"{word:9}")
         description = clip(printable(collapse(skill["description"] or "")), room)
         show(f"{pad(name, first)}  {skill['scope']:7}  {status}  {description}".rstrip())
         if skill["status"] not in ("active", "library", "untrusted"):
-            note = printable(f"{shown_path(skill['location'])}: {skill['reason']}")
+            note = printable(f"{shown_path(skill['location'])}: {reason}")
             show(paint("dim", f"  {note}"))
+
+
+def _told_apart(kin: Kin) -> tuple[str, str | None]:
+    """A word in place of "shadowed", and a sentence."""
+    word, sentence = _RELATIONS[kin["relation"]]
+    return word, sentence.format(shown_path(kin["location"]), first_few(kin["differs"], 3))

@@ -28,7 +28,8 @@ RULE = Rule(
 
 To fit `catalogBudget`, skills-ls shortens descriptions, then lists skills by name alone, and then
 leaves them out, the weakest scope first. A model picks best from what it is shown. Name the skill
-in `pinned`, shorten descriptions, disable skills that you do not use, or raise the budget.""",
+in `pinned`, shorten descriptions, disable skills that you do not use, or raise the budget.
+`check` reports it once, however many skills are cut.""",
     check=check,
     bad=Example(pdf_skill(), settings={"catalogBudget": 200}),
     good=Example(pdf_skill()),
