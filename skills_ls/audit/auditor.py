@@ -17,6 +17,7 @@ from skills_ls.audit.results import (
 )
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
+from skills_ls.disk.cancelling import stop_if_cancelled
 from skills_ls.disk.files import read_bytes, read_document
 from skills_ls.index.boundary import Boundary
 from skills_ls.index.resolver import Resolver
@@ -44,6 +45,7 @@ class Auditor:
 
         `foreign` are the real paths of other skills in its folder, which are left out.
         """
+        stop_if_cancelled()
         folder, file_name = os.path.split(path)
         folder = os.path.realpath(folder)
         location = os.path.join(folder, file_name)

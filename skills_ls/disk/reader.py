@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
+from skills_ls.disk.cancelling import stop_if_cancelled
 from skills_ls.disk.files import read_bytes, read_document, unreadable
 from skills_ls.disk.history import WaitingHistory
 from skills_ls.disk.listings import list_folder
@@ -90,6 +91,7 @@ class DiskReader:
         return answer
 
     def _read_document(self, path: str) -> Document:
+        stop_if_cancelled()
         if self._leaves_boundary(path):
             return unreadable("it is a link that leaves the paths given")
         return read_document(path)

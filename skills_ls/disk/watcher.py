@@ -15,6 +15,7 @@ from watchdog.observers.api import BaseObserver, ObservedWatch
 from skills_ls.disk.survey import Survey
 from skills_ls.spec.limits import NEVER_ENTERED
 from skills_ls.text.paths import is_within
+from skills_ls.text.words import composed
 
 # Reading a file fires events too, and acting on those would loop. Two schedules with different
 # filters overwrite each other's mask, so there is only this one.
@@ -97,7 +98,8 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         is_tree = event.is_directory and not isinstance(event, events.DirAttribEvent)
         folders = list(self._watches)
-        for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
+        for reported in filter(None, (event.src_path, event.dest_path)):
+            path = _as_watched(os.fsdecode(reported), folders)
             # Outside Linux, a watch reports all that happens in `.git` and `node_modules` too.
             holders = [folder for folder in folders if is_within(path, folder)]
             parent, name = os.path.split(path)
@@ -168,6 +170,18 @@ def _start_observer(leaves_out: Callable[[str], bool]) -> BaseObserver:
         observer = Observer()
     observer.start()
     return observer
+
+
+def _as_watched(path: str, folders: list[str]) -> str:
+    """macOS spells a path as the disk does, which may be in another case or Unicode form."""
+    if any(is_within(path, folder) for folder in folders):
+        return path
+    names = path.split(os.sep)
+    for folder in folders:
+        depth = len(folder.split(os.sep))
+        if composed(os.sep.join(names[:depth])).casefold() == composed(folder).casefold():
+            return os.path.join(folder, *names[depth:])
+    return path
 
 
 def _reaches(folder: str, path: str) -> bool:

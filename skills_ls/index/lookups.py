@@ -7,7 +7,7 @@ server asks the recorded questions again after a change, and rechecks just the f
 import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from skills_ls.config.settings import Settings
 from skills_ls.index.bundle import Bundle
@@ -85,6 +85,13 @@ class Lookups:
         """For editing features, which are asked anew each time. Never for a rule."""
         self._disk = disk
         self._catalog_cuts = catalog_cuts
+        self._derived: dict[Hashable, Any] = {}
+
+    def derived(self, compute: Callable[["Lookups", About], Answer], about: About) -> Answer:
+        """Worked out once, for all the files that are checked with these look-ups."""
+        if (compute, about) not in self._derived:
+            self._derived[compute, about] = compute(self, about)
+        return cast("Answer", self._derived[compute, about])
 
     def exists(self, path: str) -> bool:
         return self._read("exists", path, self._disk.exists(path))

@@ -130,11 +130,11 @@ class ClosedFiles:
                 or (changes and record.differs_on(reader, touched))
             ]
 
-        for path in await self._session.off_loop(differing, slow=True):
+        for path in await self._session.off_loop(differing):
             self.recheck(path)
         if is_new_snapshot:
             job = partial(_workspace_files, snapshot, self._is_everywhere)
-            paths = await self._session.off_loop(job, slow=True)
+            paths = await self._session.off_loop(job)
             self.bring(_WORKSPACE, paths + (own_skills(snapshot) if self._includes_own else []))
 
     async def _check_some(self, snapshot: Snapshot) -> None:
@@ -142,7 +142,7 @@ class ClosedFiles:
         for path in paths:
             del self._stale[path]
         job = partial(self._check_batch, snapshot, self._session.new_reader(), paths)
-        done = await self._session.off_loop(job, slow=True)
+        done = await self._session.off_loop(job)
         for path in paths[len(done) :]:
             self.recheck(path)
         for path, checked in zip(paths, done, strict=False):

@@ -49,7 +49,7 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
         if request.needs_library and not getattr(request, "location", None):
             await ls.caught_up()
         await ls.settled(request.needs_library)
-        result = await ls.off_loop(partial(request.run, ls.skills), slow=request.needs_library)
+        result = await ls.off_loop(partial(request.run, ls.skills), in_turn=request.changes_files)
     except InvalidParams as error:
         raise JsonRpcInvalidParams(printable(str(error))) from None
     if getattr(request, "publish", False):
@@ -81,7 +81,7 @@ async def _show_cost(ls: Session, given: object) -> None:
 
 async def _show_audit(ls: Session, given: object) -> None:
     buffer = _open_file(ls, given)
-    audited = await ls.off_loop(partial(Auditor().audit, buffer.path), slow=True)
+    audited = await ls.off_loop(partial(Auditor().audit, buffer.path))
     ls.say("\n".join([*(in_brief(audited) or [NOTHING_LISTED]), LIMITS]))
 
 
@@ -89,7 +89,7 @@ async def _show_preview(ls: Session, given: object) -> None:
     """For an editor with no window for it, the part that fits in a message."""
     buffer = _open_file(ls, given)
     await ls.settled()
-    page = await ls.off_loop(partial(PreviewPage(location=buffer.path).run, ls.skills), slow=True)
+    page = await ls.off_loop(partial(PreviewPage(location=buffer.path).run, ls.skills))
     ls.say(page["text"].partition("\n\n## When activated")[0])
 
 
@@ -128,7 +128,7 @@ async def _link_copy(ls: Session, given: object) -> None:
     backups = os.path.join(ls.skills.environment.data_folder, "replaced")
     job = partial(replace_with_link, *link, snapshot.plan.folder_of(link.copy), backups)
     try:
-        backup = await ls.off_loop(job, slow=True)
+        backup = await ls.off_loop(job)
     except OSError as error:
         raise RequestFailed(f"The copy cannot be linked: {explain(error)}.") from None
     ls.say(printable(f"The copy is now a link. Its files are kept in {backup}."))

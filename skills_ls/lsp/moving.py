@@ -60,7 +60,7 @@ async def _moves(
             actions.append(spanning_action(ls, files, action, edits, file))
         return list(filter(None, actions))
 
-    return await ls.off_loop(plan, slow=True)
+    return await ls.off_loop(plan)
 
 
 def _title(section: Section) -> str:

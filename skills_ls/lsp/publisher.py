@@ -104,7 +104,7 @@ class Publisher:
             self._records.pop(uri, None)
             job = partial(self._check, buffer, snapshot)
             is_large = len(buffer.text) > _LARGE_TEXT
-            result = await session.off_loop(job, slow=True) if is_large else job()
+            result = await session.off_loop(job) if is_large else job()
             if session.buffers.get(uri) is not buffer:
                 if always and uri in self._waiting:
                     self._waiting[uri] = True

@@ -38,7 +38,7 @@ async def on_references(
         found = usages.references(skill, offset, files, params.context.include_declaration)
         return to_locations(ls.client, files, found)
 
-    return await ls.off_loop(search, slow=True)
+    return await ls.off_loop(search)
 
 
 async def on_prepare_rename(
@@ -58,7 +58,7 @@ async def on_rename(ls: Session, buffer: Buffer, params: types.RenameParams) -> 
     offset = to_offset(ls.client, buffer.lines, params.position)
     plan = partial(rename.rename, skill, offset, params.new_name, files)
     try:
-        edits, move, notices = await ls.off_loop(plan, slow=True)
+        edits, move, notices = await ls.off_loop(plan)
     except rename.CannotRename as error:
         raise _failure(error) from None
     moves = [move] if move else []
@@ -84,7 +84,7 @@ async def renaming_fix(
     action = types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix)
     try:
         plan = partial(rename.rename_skill, snapshot, skill, name, files)
-        edits, move, notices = await ls.off_loop(plan, slow=True)
+        edits, move, notices = await ls.off_loop(plan)
     except rename.CannotRename as error:
         action.disabled = types.CodeActionDisabled(printable(str(error)))
         return action if ls.client.can("text_document.code_action.disabled_support") else None
@@ -101,7 +101,7 @@ async def on_will_rename_files(
     await ls.settled()
     files = await ls.files_to_edit(ls.skills.snapshot)
     follow = partial(rename.follow_moves, files.edited_snapshot(), moves, files)
-    edits, _, notices = await ls.off_loop(follow, slow=True)
+    edits, _, notices = await ls.off_loop(follow)
     _tell(ls, notices)
     edit = to_workspace_edit(ls.client, files, edits) if edits else None
     if edits and edit is None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from skills_ls.disk.cancelling import run_until
 from skills_ls.disk.history import BackgroundHistory
 from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.reader import DiskReader
@@ -26,6 +28,7 @@ from skills_ls.workspace.state import FIRST_SCAN_SECONDS, STILL_SCANNING, Worksp
 T = TypeVar("T")
 
 _HELD_FILES_SECONDS = 10
+_REQUESTS_AT_ONCE = 16
 
 
 class Session:
@@ -46,10 +49,10 @@ class Session:
         """Set while the index reflects all that the editor has told us."""
         self.is_serving = asyncio.Event()
         """The same, but for the library, which the first scan reaches last."""
-        # One thread each, since more only fight for the interpreter; two, so that a long job
-        # never holds up an activation.
-        self._quick = ThreadPoolExecutor(1, "quick")
-        self._slow = ThreadPoolExecutor(1, "slow")
+        # Requests run side by side, so that a long one never holds up an activation. The editor's
+        # own jobs take turns, since more threads would only fight keystrokes for the interpreter.
+        self._requests = ThreadPoolExecutor(_REQUESTS_AT_ONCE, "request")
+        self._queue = ThreadPoolExecutor(1, "queue")
         self._tasks: set[asyncio.Task[None]] = set()
 
     def skill_buffer(self, uri: str) -> Buffer | None:
@@ -100,11 +103,16 @@ class Session:
     async def caught_up(self) -> Snapshot:
         """For a request that covers the workspace, and so must not miss what no event told of."""
         await self.settled()
-        return await self.off_loop(self.skills.catch_up, slow=True)
+        return await self.off_loop(self.skills.catch_up, in_turn=False)
 
-    async def off_loop(self, job: Callable[[], T], slow: bool = False) -> T:
-        executor = self._slow if slow else self._quick
-        return await asyncio.get_running_loop().run_in_executor(executor, job)
+    async def off_loop(self, job: Callable[[], T], in_turn: bool = True) -> T:
+        """If the caller is cancelled, the job ends before it reads another file."""
+        executor = self._queue if in_turn else self._requests
+        cancelled = threading.Event()
+        try:
+            return await asyncio.wrap_future(executor.submit(run_until, cancelled, job))
+        finally:
+            cancelled.set()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run in the background. An async notification handler would leak a future in pygls."""

@@ -40,6 +40,7 @@ class _Managing(Request[ChangesResult]):
     dry_run: Annotated[bool, About("say what would change, and change nothing")] = False
 
     needs_library = True
+    changes_files = True
 
     def profiles(self, needs_names: bool = True) -> list[Profile]:
         if needs_names and not self.names:

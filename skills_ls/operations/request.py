@@ -55,6 +55,11 @@ class Request(ABC, Generic[Result_co]):
         """False if it reads the few skills that it needs from the disk, and so needs no scan."""
         return True
 
+    @property
+    def changes_files(self) -> bool:
+        """Such requests must run in the order in which they came."""
+        return False
+
     def __post_init__(self) -> None:
         for key in keys_of(type(self)):
             object.__setattr__(self, key.attribute, key.checked(getattr(self, key.attribute)))

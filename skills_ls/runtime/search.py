@@ -47,14 +47,18 @@ _MENTIONS_FOR_NAME = 5
 # in which a common term counts least, and a long request's commonest terms.
 _SKILLS_PER_TERM = 200
 _POSTINGS_PER_QUERY = 2500
-# The terms of a changed or removed skill stay behind and skew scores a little. Past this share of
-# such skills, the index is made anew.
+# The postings of a changed or removed skill stay behind, and count towards those bounds. Past this
+# share of such skills, the index is made anew.
 _STALE_SHARE = 0.01
 
 # A posting is one integer, so that sorting puts the weakest first: a strength, then a skill.
 _SKILL_BITS, _FULL_STRENGTH = 20, 4000
 _POSTING = struct.Struct("I")
 _SKILL_MASK = (1 << _SKILL_BITS) - 1
+
+Read = Callable[[str], tuple[str, str]]
+"""Gives a file's text, and the hash of its bytes."""
+_Version = tuple[str, str, str]
 
 
 class Match(NamedTuple):
@@ -65,35 +69,37 @@ class Match(NamedTuple):
 class SearchIndex:
     """It never changes once it is made, so any thread may search it."""
 
-    def __init__(
-        self, skills: Sequence[Skill], read: Callable[[str], str], earlier: "SearchIndex | None"
-    ) -> None:
-        """`read` gives a file's text. Only the skills that `earlier` lacks are read."""
+    def __init__(self, skills: Sequence[Skill], read: Read, earlier: "SearchIndex | None") -> None:
+        """Only the skills that `earlier` lacks are read."""
         # Apart, because a word that is in most bodies may still be in only one description.
         self._headers = _Field(weight=1, saturation=2, usual_length=45)
         self._bodies = _Field(weight=1.6, saturation=4, usual_length=800)
-        self._skills: list[Skill | None] = []
-        unread = {_version(skill): skill for skill in skills}
+        self._versions: list[_Version | None] = []
+        """What was read, by the number in its postings. None for a skill that is gone."""
+        wanted = {_version(skill): skill for skill in skills}
         if earlier:
-            kept = [old and unread.get(_version(old)) for old in earlier._skills]
+            kept = [version if version in wanted else None for version in earlier._versions]
             if kept.count(None) <= _STALE_SHARE * len(kept):
                 self._headers, self._bodies = earlier._headers.copy(), earlier._bodies.copy()
-                self._skills = [old and unread.pop(_version(old)) for old in kept]
-        for number, skill in enumerate(unread.values(), start=len(self._skills)):
-            self._skills.append(skill)
-            pitch = _EXCLUSION.sub(" ", skill.summary.pitch)
-            self._headers.add(number, terms_of(pitch), in_name=terms_of(skill.name))
-            self._bodies.add(number, terms_of(read(skill.identity)), in_name={})
-        self._gone = [number for number, skill in enumerate(self._skills) if not skill]
+                self._versions = kept
+        numbers = {version: number for number, version in enumerate(self._versions) if version}
+        for version, skill in wanted.items():
+            if version not in numbers:
+                numbers[version] = self._add(skill, read)
+        self._skills = {numbers[version]: skill for version, skill in wanted.items()}
+        """In the order given, which settles ties."""
+        self._ranks = {number: rank for rank, number in enumerate(self._skills)}
+        self.is_current = all(self._versions[numbers[version]] == version for version in wanted)
+        """False if a file had changed since the scan. The next index reads that one again."""
 
     def best(self, query: str, limit: int) -> list[Match]:
         """Best first. A skill with no term in common is left out."""
-        evidence = [
-            (field.worth(term, len(self._skills)) * math.sqrt(repeats), postings)
-            for term, repeats in terms_of(query).items()
-            for field in (self._headers, self._bodies)
-            if (postings := field.postings_of(term))
-        ]
+        evidence = []
+        for term, repeats in terms_of(query).items():
+            for field in (self._headers, self._bodies):
+                if postings := self._without_the_gone(field.postings_of(term)):
+                    worth = field.worth(term, len(postings), len(self._skills))
+                    evidence.append((worth * math.sqrt(repeats), postings))
         scores: dict[int, float] = {}
         room = _POSTINGS_PER_QUERY
         for worth, postings in sorted(evidence, key=itemgetter(0), reverse=True):
@@ -102,16 +108,25 @@ class SearchIndex:
                 scores[number] = scores.get(number, 0.0) + worth * (posting >> _SKILL_BITS)
             if (room := room - len(postings)) <= 0:
                 break
-        for number in self._gone:
-            scores.pop(number, None)
-        return [
-            Match(skill, scores[number] / _FULL_STRENGTH)
-            for number in heapq.nlargest(limit, scores, key=scores.__getitem__)
-            if (skill := self._skills[number])
-        ]
+        ranked = heapq.nlargest(limit, scores, key=lambda n: (scores[n], -self._ranks[n]))
+        return [Match(self._skills[number], scores[number] / _FULL_STRENGTH) for number in ranked]
+
+    def _add(self, skill: Skill, read: Read) -> int:
+        number = len(self._versions)
+        text, source = read(skill.identity)
+        self._versions.append((skill.identity, skill.name, source))
+        pitch = _EXCLUSION.sub(" ", skill.summary.pitch)
+        self._headers.add(number, terms_of(pitch), in_name=terms_of(skill.name))
+        self._bodies.add(number, terms_of(text), in_name={})
+        return number
+
+    def _without_the_gone(self, postings: Sequence[int]) -> Sequence[int]:
+        if len(self._skills) == len(self._versions):
+            return postings
+        return [posting for posting in postings if posting & _SKILL_MASK in self._skills]
 
 
-def _version(skill: Skill) -> tuple[str, str, str]:
+def _version(skill: Skill) -> _Version:
     return skill.identity, skill.name, skill.summary.source
 
 
@@ -170,8 +185,8 @@ class _Field:
         self._pruned[term] += len(postings) - _SKILLS_PER_TERM
         self._postings[term] = b"".join(map(_POSTING.pack, postings[-_SKILLS_PER_TERM:]))
 
-    def worth(self, term: str, skills: int) -> float:
+    def worth(self, term: str, postings: int, skills: int) -> float:
         """More for a rarer term."""
-        holders = len(self.postings_of(term)) + self._pruned[term]
+        holders = min(postings + self._pruned[term], skills)
         rarity = math.log(1 + (skills - holders + 0.5) / (holders + 0.5))
         return self._weight * math.pow(rarity, 0.7)

@@ -1,12 +1,13 @@
 """What is derived from a snapshot, computed once and dropped with it."""
 
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary, ref
 
-from skills_ls.disk.files import read_text
+from skills_ls.disk.files import read_saved
 from skills_ls.index.listings import overflows
 from skills_ls.index.placement import Found, Root
 from skills_ls.index.snapshot import CatalogCut, Snapshot
@@ -74,6 +75,7 @@ def catalog_cut(snapshot: Snapshot, name: str) -> CatalogCut | None:
 
 
 _search_indexes = WeakKeyDictionary["Workspace", dict[bool, tuple[ref[Snapshot], "SearchIndex"]]]()
+_one_index_at_a_time = threading.Lock()
 
 
 def search_index_of(workspace: "Workspace", snapshot: Snapshot, of_all: bool) -> "SearchIndex":
@@ -83,20 +85,19 @@ def search_index_of(workspace: "Workspace", snapshot: Snapshot, of_all: bool) ->
     """
     from skills_ls.runtime.search import SearchIndex  # its patterns are slow to compile
 
-    indexes = _search_indexes.setdefault(workspace, {})
-    made_from, index = indexes.get(of_all, (None, None))
-    if not index or not made_from or made_from() is not snapshot:
-        skills = snapshot.skills if of_all else catalog.offered(snapshot)
-        index = SearchIndex(skills, _text_of, earlier=index)
-        indexes[of_all] = ref(snapshot), index
-    return index
+    with _one_index_at_a_time:
+        indexes = _search_indexes.setdefault(workspace, {})
+        made_from, index = indexes.get(of_all, (None, None))
+        if not (index and index.is_current and made_from and made_from() is snapshot):
+            skills = snapshot.skills if of_all else catalog.offered(snapshot)
+            index = SearchIndex(skills, _text_and_source, earlier=index)
+            indexes[of_all] = ref(snapshot), index
+        return index
 
 
-def _text_of(path: str) -> str:
-    try:
-        return read_text(path)
-    except (OSError, UnicodeDecodeError):
-        return ""
+def _text_and_source(path: str) -> tuple[str, str]:
+    saved = read_saved(path)
+    return saved.document.text, saved.source
 
 
 @_per_snapshot

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -143,3 +144,14 @@ def test_events_from_dependency_folders_are_dropped(project):
         watcher.on_any_event(FileModifiedEvent(str(project / path)))
     watcher.close()
     assert watcher.drain().paths == {str(project / "skills/x"), str(project / "skills")}
+
+
+def test_an_event_in_another_case_or_unicode_form_is_told_as_the_folder_was_opened(project):
+    """macOS reports the spelling on the disk."""
+    (folder := project / "Work-회의").mkdir()
+    watcher = Watcher(lambda: None, Survey)
+    watcher.watch([str(folder)])
+    on_disk = unicodedata.normalize("NFD", str(project / "work-회의/Notes.md"))
+    watcher.on_any_event(FileModifiedEvent(on_disk))
+    watcher.close()
+    assert str(folder / "Notes.md") in watcher.drain().paths

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from skills_ls import Skills
-from skills_ls.disk.files import read_text
+from skills_ls.disk.files import read_saved
 from skills_ls.workspace import views
 from tests.support.doors import Daemon, run, run_json
 from tests.support.trees import add_skill
@@ -87,7 +87,7 @@ def test_after_a_change_only_the_changed_skills_are_read_again(project, skills, 
         add_skill(project, f"s{number}", body="Herons." if number < 3 else "Other birds.")
     assert names(skills.search("heron")) == ["s0", "s1", "s2"]
     read = []
-    monkeypatch.setattr(views, "read_text", lambda path: read.append(path) or read_text(path))
+    monkeypatch.setattr(views, "read_saved", lambda path: read.append(path) or read_saved(path))
     changed = [add_skill(project, "s0", body="Egrets."), add_skill(project, "new", body="Herons.")]
     shutil.rmtree(project / ".agents/skills/s1")
     assert sorted(names(skills.search("heron", limit=2))) == ["new", "s2"]
@@ -106,3 +106,29 @@ def test_a_query_decides_what_a_full_catalog_keeps(project, skills):
     assert "leaves out 30 more skills" in steered["text"]
     assert skills.catalog(budget=900) == plain
     assert skills.catalog(query="stripes") == skills.catalog()
+
+
+def test_after_changes_the_answers_are_those_of_a_fresh_index_ties_included(project, skills):
+    for number in range(200):
+        add_skill(project, f"s{number:03}", body="Herons." if number < 9 else "Other birds.")
+    skills.search("heron")
+    add_skill(project, "s001", body="Herons!")
+    shutil.rmtree(project / ".agents/skills/s002")
+    assert skills.search("heron") == Skills(project, trust=True).search("heron")
+
+
+def test_words_that_a_file_held_only_while_the_index_was_built_are_not_kept(
+    project, skills, monkeypatch
+):
+    add_skill(project, "birds", body="Herons.")
+
+    def on_another_branch(path):
+        add_skill(project, "birds", body="Egrets.")
+        saved = read_saved(path)
+        add_skill(project, "birds", body="Herons.")
+        return saved
+
+    with monkeypatch.context() as patch:
+        patch.setattr(views, "read_saved", on_another_branch)
+        skills.search("heron")
+    assert (names(skills.search("heron")), names(skills.search("egret"))) == (["birds"], [])

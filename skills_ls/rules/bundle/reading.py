@@ -3,8 +3,11 @@
 import os
 import posixpath
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from skills_ls.index.checked import CheckedFile
+from skills_ls.index.lookups import Lookups
 from skills_ls.index.resolver import Resolver
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.references import PathReference, find_path_references
@@ -25,26 +28,40 @@ def is_reached(file: CheckedFile) -> bool:
     """Whether the skill names the file or its folder, by itself or through other Markdown."""
     wanted = composed(file.own_path)
     folder = posixpath.dirname(wanted)
-    for text, named in _reached_documents(file):
-        if wanted in named or (folder and (f"`{folder}/`" in text or folder in named)):
+    for text, named, _ in _reached_pages(file):
+        if wanted in named or (folder and (folder in named or f"`{folder}/`" in text)):
             return True
     return False
 
 
-def _reached_documents(file: CheckedFile) -> Iterator[tuple[str, set[str]]]:
-    """The text of each, from `SKILL.md` on, and the paths that it names."""
+class _Page(NamedTuple):
+    text: str
+    named: set[str]
+    """The paths that it names, from the skill's folder."""
+    further: list[str]
+    """The bundled Markdown among them."""
+
+
+def _reached_pages(file: CheckedFile) -> Iterator[_Page]:
+    """From `SKILL.md` on."""
     if file.owner is None:
         return
-    bundle = file.lookups.bundle(file.owner)
-    folder = bundle.directory
     pending = [os.path.basename(file.owner)]
     for own_path in pending:
-        document = file.lookups.document(path := bundle.absolute(own_path))
-        resolver = Resolver(file=path, exists=file.lookups.exists, skill=folder, bundle=bundle)
-        references = (each for each in find_path_references(document) if each.origin != "plugin")
-        targets = (target for each in references for target in resolver.targets(each))
-        named = {composed(relative(target.path, folder)) for target in targets}
-        yield document.text, named
-        bundled = filter(None, map(bundle.find, sorted(named)))
-        further = [each for each in bundled if is_markdown(each) and each not in pending]
-        pending += further[: _MOST_FILES_FOLLOWED - len(pending)]
+        page = file.lookups.derived(_read_page, (file.owner, own_path))
+        yield page
+        new = (each for each in page.further if each not in pending)
+        pending += list(islice(new, _MOST_FILES_FOLLOWED - len(pending)))
+
+
+def _read_page(lookups: Lookups, about: tuple[str, str]) -> _Page:
+    owner, own_path = about
+    bundle = lookups.bundle(owner)
+    folder = bundle.directory
+    document = lookups.document(path := bundle.absolute(own_path))
+    resolver = Resolver(file=path, exists=lookups.exists, skill=folder, bundle=bundle)
+    references = (each for each in find_path_references(document) if each.origin != "plugin")
+    targets = (target for each in references for target in resolver.targets(each))
+    named = {composed(relative(target.path, folder)) for target in targets}
+    bundled = filter(None, map(bundle.find, sorted(named)))
+    return _Page(document.text, named, list(filter(is_markdown, bundled)))
