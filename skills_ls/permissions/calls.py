@@ -86,7 +86,8 @@ def _decide_by_tool(rules: Rules, tool: str, given: Input, around: Surroundings)
     if tool in ("Skill", "Agent", "Task"):
         keys = ("skill", "command", "name") if tool == "Skill" else ("subagent_type",)
         words = next((str(given[key]) for key in keys if given.get(key)), "").split()
-        name = words[0].removeprefix("/") if words else "general-purpose" * (tool != "Skill")
+        default = "" if tool == "Skill" else "general-purpose"
+        name = words[0].removeprefix("/") if words else default
         deny = first(own.deny, lambda pattern: denies_name(pattern, name))
         return decided(deny, first(own.allow, lambda pattern: fits_command(name, pattern)))
     if any(rule.pattern and not re.match(r"\w+:", rule.pattern) for rule in own.deny):
@@ -122,7 +123,7 @@ def _fits_parameter(pattern: str, given: Input) -> bool:
 
 def _decide_file_tool(rules: Rules, tool: str, given: Input, around: Surroundings) -> Decision:
     writes, searches = tool in _WRITERS, tool in ("Grep", "Glob")
-    paths = paths_in(given) or ["." * searches]
+    paths = paths_in(given) or ["." if searches else ""]
     # A bare `Write` allows this tool as `Edit` would. A path on it matches nothing.
     bare = [r for r in rules.allow if r.tool == tool and r.pattern is None]
     rules = rules._replace(allow=[*rules.allow, *(r._replace(tool=_KIN[tool][0]) for r in bare)])
