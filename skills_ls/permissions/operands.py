@@ -7,10 +7,11 @@ for the few programs that we know, and `ask` for all others.
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from skills_ls.permissions.files import Surroundings, denial, is_protected, whole_path
 from skills_ls.permissions.rules import ASK, Decision, Rules, decided
-from skills_ls.syntax.operands import changed_by, has_option, operands_of
+from skills_ls.syntax.operands import COPIERS, changed_by, has_option, operands_of
 from skills_ls.syntax.shell import Command, Word
 from skills_ls.syntax.wrappers import Unwrapped, unwrap
 from skills_ls.text.paths import is_within
@@ -19,6 +20,9 @@ _OPENS_NO_FILE = ("echo", "printf", "true", "false", ":", "pwd", "ls", "cd", "te
 _READERS = ("cat", "head", "tail", "wc", "nl", "cut", "diff", "sed", "cp")
 _ONLY_READERS = ("cat", "head", "tail", "wc", "nl", "cut", "diff", "grep", "stat")
 _SEARCHERS = ("rg", "ag", "ack")
+# A glob matches a hidden name only if it starts with the dot, as `.gi*` does.
+_HIDDEN_BY_GLOB = r"(?:^|/)\.[^/]*[*?\[{]"
+_HIDDEN_IN_BRACES = r"(?:^|/)\{(?:[^}]*,)?\."
 _EXPANDS = r"[$`*?\[{]"
 
 
@@ -28,7 +32,9 @@ def decide_operands(
     """Yields only objections. After `cd`, the script `has_moved`, and no relative path is known."""
     unwrapped = unwrap(command.words)
     written = changed_by(unwrapped)
-    if any(has_moved or is_protected(word.text, around) for word in written):
+    if any(has_moved or _may_be_protected(word, around) for word in written):
+        yield ASK
+    if any(is_protected(path, around) for path in _other_destinations(unwrapped)):
         yield ASK
     if _removes_too_much(unwrapped, around):
         yield ASK
@@ -48,6 +54,24 @@ def decide_operands(
             yield ASK
     if any(_may_be_denied(rules, word, around, writes=may_write) for word in named):
         yield ASK
+
+
+def _may_be_protected(word: Word, around: Surroundings) -> bool:
+    may_expand_to_hidden = re.search(f"{_HIDDEN_BY_GLOB}|{_HIDDEN_IN_BRACES}", word.text)
+    return is_protected(word.text, around) or bool(may_expand_to_hidden and not word.is_literal)
+
+
+def _other_destinations(command: Unwrapped) -> Iterator[str]:
+    """What a copy may write besides its last operand."""
+    if command.program not in COPIERS:
+        return
+    for source in operands_of(command)[:-1]:
+        yield os.path.basename(source.text.rstrip("/"))  # in a folder, a copy keeps its name
+    for before, word in pairwise(command.words):
+        if word.text.startswith("-"):
+            yield from _paths_in(word.text)  # as in `--target-directory=.git`
+            if before is not command.words[0]:
+                yield before.text  # as in `install a .git/b -m 755`
 
 
 def _removes_too_much(command: Unwrapped, around: Surroundings) -> bool:
