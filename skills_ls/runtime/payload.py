@@ -34,6 +34,9 @@ class Payload(NamedTuple):
     effort: str | None
     hooks: Any
     shell_commands: list[str]
+    """Before arguments go in."""
+    filled_commands: dict[str, str]
+    """Those of them that take an argument, and what each then becomes. Nothing is quoted."""
     agent: str | None
     """The subagent to run it in, for `context: fork`."""
 
@@ -70,6 +73,11 @@ def render(
         if outputs and command in outputs
     ]
     body, leftover = substitute(_body(document), variables, arguments, names, positional, ran)
+    filled_commands = {}
+    for command in commands.values():
+        filled = substitute(command, {}, arguments, names, positional)
+        if arguments and filled.leftover != arguments:
+            filled_commands[command] = filled.text
     resources, unlisted = _listed_resources(bundle, document)
     parts = [body, whereabouts(directory), scripts and f"Version of its scripts: {scripts}"]
     wrapper, digest = wrap(skill.name, skill.summary.source, parts, resources, unlisted)
@@ -92,6 +100,7 @@ def render(
         effort=document.field("effort"),
         hooks=to_json(hooks.value) if hooks and isinstance(hooks.value, Mapping) else None,
         shell_commands=list(commands.values()),
+        filled_commands=filled_commands,
         agent=(document.field("agent") or "general-purpose") if is_forked else None,
     )
 

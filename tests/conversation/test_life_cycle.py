@@ -332,3 +332,37 @@ def test_trust_lists_the_powers_in_a_subfolders_roots(project):
     add_skill(project, "never-served", None, GRANT, root="examples")
     listed = run_json("trust", cwd=project)["skills"]
     assert sorted(skill["name"] for skill in listed) == ["deep", "ship"]
+
+
+@pytest.mark.parametrize(
+    ("directive", "arguments", "for_user", "for_model"),
+    [
+        ("make $ARGUMENTS", "all 문서", "make all 문서", "make all 문서"),
+        ("make $1", "a b", "make b", "make b"),
+        ("gh pr view $ARGUMENTS", "12", "gh pr view 12", None),
+        ("$ARGUMENTS", "rm x", "rm x", None),
+        ("make $ARGUMENTS", "a; make b", None, None),
+        ("make '$ARGUMENTS'", "don't use `rm`", None, None),
+        ("awk '{print $1}' x", "a; b", "awk '{print $1}' x", "awk '{print $1}' x"),
+    ],
+)
+def test_a_directive_runs_with_its_arguments_or_not_at_all(
+    project, skills, directive, arguments, for_user, for_model
+):
+    add_skill(project, "a", None, GRANT, "argument-hint: what", body=f"On !`{directive}`.")
+    for invoke, expected in [
+        (lambda chat: chat.user_turn(f"/a {arguments}")[1], for_user),
+        (lambda chat: load(chat, "a", arguments)["text"], for_model),
+    ]:
+        text = invoke(skills.conversation(confirm=yes, run_shell=lambda command: f"[{command}]"))
+        assert (f"On [{expected}]." if expected else "On !`") in text
+        assert ("were not run" in text) == (expected is None)
+
+
+def test_a_restriction_holds_for_the_directives_of_a_later_skill(project, skills):
+    add_skill(project, "a", None, "disallowed-tools: Bash(touch *)")
+    add_skill(project, "b", body="!`touch x` and !`date`")
+    chat = skills.conversation(confirm=yes, run_shell=lambda command: f"[{command}]")
+    chat.user_turn("/a")
+    text = load(chat, "b")["text"]
+    assert "!`touch x` and [date]" in text and "were not run" in text

@@ -1,12 +1,14 @@
 """A skill's way into a conversation: approval, directives, a fork, and only then its grants."""
 
 import json
-from collections.abc import Mapping
+import re
 
+from skills_ls.operations.authorize import surroundings_of
 from skills_ls.operations.conversation.state import Loaded, State, Turn, dump, short_hash
 from skills_ls.operations.conversation.step import Step
 from skills_ls.operations.opening import Opened
 from skills_ls.operations.results import Needs, Reply
+from skills_ls.permissions.calls import decide
 from skills_ls.runtime.access import Code, Refusal
 from skills_ls.runtime.carry import as_past
 from skills_ls.runtime.payload import Payload
@@ -17,6 +19,7 @@ from skills_ls.text.words import shorten
 DEEPEST_FORK = 3
 
 _ARGUMENT_BYTES = 400
+_PLAIN_ARGUMENTS = re.compile(r"[\w ./:@+=,-]*")
 _NOT_RUN = "Some commands in this skill, such as !`this`, were not run. They stand there as text."
 
 
@@ -65,7 +68,7 @@ def _load(step: Step, opened: Opened, arguments: str, *, is_users: bool) -> Repl
     if is_held and not (is_users and payload.shell_commands and step.can("shell")):
         text = pointer(name, payload.digest) + payload.trailer
     else:
-        text = _whole_text(step, opened, payload, arguments)
+        text = _whole_text(step, opened, payload, arguments, is_users=is_users)
         if payload.agent and step.can("fork") and state.depth < DEEPEST_FORK:
             step.ask(version, _fork(state, name, loaded, payload, text))
     _note(state, name, loaded, payload)
@@ -77,16 +80,44 @@ def _load(step: Step, opened: Opened, arguments: str, *, is_users: bool) -> Repl
     return reply
 
 
-def _whole_text(step: Step, opened: Opened, payload: Payload, arguments: str) -> str:
-    commands = list(dict.fromkeys(payload.shell_commands))
-    outputs: Mapping[str, str] = {}
-    if commands and step.can("shell"):
+def _whole_text(
+    step: Step, opened: Opened, payload: Payload, arguments: str, *, is_users: bool
+) -> str:
+    to_run = _commands_to_run(step, opened, payload, arguments, is_users=is_users)
+    outputs = {}
+    if to_run:
+        commands = list(dict.fromkeys(to_run.values()))
         needs: Needs = {"kind": "shell", "commands": commands, "cwd": opened.working_folder}
         given = dict(step.ask(opened.version, needs))
-        outputs = {command: well_formed(output) for command, output in given.items()}
+        for directive, command in to_run.items():
+            if command in given:
+                outputs[directive] = well_formed(given[command])
         payload = opened.payload(arguments, outputs)
     text = payload.wrapper + payload.trailer
-    return text if set(commands) <= set(outputs) else f"{text}\n\n{_NOT_RUN}"
+    return text if set(payload.shell_commands) <= set(outputs) else f"{text}\n\n{_NOT_RUN}"
+
+
+def _commands_to_run(
+    step: Step, opened: Opened, payload: Payload, arguments: str, *, is_users: bool
+) -> dict[str, str]:
+    """By directive, without those that are forbidden or cannot safely take their arguments."""
+    if not payload.shell_commands or not step.can("shell"):
+        return {}
+    around = surroundings_of(step.workspace, step.served())._replace(folder=opened.working_folder)
+    to_run = {}
+    for directive in payload.shell_commands:
+        takes_arguments = directive in payload.filled_commands
+        command = payload.filled_commands.get(directive, directive)
+        given = {"command": command}
+        ruling = decide(payload.allowed_tools, step.state.turn.denied, "Bash", given, around)
+        if ruling.decision == "deny":
+            continue
+        if takes_arguments and not _PLAIN_ARGUMENTS.fullmatch(arguments):
+            continue  # a shell would take some of them for code
+        if takes_arguments and not is_users and ruling.decision != "allow":
+            continue  # the user approved the directive, and not the words that the model put in
+        to_run[directive] = command
+    return to_run
 
 
 def _fork(state: State, name: str, loaded: Loaded, payload: Payload, prompt: str) -> Needs:
