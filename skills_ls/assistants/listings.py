@@ -3,6 +3,7 @@
 Each was inferred from the requests that its measured release sends.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Literal, NamedTuple
@@ -11,6 +12,9 @@ from skills_ls.assistants.model import Area
 from skills_ls.assistants.parsers.javascript_values import length
 
 State = Literal["full", "shortened", "name-only", "hidden", "omitted"]
+
+# Latin letters, dashes, quotation marks and arrows each take one cell.
+_NARROW_TEXT = re.compile(r"[\x00-\x7f\xae-\u02ff\u2010-\u2027\u2190-\u21ff]*")
 
 
 class ListedSkill(NamedTuple):
@@ -63,9 +67,9 @@ def _alphabetical(name: str) -> tuple[str, str]:
 
 def _width(text: str) -> int:
     """In a terminal's cells, as Claude Code counts: a Korean syllable or an emoji takes two."""
-    if text.isascii():
+    if _NARROW_TEXT.fullmatch(text):
         return len(text)
-    from wcwidth import wcswidth
+    from wcwidth import wcswidth  # a tenth of the time that `check` takes to start
 
     return max(int(wcswidth(text)), 0) or len(text)
 

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
 from skills_ls.disk.git_record import GitRecord
@@ -15,7 +15,7 @@ from skills_ls.text.paths import relative
 from skills_ls.text.words import composed
 
 Answer = TypeVar("Answer")
-Question = tuple[Callable[[str], Any], str]
+Question = tuple[Callable[["WaitingHistory", str], Any], str]
 
 _STATE_FILES = ("HEAD", "index", os.path.join("logs", "HEAD"), "shallow")
 """In git's folder. A commit, a checkout or a staged change alters at least one."""
@@ -23,20 +23,28 @@ _MOST_QUESTIONS = 20_000
 
 
 class WaitingHistory:
-    """Implements `index.history.History`, for commands and requests."""
+    """Implements `index.history.History`, for commands and requests.
+
+    It takes each repository as it first finds it, so take a new one to see later commits.
+    """
+
+    def __init__(self) -> None:
+        self._top_of = cache(_top_of)
+        self._record_of = cache(record_of)
 
     def departure(self, path: str) -> Departure | None:
-        top = _top_of(os.path.dirname(path))
-        return record_of(top).departure(composed(relative(path, top))) if top else None
+        top = self._top_of(os.path.dirname(path))
+        return self._record_of(top).departure(composed(relative(path, top))) if top else None
 
     def was_named(self, path: str) -> bool:
-        top = _top_of(os.path.dirname(path))
-        return record_of(top).was_named(composed(relative(path, top))) if top else False
+        top = self._top_of(os.path.dirname(path))
+        return self._record_of(top).was_named(composed(relative(path, top))) if top else False
 
     def former_files(self, folder: str) -> tuple[str, ...]:
-        if not (top := _top_of(folder)):
+        if not (top := self._top_of(folder)):
             return ()
-        return record_of(top).former_files("" if folder == top else composed(relative(folder, top)))
+        below = "" if folder == top else composed(relative(folder, top))
+        return self._record_of(top).former_files(below)
 
 
 class BackgroundHistory:
@@ -47,7 +55,6 @@ class BackgroundHistory:
 
     def __init__(self) -> None:
         self.on_news: Callable[[], object] = lambda: None
-        self._waiting = WaitingHistory()
         self._answers: dict[Question, object] = {}
         self._pending: list[Question] = []
         self._states: dict[str, object] = {}
@@ -56,13 +63,13 @@ class BackgroundHistory:
         self._is_working = False
 
     def departure(self, path: str) -> Departure | None:
-        return self._known(self._waiting.departure, path, None)
+        return self._known(WaitingHistory.departure, path, None)
 
     def was_named(self, path: str) -> bool:
-        return self._known(self._waiting.was_named, path, False)
+        return self._known(WaitingHistory.was_named, path, False)
 
     def former_files(self, folder: str) -> tuple[str, ...]:
-        return self._known(self._waiting.former_files, folder, ())
+        return self._known(WaitingHistory.former_files, folder, ())
 
     def poll(self) -> None:
         """Ask everything again if a repository has changed. It costs a few `stat` calls."""
@@ -72,7 +79,9 @@ class BackgroundHistory:
                 self._states |= states
                 self._find_out(list(self._answers))
 
-    def _known(self, ask: Callable[[str], Answer], path: str, meanwhile: Answer) -> Answer:
+    def _known(
+        self, ask: Callable[[WaitingHistory, str], Answer], path: str, meanwhile: Answer
+    ) -> Answer:
         with self._lock:
             if (ask, path) not in self._answers:
                 if len(self._answers) >= _MOST_QUESTIONS:  # each half-typed path is one
@@ -92,7 +101,8 @@ class BackgroundHistory:
             with guarded("asking git"):
                 tops = filter(None, {_top_of(path) for _, path in questions})
                 states = {top: _state(top) for top in tops}
-                answers = {(ask, path): ask(path) for ask, path in questions}
+                history = WaitingHistory()
+                answers = {(ask, path): ask(history, path) for ask, path in questions}
                 with self._lock:
                     is_news = any(self._answers.get(key) != new for key, new in answers.items())
                     self._answers |= answers

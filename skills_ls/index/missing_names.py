@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, get_args
 from skills_ls.assistants import PROFILES, PROJECT_ROOTS
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.history import Departure
+from skills_ls.index.lookups import Lookups
 from skills_ls.index.plugins import Plugin, part_paths
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.spec.limits import SKILL_FILE
@@ -51,8 +52,6 @@ class MissingNames:
 
     def __init__(self, file: CheckedFile) -> None:
         self._file, self._lookups = file, file.lookups
-        self._former: dict[Shelf, dict[str, str]] = {}
-        self._present: dict[Shelf, set[str]] = {}
 
     def missing(self, name: str, kinds: Container[Kind], may_be_slip: bool) -> Missing | None:
         """None if something has the name, or if nothing shows that something should."""
@@ -64,7 +63,7 @@ class MissingNames:
             prefix, own = "", name
             if self._lookups.in_folder_named(name) or self._lookups.files_named(name):
                 return None
-        shelves = self._shelves_of(plugins) if plugins else self._own_shelves
+        shelves = self._lookups.derived(_shelves_of_named, prefix) if plugins else self._own_shelves
         wanted = [shelf for shelf in shelves if shelf.kind in kinds]
         found = self._departed(own, wanted)
         if not plugins:
@@ -84,7 +83,7 @@ class MissingNames:
 
     def former_names(self) -> set[str]:
         """All that git once had around the file. Some may be back."""
-        return {name for shelf in self._own_shelves for name in self._former_on(shelf)}
+        return set[str]().union(*map(self._former_on, self._own_shelves))
 
     def _departed(self, name: str, shelves: list[Shelf]) -> Missing | None:
         for shelf in shelves:
@@ -114,45 +113,10 @@ class MissingNames:
         return None
 
     def _former_on(self, shelf: Shelf) -> dict[str, str]:
-        if shelf not in self._former:
-            self._former[shelf] = _by_name(shelf, self._lookups.former_files(shelf.folder))
-        return self._former[shelf]
+        return self._lookups.derived(_former_on, shelf)
 
     def _names_on(self, shelf: Shelf) -> set[str]:
-        """From the disk, as a check of one file has not scanned what lies beside it."""
-        if shelf not in self._present:
-            self._present[shelf] = set(self._read_names(shelf))
-        return self._present[shelf]
-
-    def _read_names(self, shelf: Shelf) -> Iterator[str]:
-        lookups, folder = self._lookups, shelf.folder
-        if shelf.kind == "skill":
-            yield from map(composed, lookups.entries(folder))
-            yield composed(os.path.basename(folder))  # a manifest may list the skill itself
-            return
-        if shelf.kind == "workflow":
-            scripts = map(os.path.basename, self._files_below(folder))
-            yield from (os.path.splitext(name)[0] for name in scripts)
-            return
-        for path in filter(is_markdown, self._files_below(folder)):
-            yield from _names_of(shelf.kind, relative(path, folder))
-            if declared := lookups.document(path).field("name"):
-                yield declared
-
-    def _files_below(self, folder: str) -> list[str]:
-        if not self._lookups.is_folder(folder):
-            return []
-        listing = self._lookups.bundle(os.path.join(folder, SKILL_FILE))
-        return [listing.absolute(path) for path in listing.files]
-
-    def _shelves_of(self, plugins: Iterable[Plugin]) -> list[Shelf]:
-        """A manifest may list each skill or file. Then the folder around them is the shelf."""
-        shelves: dict[Shelf, None] = {}
-        for plugin, kind in product(plugins, _KINDS):
-            for path in (os.path.join(plugin.root, f"{kind}s"), *part_paths([plugin], f"{kind}s")):
-                is_single = is_markdown(path) or self._lookups.skill_in(path)
-                shelves[Shelf(kind, os.path.dirname(path) if is_single else path)] = None
-        return list(shelves)
+        return self._lookups.derived(_names_on, shelf)
 
     @cached_property
     def _own_shelves(self) -> list[Shelf]:
@@ -162,7 +126,7 @@ class MissingNames:
         paths = (file.path, resolver.file)
         if any(is_within(path, shelf.folder) for shelf in in_projects for path in paths):
             return in_projects
-        shelves = self._shelves_of(each for each in file.plugins if each.root == resolver.plugin)
+        shelves = self._lookups.derived(_shelves_at, resolver.plugin) if resolver.plugin else []
         above = lineage(os.path.dirname(resolver.skill)) if resolver.skill else ()
         library = next((each for each in above if os.path.basename(each) == "skills"), None)
         return list(dict.fromkeys([*shelves, Shelf("skill", library)])) if library else shelves
@@ -180,6 +144,46 @@ def _project_shelves(projects: tuple[str, ...]) -> tuple[Shelf, ...]:
         for project in projects
         for kind, label in _IN_A_PROJECT
     )
+
+
+def _shelves_of_named(lookups: Lookups, name: str) -> list[Shelf]:
+    return _shelves_of(lookups, lookups.plugins_named(name))
+
+
+def _shelves_at(lookups: Lookups, root: str) -> list[Shelf]:
+    return _shelves_of(lookups, (p for p in lookups.plugins_around(root) if p.root == root))
+
+
+def _shelves_of(lookups: Lookups, plugins: Iterable[Plugin]) -> list[Shelf]:
+    """A manifest may list each skill or file. Then the folder around them is the shelf."""
+    shelves: dict[Shelf, None] = {}
+    for plugin, kind in product(plugins, _KINDS):
+        for path in (os.path.join(plugin.root, f"{kind}s"), *part_paths([plugin], f"{kind}s")):
+            is_single = is_markdown(path) or lookups.skill_in(path)
+            shelves[Shelf(kind, os.path.dirname(path) if is_single else path)] = None
+    return list(shelves)
+
+
+def _names_on(lookups: Lookups, shelf: Shelf) -> set[str]:
+    """From the disk, as a check of one file has not scanned what lies beside it."""
+    kind, folder = shelf
+    if kind == "skill":  # a manifest may list the skill itself
+        return set(map(composed, [*lookups.entries(folder), os.path.basename(folder)]))
+    if not lookups.is_folder(folder):
+        return set()
+    listing = lookups.bundle(os.path.join(folder, SKILL_FILE))
+    if kind == "workflow":
+        return {posixpath.splitext(posixpath.basename(path))[0] for path in listing.files}
+    names = set[str]()
+    for path in filter(is_markdown, listing.files):
+        names.update(_names_of(kind, path))
+        if declared := lookups.document(listing.absolute(path)).field("name"):
+            names.add(declared)
+    return names
+
+
+def _former_on(lookups: Lookups, shelf: Shelf) -> dict[str, str]:
+    return _by_name(shelf, lookups.former_files(shelf.folder))
 
 
 @lru_cache(maxsize=64)

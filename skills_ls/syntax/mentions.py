@@ -1,7 +1,7 @@
 """The ways in which a text names a skill or an agent: by a sign, as in `/name`, or in words."""
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
 from skills_ls.text.edits import Span
@@ -26,6 +26,7 @@ _AS_ARGUMENT = re.compile(
     rf"""(?:(?P<skill>Skill\((?:skill ?[:=] ?)?["'])|subagent_type["'`]? ?[:=] ?["'`]?)"""
     rf"(?P<name>{_NAME}(?::{_NAME})*+)(?![/{{<$*\[]|\.\w)"
 )
+_AFTER_HYPHEN = re.compile(r"-([a-z0-9]+)")
 _BARE_NAME = re.compile(
     r"(?<![\w./:@$<{=#\\-])[a-z][a-z0-9]*+(?:-[a-z0-9]++)++"
     r"(?![A-Za-z_/*<{@=-]|[.:]\w)"
@@ -82,8 +83,12 @@ def find_worded_mentions(text: str, span: Span) -> Iterator[Mention]:
                 yield _worded(found, is_skill=bool(found["skill"]))
 
 
-def find_bare_names(text: str, names: Container[str]) -> Iterator[Mention]:
+def find_bare_names(text: str, names: Collection[str]) -> Iterator[Mention]:
     """Each of these names that stands alone with no sign, if it has a hyphen."""
+    # Few texts hold any, and the hyphens show that sooner than a try at every word.
+    endings = set(_AFTER_HYPHEN.findall(text))
+    if not any(name.rpartition("-")[2] in endings and name in text for name in names):
+        return
     for found in _BARE_NAME.finditer(text):
         if found[0] in names:
             yield Mention(Span(*found.span()), found[0])

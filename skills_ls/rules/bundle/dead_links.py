@@ -58,7 +58,7 @@ def dead_links(file: CheckedFile) -> Iterator[Finding]:
             continue
         if is_prefixed and (context.is_optional or _is_made(document, uses)):
             continue
-        near = bundle.find_any_case(path) or file_meant(path, bundle.files)
+        near = bundle.find_any_case(path) or file_meant(path, bundle)
         if not (is_prefixed or _is_own(bundle, path, near)):
             continue
         message = f"{shown_path(path)} is not in the skill's folder"
@@ -84,7 +84,7 @@ def missing_icons(file: CheckedFile) -> Iterator[Finding]:
             continue
         path = written_path(icon.value)
         if path.startswith("assets/") and not file.resolver.find("skill", path):
-            near = bundle.find_any_case(path) or file_meant(path, bundle.files)
+            near = bundle.find_any_case(path) or file_meant(path, bundle)
             fixes: tuple[Fix, ...] = ()
             if near and near.startswith("assets/"):
                 edit = Edit(icon.span, quoted(f"./{near}"))

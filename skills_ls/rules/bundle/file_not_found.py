@@ -1,5 +1,6 @@
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.body.repeats import also_at
@@ -12,7 +13,7 @@ from skills_ls.rules.bundle.script_not_executable import runs_directly
 from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
 from skills_ls.syntax.references import PathReference, variable_before
-from skills_ls.text.edits import Edit, Fix, MakeExecutable, NewFile
+from skills_ls.text.edits import Edit, Fix, MakeExecutable, NewFile, Span
 from skills_ls.text.paths import relative
 from skills_ls.text.words import composed
 
@@ -21,7 +22,6 @@ _SIGNS = ("](", "]:", *_FOLDER_SIGNS, "{baseDir}", "CLAUDE_SKILL_DIR")
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts")
 _TEXT_FILES = (*_SCRIPTS, ".md", ".txt", ".json", ".yaml", ".yml", ".html")
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
-_MOST_SEARCHES = 10
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
@@ -34,17 +34,17 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
     text, bundle = skill.document.text, skill.bundle
     if not (bundle.folders or any(sign in text for sign in _SIGNS)):
         return
-    expected, searches = ExpectedFiles(skill), 0
+    expected = ExpectedFiles(skill)
+    dead_in_project = cache(lambda: {found.span for found in project_path_dead.check(skill)})
     for path, references in unresolved(skill).items():
         if bundle.find_any_case(path) or not (mentions := expected.mentions(references)):
             continue
-        if _is_the_projects(skill, mentions):
+        if _is_the_projects(skill, mentions, dead_in_project):
             continue
         if in_plugin := _in_plugin(skill, mentions):
             yield in_plugin
             continue
-        searches += 1
-        near = file_meant(path, bundle.files) if searches <= _MOST_SEARCHES else None
+        near = file_meant(path, bundle)
         message = f"{shown_path(path)} is not in the skill's folder"
         yield Finding(
             mentions[0].span,
@@ -54,12 +54,13 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
         )
 
 
-def _is_the_projects(skill: CheckedSkill, references: list[PathReference]) -> bool:
+def _is_the_projects(
+    skill: CheckedSkill, references: list[PathReference], dead_in_project: Callable[[], set[Span]]
+) -> bool:
     """Whether its own project has the file, or `project-path-dead` says where that went."""
     if not skill.home_project or any(found.is_prefixed for found in references):
         return False
-    spans = {found.span for found in references}
-    is_dead_there = (finding.span in spans for finding in project_path_dead.check(skill))
+    is_dead_there = (found.span in dead_in_project() for found in references)
     return skill.project_has(references[0].path) or any(is_dead_there)
 
 

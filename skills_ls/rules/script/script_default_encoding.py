@@ -15,7 +15,7 @@ _MESSAGE = "This names no encoding, so a Korean Windows takes the file for CP949
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    if not (_CALL.search(file.document.text) and (script := own_python(file))):
+    if not ((script := own_python(file)) and _CALL.search(script.text)):
         return
     spans, edits = [], []
     for call in filter(_uses_the_locale, script.calls):

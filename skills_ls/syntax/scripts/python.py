@@ -76,9 +76,9 @@ class PythonScript:
             pending += ((each, is_optional) for each in inner)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def read_python(text: str) -> PythonScript:
-    """Cached, as several rules read one script in turn."""
+    """Cached, as the skill's text and then several rules ask for each of its scripts."""
     return PythonScript(text)
 
 
