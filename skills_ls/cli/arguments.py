@@ -2,15 +2,23 @@
 
 import json
 import os
-from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    SUPPRESS,
+    Action,
+    ArgumentError,
+    ArgumentParser,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from skills_ls import __version__
 from skills_ls.cli.overview import overview
 from skills_ls.disk.inputs import Inputs
 from skills_ls.operations.table import OPERATIONS
+from skills_ls.text.words import nearest, no_such
 
 _INTRODUCTION = "The language server for Agent Skills. With no command, it serves an editor."
 
@@ -28,7 +36,23 @@ class _Parser(ArgumentParser):
         if self.complete:
             self.complete()
             self.complete = None
-        return super().parse_known_args(*args, **kwargs)
+        parsed, rest = super().parse_known_args(*args, **kwargs)
+        # A command's parser ends first, so this keeps the one whose flags were meant.
+        vars(parsed).setdefault("parser", self)
+        return parsed, rest
+
+    def refuse(self, words: Sequence[str]) -> NoReturn:
+        flags = [word.partition("=")[0] for word in words if word.startswith("-")]
+        known = [flag.lstrip("-") for flag in self._option_string_actions if flag.startswith("--")]
+        near = nearest(flags[0].lstrip("-"), known, limit=1) if flags else []
+        hint = f"; did you mean `--{near[0]}`?" if near else ""
+        self.error(f"unrecognized arguments: {' '.join(words)}{hint}")
+
+    def _check_value(self, action: Action, value: Any) -> None:
+        """argparse has no public way to word this, and suggests nothing before Python 3.14."""
+        if action.choices and value not in action.choices:
+            noun = "command" if action.dest == "command" else "choice"
+            raise ArgumentError(action, no_such(noun, value, list(action.choices)))
 
 
 def build_parser() -> ArgumentParser:
@@ -105,7 +129,7 @@ def parse_arguments(parser: ArgumentParser, argv: Sequence[str] | None) -> Names
     listed = getattr(args, "words", getattr(args, "paths", None))
     flags_end = rest.index("--") if "--" in rest else len(rest)
     if rest and (listed is None or any(word.startswith("-") for word in rest[:flags_end])):
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+        args.parser.refuse(rest)
     if listed is not None:
         listed += rest[:flags_end] + rest[flags_end + 1 :]
     return args

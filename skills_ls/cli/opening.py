@@ -12,6 +12,7 @@ from skills_ls.disk.inputs import Inputs
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.operations.request import InvalidParams, Request, Result_co
 from skills_ls.rules.registry import settings_problems
+from skills_ls.text.words import no_such
 from skills_ls.workspace.state import Workspace
 
 _READ_AT_ONCE = 125
@@ -23,7 +24,7 @@ def targets_of(args: Namespace) -> list[str]:
 
 def known_target(target: str) -> str:
     if target not in PROFILES:
-        raise UsageError(f"there is no target `{target}`; choose from {', '.join(PROFILES)}")
+        raise UsageError(no_such("target", target, PROFILES))
     return target
 
 

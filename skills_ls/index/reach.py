@@ -1,12 +1,11 @@
 """Whether an assistant gets to a skill: whether it looks there, and no other copy wins."""
 
-import shlex
-
 from skills_ls.assistants import Place, Profile, Reason, clash_key, overlooks, winners
 from skills_ls.assistants.causes import Cause
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill
 from skills_ls.index.switches import switched_off
+from skills_ls.text.command_lines import command_line
 
 _MOST_NAMESAKES = 20
 
@@ -31,16 +30,21 @@ def absence(skill: CheckedSkill, profile: Profile) -> Reason | None:
 
 def _with_link(reason: Reason | None, skill: CheckedSkill, profile: Profile) -> Reason | None:
     """Moving the skill would take it from the assistants that find it now."""
-    area, search = skill.places[0].area, profile.search
-    roots = {"project": search.project, "user": search.user}.get(area, ())
-    places = (Place(area, root, ("skill",), linked_folder=True) for root in roots)
-    if reason and reason.certain and not all(overlooks(profile, place) for place in places):
+    if reason and reason.certain and would_follow_link(skill, profile):
         return reason._replace(remedy=link_remedy(skill.name, profile.id))
     return reason
 
 
+def would_follow_link(skill: CheckedSkill, profile: Profile) -> bool:
+    """Whether it has a root, in the skill's project or home, in which a link would do."""
+    area, search = skill.places[0].area, profile.search
+    roots = {"project": search.project, "user": search.user}.get(area, ())
+    places = (Place(area, root, ("skill",), linked_folder=True) for root in roots)
+    return not all(overlooks(profile, place) for place in places)
+
+
 def link_remedy(name: str, target: str) -> str:
-    return f"Run `skills-ls link {shlex.quote(name)} --target {target}`."
+    return f"Run `{command_line('link', [name], [target])}`."
 
 
 def _other_copies(checked: CheckedSkill, profile: Profile, own: Place) -> list[tuple[Skill, Place]]:

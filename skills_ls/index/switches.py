@@ -1,7 +1,6 @@
 """Reads an assistant's own settings, to tell whether they switch a skill off."""
 
 import os
-import shlex
 import tomllib
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,6 +13,7 @@ from skills_ls.index.lookups import Lookups
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.json_tree import JsonError, parse_settings
 from skills_ls.syntax.values import to_json
+from skills_ls.text.command_lines import command_line
 from skills_ls.text.lines import BOM
 
 
@@ -62,7 +62,7 @@ def switched_off(checked: CheckedSkill, profile: Profile) -> Reason | None:
         return None
     remedy = f"Switch it on in `{label}`."
     if label.startswith("~/"):
-        remedy = f"Run `skills-ls enable {shlex.quote(checked.name)} --target {profile.id}`."
+        remedy = f"Run `{command_line('enable', [checked.name], [profile.id])}`."
     return Reason(Cause.SWITCHED_OFF, "dropped", f"`{label}` switches it off", remedy)
 
 

@@ -1,6 +1,5 @@
 """What needs attention among a user's skills, the most useful first, each with its command."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -8,10 +7,10 @@ from typing import Literal, NamedTuple
 from skills_ls.assistants import Profile
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.switches import settings_files
-from skills_ls.managing.changes import command_line
 from skills_ls.managing.overview import Overview, Row
 from skills_ls.managing.room import can_switch_off, make_room, used_names
 from skills_ls.managing.use import Usage, day
+from skills_ls.text.command_lines import check_command, command_line
 from skills_ls.text.tokens import estimate_tokens
 from skills_ls.text.words import count, first_few, series
 from skills_ls.workspace.standings import Opener
@@ -31,12 +30,12 @@ class Concern(NamedTuple):
 
 
 def concerns_of(
-    overview: Overview, lookups: Lookups, usages: Mapping[Profile, Usage]
+    overview: Overview, lookups: Lookups, usages: Mapping[Profile, Usage], home: str | None
 ) -> list[Concern]:
     assistants, opener = overview.assistants, Opener(lookups)
     return [
         *(each for profile in assistants for each in _ignored_settings(profile, lookups)),
-        *_dropped(overview.rows),
+        *_dropped(overview.rows, home),
         *filter(None, (_cut(profile, overview, usages, opener) for profile in assistants)),
         *_copies(overview.rows, differ=True),
         *filter(None, (_not_found(profile, overview.rows) for profile in assistants)),
@@ -68,14 +67,14 @@ def _ignored_settings(profile: Profile, lookups: Lookups) -> Iterator[Concern]:
             yield Concern("settings", message, None, targets=[profile.id])
 
 
-def _dropped(rows: Sequence[Row]) -> Iterator[Concern]:
+def _dropped(rows: Sequence[Row], home: str | None) -> Iterator[Concern]:
     for row in rows:
         cells = {profile: cell for profile, cell in row.cells.items() if cell.state == "dropped"}
         if cells:
             who = series([profile.title for profile in cells])
             verb = "drops" if len(cells) == 1 else "drop"
             message = f"{who} {verb} `{row.skill.name}`: {next(iter(cells.values())).reason}."
-            command = shlex.join(["skills-ls", "check", row.skill.placement.location])
+            command = check_command(row.skill.placement.location, home)
             yield Concern("dropped", message, command, [row.skill.name], [p.id for p in cells])
 
 
@@ -92,7 +91,9 @@ def _cut(
         f" {_some(names)}. Its listing is {over} too long."
     )
     command: str | None = f"skills-ls disable NAME... --target {profile.id}"
-    advice = "Switch off what you do not use; `status --usage` names it."
+    advice = "Switch off what you do not use."
+    if not usages:
+        advice = "Switch off what you do not use; `status --usage` names it."
     if usage := usages.get(profile):
         room = make_room(profile, profile.listing, overview, usages, opener)
         command = command_line("disable", room.names, [profile.id]) if room.names else None

@@ -1,13 +1,11 @@
 """What `link`, `disable` and `enable` report, and how they find the skills that a user names."""
 
 import os
-import shlex
-from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.spec.limits import SKILL_FILE
-from skills_ls.text.words import composed, nearest
+from skills_ls.text.words import composed, did_you_mean
 
 Outcome = Literal["changed", "unchanged", "failed"]
 
@@ -46,17 +44,7 @@ def skills_named(snapshot: Snapshot, written: str) -> list[Skill]:
         path = os.path.realpath(os.path.expanduser(written))
         found = list(filter(None, map(snapshot.at, (path, os.path.join(path, SKILL_FILE)))))
     if not found:
-        near = nearest(name, (skill.name for skill in snapshot.skills), limit=1)
-        hint = f"; did you mean `{near[0]}`?" if near else ""
+        hint = did_you_mean(name, (skill.name for skill in snapshot.skills))
         raise UnknownSkill(f"there is no skill `{written}`{hint}")
     unique = list({skill.identity: skill for skill in found}.values())
     return [skill for skill in unique if skill.placement.root.scope != "library"] or unique
-
-
-def command_line(verb: str, names: Iterable[str], targets: Sequence[str] = (), *more: str) -> str:
-    """A name that starts with a hyphen must not become a flag."""
-    names = list(dict.fromkeys(names))
-    flags = [*(word for target in targets for word in ("--target", target)), *more]
-    is_odd = any(name.startswith("-") for name in names)
-    words = [*flags, "--", *names] if is_odd else [*names, *flags]
-    return shlex.join(["skills-ls", verb, *words])

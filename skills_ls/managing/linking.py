@@ -17,7 +17,7 @@ from skills_ls.index.copies import compare_copies
 from skills_ls.index.placement import Placement
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.managing.changes import Change, Outcome
-from skills_ls.text.paths import from_home, is_within
+from skills_ls.text.paths import from_home, is_within, relative
 from skills_ls.text.words import series
 
 
@@ -125,7 +125,7 @@ class Linker:
                 remove_link(link)
         except OSError as error:
             message = f"{self._shown(link)} cannot be removed: {explain(error)}."
-            return _change(left, readers, "failed", message)
+            return _change(left, readers, "failed", message, link)
         verb = "Would remove" if self._is_dry_run else "Removed"
         message = f"{verb} the link {self._shown(link)}."
         if losers:
@@ -133,7 +133,11 @@ class Linker:
         return _change(left, losers or readers, "changed", message, link)
 
     def _shown(self, path: str) -> str:
-        return from_home(path, self._environment.home)
+        home, folders = self._environment.home, self._snapshot.plan.folders
+        projects = [folder for folder in folders if not (home and is_within(home, folder))]
+        if len(projects) == 1 and is_within(os.path.dirname(path), projects[0]):
+            return relative(path, projects[0])
+        return from_home(path, home)
 
 
 def found_route(skill: Skill, profile: Profile) -> Placement | None:

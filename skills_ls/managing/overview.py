@@ -56,18 +56,22 @@ def overview_of(lookups: Lookups, profiles: Sequence[Profile]) -> Overview:
 
 
 def users_assistants(lookups: Lookups) -> list[Profile]:
-    """The `targets`, or those with a folder in the home, or else all that were measured."""
+    """Those that the user is known to have, or else all that were measured."""
+    return known_assistants(lookups) or [
+        profile for profile in PROFILES.values() if profile.role == "assistant" and profile.listing
+    ]
+
+
+def known_assistants(lookups: Lookups) -> list[Profile]:
+    """The `targets`, or else those with a folder in the home."""
     assistants = [profile for profile in PROFILES.values() if profile.role == "assistant"]
     targets = lookups.settings(None).targets
 
     def exists(label: str) -> bool:
         return bool((path := lookups.user_path(label)) and lookups.is_folder(path))
 
-    return (
-        [profile for profile in assistants if profile.id in targets]
-        or [profile for profile in assistants if _is_installed(profile, exists)]
-        or [profile for profile in assistants if profile.listing]
-    )
+    named = [profile for profile in assistants if profile.id in targets]
+    return named or [profile for profile in assistants if _is_installed(profile, exists)]
 
 
 def _is_installed(profile: Profile, exists: Callable[[str], bool]) -> bool:

@@ -5,13 +5,15 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, ClassVar, TypedDict
 
 from skills_ls.assistants import Profile
+from skills_ls.index.snapshot import Snapshot
 from skills_ls.managing.attention import linkable
-from skills_ls.managing.changes import Change, Outcome, command_line
+from skills_ls.managing.changes import Change, Outcome
 from skills_ls.managing.linking import Linker
-from skills_ls.managing.overview import overview_of
+from skills_ls.managing.overview import known_assistants, overview_of
 from skills_ls.managing.switching import Switcher
 from skills_ls.operations.request import About, InvalidParams, Request
 from skills_ls.operations.status import assistants_named, copies_named
+from skills_ls.text.command_lines import command_line
 from skills_ls.text.escape import well_formed
 from skills_ls.workspace.checked_files import new_lookups
 from skills_ls.workspace.state import Workspace
@@ -36,27 +38,24 @@ class ChangesResult(TypedDict):
 class _Managing(Request[ChangesResult]):
     names: Annotated[Sequence[str], About("the skills, by name or path", flag="")] = ()
     _: KW_ONLY
-    targets: Annotated[Sequence[str], About("an assistant", "ID", "--target")] = ()
+    targets: Annotated[Sequence[str], About("only this assistant", "ID", "--target")] = ()
     dry_run: Annotated[bool, About("say what would change, and change nothing")] = False
 
     needs_library = True
     changes_files = True
 
-    def profiles(self, needs_names: bool = True) -> list[Profile]:
-        if needs_names and not self.names:
-            raise InvalidParams("`names` must hold a skill")
-        if not self.targets:
-            raise InvalidParams("`targets` must hold an assistant, as in --target claude-code")
-        return assistants_named(self.targets)
+    def profiles(self, snapshot: Snapshot) -> list[Profile]:
+        """Nothing is written for an assistant that the user has shown no sign of."""
+        profiles = assistants_named(self.targets) or known_assistants(new_lookups(snapshot))
+        if not profiles:
+            raise InvalidParams("name an assistant, as in --target claude-code")
+        return profiles
 
     def result(
         self, workspace: Workspace, made: Iterable[Change], undo: str, *flags: str
     ) -> ChangesResult:
         changes = list(made)
-        undone: dict[tuple[str, ...], list[str]] = {}
-        for change in changes:
-            if change.outcome == "changed" and not self.dry_run:
-                undone.setdefault(change.targets, []).append(change.name)
+        undone = {} if self.dry_run else _names_by_targets(changes)
         if undone:
             workspace.refresh()
         return {
@@ -75,9 +74,11 @@ class Link(_Managing):
 
     def run(self, workspace: Workspace) -> ChangesResult:
         if self.all and (self.names or self.remove):
-            raise InvalidParams("`all` goes with neither `names` nor `remove`")
-        targets, names = self.profiles(needs_names=not self.all), self.names
+            raise InvalidParams("--all goes with neither names nor --remove")
+        if not (self.names or self.all):
+            raise InvalidParams("name a skill" if self.remove else "name a skill, or give --all")
         snapshot = self.view(workspace.refresh())
+        targets, names = self.profiles(snapshot), self.names
         if self.all:
             rows = overview_of(new_lookups(snapshot), targets).rows
             names = [row.skill.name for target in targets for row in linkable(target, rows)]
@@ -86,6 +87,9 @@ class Link(_Managing):
         changes = (
             change for each in copies_named(snapshot, names) for change in act(each, targets)
         )
+        if self.remove and not self.targets:
+            # An assistant that reads the folder itself was not named, so it is no failure.
+            changes = (change for change in changes if change.path or change.outcome != "failed")
         return self.result(workspace, changes, "link", *([] if self.remove else ["--remove"]))
 
 
@@ -93,7 +97,10 @@ class _Switching(_Managing):
     is_on: ClassVar[bool]
 
     def run(self, workspace: Workspace) -> ChangesResult:
-        targets, snapshot = self.profiles(), self.view(workspace.refresh())
+        if not self.names:
+            raise InvalidParams("name a skill")
+        snapshot = self.view(workspace.refresh())
+        targets = self.profiles(snapshot)
         skills = copies_named(snapshot, self.names)
         switchers = (Switcher(snapshot, workspace.environment, t, self.dry_run) for t in targets)
         changes = (
@@ -112,6 +119,18 @@ class Enable(_Switching):
     """Takes back what `disable` did."""
 
     is_on = True
+
+
+def _names_by_targets(changes: Iterable[Change]) -> dict[tuple[str, ...], list[str]]:
+    """What was changed, in groups that one command each can take back."""
+    targets: dict[str, list[str]] = {}
+    for change in changes:
+        if change.outcome == "changed":
+            targets.setdefault(change.name, []).extend(change.targets)
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for name, ids in targets.items():
+        groups.setdefault(tuple(dict.fromkeys(ids)), []).append(name)
+    return groups
 
 
 def _reported(change: Change) -> ReportedChange:

@@ -18,6 +18,7 @@ from skills_ls.operations.edited import EditedRequest
 from skills_ls.operations.request import About, InvalidParams
 from skills_ls.text.escape import well_formed
 from skills_ls.text.tokens import estimate_tokens
+from skills_ls.text.words import no_such
 from skills_ls.workspace.standings import Fate, Standings
 from skills_ls.workspace.state import Workspace
 
@@ -107,7 +108,8 @@ class Status(EditedRequest[StatusResult]):
         snapshot = lookups.unrecorded
         overview = overview_of(lookups, assistants_named(self.targets) or users_assistants(lookups))
         usages = usage_of(overview, workspace.environment) if self.usage else {}
-        rows, concerns = overview.rows, concerns_of(overview, lookups, usages)
+        rows = overview.rows
+        concerns = concerns_of(overview, lookups, usages, workspace.environment.home)
         if self.names:
             named = {
                 skill.name for copies in copies_named(snapshot, self.names) for skill in copies
@@ -134,7 +136,7 @@ def assistants_named(targets: Sequence[str]) -> list[Profile]:
     known = [profile.id for profile in PROFILES.values() if profile.role == "assistant"]
     ids = dict.fromkeys(target for given in targets for target in given.split(","))
     if unknown := [target for target in ids if target not in known]:
-        raise InvalidParams(f"`targets` takes {', '.join(known)}, and not `{unknown[0]}`")
+        raise InvalidParams(no_such("assistant", unknown[0], known))
     return [PROFILES[target] for target in ids]
 
 
@@ -142,7 +144,7 @@ def copies_named(snapshot: Snapshot, names: Sequence[str]) -> list[list[Skill]]:
     try:
         return [skills_named(snapshot, name) for name in dict.fromkeys(names)]
     except UnknownSkill as error:
-        raise InvalidParams(f"`names`: {error}") from None
+        raise InvalidParams(str(error)) from None
 
 
 def _assistant(profile: Profile, standings: Standings) -> AssistantStatus:

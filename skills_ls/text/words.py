@@ -1,7 +1,7 @@
 """Wording messages, and matching the words that people type."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -20,6 +20,18 @@ def nearest(word: str, known: Iterable[str], limit: int = 3, cutoff: float = 0.6
     by_folded = {candidate.casefold(): candidate for candidate in known}
     matches = get_close_matches(word[:200].casefold(), by_folded, limit, cutoff)
     return [by_folded[match] for match in matches]
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word. Empty if no known one is like it."""
+    near = nearest(word, known, limit=1)
+    return f"; did you mean `{near[0]}`?" if near else ""
+
+
+def no_such(noun: str, word: str, known: Collection[str]) -> str:
+    """For a word that must be one of a few."""
+    hint = did_you_mean(word, known) or f"; choose from {', '.join(known)}"
+    return f"there is no {noun} `{word}`{hint}"
 
 
 def series(words: Sequence[str], conjunction: str = "and") -> str:

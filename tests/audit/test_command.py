@@ -278,7 +278,7 @@ def test_a_summary_comes_first_and_comments_are_counted(project):
     assert "2 comments" in report and "three" in report and "second" not in report
     asked = run("audit", "--kind", "hidden-text", cwd=project).stdout
     assert "second" in asked and "a.io" not in asked and "\nb  " not in asked
-    assert "choose from tools" in run("audit", "--kind", "net", cwd=project, status=2).stderr
+    assert "choose from tools" in run("audit", "--kind", "zzz", cwd=project, status=2).stderr
 
 
 @pytest.mark.parametrize("fault", [",", " " * 5_000_000], ids=["comma", "padding"])

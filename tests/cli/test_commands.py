@@ -129,7 +129,7 @@ def test_help_lists_every_command_once_under_its_job(project):
     groups = dict(re.findall(r"commands to (.+):\n((?:  .+\n)+)", printed))
     listed = [line.split()[0] for lines in groups.values() for line in lines.splitlines()]
     accepted = re.findall(
-        r"[\w-]+", run("nope", cwd=project, status=2).stderr.split("choose from")[1]
+        r"[\w-]+", run("zzzz", cwd=project, status=2).stderr.split("choose from")[1]
     )
     assert sorted(listed) == sorted(accepted)
     assert "audit" in groups["decide whom to trust"]

@@ -21,6 +21,7 @@ from skills_ls.disk.inputs import Inputs
 from skills_ls.disk.repository import project_lineage
 from skills_ls.disk.sources import SourceError
 from skills_ls.spec.limits import is_skill_file
+from skills_ls.text.words import no_such
 from skills_ls.workspace.selection import audited_under
 
 
@@ -48,7 +49,7 @@ def audit(args: Namespace) -> int:
 
 def _known_kind(kind: str) -> str:
     if kind not in TITLES:
-        raise UsageError(f"there is no kind `{kind}`; choose from {', '.join(TITLES)}")
+        raise UsageError(no_such("kind", kind, TITLES))
     return kind
 
 

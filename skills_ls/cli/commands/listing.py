@@ -1,7 +1,6 @@
 """The commands that describe all skills: `list`, `catalog` and `tool`."""
 
 import os
-import shlex
 import sys
 from argparse import Namespace
 from shutil import get_terminal_size
@@ -19,6 +18,7 @@ from skills_ls.cli.terminal import (
 )
 from skills_ls.operations import listing
 from skills_ls.operations.results import Kin, ListedSkill
+from skills_ls.text.command_lines import quoted
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, first_few
 from skills_ls.workspace.state import Workspace
@@ -82,7 +82,7 @@ def mention_hidden(workspace: Workspace, warn: bool = True) -> None:
         complain(warning, "warning")
     hidden = [s.placement.root.folder for s in snapshot.skills if s.status == "untrusted"]
     for folder in filter(None, dict.fromkeys(hidden)):
-        where = "" if folder == os.getcwd() else f" {shlex.quote(shown_path(folder))}"
+        where = "" if folder == os.getcwd() else f" {quoted(shown_path(folder))}"
         complain(
             f"assistants do not get {count(hidden.count(folder), 'skill')}, as the folder is not "
             f"trusted. Run `skills-ls trust{where}`, or pass --trust for one run.",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from skills_ls.cli.reports.compat_table import MARKS, NOT_FOUND, legend, wrapped
 from skills_ls.cli.terminal import Paint, clip, pad, painter, shown_path, width
 from skills_ls.index.reach import link_remedy
-from skills_ls.managing.changes import command_line
 from skills_ls.operations.results import AssistantVerdict, SkillCompat
+from skills_ls.text.command_lines import command_line
 from skills_ls.text.escape import printable
 from skills_ls.text.words import first_few, series
 
@@ -80,8 +80,15 @@ def _reasons(
         yield f"{paint(style, mark)} " + "\n  ".join(wrapped(first_few(names, _MOST_NAMED)))
         yield from (f"  {line}" for line in wrapped(f"{titles}: {note.reason}"))
         if note.is_mended_by_link:
-            yield f"  {paint('info', printable(command_line('link', names, targets)))}"
+            yield f"  {paint('info', printable(_link_command(names, targets)))}"
+            if len(names) > _MOST_NAMED:
+                yield paint("dim", "  `--all` in place of the names links all that are not found.")
         yield from (paint("dim", f"  {line}") for line in wrapped(note.remedy))
+
+
+def _link_command(names: Sequence[str], targets: Sequence[str]) -> str:
+    """Not `--all`, which would take in skills beyond this report."""
+    return command_line("link", names if len(names) <= _MOST_NAMED else ["NAME..."], targets)
 
 
 def _notes(name: str, id: str, verdict: AssistantVerdict, is_uninstalled: bool) -> Iterator[_Note]:

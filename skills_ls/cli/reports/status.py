@@ -8,8 +8,8 @@ from shutil import get_terminal_size
 
 from skills_ls.cli.reports.use import use_by_assistant, use_of_skill
 from skills_ls.cli.terminal import pad, painter, shown_path, width
-from skills_ls.managing.changes import command_line
 from skills_ls.operations.status import AssistantStatus, Attention, SkillStatus, StatusResult
+from skills_ls.text.command_lines import check_command, command_line
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import from_home
 from skills_ls.text.words import collapse, count, first_few, series, shorten
@@ -101,19 +101,19 @@ def _story(skill: SkillStatus, assistants: list[AssistantStatus], home: str | No
         lines.append(f"  {pad(assistant['title'], first)}  {label}  {printable(notes)}".rstrip())
         if use := use_of_skill(skill, assistant):
             lines.append(f"  {'':{first}}  {'':9}  {use}")
-        if command := _remedy(skill, id):
+        if command := _remedy(skill, id, home):
             lines.append(f"  {'':{first}}  {'':9}  {paint('info', printable(command))}")
     return "\n".join(lines)
 
 
-def _remedy(skill: SkillStatus, target: str) -> str | None:
+def _remedy(skill: SkillStatus, target: str, home: str | None) -> str | None:
     state = skill["states"][target]
     is_linkable = skill["kind"] == "skill" and skill["scope"] != "plugin" and not skill["copies"]
     if state == "not-found" and is_linkable:
         return command_line("link", [skill["name"]], [target])
     if state == "off":
         return command_line("enable", [skill["name"]], [target])
-    return command_line("check", [skill["location"]]) if state == "dropped" else None
+    return check_command(skill["location"], home) if state == "dropped" else None
 
 
 def _wrapped(text: str, first: str, rest: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from skills_ls.assistants import PROJECT_ROOTS, overlooks
 from skills_ls.config.settings import Severity
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.reach import would_follow_link
 from skills_ls.rules.entries import skill_span
 from skills_ls.rules.examples import pdf_skill
 from skills_ls.rules.rule import Example, Finding, Rule
@@ -21,6 +22,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         reasons = [overlooks(profile, place) for place in skill.places]
         if reasons[0] and all(reason and reason.certain for reason in reasons):
             message = f"{profile.in_sentence} does not find this skill: {reasons[0].message}"
+            if would_follow_link(skill, profile):
+                message += "; `skills-ls link` can get it there"
             severity: Severity | None = "info" if _is_in_a_library(skill) else None
             yield Finding(skill_span(skill), sentence(message), severity=severity)
 
