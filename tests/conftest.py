@@ -41,7 +41,7 @@ def home(tmp_path_factory, monkeypatch):
     """An empty home directory, so that no test meets the developer's own skills or settings."""
     folder = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
-        if name.startswith(("XDG_", "CLAUDE_", "CODEX_", "SKILLS_LS_")):
+        if name.startswith(("XDG_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "SKILLS_LS_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))

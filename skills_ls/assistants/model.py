@@ -60,6 +60,8 @@ class Place(NamedTuple):
     linked_folder: bool = False
     linked_file: bool = False
     inside_skill: bool = False
+    left_by: tuple[tuple[str, str], ...] = ()
+    """The assistants, by id, that a variable keeps from this root, each with its name."""
 
 
 class DroppedError(Exception):

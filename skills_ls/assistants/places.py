@@ -14,6 +14,9 @@ def overlooks(profile: Profile, place: Place) -> Reason | None:
     place = _as_seen(search, place)
     if not search.anywhere and not reads_root(search, place):
         return _outside_roots(search, place)
+    if variable := dict(place.left_by).get(profile.id):
+        message = f"it does not read `~/{place.root}` while `{variable}` is set"
+        return Reason(Cause.NOT_DISCOVERED, "dropped", message, f"Unset `{variable}`.")
     in_root = not search.anywhere and place.area in ("project", "user")
     depth = len(place.folders)
     links = search.linked_folders

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 import platformdirs
 
-_RELOCATED = {".claude": "CLAUDE_CONFIG_DIR", ".codex": "CODEX_HOME", ".config": "XDG_CONFIG_HOME"}
+_RELOCATED = {
+    ".claude": "CLAUDE_CONFIG_DIR",
+    ".codex": "CODEX_HOME",
+    ".config": "XDG_CONFIG_HOME",
+    ".copilot": "COPILOT_HOME",
+    ".gemini": "GEMINI_CLI_HOME",
+}
+# Once its own folder has moved, Copilot CLI 1.0.102 no longer reads `~/.agents/skills` (measured),
+# and neither does Gemini CLI 0.72.0 (`homedir` in its source).
+_LEAVE_SHARED_ROOT = {"copilot-cli": ".copilot", "gemini-cli": ".gemini"}
 _NOWHERE = os.path.join(os.devnull, "skills-ls")
 
 
@@ -38,8 +47,26 @@ class Environment(NamedTuple):
         """Where a path such as `.claude/skills` in the home directory really is."""
         first, *rest = label.split("/")
         moved = _absolute(self.variables.get(_RELOCATED.get(first, "")))
+        if moved and first == ".gemini":  # its variable stands for the home, and not for the folder
+            moved = os.path.join(moved, first)
         base = moved or (self.home and os.path.join(self.home, first))
         return os.path.join(base, *rest) if base else None
+
+    def left_by(self, label: str) -> tuple[tuple[str, str], ...]:
+        """The assistants, by id, that a variable keeps from this user root, each with its name."""
+        if label != ".agents/skills":
+            return ()
+        return tuple(
+            (assistant, _RELOCATED[folder])
+            for assistant, folder in _LEAVE_SHARED_ROOT.items()
+            if self._has_moved(folder)
+        )
+
+    def _has_moved(self, folder: str) -> bool:
+        path = self.user_path(folder)
+        if not (path and self.home):
+            return False
+        return os.path.realpath(path) != os.path.realpath(os.path.join(self.home, folder))
 
     def plugins_folder(self) -> str | None:
         """Where Claude Code installs plugins."""

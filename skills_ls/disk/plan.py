@@ -185,7 +185,7 @@ def _project_roots(
 def _user_roots(settings: Settings, environment: Environment) -> Iterator[Root]:
     for label in _labels(settings, SERVED_USER_ROOTS):
         if (path := environment.user_path(label)) and os.path.lexists(path):
-            yield _with_kind(Root(path, "user", label))
+            yield _with_kind(Root(path, "user", label, left_by=environment.left_by(label)))
 
 
 def _with_kind(root: Root) -> Root:

@@ -31,6 +31,8 @@ class Root(NamedTuple):
     plugin_root: str = ""
     command_name: str = ""
     """What a manifest calls the one command that this root is."""
+    left_by: tuple[tuple[str, str], ...] = ()
+    """As in a `Place`."""
 
     @property
     def base(self) -> str:
@@ -79,7 +81,8 @@ class Placement(NamedTuple):
             folders = tuple(filter(None, folder[len(root.path) :].split(os.sep)))
             if root.scope == "plugin":
                 folders = folders or (self.folder_name,)
-            return Place(_AREAS[root.scope], root.label, folders, file_name, root.level, *links)
+            area = _AREAS[root.scope]
+            return Place(area, root.label, folders, file_name, root.level, *links, root.left_by)
         # A root deeper in the workspace, or in another one, still tells whom the skill is for.
         slashed = folder.replace(os.sep, "/")
         start, label = max((slashed.rfind(f"/{label}/"), label) for label in PROJECT_ROOTS)

@@ -155,7 +155,8 @@ def spots_for(
     )
     spots = []
     for label in PROJECT_ROOTS if project else users_roots:
-        place = Place(area, label, (name,), linked_folder=True)
+        left_by = () if project else environment.left_by(label)
+        place = Place(area, label, (name,), linked_folder=True, left_by=left_by)
         readers = [t for t in targets if not t.search.anywhere and not overlooks(t, place)]
         root = os.path.join(project, *label.split("/")) if project else environment.user_path(label)
         # A root in a stranger's repository may itself be a link, into the user's home.

@@ -68,6 +68,8 @@ def test_the_home_directory_is_the_users_even_as_a_workspace(home):
     [
         ("CLAUDE_CONFIG_DIR", "skills"),
         ("CODEX_HOME", "skills"),
+        ("COPILOT_HOME", "skills"),
+        ("GEMINI_CLI_HOME", ".gemini/skills"),
         ("XDG_CONFIG_HOME", "opencode/skills"),
     ],
 )

@@ -101,3 +101,30 @@ def test_the_remedy_for_a_skill_that_is_not_found_is_a_link(project):
     add_skill(project, "a")
     verdict = Skills(project).compat()["skills"][0]["assistants"]["claude-code"]
     assert verdict["placeRemedy"] == "Run `skills-ls link a --target claude-code`."
+
+
+@pytest.mark.parametrize(
+    ("target", "variable", "folder", "usual"),
+    [
+        ("copilot-cli", "COPILOT_HOME", "", ".copilot"),
+        ("gemini-cli", "GEMINI_CLI_HOME", ".gemini", ""),
+    ],
+)
+def test_an_assistant_whose_home_has_moved_is_served_there(
+    project, home, tmp_path_factory, monkeypatch, target, variable, folder, usual
+):
+    def status():
+        return Skills(project).status(["a"], targets=[target])["skills"][0]
+
+    add_skill(home, "a")
+    add_skill(home, "b", root=CLAUDE)
+    monkeypatch.setenv(variable, str(home / usual))
+    assert status()["states"][target] == "full"
+    moved = tmp_path_factory.mktemp("moved")
+    monkeypatch.setenv(variable, str(moved))
+    assert status()["states"][target] == "not-found" and variable in status()["reasons"][target]
+    run("link", "--all", "--target", target, cwd=project)
+    assert sorted(os.listdir(moved / folder / "skills")) == ["a", "b"]
+    assert status()["states"][target] == "full"
+    run("disable", "a", "--target", target, cwd=project)
+    assert (moved / folder / "settings.json").exists() and status()["states"][target] == "off"
