@@ -151,7 +151,8 @@ def test_new_makes_the_skill_where_the_targets_look(project, targets, root):
 
 def test_new_says_when_no_root_suits_every_target(project):
     write(project, {"skills-ls.toml": 'targets = ["claude-code", "codex"]'})
-    assert "Claude Code will not read .agents/skills" in run("new", "pdf", cwd=project).stderr
+    write(project, {".claude/skills/pdf": "A file that is in the link's way."})
+    assert "Claude Code will not find it" in run("new", "pdf", cwd=project).stderr
 
 
 def test_widths_are_in_terminal_cells():
