@@ -87,6 +87,8 @@ class Link(_Managing):
         changes = (
             change for each in copies_named(snapshot, names) for change in act(each, targets)
         )
+        if self.all:
+            changes = (change for change in changes if change.outcome != "unchanged")
         if self.remove and not self.targets:
             # An assistant that reads the folder itself was not named, so it is no failure.
             changes = (change for change in changes if change.path or change.outcome != "failed")

@@ -79,3 +79,12 @@ def test_compat_spells_no_endless_command(project):
 )
 def test_a_mistyped_word_gets_the_one_that_was_meant(project, typed, meant):
     assert f"did you mean `{meant}`?" in run(*typed.split(), cwd=project, status=2).stderr
+
+
+@needs_links
+def test_linking_all_says_nothing_of_what_is_found_already(project):
+    add_skill(project, "a")
+    changes = run_json("link", "--all", "--target", "claude-code,codex", cwd=project)["changes"]
+    assert [(each["targets"], each["outcome"]) for each in changes] == [
+        (["claude-code"], "changed")
+    ]
