@@ -74,8 +74,10 @@ def _dropped(rows: Sequence[Row], home: str | None) -> Iterator[Concern]:
             who = series([profile.title for profile in cells])
             verb = "drops" if len(cells) == 1 else "drop"
             message = f"{who} {verb} `{row.skill.name}`: {next(iter(cells.values())).reason}."
-            command = check_command(row.skill.placement.location, home)
-            yield Concern("dropped", message, command, [row.skill.name], [p.id for p in cells])
+            # Unless the assistant is named, `check` shows some of its drops only as hints.
+            ids = [profile.id for profile in cells]
+            command = check_command(row.skill.placement.location, home, ids)
+            yield Concern("dropped", message, command, [row.skill.name], ids)
 
 
 def _cut(

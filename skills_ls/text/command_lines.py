@@ -23,8 +23,8 @@ def command_line(verb: str, names: Iterable[str], targets: Sequence[str] = (), *
     return " ".join(["skills-ls", verb, *map(quoted, words)])
 
 
-def check_command(path: str, home: str | None) -> str:
+def check_command(path: str, home: str | None, targets: Sequence[str] = ()) -> str:
     """`path` is absolute. A shell expands `~` only outside quotes, and on Windows not at all."""
     short = from_home(path, home) if path.startswith("/") else path
     word = quoted(path) if short == path else f"~/{quoted(short.removeprefix('~/'))}"
-    return f"skills-ls check {word}"
+    return " ".join(["skills-ls check", word, *(f"--target {target}" for target in targets)])

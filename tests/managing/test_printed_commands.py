@@ -32,7 +32,7 @@ def test_status_spells_the_home_and_korean_names_as_a_person_would(project, home
     add_skill(home, "회의록", root=".copilot/skills")
     for names in ([], ["회의록"]):
         report = run("status", *names, "--target", "copilot-cli,codex", cwd=project).stdout
-        assert "skills-ls check ~/.copilot/skills/회의록/SKILL.md" in report
+        assert "skills-ls check ~/.copilot/skills/회의록/SKILL.md --target copilot-cli" in report
         assert "skills-ls link 회의록 --target codex" in report
 
 

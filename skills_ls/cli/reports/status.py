@@ -113,7 +113,7 @@ def _remedy(skill: SkillStatus, target: str, home: str | None) -> str | None:
         return command_line("link", [skill["name"]], [target])
     if state == "off":
         return command_line("enable", [skill["name"]], [target])
-    return check_command(skill["location"], home) if state == "dropped" else None
+    return check_command(skill["location"], home, [target]) if state == "dropped" else None
 
 
 def _wrapped(text: str, first: str, rest: str) -> list[str]:
