@@ -75,9 +75,6 @@ def check(workspace):
         size: process(*COMMAND, "check", "--json", cwd=workspace(size))
         for size in (100, 1000, 10_000)
     }
-    if agnix := shutil.which("agnix"):
-        peer = process(agnix, "--format", "json", ".", cwd=workspace(1000))
-        yield row("`check`, 1,000 skills", *in_turn(5, ours[1000], peer), "agnix", 0.5)
     file = typical_skill(workspace(1000))
     path = file.relative_to(workspace(1000))
     with tempfile.TemporaryDirectory() as lone:

@@ -29,9 +29,11 @@ def build(source, folder, size):
     return folder
 
 
-def typical_skill(workspace, size=8192):
-    """The skill whose file is nearest to `size` bytes."""
-    files = sorted(workspace.glob(".claude/skills/*/SKILL.md"))
+def typical_skill(workspace):
+    return nearest_in_size(sorted(workspace.glob(".claude/skills/*/SKILL.md")))
+
+
+def nearest_in_size(files, size=8192):
     return min(files, key=lambda file: abs(file.stat().st_size - size))
 
 

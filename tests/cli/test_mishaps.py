@@ -149,7 +149,7 @@ def test_new_makes_the_skill_where_the_targets_look(project, targets, root):
     assert run_json("check", cwd=project)["diagnostics"] == []
 
 
-def test_new_says_when_no_root_suits_every_target(project):
+def test_new_links_when_no_root_suits_every_target(project):
     write(project, {"skills-ls.toml": 'targets = ["claude-code", "codex"]'})
     write(project, {".claude/skills/pdf": "A file that is in the link's way."})
     assert "Claude Code will not find it" in run("new", "pdf", cwd=project).stderr

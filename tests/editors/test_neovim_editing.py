@@ -154,7 +154,7 @@ def test_the_compatibility_lens_opens_the_report(start, project):
     run_lens(nvim, "oads")
     report = nvim.report("compat")
     assert re.search(r"## Its targets\n\n- .*Codex, .*: loads\n", report)
-    assert re.search(r"- Claude Code: will not load here\n.*\n +Fix: .*\.claude/skills", report)
+    assert re.search(r"- Claude Code: will not load here\n.*\n +Fix: .*link notes", report)
 
 
 def test_a_file_far_from_any_skill_starts_no_server(start, project):
