@@ -134,7 +134,7 @@ class CheckedFile:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        """Each name that may be a skill's or a command's, with those that only look so."""
+        """Each name that may be a skill's, a command's or an agent's, with the look-alikes."""
         return list(self.names.candidates(Span(0, len(self.document.text))))
 
     @cached_property

@@ -7,7 +7,7 @@ and its own view of the disk, and decides what a missing target is worth.
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
@@ -29,11 +29,14 @@ _OWN_ROOTS = (
 _ANY_OWN_ROOT = "|".join(re.escape(os.path.normpath(root)) for root in _OWN_ROOTS)
 _IN_PROJECT_ROOT = re.compile(rf"(?s)(.+)[/\\](?:{_ANY_OWN_ROOT})[/\\].+")
 
+State = Literal["found", "other-case", "missing"]
+_Found = tuple[str, State]
+
 
 class Target(NamedTuple):
     path: str
     """Absolute and, unless it is missing, as spelt on disk."""
-    state: Literal["found", "other-case", "missing"]
+    state: State
     origin: Origin
     base: str
     """The folder that the written path starts from."""
@@ -53,6 +56,8 @@ class Resolver:
     """The file is read only where it lies, by a model that works in the project."""
     bundle: Bundle | None = None
     """The skill's files. With them, letter case counts on every system."""
+    _found: dict[tuple[str, str], _Found | None] = field(default_factory=dict, init=False)
+    """Several rules ask for each path, and from folders that are often one and the same."""
 
     def resolve(self, reference: PathReference) -> Target | None:
         """The first target that is there, or else the likeliest. None if it starts nowhere."""
@@ -100,28 +105,35 @@ class Resolver:
 
     def _from(self, origin: Origin, written: str) -> Iterator[Target]:
         for base in filter(None, self._folders(origin)):
-            path = os.path.normpath(os.path.join(base, written))
-            if is_on_drive_of(path, base):
-                yield self._in_bundle(path, origin, base) or self._on_disk(written, origin, base)
+            if (base, written) not in self._found:
+                self._found[base, written] = self._look_for(base, written)
+            if found := self._found[base, written]:
+                yield Target(*found, origin, base)
 
-    def _in_bundle(self, path: str, origin: Origin, base: str) -> Target | None:
+    def _look_for(self, base: str, written: str) -> _Found | None:
+        path = os.path.normpath(os.path.join(base, written))
+        if not is_on_drive_of(path, base):
+            return None
+        return self._in_bundle(path) or self._on_disk(base, written)
+
+    def _in_bundle(self, path: str) -> _Found | None:
         """None if the list of the skill's files cannot tell."""
         bundle = self.bundle
         if bundle is None or not is_within(path, bundle.directory):
             return None
         own = composed(relative(path, bundle.directory))
         if spelt := bundle.find(own):
-            return Target(bundle.absolute(spelt), "found", origin, base)
+            return bundle.absolute(spelt), "found"
         if spelt := bundle.find_any_case(own):
-            return Target(bundle.absolute(spelt), "other-case", origin, base)
+            return bundle.absolute(spelt), "other-case"
         is_known = bundle.knows(own) and not is_skill_file(own)
-        return Target(path, "missing", origin, base) if is_known else None
+        return (path, "missing") if is_known else None
 
-    def _on_disk(self, written: str, origin: Origin, base: str) -> Target:
+    def _on_disk(self, base: str, written: str) -> _Found:
         for spelling in dict.fromkeys([written, normalize("NFD", written)]):
             if self.exists(path := os.path.normpath(os.path.join(base, spelling))):
-                return Target(path, "found", origin, base)
-        return Target(os.path.normpath(os.path.join(base, written)), "missing", origin, base)
+                return path, "found"
+        return os.path.normpath(os.path.join(base, written)), "missing"
 
 
 def claude_project(path: str) -> str | None:

@@ -56,12 +56,13 @@ class SkillNames:
         self, span: Span, is_name: Callable[[str], bool] | None = None
     ) -> Iterator[Mention]:
         """Those in `span`, less the look-alikes: routes, paths and variables in code."""
-        return (each for each in self.candidates(span, is_name) if not self.is_look_alike(each))
+        of_skills = (each for each in self.candidates(span, is_name) if each.noun != "agent")
+        return (each for each in of_skills if not self.is_look_alike(each))
 
     def candidates(
         self, span: Span, is_name: Callable[[str], bool] | None = None
     ) -> Iterator[Mention]:
-        """With the look-alikes. To tell those takes a parse, which a rule puts off to the last."""
+        """With agents, and with the look-alikes, which a rule tells last, as that takes a parse."""
         text = self._document.text
         is_known = is_name or (lambda name: self.skill(name) is not None)
         preloaded = list_items(self._document.frontmatter, "skills")
@@ -72,7 +73,7 @@ class SkillNames:
             if not any(item.span == mention.span for item in preloaded):
                 yield mention
         if is_markdown(self._path):
-            yield from (each for each in find_worded_mentions(text, span) if each.noun == "skill")
+            yield from find_worded_mentions(text, span)
 
     def skill(self, name: str) -> Skill | None:
         """What the name means here: a skill beside this file, its plugin's, its project's, any."""

@@ -16,8 +16,11 @@ def meant_word(word: str, known: Iterable[str]) -> str | None:
     candidates = {bare_word(candidate): candidate for candidate in known}
     if typed in candidates:
         return candidates[typed]
+    letters = set(typed)
+    # A slip brings in one letter at most, which rules out most words at little cost.
+    near = {bare: each for bare, each in candidates.items() if len(letters.difference(bare)) <= 2}
     for slips, shortest in (1, 0), (2, _TWO_SLIPS_LENGTH):
-        for bare, candidate in candidates.items():
+        for bare, candidate in near.items():
             is_long_or_swapped = len(bare) >= _ONE_SLIP_LENGTH or sorted(bare) == sorted(typed)
             if is_long_or_swapped and len(bare) >= shortest and is_within_slips(typed, bare, slips):
                 return candidate

@@ -30,7 +30,7 @@ def check(file: CheckedSkill) -> Iterator[Finding]:
         return
     calls = defaultdict[tuple[str, str], list[Span]](list)
     for mention in sorted(file.mentions):
-        skill = file.names.skill(mention.name)
+        skill = None if mention.noun == "agent" else file.names.skill(mention.name)
         if skill is None or skill.summary.model_invocable or skill.identity == file.identity:
             continue
         if not file.names.is_look_alike(mention) and _is_an_order(file.document, mention):

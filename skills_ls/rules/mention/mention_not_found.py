@@ -13,9 +13,8 @@ from skills_ls.rules.missing_names import missing_name
 from skills_ls.rules.rule import Example, Finding, Rule
 from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.document import Document
-from skills_ls.syntax.mentions import Mention, find_bare_names, find_worded_mentions
+from skills_ls.syntax.mentions import Mention, find_bare_names
 from skills_ls.syntax.tool_lists import list_items
-from skills_ls.text.edits import Span
 
 # Beyond what is said of a path that is gone: a name lives on in another, or somewhere else.
 _ELSEWHERE = re.compile(
@@ -51,7 +50,6 @@ def _mentions(file: CheckedFile, names: MissingNames) -> list[Mention]:
     former = names.former_names()
     found = list(find_bare_names(text, former)) if former else []
     found += file.mentions
-    found += find_worded_mentions(text, Span(0, len(text)))
     if isinstance(file, CheckedSkill) and (field := text_field(file, "agent")):
         found.append(Mention(value_span(text, field[0]), field[1], noun="agent"))
     by_start = {mention.span.start: mention for mention in found}
