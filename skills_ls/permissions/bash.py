@@ -87,12 +87,24 @@ def _is_denied(pattern: str, command: Command, source: str) -> bool:
 def _may_be_denied(pattern: str, command: Command) -> bool:
     """Whether what we cannot see of a command could make it fit."""
     unwrapped = unwrap(command.words)
+    if _fits_without_options(pattern, [word.text for word in unwrapped.words]):
+        return True
     if _is_known(unwrapped) and not _hides_a_command(command):
         return False
     known = [word.text for word in takewhile(lambda word: word.is_literal, unwrapped.words)]
     starts = [""] if _hides_a_command(command) else [" ".join(known), _without_folder(known)]
     fixed = spelt_out(pattern).partition("*")[0].rstrip()
     return any(fixed.startswith(start) or start.startswith(fixed) for start in starts)
+
+
+def _fits_without_options(pattern: str, texts: list[str]) -> bool:
+    """As `git -C . push` may fit `git push *`. Which options take a value is not known."""
+    for at in range(2, len(texts)):
+        if not (texts[at - 1].startswith("-") or (at > 2 and texts[at - 2].startswith("-"))):
+            break
+        if fits_command(_without_folder([texts[0], *texts[at:]]), pattern):
+            return True
+    return False
 
 
 def _is_allowed(pattern: str, command: Command, source: str) -> bool:

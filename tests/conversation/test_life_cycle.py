@@ -366,3 +366,18 @@ def test_a_restriction_holds_for_the_directives_of_a_later_skill(project, skills
     chat.user_turn("/a")
     text = load(chat, "b")["text"]
     assert "!`touch x` and [date]" in text and "were not run" in text
+
+
+@pytest.mark.parametrize(("same_turn", "decision"), [(True, "deny"), (False, "ask")])
+def test_a_second_skill_in_one_turn_keeps_the_rules_of_the_first(project, same_turn, decision):
+    add_skill(project, "a", None, "disallowed-tools: Bash(make *)")
+    add_skill(project, "b")
+    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
+
+        def step(event, state, **given):
+            return daemon.command("conversation", event=event, state=state, **given)
+
+        state = step("user", step("start", None)["state"], text="/a")["state"]
+        second = step("user", state, text="/b", sameTurn=same_turn)
+        ruled = step("authorize", second["state"], tool="Bash", input={"command": "make all"})
+    assert (second["skill"], ruled["decision"]) == ("b", decision)

@@ -71,6 +71,8 @@ COMMANDS = [
     ("Bash", "Bash(rm *)", "ask", ["time ! rm x", "time if rm x; then ls; fi"]),
     ("Bash", "Bash(rm *)", "allow", ["ls $HOME"]),
     ("Bash(git *)", "Bash(git push *)", "ask", ["git $x", "git pu{sh,}", "xargs git"]),
+    ("Bash(git *)", "Bash(git push *)", "ask", ["git -C . push", "git -p -c a=b push origin"]),
+    ("Bash(git *)", "Bash(git push *)", "allow", ["git -C . stash push", "git commit -m push"]),
     ("Bash", "Bash(rm *", "ask", ["ls"]),
     ("Bash", "Bash(rm *)", "deny", ["env rm x", "sudo -u a env A=1 rm x", "/bin/rm x", "exec rm"]),
     ("Bash", "Bash(rm *)", "deny", ["xargs -I X rm X", "/usr/bin/env -i timeout 5 rm x"]),

@@ -51,6 +51,7 @@ class Converse(HostRequest[ConversationResult]):
     state: Annotated[Mapping[str, object] | None, About("that of the last result")] = None
     answer: Annotated[object, About("what the last result's `needs` asked for")] = None
     text: Annotated[str | None, About("user: what the user typed", "TEXT")] = None
+    same_turn: Annotated[bool, About("user: it adds to the turn, as a second `/name` does")] = False
     tool: Annotated[str | None, About("call, authorize: the tool's name", "NAME")] = None
     input: Annotated[object, About("call, authorize: what the model passed")] = None
     budget: Annotated[int | None, About("most characters of the catalog, or of `carry`")] = None
@@ -93,7 +94,7 @@ class Converse(HostRequest[ConversationResult]):
                 names = [*MODEL_TOOLS, *([SCRIPT_TOOL.name] if step.can("script") else [])]
                 return {**offering.renew_tools(step), "handles": names}
             case "user":
-                return _user_turn(step, _required("text", self.text))
+                return _user_turn(step, _required("text", self.text), self.same_turn)
             case "call":
                 return answer_call(step, _required("tool", self.tool), self.input)
             case "authorize":
@@ -112,13 +113,14 @@ class Converse(HostRequest[ConversationResult]):
                 setattr(options, option.name, value)
 
 
-def _user_turn(step: Step, text: str) -> dict[str, Any]:
+def _user_turn(step: Step, text: str, is_same_turn: bool) -> dict[str, Any]:
     result: dict[str, Any] = {"texts": [text]}
     # A host may send a fork's prompt as it sends any first message. That ends no turn.
     is_forks_task, step.state.task = step.state.task == short_hash(text), ""
-    if not is_forks_task:
+    if not (is_forks_task or is_same_turn):
         # A subagent cannot shake off its parent's restrictions.
         step.state.turn = Turn(denied=step.state.turn.denied) if step.state.depth else Turn()
+    if not is_forks_task:
         result |= _invocation(step, text)
     if news := offering.announcement(step):
         result["texts"].append(news)

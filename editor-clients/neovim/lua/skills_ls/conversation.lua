@@ -40,7 +40,7 @@ function Conversation:handles(tool)
 end
 
 ---It cancels every event that has not ended, as when the user left a question unanswered.
----@param turn { text: string, files: string[]? }
+---@param turn { text: string, files: string[]?, same_turn: boolean? }
 ---@param callback skills_ls.Callback
 function Conversation:user_turn(turn, callback)
   local cancelled = self._queue
@@ -48,7 +48,8 @@ function Conversation:user_turn(turn, callback)
   for _, job in ipairs(cancelled) do
     job.callback({ message = "The user has gone on." })
   end
-  self:_handle({ event = "user", text = turn.text, files = turn.files }, callback)
+  local event = { event = "user", text = turn.text, files = turn.files, sameTurn = turn.same_turn }
+  self:_handle(event, callback)
 end
 
 ---@param callback skills_ls.Callback

@@ -97,8 +97,10 @@ end
 
 ---@param text string
 ---@param callback fun(more: string?, is_invocation: boolean) `more` goes to the model after `text`.
-function Session:user_turn(text, callback)
-  self.chat:user_turn({ text = text, files = open_files() }, function(err, result)
+---@param same_turn boolean? It follows another line of the turn, whose skill's rules then stay.
+function Session:user_turn(text, callback, same_turn)
+  local turn = { text = text, files = open_files(), same_turn = same_turn and not self.is_lost }
+  self.chat:user_turn(turn, function(err, result)
     -- Grants end with the turn, so without its end none can be trusted.
     self.is_lost = err ~= nil
     if err or result.error then

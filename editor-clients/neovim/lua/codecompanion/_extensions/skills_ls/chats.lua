@@ -112,7 +112,7 @@ local function before_submit(chat)
     session:user_turn(lines[index], function(more)
       table.insert(turn, more)
       take(index + 1)
-    end)
+    end, index > 1)
   end
   take(1)
   return false
