@@ -3,6 +3,7 @@
 Each was inferred from the requests that its measured release sends.
 """
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
@@ -106,7 +107,8 @@ def _claude_code(entries: Sequence[ListedSkill], budget: int) -> Listing:
         else:
             lines.append(Line(entry, "name-only", name))
     for more in _CLAUDE_BUILT_IN_IF_ROOM:
-        size += more * (size + more <= room)
+        if size + more <= room:
+            size += more
     size = min(size, budget) if size <= room else size
     return Listing(lines, size, uncut + sum(_CLAUDE_BUILT_IN_IF_ROOM))
 
@@ -165,11 +167,13 @@ def _codex(entries: Sequence[ListedSkill], budget: int) -> Listing:
         root, below = numbers[_root_of(entry)], "/".join([*entry.folders, "SKILL.md"])
         name = f"{entry.plugin}:{entry.name}" if entry.plugin else entry.name
         text = f"- {name}: (file: r{root}/{below})"
-        tokens = -(-len(f"{text}\n".encode(errors="replace")) // 4)
+        tokens = math.ceil(len(f"{text}\n".encode(errors="replace")) / 4)
         uncut += tokens
-        fits = size + tokens <= budget
-        size += tokens * fits
-        lines.append(Line(entry, "name-only", text) if fits else Line(entry, "omitted"))
+        if size + tokens <= budget:
+            size += tokens
+            lines.append(Line(entry, "name-only", text))
+        else:
+            lines.append(Line(entry, "omitted"))
     return Listing(lines, size, uncut)
 
 

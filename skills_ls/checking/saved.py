@@ -182,7 +182,7 @@ def _mark(document: Document, diagnostic: Diagnostic) -> str:
     entries = document.frontmatter.entries if document.frontmatter else ()
     field = next((entry.name for entry in entries if entry.span.touches(start)), "")
     marked = document.text[start : min(end, start + _EXCERPT_MARGIN)].splitlines()[:1]
-    parts = [field, *marked, "error" * (diagnostic.severity == "error")]
+    parts = [field, *marked, "error" if diagnostic.severity == "error" else ""]
     return fingerprint(collapse(" ".join(parts)).encode())[:12]
 
 

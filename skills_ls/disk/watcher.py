@@ -73,7 +73,8 @@ class Watcher(events.FileSystemEventHandler):
         for folder in wanted:
             if folder not in self._watches:
                 self._add(folder)
-        return not kept == len(before) == len(self._watches)
+        dropped_any, added_any = kept < len(before), len(self._watches) > kept
+        return dropped_any or added_any
 
     def covers(self, path: str) -> bool:
         if not any(_reaches(folder, path) for folder in self._watches):

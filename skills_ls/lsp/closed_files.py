@@ -42,10 +42,10 @@ class ClosedFiles:
         self._session = session
         self._send = send
         self._is_everywhere = self._includes_own = False
-        self._brought: dict[str, set[str]] = {}
+        self._files_by_owner: dict[str, set[str]] = {}
         """The paths that each open file, each reported skill and `_WORKSPACE` bring along."""
-        self._bringers = defaultdict[str, set[str]](set)
-        """The same the other way round. Its keys are the files that are reported."""
+        self._owners_by_file = defaultdict[str, set[str]](set)
+        """Why each closed file is reported."""
         self._records: dict[str, Record] = {}
         self._stale: dict[str, None] = {}
         self._disk_changes: list[PathTest] = []
@@ -59,34 +59,34 @@ class ClosedFiles:
         self._is_everywhere, self._compared_with = True, None
         self.resume()
 
-    def bring(self, bringer: str, paths: Iterable[str]) -> None:
-        """Report these files for as long as `bringer` names them."""
-        before, after = self._brought.pop(bringer, set()), set(paths)
+    def bring(self, owner: str, paths: Iterable[str]) -> None:
+        """Report these files for as long as `owner` names them."""
+        before, after = self._files_by_owner.pop(owner, set()), set(paths)
         if after:
-            self._brought[bringer] = after
+            self._files_by_owner[owner] = after
         for path in sorted(after - before):
-            self._bringers[path].add(bringer)
+            self._owners_by_file[path].add(owner)
             if path not in self._records:
                 self._stale[path] = None
         for path in before - after:
-            self._bringers[path].discard(bringer)
-            if not self._bringers[path]:
+            self._owners_by_file[path].discard(owner)
+            if not self._owners_by_file[path]:
                 self._forget(path)
         if after != before:
             self.resume()
 
     def recheck(self, path: str) -> bool:
         """Say whether the file is reported at all."""
-        if path in self._bringers:
+        if path in self._owners_by_file:
             self._stale[path] = None
             self.resume()
-        return path in self._bringers
+        return path in self._owners_by_file
 
     def typed(self) -> None:
         self._last_edit = time.monotonic()
 
     def disk_changed(self, touched: PathTest) -> None:
-        if self._bringers:
+        if self._owners_by_file:
             self._disk_changes.append(touched)
             self.resume()
 
@@ -95,7 +95,7 @@ class ClosedFiles:
             self._task = self._session.spawn(self._work())
 
     def _forget(self, path: str) -> None:
-        del self._bringers[path]
+        del self._owners_by_file[path]
         self._records.pop(path, None)
         self._stale.pop(path, None)
         self._send(path, [])
@@ -146,7 +146,7 @@ class ClosedFiles:
         for path in paths[len(done) :]:
             self.recheck(path)
         for path, checked in zip(paths, done, strict=False):
-            if path in self._bringers:
+            if path in self._owners_by_file:
                 self._records[path] = checked.record
                 self._send(path, checked.diagnostics)
                 self.bring(path, checked.companions)

@@ -56,7 +56,7 @@ class Buffer:
 
     @cached_property
     def document(self) -> Document:
-        return parse(BOM * self.hides_bom + self.text, self.disk.fault)
+        return parse(BOM + self.text if self.hides_bom else self.text, self.disk.fault)
 
     @cached_property
     def lines(self) -> LineIndex:
