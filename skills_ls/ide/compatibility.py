@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from skills_ls.assistants import PROFILES, Prediction, Profile, Reason
+from skills_ls.assistants import PROFILES, Cause, Prediction, Profile, Reason
 from skills_ls.assistants.model import Outcome
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.reach import absence
@@ -39,7 +39,10 @@ def headline(skill: CheckedSkill) -> str:
     titles: dict[str, list[str]] = defaultdict(list)
     for profile in sorted(profiles, key=lambda each: each not in skill.targets):
         why = absence(skill, profile) if place_matters else None
-        titles[Outlook(profile, skill.prediction(profile), why).outcome].append(profile.title)
+        outcome: str = Outlook(profile, skill.prediction(profile), why).outcome
+        if outcome == "absent" and why and why.cause is Cause.SWITCHED_OFF:
+            outcome = "off"
+        titles[outcome].append(profile.title)
     loads = len(titles["loads"])
     amount = f"all {loads}" if 1 < loads == len(profiles) else str(loads)
     when = "" if place_matters else " once installed"
@@ -51,6 +54,8 @@ def headline(skill: CheckedSkill) -> str:
         if titles[outcome]:
             words = "not found here" if outcome == "absent" else outcome
             parts.append(f"{words} by {_few(titles[outcome])}")
+    if titles["off"]:
+        parts.append(f"off in {_few(titles['off'])}")
     if titles["unknown"] and not titles["dropped"]:
         parts.append(f"{len(titles['unknown'])} unknown")
     return " · ".join(parts)

@@ -1,13 +1,13 @@
 """Which skills an assistant lists together, and where they pass its budget."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from skills_ls.assistants import PROFILES, Place, Profile, clash_key, overlooks, winners
-from skills_ls.assistants.listings import ListedSkill, Lister
+from skills_ls.assistants.listings import ListedSkill
 from skills_ls.index.placement import Placement
 from skills_ls.index.plugins import publications
 from skills_ls.index.snapshot import Skill, Snapshot
@@ -49,6 +49,8 @@ class Excess(NamedTuple):
     unit: str
     name_only: int
     omitted: int
+    entries: Mapping[str, ListedSkill]
+    """What it is offered, by each skill's identity."""
 
 
 class Overflow(NamedTuple):
@@ -144,7 +146,7 @@ def _find_overflows(snapshot: Snapshot) -> dict[str, Overflow]:
         excesses = defaultdict[str, list[Excess]](list)
         skills = defaultdict[str, dict[str, Skill]](dict)
         for plugin, profile, members in _listed_together(narrowed):
-            if profile.listing and (excess := _excess(profile, profile.listing, members)):
+            if excess := excess_of(profile, _offered(profile, members)):
                 excesses[plugin].append(excess)
                 skills[plugin] |= {member.skill.identity: member.skill for member in members}
         for plugin, each in excesses.items():
@@ -176,21 +178,27 @@ def _listed_together(snapshot: Snapshot) -> Iterator[tuple[str, Profile, list[Me
         yield name, profile, members
 
 
-def _excess(profile: Profile, lister: Lister, members: list[Member]) -> Excess | None:
+def _offered(profile: Profile, members: list[Member]) -> dict[str, ListedSkill]:
     offered = [(member, entry) for member in members if (entry := _estimate(profile, member))]
     rivalries = clashes(profile, [(member, entry.name) for member, entry in offered])
-    entries = [
-        entry
+    return {
+        member.skill.identity: entry
         for (member, entry), rivalry in zip(offered, rivalries, strict=True)
         if rivalry is None or rivalry.winner == member
-    ]
-    listing = lister.fit(entries, lister.budget)
+    }
+
+
+def excess_of(profile: Profile, entries: Mapping[str, ListedSkill]) -> Excess | None:
+    if (lister := profile.listing) is None:
+        return None
+    listing = lister.fit(list(entries.values()), lister.budget)
     states = [line.state for line in listing.lines]
     name_only = states.count("name-only") if lister.has_descriptions else 0
     omitted = states.count("omitted")
     if not name_only + omitted:
         return None
-    return Excess(profile.id, listing.uncut_size, lister.budget, lister.unit, name_only, omitted)
+    size = listing.uncut_size
+    return Excess(profile.id, size, lister.budget, lister.unit, name_only, omitted, entries)
 
 
 def _estimate(profile: Profile, member: Member) -> ListedSkill | None:

@@ -1,10 +1,12 @@
 """Whether an assistant gets to a skill: whether it looks there, and no other copy wins."""
 
+from typing import Literal
+
 from skills_ls.assistants import Place, Profile, Reason, clash_key, overlooks, winners
 from skills_ls.assistants.causes import Cause
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.snapshot import Skill
-from skills_ls.index.switches import switched_off
+from skills_ls.index.switches import setting_of, switched_off
 from skills_ls.text.command_lines import command_line
 
 _MOST_NAMESAKES = 20
@@ -16,7 +18,7 @@ def absence(skill: CheckedSkill, profile: Profile) -> Reason | None:
         return switched_off(skill, profile)
     own = next((place for place in skill.places if not overlooks(profile, place)), None)
     if own is None:
-        return _with_link(overlooks(profile, skill.places[0]), skill, profile)
+        return _overlooked(skill, profile)
     if reason := switched_off(skill, profile):
         return reason
     copies = [] if profile.search.anywhere else _other_copies(skill, profile, own)
@@ -28,11 +30,25 @@ def absence(skill: CheckedSkill, profile: Profile) -> Reason | None:
     return Reason(Cause.SHADOWED, "dropped", f"it uses {winner} instead", remedy)
 
 
-def _with_link(reason: Reason | None, skill: CheckedSkill, profile: Profile) -> Reason | None:
-    """Moving the skill would take it from the assistants that find it now."""
-    if reason and reason.certain and would_follow_link(skill, profile):
-        return reason._replace(remedy=link_remedy(skill.name, profile.id))
-    return reason
+def mending(skill: CheckedSkill, profile: Profile) -> Literal["link", "enable"] | None:
+    """The operation that would end its absence, if one would."""
+    reason = absence(skill, profile)
+    if reason and reason.cause is Cause.SWITCHED_OFF:
+        return "enable" if setting_of(skill, profile).label.startswith("~/") else None
+    is_unfound = reason and reason.certain and reason.cause is Cause.NOT_DISCOVERED
+    return "link" if is_unfound and would_follow_link(skill, profile) else None
+
+
+def _overlooked(skill: CheckedSkill, profile: Profile) -> Reason | None:
+    reason = overlooks(profile, skill.places[0])
+    if not (reason and reason.certain and would_follow_link(skill, profile)):
+        return reason
+    if copies := _other_copies(skill, profile, skill.places[0]):
+        message = f"{reason.message}, but finds {copies[0][0].placement.location}"
+        remedy = "Keep that copy alike, or put a link to this one in its place."
+        return Reason(Cause.SHADOWED, "dropped", message, remedy)
+    # Moving the skill would take it from the assistants that find it now.
+    return reason._replace(remedy=link_remedy(skill.name, profile.id))
 
 
 def would_follow_link(skill: CheckedSkill, profile: Profile) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from skills_ls.assistants import Cause, Profile, Reason
+from skills_ls.assistants import PROFILES, Cause, Profile, Reason
 from skills_ls.assistants.switches import Level, Switch, Switched, listed
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.listings import Excess, Overflow, excess_of
 from skills_ls.index.lookups import Lookups
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.syntax.json_tree import JsonError, parse_settings
@@ -41,10 +42,7 @@ def setting_of(checked: CheckedSkill, profile: Profile, renamed: str | None = No
     if renamed:
         moved = os.path.join(os.path.dirname(placement.directory), renamed, SKILL_FILE)
         skill = Switched(renamed, renamed, (moved,))
-    for label, content in reversed(files.items()):
-        if level := switch.level(content.value, skill):
-            return Setting(level, label)
-    return Setting()
+    return _setting_in(files, profile, skill)
 
 
 def as_switched(checked: CheckedSkill, profile: Profile) -> Switched:
@@ -80,12 +78,44 @@ def users_rules(checked: CheckedSkill, profile: Profile) -> Iterator[tuple[str, 
             yield label, [rule for rule in listed(content.value, *keys) if isinstance(rule, str)]
 
 
-def settings_files(lookups: Lookups, switch: Switch, project: str | None) -> dict[str, Content]:
-    """Those that exist, by their label, the weakest first."""
+def remaining_excesses(overflow: Overflow, checked: CheckedSkill) -> list[Excess]:
+    """Without the skills that the assistants' settings switch off, or list by name alone."""
+    if overflow.plugin:
+        return list(overflow.excesses)
+    lookups = checked.lookups
+    project = lookups.workspace_folder(checked.identity)
+    remaining = []
+    for excess in overflow.excesses:
+        profile, entries = PROFILES[excess.assistant], {}
+        files = settings_files(lookups, profile.switch, project) if profile.switch else {}
+        for identity, entry in excess.entries.items():
+            skill = Switched(entry.name, entry.folders[-1], (identity, entry.path))
+            level = "on" if entry.plugin else _setting_in(files, profile, skill).level
+            if level in ("on", "name-only"):
+                entries[identity] = entry if level == "on" else entry._replace(description="")
+        remaining.append(excess if entries == excess.entries else excess_of(profile, entries))
+    return list(filter(None, remaining))
+
+
+def _setting_in(files: dict[str, Content], profile: Profile, skill: Switched) -> Setting:
+    for label, content in reversed(files.items()):
+        if profile.switch and (level := profile.switch.level(content.value, skill)):
+            return Setting(level, label)
+    return Setting()
+
+
+def settings_paths(lookups: Lookups, switch: Switch, project: str | None) -> dict[str, str]:
+    """By their label, the weakest first."""
     paths = {f"~/{label}": lookups.user_path(label) for label in switch.user_files}
     for label in switch.project_files if project else ():
         paths[label] = os.path.join(project or "", os.path.normpath(label))
-    texts = {label: lookups.text(p) for label, p in paths.items() if p and lookups.exists(p)}
+    return {label: path for label, path in paths.items() if path}
+
+
+def settings_files(lookups: Lookups, switch: Switch, project: str | None) -> dict[str, Content]:
+    """Those that exist, by their label, the weakest first."""
+    paths = settings_paths(lookups, switch, project)
+    texts = {label: lookups.text(path) for label, path in paths.items() if lookups.exists(path)}
     return {label: content_of(text, switch) for label, text in texts.items() if text}
 
 

@@ -8,10 +8,11 @@ from itertools import takewhile
 from lsprotocol import types
 
 from skills_ls.index.checked import CheckedFile, CheckedSkill
-from skills_ls.lsp import moving
+from skills_ls.lsp import managing, moving
 from skills_ls.lsp.convert import to_diagnostic, to_offset, to_workspace_edit
 from skills_ls.lsp.refactoring import renaming_fix
 from skills_ls.lsp.session import Session
+from skills_ls.rules.entries import skill_span
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
@@ -47,6 +48,8 @@ async def on_code_action(
         actions += filter(None, [_action(ls, buffer, fix, FIX_ALL)])
     if not buffer.is_skill:
         return actions
+    if isinstance(file, CheckedSkill) and _is_wanted(QUICK_FIX, only):
+        actions = _managing_fixes(ls, buffer, file, diagnostics, lines) + actions
     too_long = next((found for found in diagnostics if found.rule == "body-too-long"), None)
     if too_long and _meets(too_long.finding.span, lines) and _is_wanted(QUICK_FIX, only):
         for action in await moving.move_largest(ls, buffer, QUICK_FIX):
@@ -103,6 +106,23 @@ async def _quick_fixes(
             action.is_preferred = True if can_prefer and fix.safe else None
             actions[fix] = action
     return list(actions.values())
+
+
+def _managing_fixes(
+    ls: Session, buffer: Buffer, skill: CheckedSkill, diagnostics: list[Diagnostic], lines: Span
+) -> list[types.CodeAction]:
+    actions = list(managing.switches_on(skill)) if _meets(skill_span(skill), lines) else []
+    by_rule: dict[str, list[Diagnostic]] = {}
+    for found in diagnostics:
+        if _meets(found.finding.span, lines):
+            by_rule.setdefault(found.rule, []).append(found)
+    for rule, findings in by_rule.items():
+        for action in managing.remedies(ls, skill, rule):
+            action.diagnostics = [
+                to_diagnostic(ls.client, buffer.uri, buffer.lines, found) for found in findings
+            ]
+            actions.append(action)
+    return actions
 
 
 def _new_folder_name(file: CheckedFile, fix: Fix) -> str | None:

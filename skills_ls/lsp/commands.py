@@ -16,6 +16,7 @@ from skills_ls.audit.results import in_brief
 from skills_ls.disk.files import explain, read_bytes, read_document, write_atomically
 from skills_ls.disk.links import replace_with_link
 from skills_ls.ide.hover import compatibility_rows
+from skills_ls.lsp.managing import manage
 from skills_ls.lsp.protocol import RequestFailed
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
@@ -143,6 +144,7 @@ _ACTIONS: Mapping[str, Callable[[Session, object], Awaitable[None]]] = {
     "removeByteOrderMark": _remove_byte_order_mark,
     "makeExecutable": _make_executable,
     "linkCopy": _link_copy,
+    "manage": manage,
 }
 
 # What only our own editor clients ask.

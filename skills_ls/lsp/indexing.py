@@ -18,6 +18,7 @@ from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.text.escape import printable
 from skills_ls.text.words import count
 from skills_ls.workspace.indexer import Indexer, Round
+from skills_ls.workspace.switch_files import SwitchFiles
 from skills_ls.workspace.views import default_revision, warm
 
 SECTION = "skillsLs"
@@ -46,6 +47,7 @@ class Indexing:
         self._reported: set[str] = set()
         self._scanned = asyncio.Event()
         self._shows_progress = False
+        self._switch_files = SwitchFiles()
         session.history.on_news = partial(
             self._loop.call_soon_threadsafe, publisher.history_changed
         )
@@ -88,6 +90,7 @@ class Indexing:
         self._loop.call_soon_threadsafe(self._start_serving, default_revision(snapshot))
 
     def changed(self, snapshot: Snapshot) -> None:
+        self._switch_files.follow(snapshot)
         self._loop.call_soon_threadsafe(self._announce_catalog, default_revision(snapshot))
         warm(snapshot)
         self._loop.call_soon_threadsafe(self._announce, snapshot)
@@ -100,9 +103,11 @@ class Indexing:
         if ended.holders:
             changed = self._publisher.closed_files.disk_changed
             self._loop.call_soon_threadsafe(changed, ended.touched)
-        if any(map(self._session.skills.snapshot.skill_in, ended.holders)):
-            notify = self._session.server.protocol.notify
+        notify = self._session.server.protocol.notify
+        if ended.holders and _holds_checked_files(self._session.skills.snapshot, ended.holders):
             self._loop.call_soon_threadsafe(notify, "skillsLs/didChangeFiles", {})
+        if self._switch_files.have_changed():
+            self._loop.call_soon_threadsafe(notify, "skillsLs/didChangeSkills", {})
 
     async def _configure(self, ask: bool, pushed: object) -> None:
         session = self._session
@@ -202,6 +207,15 @@ class Indexing:
                     types.LogMessageParams(warning, printable(message))
                 )
         self._reported = {*problems, *snapshot.scan_warnings}
+
+
+def _holds_checked_files(snapshot: Snapshot, paths: set[str]) -> bool:
+    """Whether one is a skill's or a plugin's folder, or a manifest, a command or an agent."""
+    return (
+        any(map(snapshot.skill_in, paths))
+        or any(plugin.root in paths for plugin in snapshot.plugins)
+        or not paths.isdisjoint(snapshot.other_files)
+    )
 
 
 def _section_of(settings: object) -> object:

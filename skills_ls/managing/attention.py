@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from skills_ls.assistants import Profile
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.switches import settings_files
+from skills_ls.managing.changes import Action, Step
 from skills_ls.managing.overview import Overview, Row
 from skills_ls.managing.room import can_switch_off, make_room, used_names
 from skills_ls.managing.use import Usage, day
@@ -27,6 +28,8 @@ class Concern(NamedTuple):
     names: Sequence[str] = ()
     """All the skills that it is about. The message names only a few."""
     targets: Sequence[str] = ()
+    step: Step | None = None
+    """What `command` does, if it is a whole `link` or `disable`."""
 
 
 def concerns_of(
@@ -56,6 +59,23 @@ def linkable(profile: Profile, rows: Sequence[Row]) -> list[Row]:
         and not row.skill.summary.problem
     }
     return list(reversed(lacking.values()))
+
+
+def actions_of(overview: Overview, lookups: Lookups) -> dict[str, dict[str, Action]]:
+    """By a skill's identity and an assistant's id, the operation that would change its state."""
+    opener = Opener(lookups)
+    actions: dict[str, dict[str, Action]] = {row.skill.identity: {} for row in overview.rows}
+    for profile in overview.assistants:
+        lacking = {row.skill.name for row in linkable(profile, overview.rows)}
+        for row in overview.rows:
+            offered = actions[row.skill.identity]
+            state, _, standing = row.cells[profile]
+            if standing is None:
+                if row.skill.name in lacking:
+                    offered[profile.id] = "link"
+            elif state not in ("dropped", "shadowed") and can_switch_off(standing, profile, opener):
+                offered[profile.id] = "enable" if state == "off" else "disable"
+    return actions
 
 
 def _ignored_settings(profile: Profile, lookups: Lookups) -> Iterator[Concern]:
@@ -96,9 +116,11 @@ def _cut(
     advice = "Switch off what you do not use."
     if not usages:
         advice = "Switch off what you do not use; `status --usage` names it."
+    step = None
     if usage := usages.get(profile):
         room = make_room(profile, profile.listing, overview, usages, opener)
-        command = command_line("disable", room.names, [profile.id]) if room.names else None
+        step = Step("disable", room.names, [profile.id]) if room.names else None
+        command = step.as_command() if step else None
         unused = f"{count(len(room.names), 'skill')} that it has not used since {day(usage.since)}"
         if not room.names:
             advice = f"It has used all that you can switch off since {day(usage.since)}."
@@ -107,7 +129,7 @@ def _cut(
             advice = f"Without the {unused}, it is still {still} too long."
         else:
             advice = f"It fits without {unused}."
-    return Concern("cut", f"{message} {advice}", command, names, [profile.id])
+    return Concern("cut", f"{message} {advice}", command, names, [profile.id], step)
 
 
 def _unused(
@@ -131,17 +153,19 @@ def _unused(
         f" The costliest first: {_some(names)}."
     )
     ids = [profile.id for profile in profiles]
-    yield Concern("unused", message, command_line("disable", names[:_NAMED], ids), names, ids)
+    step = Step("disable", names[:_NAMED], ids)
+    yield Concern("unused", message, step.as_command(), names, ids, step)
 
 
 def _not_found(profile: Profile, rows: Sequence[Row]) -> Concern | None:
     if not (names := [row.skill.name for row in linkable(profile, rows)]):
         return None
     message = f"{profile.title} does not find {count(len(names), 'skill')}: {_some(names)}."
-    command = command_line("link", names, [profile.id])
+    step = Step("link", names, [profile.id])
+    command = step.as_command()
     if len(names) > _NAMED:
         command = command_line("link", (), [profile.id], "--all")
-    return Concern("not-found", message, command, names, [profile.id])
+    return Concern("not-found", message, command, names, [profile.id], step)
 
 
 def _copies(rows: Sequence[Row], differ: bool) -> Iterator[Concern]:

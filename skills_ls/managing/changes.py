@@ -1,13 +1,17 @@
 """What `link`, `disable` and `enable` report, and how they find the skills that a user names."""
 
 import os
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.spec.limits import SKILL_FILE
+from skills_ls.text.command_lines import command_line
+from skills_ls.text.escape import well_formed
 from skills_ls.text.words import composed, did_you_mean
 
 Outcome = Literal["changed", "unchanged", "failed"]
+Action = Literal["link", "enable", "disable"]
 
 
 class Change(NamedTuple):
@@ -18,6 +22,36 @@ class Change(NamedTuple):
     """Whole sentences. In a dry run it says what would be done."""
     path: str | None = None
     """The link or the settings file."""
+
+
+class StepJson(TypedDict):
+    """The other keys are the request of that operation."""
+
+    operation: Action
+    names: list[str]
+    targets: list[str]
+    remove: NotRequired[bool]
+
+
+class Step(NamedTuple):
+    """One run of an operation, which an editor can offer."""
+
+    operation: Action
+    names: Sequence[str]
+    targets: Sequence[str]
+    remove: bool = False
+
+    def as_command(self) -> str:
+        flags = ["--remove"] if self.remove else []
+        return command_line(self.operation, self.names, self.targets, *flags)
+
+    def as_json(self) -> StepJson:
+        step: StepJson = {
+            "operation": self.operation,
+            "names": list(map(well_formed, self.names)),
+            "targets": list(self.targets),
+        }
+        return {**step, "remove": True} if self.remove else step
 
 
 class UnknownSkill(LookupError):

@@ -28,6 +28,8 @@ class Tally(TypedDict):
 
 class TalliedResult(CheckResult):
     skills: list[Tally]
+    others: list[Tally]
+    """The files of no skill, such as manifests, that have an error or a warning."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,12 +47,17 @@ class Check(Request[CheckResult]):
         by_skill = {os.path.realpath(path): path for path in without_excluded(snapshot, paths)}
         reports = {real: check_path(snapshot, path, Checking()) for real, path in by_skill.items()}
         others = without_excluded(snapshot, other_files(snapshot, snapshot.plan.folders))
-        more = (check_path(snapshot, path, Checking()) for path in others)
-        every = [report for each in (*reports.values(), *more) for report in each]
+        more = [report for path in others for report in check_path(snapshot, path, Checking())]
+        every = [report for each in (*reports.values(), more) for report in each]
         result = as_json(with_one_catalog_note(every))
         if not self.own:
             return result
-        return TalliedResult(**result, skills=[_tally(*each) for each in reports.items()])
+        tallies = (_tally(report.path, [report]) for report in more)
+        return TalliedResult(
+            **result,
+            skills=[_tally(*each) for each in reports.items()],
+            others=[tally for tally in tallies if tally["errors"] or tally["warnings"]],
+        )
 
 
 def _tally(location: str, reports: list[Report]) -> Tally:

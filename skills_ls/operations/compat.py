@@ -7,6 +7,7 @@ from typing import Annotated
 from skills_ls.assistants import PROFILES, Reason
 from skills_ls.ide.compatibility import Outlook, outlooks
 from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.reach import mending
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.operations.edited import EditedRequest
 from skills_ls.operations.request import About, InvalidParams, Path, existing
@@ -57,7 +58,9 @@ def compat_of(snapshot: Snapshot, path: str, targets: Sequence[str] = ()) -> Ski
 
 def _compat_of(skill: CheckedSkill, targets: Sequence[str]) -> SkillCompat:
     verdicts = {
-        outlook.profile.id: _verdict(outlook, bool(targets) or outlook.profile in skill.targets)
+        outlook.profile.id: _verdict(
+            skill, outlook, bool(targets) or outlook.profile in skill.targets
+        )
         for outlook in outlooks(skill)
     }
     return {
@@ -75,7 +78,7 @@ def _paths_named(snapshot: Snapshot, name: str) -> list[str]:
     return [placement.path for skill in skills for placement in skill.placements]
 
 
-def _verdict(outlook: Outlook, is_target: bool) -> AssistantVerdict:
+def _verdict(skill: CheckedSkill, outlook: Outlook, is_target: bool) -> AssistantVerdict:
     profile, prediction, absence = outlook
     return {
         "title": profile.title,
@@ -89,6 +92,7 @@ def _verdict(outlook: Outlook, is_target: bool) -> AssistantVerdict:
         "whyNotFound": well_formed(absence.message) if absence else None,
         "placeKnown": absence is None or absence.certain,
         "placeRemedy": well_formed(absence.remedy) if absence else None,
+        "placeAction": mending(skill, profile) if absence else None,
         "reasons": [well_formed(_with_loss(reason)) for reason in prediction.reasons],
         "remedies": [well_formed(reason.remedy) for reason in prediction.reasons],
         "evidence": profile.evidence,

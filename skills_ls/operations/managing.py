@@ -7,13 +7,12 @@ from typing import Annotated, ClassVar, TypedDict
 from skills_ls.assistants import Profile
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.managing.attention import linkable
-from skills_ls.managing.changes import Change, Outcome
+from skills_ls.managing.changes import Action, Change, Outcome, Step, StepJson
 from skills_ls.managing.linking import Linker
 from skills_ls.managing.overview import known_assistants, overview_of
 from skills_ls.managing.switching import Switcher
 from skills_ls.operations.request import About, InvalidParams, Request
 from skills_ls.operations.status import assistants_named, copies_named
-from skills_ls.text.command_lines import command_line
 from skills_ls.text.escape import well_formed
 from skills_ls.workspace.checked_files import new_lookups
 from skills_ls.workspace.state import Workspace
@@ -32,6 +31,8 @@ class ChangesResult(TypedDict):
     changes: list[ReportedChange]
     undo: list[str]
     """The command lines that take it all back."""
+    undoSteps: list[StepJson]
+    """The same, for a program."""
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,18 @@ class _Managing(Request[ChangesResult]):
         return profiles
 
     def result(
-        self, workspace: Workspace, made: Iterable[Change], undo: str, *flags: str
+        self, workspace: Workspace, made: Iterable[Change], undo: Action, remove: bool = False
     ) -> ChangesResult:
         changes = list(made)
         undone = {} if self.dry_run else _names_by_targets(changes)
         if undone:
             workspace.refresh()
+        steps = [Step(undo, names, ids, remove) for ids, names in undone.items()]
         return {
             "success": all(change.outcome != "failed" for change in changes),
             "changes": list(map(_reported, changes)),
-            "undo": [command_line(undo, names, ids, *flags) for ids, names in undone.items()],
+            "undo": [step.as_command() for step in steps],
+            "undoSteps": [step.as_json() for step in steps],
         }
 
 
@@ -92,7 +95,7 @@ class Link(_Managing):
         if self.remove and not self.targets:
             # An assistant that reads the folder itself was not named, so it is no failure.
             changes = (change for change in changes if change.path or change.outcome != "failed")
-        return self.result(workspace, changes, "link", *([] if self.remove else ["--remove"]))
+        return self.result(workspace, changes, "link", remove=not self.remove)
 
 
 class _Switching(_Managing):

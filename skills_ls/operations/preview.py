@@ -27,6 +27,7 @@ class PreviewedSkill(TypedDict):
     location: str
     state: State
     description: str | None
+    reason: str | None
 
 
 class PreviewResult(TypedDict):
@@ -155,6 +156,7 @@ def _previewed(standing: Standing) -> PreviewedSkill:
         "location": well_formed(standing.member.skill.placement.location),
         "state": state,
         "description": well_formed(entry.description) if state in ("full", "shortened") else None,
+        "reason": standing.reason and well_formed(standing.reason),
     }
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from skills_ls.assistants import PROFILES, Profile
@@ -10,12 +10,13 @@ from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.listings import Member, as_installed, found_by
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.operations.preview import MEASURED, Preview, PreviewResult, body_of, listing_of
-from skills_ls.operations.request import About, InvalidParams, Path, Request
+from skills_ls.operations.request import About, InvalidParams, Path, Request, existing
 from skills_ls.text.escape import markdown_block, markdown_text, printable
-from skills_ls.text.words import count
+from skills_ls.text.words import count, first_few
 from skills_ls.workspace.checked_files import open_skill
 from skills_ls.workspace.state import Workspace
 
+_NAMED_PLUGINS = 5
 _STATES = {
     "shortened": "Shortened",
     "name-only": "Shown by name only",
@@ -31,7 +32,7 @@ class Page(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class PreviewPage(Request[Page]):
-    location: Annotated[Path | None, About("a skill, or a folder of them")] = None
+    location: Annotated[Path | None, About("a skill; by default, the listing")] = None
     assistant: Annotated[str | None, About("by default, the skill's main target")] = None
 
     needs_library = True
@@ -45,17 +46,25 @@ class PreviewPage(Request[Page]):
         if skill := snapshot.at(os.path.realpath(self.location or os.sep)):
             checked = open_skill(skill.placement.path, lookups, lookups.document(skill.identity))
             profile = PROFILES[self.assistant] if self.assistant else _main_target(checked)
-            member, neighbours, is_found = _listed_with(snapshot, skill, profile)
+            neighbours, assumption = _listed_here(snapshot, profile)
+            member = next((each for each in neighbours if each.skill is skill), None)
+            if member is None:
+                member = as_installed(snapshot, skill, profile)
+                neighbours.append(member)
+                assumption.append(
+                    "It does not find the skill here. This is as if it were installed."
+                )
             listing = listing_of(profile, neighbours, lookups)
             alone, body = listing_of(profile, [member], lookups), body_of(profile, member, lookups)
             parts = _own_parts(skill, listing, alone, body)
-            if not is_found:
-                parts.insert(0, "It does not find the skill here. This is as if it were installed.")
         else:
+            if self.location:
+                existing(self.location)
             targets = (PROFILES[target] for target in snapshot.plan.settings.targets)
             usual = next((each for each in targets if each.listing), _USUAL)
             profile = PROFILES[self.assistant] if self.assistant else usual
-            listing = replace(request, assistant=profile.id, location=self.location).run(workspace)
+            neighbours, assumption = _listed_here(snapshot, profile)
+            listing = listing_of(profile, neighbours, lookups)
             parts = [
                 "## The listing",
                 *summary(listing, markdown_text),
@@ -63,7 +72,7 @@ class PreviewPage(Request[Page]):
             ]
         title = f"# What {profile.title} {profile.version} sends to its model"
         assistants = [{"id": each.id, "title": each.title} for each in MEASURED]
-        return {"text": "\n\n".join([title, *parts]) + "\n", "assistants": assistants}
+        return {"text": "\n\n".join([title, *assumption, *parts]) + "\n", "assistants": assistants}
 
 
 def summary(listing: PreviewResult, as_text: Callable[[str], str] = printable) -> list[str]:
@@ -84,10 +93,11 @@ def summary(listing: PreviewResult, as_text: Callable[[str], str] = printable) -
 def _own_parts(
     skill: Skill, listing: PreviewResult, alone: PreviewResult, body: PreviewResult
 ) -> list[str]:
-    states = {each["location"]: each["state"] for each in listing["skills"]}
-    state = states.get(skill.placement.location, "omitted")
+    own = next((e for e in listing["skills"] if e["location"] == skill.placement.location), None)
+    state = own["state"] if own else "omitted"
+    why = f" The reason: {markdown_text(own['reason'])}." if own and own["reason"] else ""
     # Alone in the listing, the entry is uncut.
-    entry = [] if state == "full" else [f"**{_STATES[state]}.**"]
+    entry = [] if state == "full" else [f"**{_STATES[state]}.**{why}"]
     if alone["text"]:
         is_cut = state != alone["skills"][0]["state"]
         entry += ["With room for it, its entry would be:"] * is_cut + [
@@ -117,16 +127,17 @@ def _main_target(skill: CheckedSkill) -> Profile:
     return max(measured, key=lambda p: (not skill.is_guest(p), _richness(p)), default=_USUAL)
 
 
-def _listed_with(
-    snapshot: Snapshot, skill: Skill, profile: Profile
-) -> tuple[Member, list[Member], bool]:
-    """The skill, all that share a listing with it, and whether the assistant gets to it."""
-    found = found_by(snapshot, profile)
-    if own := next((member for member in found if member.skill is skill), None):
-        return own, found, True
-    own = as_installed(snapshot, skill, profile)
-    if not own.plugin:
-        return own, [*found, own], False
+def _listed_here(snapshot: Snapshot, profile: Profile) -> tuple[list[Member], list[str]]:
+    """What it finds and what the workspace publishes, and a sentence on what that assumes."""
     library = (each for each in snapshot.skills if each.placement.root.scope == "library")
-    published = (as_installed(snapshot, each, profile) for each in library)
-    return own, [member for member in published if member.plugin == own.plugin] or [own], True
+    installed = (as_installed(snapshot, each, profile) for each in library)
+    published = [member for member in installed if member.plugin]
+    plugins = list(dict.fromkeys(member.plugin for member in published))
+    # The workspace's version of a plugin stands in for one that is installed already.
+    found = [member for member in found_by(snapshot, profile) if member.plugin not in plugins]
+    if not plugins:
+        return found, []
+    names = first_few([markdown_text(name) for name in plugins], _NAMED_PLUGINS)
+    beside = f", beside the {count(len(found), 'skill')} that it finds now" if found else ""
+    sentence = f"This is as if all that the workspace publishes were installed ({names}){beside}."
+    return [*found, *published], [sentence]

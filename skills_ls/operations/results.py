@@ -230,6 +230,7 @@ class AssistantVerdict(TypedDict):
     whyNotFound: str | None
     placeKnown: bool
     placeRemedy: str | None
+    placeAction: Literal["link", "enable"] | None
     reasons: list[str]
     remedies: list[str]
     evidence: str

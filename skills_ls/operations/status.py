@@ -10,8 +10,8 @@ from skills_ls.disk.origins import Origins
 from skills_ls.index.placement import Scope
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.index.summary import Kind
-from skills_ls.managing.attention import Concern, concerns_of
-from skills_ls.managing.changes import UnknownSkill, skills_named
+from skills_ls.managing.attention import Concern, actions_of, concerns_of
+from skills_ls.managing.changes import Action, StepJson, UnknownSkill, skills_named
 from skills_ls.managing.overview import Row, overview_of, users_assistants
 from skills_ls.managing.use import Tally, Usage, usage_of
 from skills_ls.operations.edited import EditedRequest
@@ -73,6 +73,9 @@ class SkillStatus(TypedDict):
     bodyTokens: int
     states: dict[str, Fate]
     reasons: dict[str, str]
+    cutIn: list[str]
+    """The assistants whose budget cost it its description or its place."""
+    actions: dict[str, Action]
     copies: list[Copy]
     uses: NotRequired[dict[str, Uses]]
 
@@ -83,6 +86,7 @@ class Attention(TypedDict):
     command: str | None
     names: list[str]
     targets: list[str]
+    step: StepJson | None
 
 
 class StatusResult(TypedDict):
@@ -118,7 +122,8 @@ class Status(EditedRequest[StatusResult]):
             concerns = [each for each in concerns if not named.isdisjoint(each.names)]
         origins = Origins(snapshot.plan, workspace.environment)
         assistants = [_assistant(*each) for each in overview.assistants.items()]
-        skills = [_skill(row, origins) for row in rows]
+        actions = actions_of(overview, lookups)
+        skills = [_skill(row, origins, actions[row.skill.identity]) for row in rows]
         if self.usage:
             for assistant, profile in zip(assistants, overview.assistants, strict=True):
                 assistant["logs"] = _logs(usages[profile]) if profile in usages else None
@@ -163,7 +168,7 @@ def _assistant(profile: Profile, standings: Standings) -> AssistantStatus:
     }
 
 
-def _skill(row: Row, origins: Origins) -> SkillStatus:
+def _skill(row: Row, origins: Origins, actions: dict[str, Action]) -> SkillStatus:
     skill, location = row.skill, row.skill.placement.location
     routes = (route.path for route in skill.placements if route.root.scope != "library")
     tokens = {
@@ -184,6 +189,8 @@ def _skill(row: Row, origins: Origins) -> SkillStatus:
         "bodyTokens": skill.summary.body_tokens,
         "states": {profile.id: cell.state for profile, cell in row.cells.items()},
         "reasons": {p.id: well_formed(cell.reason) for p, cell in row.cells.items() if cell.reason},
+        "cutIn": [p.id for p, cell in row.cells.items() if cell.standing and cell.standing.is_cut],
+        "actions": actions,
         "copies": [
             {
                 "location": well_formed(other.placement.location),
@@ -221,4 +228,5 @@ def _attention(concern: Concern) -> Attention:
         "command": concern.command and well_formed(concern.command),
         "names": list(concern.names),
         "targets": list(concern.targets),
+        "step": concern.step.as_json() if concern.step else None,
     }

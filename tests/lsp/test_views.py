@@ -25,7 +25,8 @@ async def test_a_skill_in_the_wrong_place_gets_one_verdict_and_a_remedy(editor):
     await editor.open(file.read_text())
     assert (await lenses(editor))[0] == "Will not load here · not found here by Claude Code"
     verdict = (await editor.command("compat"))["skills"][0]["assistants"]["claude-code"]
-    assert verdict["placeKnown"] and "`.claude/skills`" in verdict["placeRemedy"]
+    assert verdict["placeKnown"] and verdict["placeAction"] == "link"
+    assert verdict["placeRemedy"] == "Run `skills-ls link pdf --target claude-code`."
 
 
 async def test_no_lens_puts_an_unserved_skill_in_the_catalog(editor):

@@ -36,8 +36,6 @@ def evaluate(args: Namespace) -> int:
     # OpenAI's newer models take tools only through Responses, which few other servers have.
     api: Api = "openai-responses" if provider == "openai" and not args.base_url else provider
     suites, has_skipped = _suites(args, api)
-    if not suites:
-        raise UsageError(f"found no trigger tests to run; put them in a skill's {STARTER_FILE}")
     model = _connect(api, name, args.base_url, args.timeout)
     cases = sum(len(suite.trials) for suite in suites)
     total = cases * args.runs
@@ -81,13 +79,14 @@ def _suites(args: Namespace, api: Api) -> tuple[list[Suite], bool]:
     make_offer = partial(offer_of, _measured(args.target)) if args.target else own_offer
     snapshot, files = _open_with_neighbours(args)
     warn_of_settings(snapshot)
-    suites, has_skipped = [], False
+    suites, has_skipped, has_tests = [], False, False
     for skill, tests in tests_of(snapshot, files):
         if tests["problems"]:
             raise UsageError(f"{shown_path(skill.placement.directory)}/{tests['problems'][0]}")
         trials = [Trial(c) for c in tests["cases"] if not args.query or c["query"] in args.query]
         if not trials:
             continue
+        has_tests = True
         offer = make_offer(snapshot, skill, api)
         if isinstance(offer, NotOffered):
             should_trigger = any(trial.case["shouldTrigger"] for trial in trials)
@@ -98,6 +97,10 @@ def _suites(args: Namespace, api: Api) -> tuple[list[Suite], bool]:
         if offer.cut:
             complain(f"{skill.name} is {offer.cut} in the catalog, for lack of room", "warning")
         suites.append(Suite(tests, offer.tool, offer.name, trials))
+    if has_tests and not suites:
+        raise UsageError("nothing was run, as each skill with trigger tests is skipped")
+    if not suites:
+        raise UsageError(f"found no trigger tests to run; put them in a skill's {STARTER_FILE}")
     return suites, has_skipped
 
 

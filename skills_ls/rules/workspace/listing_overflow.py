@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from skills_ls.assistants import PROFILES
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.index.listings import Excess
+from skills_ls.index.switches import remaining_excesses
 from skills_ls.rules.entries import parsed
 from skills_ls.rules.rule import Finding, Related, Rule
 from skills_ls.text.words import count, series
@@ -13,12 +14,14 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
     frontmatter = overflow and parsed(skill)
     if not overflow or not frontmatter or not (entry := frontmatter.get("description")):
         return
+    if not (excesses := remaining_excesses(overflow, skill)):
+        return
     cause = (
         f"The plugin `{overflow.plugin}` alone overflows" if overflow.plugin else "Skills overflow"
     )
     longest = series([f"`{name}` ({length:,})" for name, length, _ in overflow.longest])
     message = (
-        f"{cause} the listing: {'; '.join(map(_worded, overflow.excesses))}. "
+        f"{cause} the listing: {'; '.join(map(_worded, excesses))}. "
         f"Shorten the longest descriptions, {longest}, or make some skills manual-only"
     )
     others = (Related("Another long description", path=path) for *_, path in overflow.longest[1:])
