@@ -159,6 +159,7 @@ def test_completion(start, trusted):
         "pick",
         "preview",
         "search",
+        "status",
         "trust",
     ]
     assert complete("silent Skills c") == ["catalog", "compat"]

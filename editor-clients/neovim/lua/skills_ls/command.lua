@@ -188,6 +188,13 @@ subcommands.compat = {
   end,
 }
 
+subcommands.status = {
+  words = names_of(any),
+  run = function(folder, filter)
+    require("skills_ls.status").show(folder, filter)
+  end,
+}
+
 subcommands.preview = {
   words = function()
     local request = { folder = project.current() }
