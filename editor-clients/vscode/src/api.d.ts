@@ -353,6 +353,8 @@ export interface Prediction {
   /** False where nothing says whether it looks there. */
   placeKnown: boolean;
   placeRemedy: string | null;
+  /** The server's operation that carries out `placeRemedy`, if one does. */
+  placeAction: "link" | "enable" | null;
   /** Whether the skill is checked for this assistant. */
   target: boolean;
   reasons: string[];
@@ -400,6 +402,8 @@ export interface CheckReport {
   diagnostics: Finding[];
   /** With `own`, which adds the user's skills: each one checked, and the findings in its files. */
   skills?: { location: string; errors: number; warnings: number }[];
+  /** With `own`: the files of no skill, such as manifests, that have an error or a warning. */
+  others?: { location: string; errors: number; warnings: number }[];
 }
 
 /** Lines and columns count from 1, in code points. */

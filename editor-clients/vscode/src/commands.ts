@@ -1,11 +1,15 @@
 import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import * as vscode from "vscode";
-import type { Audit, Skill, SkillAudit, SkillsApi } from "./api";
-import { run, withProgress } from "./server/process";
+import type { Skill, SkillsApi } from "./api";
+import { MANAGE, manage } from "./overview/managing";
+import { Overview } from "./overview/panel";
+import type { Step } from "./overview/standing";
+import { run } from "./server/process";
 import type { Server } from "./server/server";
 import { workspaceFolders } from "./server/settings";
+import { syncSources } from "./sync";
 import { count, messageOf, withoutLinks } from "./text";
 import { ReportPanel } from "./views/panel";
 import { PowersView } from "./views/powers";
@@ -16,8 +20,9 @@ import {
   payloadOf,
   registerPreviews,
 } from "./views/previews";
-import { compatibilityReport, costReport } from "./views/reports";
+import { compatibilityReport } from "./views/reports";
 import { searchSkills } from "./views/search";
+import { MANAGE_TRUST, trustNote } from "./views/trust";
 
 /** A row of the Skills view or a lens gives a location; an editor's menu gives a URI. */
 type Target = { location?: string } | vscode.Uri | undefined;
@@ -25,16 +30,20 @@ type Target = { location?: string } | vscode.Uri | undefined;
 const isSkill = ({ kind }: Skill) => kind === "skill";
 const isServed = ({ status }: Skill) => status === "active";
 
-export function registerCommands(server: Server): vscode.Disposable {
+export function registerCommands(server: Server, extension: vscode.Uri): vscode.Disposable {
   const { api } = server;
   const powers = new PowersView(server);
   const panel = new ReportPanel(server);
+  const overview = new Overview(server, vscode.Uri.joinPath(extension, "media"));
   const preview = ({ name, location }: Skill, assistant?: string) =>
-    openPreview(`${name} preview`, { location, assistant });
+    openPreview(`${name} preview`, { name, location, assistant });
   const commands: Record<string, (target: Target) => unknown> = {
     newSkill: () => newSkill(server),
     searchSkills: () => searchSkills(api),
-    previewCatalog: () => openPreview("Skills catalog"),
+    async previewCatalog() {
+      await openPreview("Skills catalog");
+      void offerTrust((await api.list()).skills);
+    },
     async previewPayload(target) {
       const skill = await choose(api, target, (each) => isServed(each) || isPublished(each));
       if (skill.status === "library") return preview(skill);
@@ -58,14 +67,15 @@ export function registerCommands(server: Server): vscode.Disposable {
     },
     async reportCompatibility(target) {
       const { name, location } = await choose(api, target, isSkill);
-      await panel.show(`Compatibility: ${name}`, compatibilityReport(api, location));
+      await panel.show(`Compatibility: ${name}`, compatibilityReport(api, { name, location }));
     },
-    async reportCost(target) {
-      const skill = await targeted((await api.list()).skills, target);
-      await panel.show("Token Cost", costReport(api, skill?.location));
+    async showOverview(target) {
+      const skill = target && (await targeted((await api.list()).skills, target));
+      await overview.show(skill?.location);
     },
+    addTriggerTests: (target) => addTriggerTests(server, target),
     async reportPowers(target) {
-      const { name, location } = await choose(api, target, () => true);
+      const { name, location } = await chooseAudited(api, target);
       await powers.show(name, () => api.audit({ location }));
     },
     checkAll: () => checkAll(api),
@@ -77,18 +87,46 @@ export function registerCommands(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     powers,
     panel,
+    overview,
     registerPreviews(server),
-    ...Object.entries(commands).map(([name, command]) =>
-      vscode.commands.registerCommand(`skillsLs.${name}`, async (target: Target) => {
-        try {
-          await command(target);
-        } catch (error) {
-          if (error instanceof vscode.CancellationError) return;
-          void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
-        }
-      }),
-    ),
+    register(MANAGE, (...steps: Step[]) => manage(server, steps)),
+    ...Object.entries(commands).map(([name, command]) => register(`skillsLs.${name}`, command)),
   );
+}
+
+/** A command whose failure is shown. */
+function register<Given extends unknown[]>(id: string, command: (...given: Given) => unknown) {
+  return vscode.commands.registerCommand(id, async (...given: Given) => {
+    try {
+      await command(...given);
+    } catch (error) {
+      if (error instanceof vscode.CancellationError) return;
+      void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+    }
+  });
+}
+
+async function offerTrust(skills: Skill[]): Promise<void> {
+  const note = trustNote(skills);
+  if (note && (await vscode.window.showInformationMessage(note, "Manage Trust"))) {
+    await vscode.commands.executeCommand(MANAGE_TRUST);
+  }
+}
+
+async function addTriggerTests(server: Server, target: Target): Promise<void> {
+  const canHaveTests = ({ location, modelInvocable }: Skill) =>
+    modelInvocable &&
+    basename(location) === "SKILL.md" &&
+    vscode.workspace.getWorkspaceFolder(vscode.Uri.file(location)) !== undefined;
+  const skill = await choose(server.api, target, canHaveTests);
+  if (!canHaveTests(skill)) {
+    throw new Error("Trigger tests are for a SKILL.md in the workspace that a model may choose.");
+  }
+  const folder = dirname(skill.location);
+  const [program, args] = await server.commandLine("new");
+  await run(program, [...args, "--evals", `--root=${dirname(folder)}`, "--", basename(folder)]);
+  const starter = vscode.Uri.joinPath(vscode.Uri.file(folder), "evals", "trigger-evals.json");
+  await vscode.window.showTextDocument(starter);
 }
 
 async function newSkill(server: Server): Promise<void> {
@@ -138,27 +176,25 @@ async function checkAll(api: SkillsApi): Promise<void> {
   }
 }
 
-interface SyncReport extends Omit<Audit, "skills"> {
-  sources: { source: string; status: string; error: string | null; gained: SkillAudit[] }[];
-  warnings: string[];
-}
-
-async function syncSources(server: Server, powers: PowersView): Promise<void> {
-  const [program, args] = await server.commandLine("sync");
-  const printed = await withProgress("Syncing skill sources", server.log, ({ token }) =>
-    run(program, [...args, "--json"], { token, reportsFailure: true }),
+/** The audit also knows of a plugin's commands and agents, which are in no list of skills. */
+async function chooseAudited(
+  api: SkillsApi,
+  target: Target,
+): Promise<{ name: string; location: string }> {
+  const skill = await targeted((await api.list()).skills, target);
+  if (skill) return skill;
+  const { skills } = await api.audit();
+  const items = skills.map((each) => ({
+    label: each.name,
+    description: vscode.workspace.asRelativePath(each.location),
+    each,
+  }));
+  if (items.length === 0) throw new Error("No skill, command or plugin was found.");
+  const placeHolder = "Choose a skill, a command or an agent";
+  return (
+    (await targeted(skills, target)) ??
+    orCancel(await vscode.window.showQuickPick(items, { placeHolder })).each
   );
-  server.log.info(printed);
-  const { sources, warnings, titles, limits }: SyncReport = JSON.parse(printed);
-  const outcomes = sources.map(({ source, status, error }) => `${source}: ${error ?? status}`);
-  const message = withoutLinks([...outcomes, ...warnings].join(" · ") || "There are no sources.");
-  if (sources.some(({ error }) => error)) void vscode.window.showErrorMessage(message);
-  else void vscode.window.showInformationMessage(message);
-  const skills = sources.flatMap(({ gained }) => gained);
-  if (skills.length > 0) {
-    const subject = `gained by ${skills.length === 1 ? skills[0]?.name : "synced skills"}`;
-    await powers.show(subject, async () => ({ skills, titles, limits }));
-  }
 }
 
 /** A name always means the skill that is served, which may not be the one that was pointed at. */
@@ -193,7 +229,10 @@ async function choose(
 }
 
 /** The skill that the command was invoked on, or else the one in the active editor. */
-async function targeted(skills: Skill[], target: Target): Promise<Skill | undefined> {
+async function targeted<T extends { location: string }>(
+  skills: T[],
+  target: Target,
+): Promise<T | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const file =
     (target instanceof vscode.Uri ? locationOf(target) : target?.location) ??

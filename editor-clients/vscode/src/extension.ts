@@ -6,6 +6,7 @@ import { registerTool } from "./assistants/tool";
 import { offerMarkdownMode } from "./checker";
 import { registerCommands } from "./commands";
 import { Duplicates } from "./duplicates";
+import { MANAGE } from "./overview/managing";
 import { Refactorings } from "./refactoring";
 import { attachWhereSkillsAre } from "./server/attach";
 import { Server } from "./server/server";
@@ -22,8 +23,8 @@ export function activate(context: vscode.ExtensionContext): SkillsApi {
     ...duplicates.middleware,
     ...refactorings.middleware,
     executeCommand(command, args, next) {
-      const report = LENS_REPORTS[command];
-      return report ? vscode.commands.executeCommand(report, ...args) : next(command, args);
+      const own = OWN_COMMANDS[command];
+      return own ? vscode.commands.executeCommand(own, ...args) : next(command, args);
     },
   });
   running = server;
@@ -35,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): SkillsApi {
     new SkillsTree(server),
     new TriggerTests(server),
     registerStatusItem(server),
-    registerCommands(server),
+    registerCommands(server, context.extensionUri),
     registerTool(server.api),
     registerParticipant(server.api),
     registerMcpServer(server),
@@ -48,10 +49,11 @@ export function deactivate(): Promise<void> | undefined {
   return running?.stop();
 }
 
-/** The server's lenses answer with a message; here they open a report. */
-const LENS_REPORTS: Record<string, string> = {
+/** The server's lenses and fixes answer with a message; here they open a view, or offer an undo. */
+const OWN_COMMANDS: Record<string, string> = {
   "skillsLs.showCompat": "skillsLs.reportCompatibility",
   "skillsLs.showAudit": "skillsLs.reportPowers",
   "skillsLs.showPreview": "skillsLs.previewSkill",
-  "skillsLs.showCost": "skillsLs.reportCost",
+  "skillsLs.showCost": "skillsLs.showOverview",
+  "skillsLs.manage": MANAGE,
 };

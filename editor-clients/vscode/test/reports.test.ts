@@ -35,11 +35,10 @@ editor.test("a repository that only publishes is counted, ranked and previewed",
   await editor.palette("Skills: Preview Catalog");
   await previews(/^- forms:pdf: Handles pdf/m);
   await editor.tidy();
-  await editor.palette("Skills: Show Token Cost");
-  await shows(/sign\t0\t\d+\t\d+\tpublished in forms\s+pdf/);
-  await editor.report().getByText("Skill", { exact: true }).click();
-  await shows(/pdf\t.*sign\t/s);
-  await editor.report().getByText("pdf", { exact: true }).click();
+  await editor.find(".statusbar-item a", "2 published skills").click();
+  await editor.report().getByRole("button", { name: "Catalog", exact: true }).click();
+  await shows(/sign library · forms.*Once listed\s+\d+.*pdf library/s);
+  await editor.report().getByRole("button", { name: "pdf", exact: true }).click();
   await eventually(async () => assert.match(await editor.text(), /^name: pdf$/m));
   await editor.palette("Skills: Preview Activation Payload");
   await previews(/Fill in +on/);
@@ -69,7 +68,7 @@ editor.test("Compatibility follows an edit, a file and a setting", async () => {
   await eventually(async () => assert.equal((await editor.statuses()).review, "active"));
   await editor.open(REVIEW);
   await editor.palette("Skills: Show Compatibility");
-  await shows(/Other assistants.*Will not load here\s+Claude Code\s.*Put the skill in \.claude/s);
+  await shows(/Other assistants.*Will not load here\s+Claude Code\s.*skills-ls link review/s);
   await editor.open(REVIEW, "Handles");
   await editor.page.keyboard.type(":");
   await shows(/Drops it\s+[^\t]*Zed[^\t]*Goose/);
@@ -82,21 +81,57 @@ editor.test("Compatibility follows an edit, a file and a setting", async () => {
   await editor.configure("skillsLs.targets", undefined);
 });
 
-editor.test("Token Cost and the Skills view follow an edit, a file and a setting", async () => {
+editor.test("the overview and the Skills view follow an edit, a file and a setting", async () => {
   await editor.open(REVIEW);
-  await editor.palette("Skills: Show Token Cost");
-  await shows(/review\t(\d+)\t\1\t\d\t/);
+  await editor.find(".codelens-decoration a", /token/).click();
+  const row = (name: string, pattern: RegExp) =>
+    eventually(async () => {
+      const found = editor.report().locator("tr", { hasText: `${name} project` });
+      assert.match(await found.innerText({ timeout: 5000 }), pattern);
+    });
+  await row("review", /Listed\s+\d+\s+\d$/);
   editor.write(
     ".agents/skills/manual/SKILL.md",
     skill("manual", "disable-model-invocation: true\n"),
   );
-  await shows(/manual\t0\t0\t\d+\tnot for the model/);
+  await row("manual", /Hidden\s+\d+$/);
   await editor.open(REVIEW, "steps of review.");
   await editor.page.keyboard.type(" Then read it all again, line by line, and say what is wrong.");
-  await shows(/review\t\d+\t\d+\t\d\d\t/);
+  await row("review", /\s\d\d$/);
   await editor.configure("skillsLs.catalogBudget", 100);
-  await shows(/review\t0\t[1-9]\d+\t\d+\tleft\sout/);
+  await row("review", /Left out\s+\d+$/);
   await editor.showSkillsView();
   await editor.row(/^review.*left out of the catalog/).waitFor();
   await editor.row(/^forms37 · \d+ warning/).waitFor();
+});
+
+editor.test("the catalog and a skill's preview tell of the same cuts", async () => {
+  await editor.configure("skillsLs.catalogBudget", undefined);
+  const told = /publishes were installed \(forms\), beside the 1 skill.*name only \(\d+\): .*sign/s;
+  await editor.palette("Skills: Preview Catalog");
+  await previews(told);
+  await previews(/serves now.*<name>review<\/name>/s);
+  await editor.tidy();
+  await editor.open(PDF);
+  await editor.palette("Skills: Preview What the Model Is Sent");
+  await previews(told);
+});
+
+editor.test("a plugin's other files are counted, and its command's powers follow", async () => {
+  editor.write(".claude-plugin/marketplace.json", "{");
+  editor.write("commands/ship.md", "---\ndescription: Ships.\nallowed-tools: Bash\n---\n\nGo.\n");
+  await editor.showSkillsView();
+  await editor.row(/^\.claude-plugin\/marketplace\.json1 error/).waitFor();
+  await editor.palette("Skills: Show What It Can Do");
+  await editor.page.locator(".quick-input-box input[placeholder^=Choose]").fill("ship");
+  await editor.find(".quick-input-list .label-name", "ship").click();
+  await editor.row("Bash (any command)").waitFor();
+
+  await editor.open(PDF);
+  await editor.palette("Skills: Show What It Can Do");
+  for (const command of ["first-hook", "second-hook"]) {
+    const hooks = { Stop: [{ hooks: [{ type: "command", command }] }] };
+    editor.write("hooks/hooks.json", JSON.stringify({ hooks }));
+    await editor.row(command).waitFor();
+  }
 });

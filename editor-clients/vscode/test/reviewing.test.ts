@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { after } from "node:test";
@@ -77,4 +78,27 @@ editor.test("trigger tests run only when asked, and with the user's own model", 
   await editor.see(".monaco-workbench", /The\smodel\schose\snotes\sinstead/);
   await editor.see(".result-summary", "1/2");
   assert.deepEqual(paths, Array(6).fill("/user/chat/completions"));
+});
+
+editor.test("the Testing view says why a skill cannot be tested, and adds a starter", async () => {
+  const tests = at("deploy", "evals/trigger-evals.json");
+  editor.write(at("deploy"), skill("deploy", "disable-model-invocation: true\n"));
+  await editor.execute("workbench.view.testing.focus");
+  await editor.see(".test-explorer .monaco-list-row", /deploy.*manual-only/);
+  await editor.execute("testing.runAll");
+  await editor.open(tests);
+  await editor.see(".monaco-workbench", /no\smodel\sis\soffered\sit\.\sOnly/);
+
+  editor.write(at("deploy"), skill("deploy"));
+  editor.write(tests, "[{");
+  await editor.see(".test-explorer .monaco-list-row", /deploy.*its tests cannot be read/);
+  await editor.execute("testing.runAll");
+  await editor.see(".result-summary", "0/1");
+
+  await editor.tidy();
+  rmSync(editor.path(tests));
+  await editor.find(".welcome-view .monaco-button", "Add Trigger Tests").click();
+  await editor.find(".quick-input-list .label-name", "notes").click();
+  await eventually(async () => assert.match(await editor.text(), /Help me with notes/));
+  await editor.see(".test-explorer .monaco-list-row", "notes");
 });

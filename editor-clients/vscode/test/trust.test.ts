@@ -49,6 +49,18 @@ editor.test("an untrusted workspace is checked, but serves and chooses nothing",
   assert.ok(!existsSync(editor.path("server-ran")));
 });
 
+editor.test("the catalog, the overview and the status bar name trust, and offer it", async () => {
+  const note = "leaves out 2 skills until you trust this workspace";
+  await editor.palette("Skills: Preview Catalog");
+  await eventually(async () => assert.ok((await editor.text()).includes(note)));
+  await (await editor.notification(note)).getByText("Manage Trust").waitFor();
+  await editor.tidy();
+  await editor.palette("Skills: Show Overview");
+  await editor.report().locator("li", { hasText: note }).getByText("Manage Trust").waitFor();
+  await editor.find(".statusbar-item a", "2 skills awaiting trust").click();
+  await editor.see(".workspace-trust-editor");
+});
+
 editor.test(
   "trusting it serves its skills and applies its settings, without a reload",
   async () => {

@@ -23,7 +23,7 @@ editor.test("the status bar counts skills with no file open", async () => {
 });
 
 editor.test("the view shows scopes, statuses, reasons and problem counts", async () => {
-  await editor.find(".statusbar-item a", "2 skills").click();
+  await editor.showSkillsView();
   for (const row of [
     /^Project3 · 1 error · 1 warning$/,
     /^User1 · 1 warning$/,
@@ -86,10 +86,11 @@ editor.test("a shadowed skill's preview is refused, not swapped for the winner's
   await editor.notification("review is not served.");
 });
 
-editor.test("the lenses open the cost and compatibility reports", async () => {
+editor.test("the lenses open the overview and the compatibility report", async () => {
   await editor.open(at("review"));
   await editor.find(".codelens-decoration a", /token/).click();
-  await eventually(async () => assert.match(await report(), /Token cost.*review\t\d+\t\d+\t\d+/s));
+  await eventually(async () => assert.match(await report(), /tokens a prompt.*review\sproject/s));
+  await editor.execute("workbench.action.closeEditorsInOtherGroups");
   await editor.find(".codelens-decoration a", /load/i).click();
   await eventually(async () =>
     assert.match(await report(), /Will review load\?.*Its targets.*Loads\s+Codex, Gemini CLI/s),
@@ -175,6 +176,11 @@ editor.test("Sync Sources brings a repository's skills in", async () => {
   await editor.palette("Skills: Sync Sources");
   await eventually(async () => assert.equal((await editor.statuses()).shared, "active"));
   await editor.row(/^GrepSKILL\.md:4/).waitFor();
+  await editor.notification("updated. Added: shared");
+  editor.write(`${repository}/shared/SKILL.md`, "---\nname: shared\n---\n");
+  execFileSync("git", [...git, "commit", "-qam", "Break"]);
+  await editor.palette("Skills: Sync Sources");
+  await editor.notification(/Broken: shared \(.*Rewritten: shared/);
 });
 
 editor.test("Restart Server starts a new process that serves open files", async () => {

@@ -8,6 +8,7 @@ import {
 } from "vscode-languageclient/node";
 import type { SkillsApi } from "../api";
 import { startConversation } from "../assistants/conversation";
+import type { Changes, Status, Step } from "../overview/standing";
 import { messageOf, withoutLinks } from "../text";
 import type { SkillTests } from "../views/triggers";
 import { Client } from "./client";
@@ -34,6 +35,7 @@ export class Server {
   readonly onDidChangeState = this.stateChanged.event;
 
   private client?: Client;
+  private sharedStatus?: Promise<Status>;
   private lastCrash = 0;
   /** Starts, stops and installations wait for each other. */
   private transitions: Promise<unknown> = Promise.resolve();
@@ -76,6 +78,10 @@ export class Server {
 
   readonly triggerTests: () => Promise<{ skills: SkillTests[] }> = this.operation("triggerTests");
 
+  /** What each assistant makes of the skills that it finds. */
+  readonly status: (request: { unsaved?: boolean; usage?: boolean }) => Promise<Status> =
+    this.operation("status");
+
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly middleware: Middleware,
@@ -84,6 +90,19 @@ export class Server {
       this.log,
       onDidChangeSettings(() => this.applySettings()),
     );
+  }
+
+  /** The `status` of the saved skills. Views share it until the server says that it is outdated. */
+  savedStatus(): Promise<Status> {
+    this.sharedStatus ??= this.status({}).catch((error) => {
+      this.sharedStatus = undefined;
+      throw error;
+    });
+    return this.sharedStatus;
+  }
+
+  change({ operation, ...request }: Step): Promise<Changes> {
+    return this.operation(operation)(request);
   }
 
   /** Tries once; after a failure it takes `restart`. Failures are shown, not thrown. */
@@ -192,7 +211,7 @@ export class Server {
       client.onNotification("skillsLs/didChangeCatalog", (change) =>
         this.catalogChanged.fire(change),
       );
-      client.onNotification("skillsLs/didChangeSkills", () => this.skillsChanged.fire());
+      client.onNotification("skillsLs/didChangeSkills", () => this.announceSkills());
       client.onNotification("skillsLs/didChangeFiles", () => this.filesChanged.fire());
       client.start().then(
         () => resolve(client),
@@ -278,7 +297,12 @@ export class Server {
     this.state = state;
     void vscode.commands.executeCommand("setContext", "skillsLs.state", state);
     this.stateChanged.fire();
-    if (state === "running") this.skillsChanged.fire();
+    if (state === "running") this.announceSkills();
+  }
+
+  private announceSkills(): void {
+    this.sharedStatus = undefined;
+    this.skillsChanged.fire();
   }
 }
 

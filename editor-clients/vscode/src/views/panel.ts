@@ -1,5 +1,7 @@
-/** The one web view that shows a report. It runs no script: its links are commands. */
+/** The web view that shows a report. It runs no script: its links are commands. */
 import * as vscode from "vscode";
+import { MANAGE } from "../overview/managing";
+import type { Step } from "../overview/standing";
 import type { Server } from "../server/server";
 import { messageOf } from "../text";
 import { type Html, html } from "./html";
@@ -13,8 +15,6 @@ export interface Column<Row> {
   cell(row: Row): Html;
   /** What it sorts by. */
   value(row: Row): string | number;
-  /** It is aligned right, and sorts the largest first. */
-  isAmount?: boolean;
 }
 
 export interface Order {
@@ -53,7 +53,7 @@ export class ReportPanel implements vscode.Disposable {
         "skillsLs.report",
         title,
         { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-        { enableCommandUris: [SORT, OPEN] },
+        { enableCommandUris: [SORT, OPEN, MANAGE] },
       );
       this.panel.onDidChangeViewState(() => this.render());
       this.panel.onDidDispose(() => {
@@ -84,26 +84,24 @@ export function linkTo(location: string, label: string): Html {
   return html`<a href="${commandUri(OPEN, location)}" title="Open the skill">${label}</a>`;
 }
 
-export function table<Row>(
-  columns: Column<Row>[],
-  rows: Row[],
-  order?: Order,
-  classOf: (row: Row) => string = () => "",
-): Html {
-  const align = ({ isAmount }: Column<Row>) => (isAmount ? "number" : "");
+export function stepLink(step: Step, label: string): Html {
+  return html`<a href="${commandUri(MANAGE, step)}" title="Do that now">${label}</a>`;
+}
+
+export function table<Row>(columns: Column<Row>[], rows: Row[], order?: Order): Html {
   const heads = columns.map((each, column) => {
     const isSorted = order?.column === column;
-    const isReversed = isSorted ? !order.isReversed : Boolean(each.isAmount);
+    const isReversed = isSorted && !order.isReversed;
     const arrow = isSorted ? (order.isReversed ? "\u00a0↓" : "\u00a0↑") : "";
     const link = commandUri(SORT, { column, isReversed });
-    return html`<th class="${align(each)}"><a href="${link}" title="Sort">${each.title}${arrow}</a></th>`;
+    return html`<th><a href="${link}" title="Sort">${each.title}${arrow}</a></th>`;
   });
   const value = order && columns[order.column]?.value;
   const sign = order?.isReversed ? -1 : 1;
   const sorted = value ? rows.toSorted((a, b) => sign * compare(value(a), value(b))) : rows;
   const lines = sorted.map((row) => {
-    const cells = columns.map((each) => html`<td class="${align(each)}">${each.cell(row)}</td>`);
-    return html`<tr class="${classOf(row)}">${cells}</tr>`;
+    const cells = columns.map((each) => html`<td>${each.cell(row)}</td>`);
+    return html`<tr>${cells}</tr>`;
   });
   return html`<table><tr>${heads}</tr>${lines}</table>`;
 }
@@ -128,9 +126,7 @@ function page(body: Html): Html {
       th, td { padding: 0.5em 0.7em; text-align: left; vertical-align: top; border-bottom: 1px solid var(--vscode-panel-border); }
       a { text-decoration: none; }
       th a { color: inherit; }
-      .number { text-align: right; font-variant-numeric: tabular-nums; }
       .dim, .unknown { color: var(--vscode-descriptionForeground); }
-      .current { background: var(--vscode-list-inactiveSelectionBackground); }
       .loads { color: var(--vscode-charts-green); }
       .altered, .absent { color: var(--vscode-list-warningForeground); }
       .dropped { color: var(--vscode-list-errorForeground); }

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import type { Skill, SkillsApi } from "../api";
 import type { Server } from "../server/server";
-import { workspaceFolders } from "../server/settings";
 import { explain, messageOf } from "../text";
 import { whenAnythingChanges } from "./live";
+import { whereIs } from "./moved";
+import { trustNote } from "./trust";
 
 const SCHEME = "skills-ls";
 
@@ -14,8 +15,10 @@ type Shown = { location?: string; assistant?: string; name?: string };
 export function registerPreviews(server: Server): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   async function textOf({ location, assistant, name }: Shown): Promise<string> {
-    if (location) return (await server.previewPage({ location, assistant })).text;
-    return name ? payloadOf(server.api, name) : catalogText(server);
+    if (!name) return catalogText(server);
+    if (!location) return payloadOf(server.api, name);
+    const now = await whereIs(server.api, { name, location });
+    return (await server.previewPage({ location: now, assistant })).text;
   }
   return vscode.Disposable.from(
     changed,
@@ -63,13 +66,18 @@ export async function payloadOf(api: SkillsApi, name: string): Promise<string> {
   return answer.content;
 }
 
-/** A repository that only publishes skills has no catalog, so it gets their listing once installed. */
+/** Published skills are in no catalog, so their listing once installed comes before it. */
 async function catalogText(server: Server): Promise<string> {
-  const { text } = await server.api.catalog();
-  if (text) return text;
-  const published = (await server.api.list()).skills.some(isPublished);
-  if (published) return (await server.previewPage({ location: workspaceFolders()[0] })).text;
-  return "The catalog is empty, so a model is told nothing about skills.";
+  const [{ text }, { skills }] = await Promise.all([server.api.catalog(), server.api.list()]);
+  const parts = [trustNote(skills)];
+  if (skills.some(isPublished)) {
+    parts.push((await server.previewPage({})).text.trimEnd());
+    if (text) parts.push("# The catalog that skills-ls serves now");
+  }
+  return (
+    [...parts, text].filter(Boolean).join("\n\n") ||
+    "The catalog is empty, so a model is told nothing about skills."
+  );
 }
 
 export function isPublished({ status, plugin }: Skill): boolean {

@@ -1,9 +1,10 @@
-/** The compatibility and cost reports. They read open skills as the editor holds them. */
+/** The compatibility report. It reads an open skill as the editor holds it. */
 import * as vscode from "vscode";
 import type { Prediction, Skill, SkillsApi } from "../api";
-import { count } from "../text";
+import { ACTIONS, type Step } from "../overview/standing";
 import { type Html, html, prose } from "./html";
-import { type Column, linkTo, type Report, table } from "./panel";
+import { whereIs } from "./moved";
+import { type Column, linkTo, type Report, stepLink, table } from "./panel";
 
 /** Worst first. */
 const OUTCOMES = {
@@ -20,6 +21,8 @@ interface Agreement {
   outcome: Outcome;
   why: Html[];
   assistants: Prediction[];
+  /** What would get the skill to them. */
+  step?: Step;
 }
 
 const rank = ({ outcome }: Agreement) => Object.keys(OUTCOMES).indexOf(outcome);
@@ -35,16 +38,25 @@ const COMPATIBILITY: Column<Agreement>[] = [
     cell: ({ assistants }) => html`${assistants.map(nameWithEvidence)}`,
     value: ({ assistants }) => assistants[0]?.title ?? "",
   },
-  { title: "Why", cell: ({ why }) => html`${why}`, value: ({ why }) => html`${why}`.markup },
+  {
+    title: "Why",
+    cell: ({ why, step }) => html`${why}${step ? stepLink(step, ACTIONS[step.operation]) : ""}`,
+    value: ({ why }) => html`${why}`.markup,
+  },
 ];
 
-export function compatibilityReport(api: SkillsApi, location: string): Report {
+export function compatibilityReport(
+  api: SkillsApi,
+  shown: Pick<Skill, "name" | "location">,
+): Report {
   return async (order) => {
+    const location = await whereIs(api, shown);
     const [skill] = (await api.compat({ location, unsaved: true })).skills;
     if (!skill) throw new Error(`There is no skill at ${location}.`);
     const section = (title: string, areTargets: boolean) => {
       const rows = agreements(
-        Object.values(skill.assistants).filter(({ target }) => target === areTargets),
+        Object.entries(skill.assistants).filter(([, { target }]) => target === areTargets),
+        location,
       );
       return rows.length ? html`<h2>${title}</h2>${table(COMPATIBILITY, rows, order)}` : "";
     };
@@ -55,16 +67,18 @@ export function compatibilityReport(api: SkillsApi, location: string): Report {
   };
 }
 
-function agreements(predictions: Prediction[]): Agreement[] {
+function agreements(predictions: [string, Prediction][], location: string): Agreement[] {
   const groups = new Map<string, Agreement>();
-  for (const prediction of predictions) {
-    const { outcome } = prediction;
+  for (const [id, prediction] of predictions) {
+    const { outcome, placeAction } = prediction;
     const why = explanation(prediction);
     const key = html`${outcome}${why}`.markup;
+    const targets = [...(groups.get(key)?.step?.targets ?? []), id];
     groups.set(key, {
       outcome,
       why,
       assistants: [...(groups.get(key)?.assistants ?? []), prediction],
+      step: placeAction ? { operation: placeAction, names: [location], targets } : undefined,
     });
   }
   return [...groups.values()].sort((a, b) => rank(a) - rank(b));
@@ -82,61 +96,4 @@ function explanation({ reasons, remedies, whyNotFound, placeRemedy }: Prediction
 function nameWithEvidence({ title, version, evidence }: Prediction, index: number): Html {
   const mark = evidence === "measured" ? "" : "*";
   return html`${index ? ", " : ""}<span title="${version ?? ""}, ${evidence}">${title}${mark}</span>`;
-}
-
-function tokens(title: string, value: (skill: Skill) => number): Column<Skill> {
-  return {
-    title,
-    value,
-    cell: (skill) => html`${value(skill).toLocaleString("en")}`,
-    isAmount: true,
-  };
-}
-
-const COST: Column<Skill>[] = [
-  {
-    title: "Skill",
-    cell: ({ location, name }) => linkTo(location, name),
-    value: ({ name }) => name,
-  },
-  tokens("In every prompt", (skill) => skill.tokens.listed),
-  tokens("Uncut entry", (skill) => skill.tokens.catalog),
-  tokens("When activated", (skill) => skill.tokens.body),
-  {
-    title: "Note",
-    cell: (skill) => html`<span class="dim">${noteOn(skill)}</span>`,
-    value: noteOn,
-  },
-];
-
-export function costReport(api: SkillsApi, location?: string): Report {
-  return async (order) => {
-    const rows = (await api.list({ unsaved: true })).skills
-      .filter(
-        (skill) => ["active", "library"].includes(skill.status) || skill.location === location,
-      )
-      .toSorted((a, b) => b.tokens.catalog - a.tokens.catalog);
-    const listed = rows.filter(({ tokens }) => tokens.listed > 0);
-    const total = listed.reduce((sum, { tokens }) => sum + tokens.listed, 0);
-    const amount = (cut: Skill["cut"]) => rows.filter((skill) => skill.cut === cut).length;
-    const summary = [
-      listed.length > 0
-        ? `The catalog's entries for ${count(listed.length, "skill")} add ${count(total, "token")} to every prompt.`
-        : "No skill is served from here. The uncut entry is what each would add to every prompt.",
-      amount("shortened") > 0 && `Its budget shortens ${count(amount("shortened"), "skill")}.`,
-      amount("omitted") > 0 && `Its budget leaves out ${count(amount("omitted"), "skill")}.`,
-      "Token counts are estimates.",
-    ];
-    const usual = { column: listed.length > 0 ? 1 : 2, isReversed: true };
-    return html`<h1>Token cost</h1>
-      <p>${summary.filter(Boolean).join(" ")}</p>
-      ${table(COST, rows, order ?? usual, (skill) => (skill.location === location ? "current" : ""))}`;
-  };
-}
-
-function noteOn({ status, plugin, cut, modelInvocable }: Skill): string {
-  if (status !== "active")
-    return status === "library" && plugin ? `published in ${plugin}` : status;
-  if (cut) return cut === "omitted" ? "left\u00a0out" : "shortened";
-  return modelInvocable ? "" : "not for the model";
 }

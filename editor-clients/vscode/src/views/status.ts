@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
-import type { Catalog } from "../api";
+import type { Catalog, Skill } from "../api";
+import type { Assistant } from "../overview/standing";
 import type { Server } from "../server/server";
 import { count, messageOf } from "../text";
 import { isPublished } from "./previews";
+import { isUntrusted, MANAGE_TRUST, trustNote } from "./trust";
 
 const WARNING = new vscode.ThemeColor("statusBarItem.warningBackground");
 
@@ -12,7 +14,8 @@ export function registerStatusItem(server: Server): vscode.Disposable {
     vscode.StatusBarAlignment.Right,
   );
   item.name = "Skills";
-  let latest = 0;
+  let isUpdating = false;
+  let isOutdated = false;
 
   function show(text: string, tooltip: string, command: string, warn = false): void {
     Object.assign(item, { text, tooltip, command, backgroundColor: warn ? WARNING : undefined });
@@ -20,7 +23,6 @@ export function registerStatusItem(server: Server): vscode.Disposable {
   }
 
   async function update(): Promise<void> {
-    const turn = ++latest;
     if (server.state === "starting") {
       show("$(loading~spin) Skills", "skills-ls is starting", "skillsLs.showLog");
     } else if (server.state === "missing") {
@@ -33,34 +35,63 @@ export function registerStatusItem(server: Server): vscode.Disposable {
     } else if (server.state === "failed") {
       show("$(warning) Skills", "skills-ls is not running", "skillsLs.showLog", true);
     } else {
-      const catalog = await server.api.catalog();
-      const unserved = catalog.skills.length > 0 ? [] : (await server.api.list()).skills;
-      if (turn !== latest) return;
-      const published = unserved.filter(isPublished).length;
-      if (published > 0) {
-        const tooltip = "Assistants get these skills by installing their plugin.";
-        const text = `$(mortar-board) ${count(published, "published skill")}`;
-        return show(text, tooltip, "skillsLs.skills.focus");
-      }
-      const { skills, shortened, omitted, budget, size } = catalog;
-      const share = budget > 0 && size > 0 ? ` · ${Math.ceil((100 * size) / budget)}%` : "";
-      const text = `$(mortar-board) ${count(skills.length, "skill")}${share}`;
+      const [catalog, { skills }, { assistants }] = await Promise.all([
+        server.api.catalog(),
+        server.api.list(),
+        server.savedStatus(),
+      ]);
+      const untrusted = trustNote(skills);
+      const cutting = assistants.filter(({ cut }) => cut);
+      const icon = untrusted ? "workspace-untrusted" : "mortar-board";
+      const tooltip = [untrusted, describeBudget(catalog), ...assistants.map(describeListing)];
       show(
-        text,
-        describeBudget(catalog),
-        "skillsLs.skills.focus",
-        shortened.length + omitted.length > 0,
+        `$(${icon}) ${amounts(catalog, skills, cutting).join(" · ")}`,
+        tooltip.filter(Boolean).join("\n"),
+        untrusted ? MANAGE_TRUST : "skillsLs.showOverview",
+        catalog.shortened.length + catalog.omitted.length + cutting.length > 0,
       );
     }
   }
 
-  const refresh = () => update().catch((error) => server.log.warn(messageOf(error)));
+  // An update has the server read every skill, so a burst of changes makes only one more.
+  async function refresh(): Promise<void> {
+    isOutdated = true;
+    if (isUpdating) return;
+    isUpdating = true;
+    while (isOutdated) {
+      isOutdated = false;
+      await update().catch((error) => server.log.warn(messageOf(error)));
+    }
+    isUpdating = false;
+  }
+
   return vscode.Disposable.from(
     item,
     server.onDidChangeState(refresh),
     server.api.onDidChangeSkills(refresh),
     server.api.onDidChangeCatalog(refresh),
   );
+}
+
+function amounts(catalog: Catalog, skills: Skill[], cutting: Assistant[]): string[] {
+  const { budget, size } = catalog;
+  const published = skills.filter(isPublished).length;
+  const untrusted = skills.filter(isUntrusted).length;
+  const words = [];
+  if (catalog.skills.length > 0 || published + untrusted === 0) {
+    words.push(count(catalog.skills.length, "skill"));
+  }
+  if (budget > 0 && size > 0) words.push(`${Math.ceil((100 * size) / budget)}%`);
+  if (published > 0) words.push(count(published, "published skill"));
+  if (untrusted > 0) words.push(`${count(untrusted, "skill")} awaiting trust`);
+  if (cutting.length > 0) words.push(`cut by ${cutting.map(({ title }) => title).join(", ")}`);
+  return words;
+}
+
+function describeListing({ title, listed, cut, tokens }: Assistant): string | undefined {
+  if (listed === null) return undefined;
+  const cuts = cut ? `, and has no room for ${cut}` : "";
+  return `${title} lists ${count(listed, "skill")} in ${count(tokens ?? 0, "token")}${cuts}.`;
 }
 
 function describeBudget({ skills, shortened, omitted, budget, size }: Catalog): string {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Scope, Skill, SkillList, Status } from "../api";
+import { type Assistant, STATES, type Standing } from "../overview/standing";
 import type { Server } from "../server/server";
 import { count, messageOf } from "../text";
 import { isPublished } from "./previews";
@@ -35,8 +36,10 @@ const REST_FACTOR = 4;
 
 /** A scope, or a plugin within one. */
 type Group = { scope: Scope; plugin?: string; skills: Skill[] };
-type Node = Group | Skill;
 type Problems = { errors: number; warnings: number };
+/** A manifest, a hooks file, a command or an agent that has problems. */
+type OtherFile = Problems & { location: string };
+type Node = Group | Skill | { files: OtherFile[] } | OtherFile;
 
 /** The Skills view. It asks the server for nothing while it is out of sight. */
 export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
@@ -47,6 +50,9 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   });
   private readonly listeners: vscode.Disposable;
   private problems = new Map<string, Problems>();
+  private otherFiles: OtherFile[] = [];
+  private assistants: Assistant[] = [];
+  private standings = new Map<string, Standing>();
   private check: "done" | "due" | "running" | "outdated" = "due";
   private delay = CHECK_DELAY_MS;
   private timer?: NodeJS.Timeout;
@@ -74,6 +80,7 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
+    if (parent && "files" in parent) return parent.files;
     if (parent) return "skills" in parent ? membersOf(parent) : [];
     const { skills, warnings } = await this.server.api.list().catch(
       (error): SkillList => ({
@@ -81,15 +88,33 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
         warnings: this.server.state === "running" ? [messageOf(error)] : [],
       }),
     );
+    const status = await this.server.savedStatus().catch(() => undefined);
+    this.assistants = status?.assistants ?? [];
+    this.standings = new Map(status?.skills.map((each) => [each.location, each]));
     const sorted = skills.toSorted((a, b) => a.name.localeCompare(b.name));
     this.view.message = warnings.slice(0, 3).join("\n") || undefined;
-    return (Object.keys(SCOPES) as Scope[])
+    const listed = new Set(skills.map(({ location }) => location));
+    const files = this.otherFiles.filter(({ location }) => !listed.has(location));
+    const groups = (Object.keys(SCOPES) as Scope[])
       .map((scope) => ({ scope, skills: sorted.filter((skill) => skill.scope === scope) }))
       .filter(({ skills }) => skills.length > 0);
+    return files.length > 0 ? [{ files }, ...groups] : groups;
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    if (!("skills" in node)) return skillItem(node, this.problems.get(node.location));
+    if ("errors" in node) return fileItem(node);
+    if ("files" in node) {
+      return {
+        id: "other files",
+        label: "Other files",
+        description: faults(this.sum(node.files)).join(" · "),
+        collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+      };
+    }
+    if (!("skills" in node)) {
+      const reach = reachOf(this.standings.get(node.location), this.assistants);
+      return skillItem(node, reach, this.problems.get(node.location));
+    }
     return {
       id: `${node.scope}/${node.plugin ?? ""}`,
       label: node.plugin ?? SCOPES[node.scope],
@@ -105,7 +130,7 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
     this.view.dispose();
   }
 
-  private sum(skills: Skill[]): Problems {
+  private sum(skills: { location: string }[]): Problems {
     const total = (kind: keyof Problems) =>
       skills.reduce((sum, { location }) => sum + (this.problems.get(location)?.[kind] ?? 0), 0);
     return { errors: total("errors"), warnings: total("warnings") };
@@ -127,8 +152,9 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
       const started = Date.now();
       try {
         const before = this.problems;
-        const { skills = [] } = await this.server.api.check({ own: true });
-        this.problems = new Map(skills.map((skill) => [skill.location, skill]));
+        const { skills = [], others = [] } = await this.server.api.check({ own: true });
+        this.problems = new Map([...skills, ...others].map((each) => [each.location, each]));
+        this.otherFiles = others;
         if (!isDeepStrictEqual(before, this.problems)) this.changed.fire();
       } catch (error) {
         this.server.log.warn(messageOf(error));
@@ -161,7 +187,35 @@ function faults({ errors, warnings }: Problems): string[] {
   return words;
 }
 
-function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
+function fileItem(file: OtherFile): vscode.TreeItem {
+  const uri = vscode.Uri.file(file.location);
+  const worst = file.errors ? "error" : "warning";
+  return {
+    label: vscode.workspace.asRelativePath(uri),
+    description: faults(file).join(" · "),
+    iconPath: new vscode.ThemeIcon(worst, new vscode.ThemeColor(`list.${worst}Foreground`)),
+    command: { command: "vscode.open", title: "Open", arguments: [uri] },
+  };
+}
+
+/** What the assistants make of a skill: notes for its row, and a line for each in its tooltip. */
+type Reach = { notes: string[]; lines: string[] };
+
+function reachOf(standing: Standing | undefined, assistants: Assistant[]): Reach {
+  if (!standing) return { notes: [], lines: [] };
+  const note = (words: string, those: Assistant[]) =>
+    those.length > 0 ? [`${words} ${those.map(({ title }) => title).join(", ")}`] : [];
+  const off = assistants.filter(({ id }) => standing.states[id] === "off");
+  const cutting = assistants.filter(({ id }) => standing.cutIn.includes(id));
+  return {
+    notes: [...note("off in", off), ...note("cut by", cutting)],
+    lines: assistants.map(
+      ({ id, title }) => `${title}: ${STATES[standing.states[id] ?? "unknown"]}`,
+    ),
+  };
+}
+
+function skillItem(skill: Skill, reach: Reach, problems?: Problems): vscode.TreeItem {
   const uri = vscode.Uri.file(skill.location);
   const worst = problems?.errors ? "error" : problems?.warnings ? "warning" : undefined;
   // A tick says that the skill was checked.
@@ -171,6 +225,7 @@ function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
   const summary = [
     !usable && skill.status,
     ...(problems ? faults(problems) : []),
+    ...reach.notes,
     skill.cut && CUTS[skill.cut].words,
     // A published skill's place in the view says why it is not served.
     skill.status !== "active" && !isPublished(skill) && skill.reason,
@@ -178,6 +233,7 @@ function skillItem(skill: Skill, problems?: Problems): vscode.TreeItem {
   const tooltip = [
     skill.description,
     skill.reason,
+    reach.lines.join("\n"),
     !problems && "Not checked.",
     `About ${count(skill.tokens.listed, "token")} in the catalog, ${skill.tokens.body.toLocaleString("en")} when activated.`,
     vscode.workspace.asRelativePath(uri),

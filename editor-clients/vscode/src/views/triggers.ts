@@ -28,6 +28,7 @@ interface Outcome extends TriggerCase {
 }
 
 const RELOAD_DELAY_MS = 300;
+const MANUAL_ONLY = "manual-only, so no model is offered it";
 
 /** Trigger tests in the Test Explorer. They cost money, so only the user's click runs them. */
 export class TriggerTests implements vscode.Disposable {
@@ -71,8 +72,16 @@ export class TriggerTests implements vscode.Disposable {
     if (!controller) return;
     this.wasAskedFor = true;
     try {
-      const { skills } = await this.server.triggerTests();
-      controller.items.replace(skills.map((skill) => this.skillItem(controller, skill)));
+      const [{ skills }, listed] = await Promise.all([
+        this.server.triggerTests(),
+        this.server.api.list(),
+      ]);
+      const manual = listed.skills.filter(({ modelInvocable }) => !modelInvocable);
+      const items = skills.map((skill) => this.skillItem(controller, skill));
+      for (const item of items) {
+        if (manual.some(({ location }) => location === item.id)) item.description = MANUAL_ONLY;
+      }
+      controller.items.replace(items);
     } catch (error) {
       this.server.log.warn(messageOf(error));
     }
@@ -82,6 +91,7 @@ export class TriggerTests implements vscode.Disposable {
     const { location, name, cases, problems } = skill;
     const item = controller.createTestItem(location, label(name), vscode.Uri.file(location));
     item.error = problems.join("\n") || undefined;
+    if (item.error) item.description = "its tests cannot be read";
     for (const each of cases) {
       const file = vscode.Uri.file(resolve(dirname(location), each.path));
       const child = controller.createTestItem(idOf(each), label(each.query), file);
@@ -112,6 +122,9 @@ export class TriggerTests implements vscode.Disposable {
       }));
       for (const item of chosen.flatMap(({ cases }) => cases)) testRun.enqueued(item);
       for (const { skill, cases } of chosen) {
+        if (skill.error && skill.children.size === 0 && isRequested(request, skill)) {
+          testRun.errored(skill, new vscode.TestMessage(skill.error));
+        }
         if (cases.length === 0 || token.isCancellationRequested) continue;
         const some = cases.length < skill.children.size ? cases : [];
         const queries = some.map((item) => `--query=${this.queries.get(item)}`);
