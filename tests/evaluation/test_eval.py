@@ -172,6 +172,15 @@ def test_a_skill_that_lost_its_description_fails_the_run(project):
     assert "error: docs is skipped" in done.stderr and "pdf: 1 passed" in done.stdout
 
 
+def test_a_manual_only_skill_is_not_said_to_have_no_tests(project):
+    text = "---\nname: docs\ndescription: Writes.\ndisable-model-invocation: true\n---\n"
+    cases = json.dumps([{"query": "write", "should_trigger": True}])
+    write(project / "skills/docs", {"SKILL.md": text, "evals/t.json": cases})
+    with stand_in(lambda _: "docs") as (address, _):
+        done = evaluate(project, "openai", address, status=2)
+    assert "Only the user can invoke it" in done.stderr and "nothing was run" in done.stderr
+
+
 @both
 def test_a_silent_server_stops_the_run_and_every_case_has_the_cause(project, provider):
     add_tests(project, a=True, b=True)
