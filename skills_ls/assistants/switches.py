@@ -40,6 +40,9 @@ class Switch(NamedTuple):
     rule_lists: tuple[tuple[str, ...], ...] = ()
     """The nested keys of each list in which a rule such as `Skill(name)` restricts a skill."""
 
+    def name_of(self, skill: Switched) -> str:
+        return skill.folder_name if self.goes_by_folder else skill.name
+
 
 def setting(content: object, *keys: str) -> Any:
     """The value under these nested keys, or None."""

@@ -21,18 +21,19 @@ def disabled(text: str, switch: Switch, skill: Switched) -> Disabled:
     """Raises WrongShape."""
     if switch.syntax == "TOML":
         return Disabled(with_table(text, switch.keys, {"name": skill.name, "enabled": False}))
-    name = json.dumps(_name_in(switch, skill), ensure_ascii=False)
+    name = json.dumps(switch.name_of(skill), ensure_ascii=False)
     if not switch.off_value:
         return Disabled(with_entry(text, switch.keys, name, "[]"))
-    value, replaced = json.dumps(switch.off_value), None
+    value = json.dumps(switch.off_value)
     text = _with_patterns_spelt_out(text, switch)
-    if old := node_in(text, (*switch.keys, _name_in(switch, skill))):
-        replaced, in_place = old.span.of(text), _replace(text, old.span, value)
+    if old := node_in(text, (*switch.keys, switch.name_of(skill))):
+        in_place = _replace(text, old.span, value)
         if switch.level(content_of(in_place, switch).value, skill) == "off":
-            return Disabled(in_place, replaced)
-        # A later pattern would undo it, so it moves to the end.
+            return Disabled(in_place, old.span.of(text))
+        # A later pattern would undo it, so it moves to the end. The old value had no effect,
+        # and is not kept: put back there, it would overrule that pattern.
         text = without_entry(text, switch.keys, _indexes(text, switch, skill)[-1])
-    return Disabled(with_entry(text, switch.keys, f"{name}: {value}", "{}"), replaced)
+    return Disabled(with_entry(text, switch.keys, f"{name}: {value}", "{}"))
 
 
 def enabled(text: str, switch: Switch, skill: Switched, replaced: str | None = None) -> str:
@@ -45,7 +46,7 @@ def enabled(text: str, switch: Switch, skill: Switched, replaced: str | None = N
             text = without_table(text, switch.keys, own[-1])
         return text
     if switch.off_value:
-        entry = node_in(text, (*switch.keys, _name_in(switch, skill)))
+        entry = node_in(text, (*switch.keys, switch.name_of(skill)))
         if not (isinstance(entry, Scalar) and entry.value == switch.off_value):
             return text
         if replaced:
@@ -55,12 +56,8 @@ def enabled(text: str, switch: Switch, skill: Switched, replaced: str | None = N
     return _with_lone_patterns_folded(text, switch)
 
 
-def _name_in(switch: Switch, skill: Switched) -> str:
-    return skill.folder_name if switch.goes_by_folder else skill.name
-
-
 def _indexes(text: str, switch: Switch, skill: Switched) -> list[int]:
-    container, name = node_in(text, switch.keys), _name_in(switch, skill)
+    container, name = node_in(text, switch.keys), switch.name_of(skill)
     names = [entry.name for entry in container.entries] if isinstance(container, Mapping) else []
     if isinstance(container, Sequence):
         names = [item.value if isinstance(item, Scalar) else "" for item in container.items]

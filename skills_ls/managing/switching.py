@@ -1,6 +1,7 @@
 """Sets an assistant's own switch for a skill, in the user's settings."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from skills_ls.assistants import Profile
@@ -19,6 +20,9 @@ from skills_ls.text.lines import BOM
 from skills_ls.text.paths import from_home
 from skills_ls.workspace.checked_files import new_lookups
 from skills_ls.workspace.standings import Opener
+
+# OpenCode matches `*` and `?` against every skill, and expands `{env:…}` and `{file:…}`.
+_MORE_THAN_A_NAME = re.compile(r"[*?\[{]")
 
 
 class _LeftAlone(Exception):
@@ -46,19 +50,26 @@ class Switcher:
             message = f"{title} has no switch for one skill of a plugin. To {verb} all of it, "
             yield self._change(name, "failed", f"{message}use `/plugin {verb} {plugin}` there.")
         else:
-            skills = (as_switched(self._opener.open(m), self._profile) for m in members)
-            by_key = {s.folder_name if switch.goes_by_folder else s.name: s for s in skills}
-            for skill in by_key.values():
-                yield self._set_one(switch, skill, members[0], is_on)
+            by_name = {switch.name_of(self._switched(member)): member for member in members}
+            for member in by_name.values():
+                yield self._set_one(switch, member, is_on)
 
-    def _set_one(self, switch: Switch, skill: Switched, member: Member, is_on: bool) -> Change:
-        name, title = member.skill.name, self._profile.title
+    def _switched(self, member: Member) -> Switched:
+        return as_switched(self._opener.open(member), self._profile)
+
+    def _set_one(self, switch: Switch, member: Member, is_on: bool) -> Change:
+        skill, title = self._switched(member), self._profile.title
+        name = skill.folder_name if switch.goes_by_folder else member.skill.name
+        if switch.takes_patterns and _MORE_THAN_A_NAME.search(skill.name):
+            message = f"{title} would read `{name}` as a pattern in its settings; rename the skill."
+            return self._change(name, "failed", message)
         paths = [path for path in map(self._environment.user_path, switch.user_files) if path]
         if not paths:
             return self._change(name, "failed", "There is no home folder to keep a switch in.")
         existing = list(filter(os.path.lexists, paths))
         changed = []
-        for path in existing if is_on else existing[-1:] or paths[:1]:
+        strongest = existing[-1] if existing else paths[0]
+        for path in existing if is_on else [strongest]:
             try:
                 if self._edit(path, switch, skill, is_on):
                     changed.append(path)
@@ -84,10 +95,11 @@ class Switcher:
     def _edit(self, path: str, switch: Switch, skill: Switched, is_on: bool) -> bool:
         """Whether the file changes."""
         mark, text = _read(path, switch)
-        key = skill.folder_name if switch.goes_by_folder else skill.name
-        replaced = None
+        key, replaced = switch.name_of(skill), None
+        # Also read for `disable`, so that a damaged record stops it before anything is written.
+        earlier_value = replaced_value(self._environment, path, key)
         if is_on:
-            new = enabled(text, switch, skill, replaced_value(self._environment, path, key))
+            new = enabled(text, switch, skill, earlier_value)
         elif switch.level(content_of(text, switch).value, skill) == "off":
             return False
         else:

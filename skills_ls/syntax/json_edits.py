@@ -99,8 +99,11 @@ def _removal(text: str, container: Container, index: int) -> list[Edit]:
     # The line end after a comment must stay, unless another follows.
     follows_comment = bare[blanks - 1] != text[blanks - 1]
     ends_line = re.match(r",?[ \t]*[\r\n]", text[end:])
-    if ends_line or not follows_comment:
+    if not follows_comment:
         start = blanks
+    elif ends_line:  # blanks at the end of a comment are part of it
+        line_end = re.compile(r"[\r\n]").search(text, blanks, start)
+        start = line_end.start() if line_end else blanks
     return [*edits, Edit(Span(start, end), "")]
 
 

@@ -14,9 +14,10 @@ from skills_ls.text.edits import Span
 from skills_ls.text.escape import well_formed
 from skills_ls.text.lines import BOM
 
-_STRING = r'(?P<string>"(?:[^"\\\r\n]|\\.)*+"?)'
-_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
-_LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[]}}])")
+_STRING = r'"(?:[^"\\\r\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"(?P<kept>{_STRING})|//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
+# The comma in `[,]` follows no entry, and stays a fault.
+_LAST_COMMA = re.compile(rf"(?P<kept>{_STRING}|[\[{{]\s*+,)|,(?=\s*+[]}}])")
 
 
 class JsonError(NamedTuple):
@@ -62,7 +63,7 @@ def without_comments(text: str) -> str:
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: found["string"] or " " * len(found[0]), text)
+    return pattern.sub(lambda found: found["kept"] or " " * len(found[0]), text)
 
 
 def _refuse(word: str) -> NoReturn:
@@ -71,7 +72,6 @@ def _refuse(word: str) -> NoReturn:
 
 @cache
 def _grammar() -> tree_sitter.Language:
-
     return tree_sitter.Language(tree_sitter_json.language())
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT
 
 from skills_ls.syntax.json_edits import WrongShape
 from skills_ls.text.lines import newline_of
@@ -18,7 +19,7 @@ Table = Mapping[str, Any]
 
 def with_table(text: str, keys: Sequence[str], table: Table) -> str:
     newline = newline_of(text)
-    block = newline.join([f"[[{'.'.join(keys)}]]", *tomlkit.dumps(table).splitlines()])
+    block = newline.join([f"[[{'.'.join(keys)}]]", *tomlkit.dumps(table).split("\n")[:-1]])
     if text.endswith("\n") or not text:
         appended = text + (newline if text else "") + block + newline
     else:
@@ -38,13 +39,19 @@ def without_table(text: str, keys: Sequence[str], index: int) -> str:
 
 
 def _without_a_block(text: str, keys: Sequence[str]) -> Iterator[str]:
-    """tomlkit would also remove the comments after a table, which belong to the next."""
-    header = r"\[\[\s*" + r"\s*\.\s*".join(keys) + r"\s*\]\]"
-    block = rf"(?m)^[ \t]*{header}[^\r\n]*(?:\s*\n[ \t]*[\w\"'-][^\r\n]*)*(\r?\n)?"
-    for found in reversed(list(re.finditer(block, text))):
-        # With the blank line above it, and the line end before that if it has none of its own.
-        lead = r"(?<=\n)\r?\n\Z" if found[1] else r"(?:\r?\n){1,2}\Z"
-        yield re.sub(lead, "", text[: found.start()]) + text[found.end() :]
+    """The text without each table of the list in turn. Comments on lines of their own stay."""
+    dotted = r"\s*\.\s*".join(rf"""["']?{key}["']?""" for key in keys)
+    header = rf"^[ \t]*\[\[\s*{dotted}\s*\]\][^\r\n]*"
+    pair = r"""(?:\s|#[^\r\n]*+)++[\w"'-][^\r\n]*"""  # after any blank lines and comments
+    blocks = re.finditer(rf"(?m){header}(?:{pair})*(?P<line_end>\r?\n)?", text)
+    for block in reversed(list(blocks)):
+        before, after = text[: block.start()], text[block.end() :]
+        if comments := re.findall(r"(?m)^[ \t]*#.*\n", block[0]):
+            yield before + "".join(comments) + after
+        elif block["line_end"]:  # the blank line above it goes too
+            yield re.sub(r"(?<=\n)\r?\n\Z", "", before) + after
+        else:  # and so does the line end before that, as the text had no last one
+            yield re.sub(r"(?:\r?\n){1,2}\Z", "", before) + after
 
 
 def _first_that_does(
@@ -55,8 +62,11 @@ def _first_that_does(
     change(_tables(wanted, keys))
     with suppress(TOMLKitError, ValueError):
         document = tomlkit.parse(text)
-        change(_tables(document, keys))
-        candidates = [*candidates, tomlkit.dumps(document)]
+        tables = _tables(document, keys)
+        # With a table under a header, tomlkit would remove the comments above the next one.
+        if not isinstance(tables, AoT):
+            change(tables)
+            candidates = [*candidates, tomlkit.dumps(document)]
     for candidate in candidates:
         with suppress(ValueError):
             found = tomllib.loads(candidate)

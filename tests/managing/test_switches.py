@@ -1,5 +1,6 @@
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -7,10 +8,11 @@ from hypothesis import strategies as st
 
 from skills_ls import Skills
 from skills_ls.assistants import PROFILES
+from skills_ls.disk.environment import Environment
 from skills_ls.index.switches import content_of
 from tests.managing.test_status import CLAUDE, FIVE
 from tests.support.doors import run, run_json
-from tests.support.trees import add_skill, write
+from tests.support.trees import add_skill, skill, write
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def test_a_switch_is_made_said_and_taken_back(project, home, skills, target):
 @st.composite
 def json_settings(draw, switch):
     """Its own containers may be missing, empty or filled, in any layout that the host reads."""
-    comments = ["// a, b }\n", '/* "c": [ */'] if "comments" in switch.syntax else []
+    comments = ["// a, b } \n", '/* "c": [ */'] if "comments" in switch.syntax else []
     blanks = st.sampled_from(["", "", " ", "  ", "\n", "\n  ", "\n\t", *comments])
 
     def container(brackets, parts):
@@ -138,6 +140,7 @@ def test_disable_changes_only_its_entry_and_enable_takes_it_back(project, home, 
         ("claude-code", '{"skillOverrides": {"b": "of"}}', "`skillOverrides.b` is not"),
         ("claude-code", '{"skillOverrides": []}', "is not an object"),
         ("gemini-cli", '{"a": 1,}', "not JSON with comments"),
+        ("opencode", "{,}", "not JSON with comments"),
         ("opencode", "[]", "not an object"),
         ("opencode", "{}".encode("utf-16"), "not UTF-8"),
         ("codex", "a = ", "not TOML"),
@@ -187,3 +190,40 @@ def test_settings_behind_a_link_stay_behind_it(home, skills):
     file_of(home, "claude-code").symlink_to(real)
     skills.disable(["회의"], targets=["claude-code"])
     assert file_of(home, "claude-code").is_symlink() and "off" in real.read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["*", "p?f", "{file:key}"])
+def test_a_name_is_never_written_as_a_pattern(home, skills, name):
+    write(home, {".agents/skills/odd/SKILL.md": skill(json.dumps(name))})
+    [change] = skills.disable(["odd"], targets=["opencode"])["changes"]
+    assert change["outcome"] == "failed" and "as a pattern" in change["message"]
+    assert not file_of(home, "opencode").exists()
+
+
+@pytest.mark.parametrize("header", ["[[skills.config]]", '[["skills".config]]'])
+def test_enable_keeps_the_comments_in_and_after_its_table(home, skills, header):
+    text = f'{header}\nname = "회의"\n# Noisy.\nenabled = false\n\n# Servers.\n[mcp]\n'
+    file = write(home, {".codex/config.toml": text}) / ".codex/config.toml"
+    assert skills.enable(["회의"], targets=["codex"])["success"]
+    assert file.read_text("utf-8") == "# Noisy.\n\n# Servers.\n[mcp]\n"
+
+
+def test_a_file_that_is_said_to_be_left_is_left(home, skills):
+    write(Path(Environment.current().data_folder), {"replaced.json": "{"})
+    [change] = skills.disable(["회의"], targets=["codex"])["changes"]
+    assert "is left as it is" in change["message"] and not file_of(home, "codex").exists()
+
+
+def test_the_undo_names_the_folder_that_was_switched(home, skills):
+    write(home, {f"{CLAUDE}/old/SKILL.md": skill("회의")})
+    undo = skills.disable(["old"], targets=["claude-code"])["undo"]
+    assert undo == ["skills-ls enable old --target claude-code"]
+
+
+def test_enable_does_not_revive_a_value_that_a_later_pattern_overruled(home, skills):
+    rules = {"permission": {"skill": {"회의": "allow", "*": "ask"}}}
+    write(home, {".config/opencode/opencode.json": json.dumps(rules)})
+    assert skills.disable(["회의"], targets=["opencode"])["success"]
+    assert skills.enable(["회의"], targets=["opencode"])["success"]
+    after = json.loads(file_of(home, "opencode").read_text("utf-8"))
+    assert after == {"permission": {"skill": {"*": "ask"}}}
