@@ -12,6 +12,17 @@ from skills_ls.text.paths import is_within
 if sys.platform == "win32":
     from _winapi import CreateJunction
 
+    def _make_junction(link: str, folder: str) -> None:
+        try:
+            CreateJunction(folder, link)
+        except FileExistsError:
+            raise
+        except OSError:
+            # It makes an empty folder first, and leaves it on a drive that has no junctions.
+            with suppress(OSError):
+                os.rmdir(link)
+            raise
+
 
 def make_link(link: str, folder: str, project: str | None = None) -> None:
     """Never replaces what is at `link`. Raises OSError.
@@ -23,15 +34,19 @@ def make_link(link: str, folder: str, project: str | None = None) -> None:
     parent = os.path.realpath(os.path.dirname(link))
     stays_within = project and is_within(parent, project) and is_within(folder, project)
     target = os.path.relpath(folder, parent) if stays_within else folder
+    if os.path.lexists(link):  # Windows would say first that the rights are lacking
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), link)
     try:
         os.symlink(target, link, target_is_directory=True)
     except FileExistsError:
         raise
     except OSError:
         if sys.platform == "win32":  # a link needs rights there, and a junction does not
-            CreateJunction(folder, link)
+            _make_junction(link, folder)
         else:
             raise
+    if not is_folder_link(link):  # Wine reports success, and makes nothing
+        raise OSError(errno.ENOTSUP, "This system makes no links")
 
 
 def is_folder_link(path: str) -> bool:

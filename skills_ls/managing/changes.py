@@ -22,6 +22,7 @@ class Change(NamedTuple):
     """Whole sentences. In a dry run it says what would be done."""
     path: str | None = None
     """The link or the settings file."""
+    has_undo: bool = True
 
 
 class StepJson(TypedDict):

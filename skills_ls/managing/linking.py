@@ -19,6 +19,7 @@ from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.managing.changes import Change, Outcome
 from skills_ls.text.paths import from_home, is_within, relative
 from skills_ls.text.words import series
+from skills_ls.workspace.checked_files import saved_skill
 
 
 class Spot(NamedTuple):
@@ -63,10 +64,12 @@ class Linker:
         for skill in copies:
             routes = [r for r in skill.placements if r.root.scope in ("project", "user")]
             links = [r for r in routes if is_folder_link(os.path.dirname(r.path))]
-            gone = [r for r in links if any(not overlooks(t, r.place()) for t in targets)]
-            left = skill._replace(placements=tuple(r for r in skill.placements if r not in gone))
-            for route in gone:
-                yield self._remove(left, route)
+            found = [r for r in links if any(not overlooks(t, r.place()) for t in targets)]
+            gone = dict.fromkeys(map(_real_link, found))
+            kept_routes = (route for route in skill.placements if _real_link(route) not in gone)
+            left = skill._replace(placements=tuple(kept_routes))
+            for link in gone:
+                yield self._remove(skill, left, link)
             for target in targets:
                 if kept := found_route(left, target):
                     where = self._shown(os.path.dirname(kept.path))
@@ -114,23 +117,38 @@ class Linker:
         verb = "Would link" if self._is_dry_run else "Linked"
         whom = series([reader.title for reader in readers])
         message = f"{verb} {self._shown(spot.path)} to {self._shown(folder)}, for {whom}."
+        message = " ".join([message, *self._drops(skill, readers)])
         return _change(skill, readers, "changed", message, spot.path)
 
-    def _remove(self, left: Skill, route: Placement) -> Change:
-        link = os.path.dirname(route.path)
-        readers = [p for p in PROFILES.values() if p.listing and not overlooks(p, route.place())]
+    def _drops(self, skill: Skill, readers: Sequence[Profile]) -> Iterator[str]:
+        """A sentence for each assistant that finds the link, and cannot read the file."""
+        checked = saved_skill(self._snapshot, skill.placement.path)
+        for reader in readers:
+            prediction = checked.prediction(reader)
+            if prediction.verdict == "dropped":
+                yield f"But {reader.title} drops it: {prediction.reasons[0].message}."
+
+    def _remove(self, skill: Skill, left: Skill, link: str) -> Change:
+        """`left` is the skill with only the routes that stay."""
+        routes = [route for route in skill.placements if _real_link(route) == link]
+        through_link = skill._replace(placements=tuple(routes))
+        readers = [p for p in PROFILES.values() if p.listing and found_route(through_link, p)]
         losers = [profile for profile in readers if not found_route(left, profile)]
+        shown = self._shown(os.path.dirname(routes[0].path))
         try:
             if not self._is_dry_run:
                 remove_link(link)
         except OSError as error:
-            message = f"{self._shown(link)} cannot be removed: {explain(error)}."
-            return _change(left, readers, "failed", message, link)
+            message = f"{shown} cannot be removed: {explain(error)}."
+            return _change(skill, readers, "failed", message, link)
         verb = "Would remove" if self._is_dry_run else "Removed"
-        message = f"{verb} the link {self._shown(link)}."
+        message = f"{verb} the link {shown} to {self._shown(skill.placement.directory)}."
         if losers:
             message += f" Without it, the skill is lost to {series([p.title for p in losers])}."
-        return _change(left, losers or readers, "changed", message, link)
+        if not left.placements:
+            message += " No other root leads to that folder, so `link` cannot put it back."
+        change = _change(skill, losers or readers, "changed", message, link)
+        return change._replace(has_undo=bool(left.placements))
 
     def _shown(self, path: str) -> str:
         home, folders = self._environment.home, self._snapshot.plan.folders
@@ -173,6 +191,12 @@ def fewest(spots: Sequence[Spot]) -> Sequence[Spot]:
 
     choices = (chosen for size in range(len(spots) + 1) for chosen in combinations(spots, size))
     return next(chosen for chosen in choices if reached(chosen) == reached(spots))
+
+
+def _real_link(route: Placement) -> str:
+    """Where the route's folder is entered. Two routes share it if one root links to the other."""
+    root, name = os.path.split(os.path.dirname(route.path))
+    return os.path.join(os.path.realpath(root), name)
 
 
 def _project_of(skill: Skill) -> str | None:

@@ -130,7 +130,7 @@ def _names_by_targets(changes: Iterable[Change]) -> dict[tuple[str, ...], list[s
     """What was changed, in groups that one command each can take back."""
     targets: dict[str, list[str]] = {}
     for change in changes:
-        if change.outcome == "changed":
+        if change.outcome == "changed" and change.has_undo:
             targets.setdefault(change.name, []).extend(change.targets)
     groups: dict[tuple[str, ...], list[str]] = {}
     for name, ids in targets.items():

@@ -2,16 +2,29 @@
 
 import re
 import shlex
+import sys
 from collections.abc import Iterable, Sequence
 
 from skills_ls.text.paths import from_home
 
 _PLAIN = re.compile(r"[\w@%+=:,./-]+")
+_PLAIN_ON_WINDOWS = re.compile(r"[\w+=:./-]+")
+# Within double quotes, cmd.exe, PowerShell or Git Bash still acts on each of these.
+_LIVE_ON_WINDOWS = re.compile(r'["“”„$`%!\r\n]|\\\Z')
 
 
 def quoted(word: str) -> str:
-    """Unlike `shlex.quote`, leaves a Korean word bare: cmd.exe would keep the quotes."""
+    """As one word for this system's shells. Unlike `shlex.quote`, leaves a Korean word bare."""
+    if sys.platform == "win32":
+        return quoted_for_windows(word)
     return word if _PLAIN.fullmatch(word) else shlex.quote(word)
+
+
+def quoted_for_windows(word: str) -> str:
+    """cmd.exe knows no single quotes. A word that no quotes make safe is left to the reader."""
+    if _PLAIN_ON_WINDOWS.fullmatch(word):
+        return word
+    return "NAME" if _LIVE_ON_WINDOWS.search(word) else f'"{word}"'
 
 
 def command_line(verb: str, names: Iterable[str], targets: Sequence[str] = (), *more: str) -> str:

@@ -128,3 +128,29 @@ def test_an_assistant_whose_home_has_moved_is_served_there(
     assert status()["states"][target] == "full"
     run("disable", "a", "--target", target, cwd=project)
     assert (moved / folder / "settings.json").exists() and status()["states"][target] == "off"
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_a_link_that_an_assistant_will_drop_says_so(project, dry_run):
+    add_skill(project, "회의록", root=".gemini/skills")
+    [change] = Skills(project).link(["회의록"], targets=["copilot-cli"], dry_run=dry_run)["changes"]
+    assert "But Copilot CLI drops it: " in change["message"]
+
+
+def test_removing_the_only_route_says_where_it_led(project, home):
+    folder = add_skill(home, "a", root="dev").parent
+    (home / CLAUDE).mkdir(parents=True)
+    (home / CLAUDE / "a").symlink_to(folder, True)
+    result = Skills(project).link(["a"], targets=["claude-code"], remove=True)
+    assert "to ~/dev/a." in result["changes"][0]["message"] and result["undo"] == []
+
+
+@pytest.mark.parametrize("targets", [["claude-code"], ["claude-code", "codex"]])
+def test_a_link_that_two_roots_share_is_removed_once_for_both(project, targets):
+    folder = add_skill(project, "a", root="lib").parent
+    (project / ".agents/skills").mkdir(parents=True)
+    (project / ".agents/skills/a").symlink_to(folder, True)
+    (project / ".claude").mkdir()
+    (project / CLAUDE).symlink_to(project / ".agents/skills", True)
+    [change] = Skills(project).link(["a"], targets=targets, remove=True)["changes"]
+    assert change["outcome"] == "changed" and {"claude-code", "codex"} <= set(change["targets"])

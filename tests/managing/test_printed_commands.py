@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from skills_ls.text.command_lines import check_command, command_line
+from skills_ls.text.command_lines import check_command, command_line, quoted_for_windows
 from tests.managing.test_links import links_in
 from tests.support.doors import run, run_json
 from tests.support.needs import can_link
@@ -88,3 +88,11 @@ def test_linking_all_says_nothing_of_what_is_found_already(project):
     assert [(each["targets"], each["outcome"]) for each in changes] == [
         (["claude-code"], "changed")
     ]
+
+
+def test_no_shell_of_windows_runs_a_part_of_a_name():
+    assert quoted_for_windows("회의록") == "회의록"
+    for word in ("a&b", "it's", "a\u2019;b", "C:\\My skills\\a"):
+        assert quoted_for_windows(word) == f'"{word}"'
+    for word in ('a"&b', "a\u201d;b", "$(b)", "%B%", "`b`", "a\\"):
+        assert quoted_for_windows(word) == "NAME"
