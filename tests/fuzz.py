@@ -2,13 +2,18 @@
 
 import os
 import sys
+import tempfile
+from functools import cache
+from pathlib import Path
 
 import atheris
 
 os.environ["SKILLS_LS_RAISE"] = "1"
 with atheris.instrument_imports(include=["skills_ls"]):
+    from skills_ls import Skills
     from skills_ls.rules.registry import all_rules
     from tests.support import invariants
+    from tests.support.trees import add_skill
 
     all_rules()
 
@@ -22,6 +27,13 @@ def editing(text):
     invariants.editing_holds(skill, [len(skill) // 2, len(skill)])
 
 
+@cache
+def one_skill():
+    folder = tempfile.TemporaryDirectory()
+    add_skill(Path(folder.name), "pdf", None, "allowed-tools: Bash(git *)")
+    return Skills(folder.name, trust=True, home=False), folder  # which lasts while it is held
+
+
 TARGETS = {
     "frontmatter": lambda text: invariants.frontmatter_holds(f"---\n{text}\n---\n"),
     "tools": invariants.tool_list_holds,
@@ -33,6 +45,8 @@ TARGETS = {
     "audit": invariants.audit_holds,
     "logs": invariants.logs_hold,
     "flags": lambda text: invariants.flags_hold(*text.rpartition("\f")[::2]),
+    "settings": invariants.settings_hold,
+    "state": lambda text: invariants.state_holds(one_skill()[0], text),
 }
 
 if __name__ == "__main__":

@@ -3,8 +3,11 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skills_ls import Skills
+from skills_ls.operations.conversation.state import Loaded, Pending, State, dump
 from skills_ls.spec.manifests import FORMATS
 from tests.support import invariants
+from tests.support.trees import add_skill
 
 SAMPLE = """\ufeff---\r
 name: pdf
@@ -102,3 +105,19 @@ def test_any_manifest_can_be_checked_and_edited(value, format, data):
         invariants.manifest_holds(written, offset, format)
         invariants.trigger_tests_hold(written)
         invariants.audit_holds(written)
+
+
+def test_a_state_with_any_value_in_any_field_is_refused_or_works(project):
+    add_skill(project, "pdf", None, "allowed-tools: Bash(git *)")
+    skills = Skills(project, trust=True)
+    state = State(loaded={"pdf": Loaded("", "", "", True)}, pending=Pending("fork", "", ""))
+
+    @given(st.data(), json_values)
+    def check(data, value):
+        fields = json.loads(dump(state)["data"])
+        holders = [fields, fields["options"], fields["turn"], fields["loaded"]["pdf"]]
+        holder = data.draw(st.sampled_from(holders))
+        holder[data.draw(st.sampled_from(list(holder)))] = value
+        invariants.state_holds(skills, json.dumps(fields))
+
+    check()

@@ -4,8 +4,10 @@ import io
 import json
 import os
 import re
+from contextlib import suppress
 
 from skills_ls.assistants import PROFILES
+from skills_ls.assistants.switches import Switched
 from skills_ls.audit.content import powers_of_file
 from skills_ls.config.settings import Settings
 from skills_ls.disk.environment import Environment
@@ -16,13 +18,18 @@ from skills_ls.index.checked import CheckedFile
 from skills_ls.index.plugins import read_plugins
 from skills_ls.index.scripts import read_interface
 from skills_ls.index.snapshot import Snapshot
+from skills_ls.index.switches import content_of
+from skills_ls.managing.switch_entries import disabled, enabled
 from skills_ls.managing.use import day
+from skills_ls.operations.conversation.state import short_hash
+from skills_ls.operations.request import InvalidParams
 from skills_ls.rules.fix_all import fix_all
 from skills_ls.rules.runner import check
 from skills_ls.runtime.substitution import join_arguments, split_arguments, substitute
 from skills_ls.runtime.wrapper import whereabouts, whole_copies, wrap
 from skills_ls.spec.manifests import FORMATS
 from skills_ls.syntax.document import parse
+from skills_ls.syntax.json_edits import WrongShape
 from skills_ls.syntax.json_tree import JsonError
 from skills_ls.syntax.nodes import Mapping, Sequence, walk
 from skills_ls.syntax.scripts.python import read_python
@@ -174,3 +181,50 @@ def logs_hold(text):
     part, _, message = text.encode().partition(b"\n")
     read_part(part, message, reading)
     assert all(isinstance(use.name, str) and day(use.time) for use in reading.uses.values())
+
+
+def settings_hold(text):
+    """Switching a skill off only adds to any settings, and switching it on gives them back."""
+    skill = Switched("새 skill", "새 skill", ())
+    for switch in filter(None, (profile.switch for profile in PROFILES.values())):
+        content = content_of(text, switch)
+        # The command deals with a blank file and a byte-order mark before it edits.
+        is_bare = text.strip() and not text.startswith("\ufeff")
+        if content.fault or not is_bare or switch.level(content.value, skill) == "off":
+            continue
+        try:
+            off, replaced = disabled(text, switch, skill)
+        except WrongShape:
+            continue
+        level, content = switch.level(content.value, skill), content_of(off, switch)
+        assert not content.fault
+        if switch.level(content.value, skill) == "off":  # or else the command writes nothing
+            on = enabled(off, switch, skill, replaced)
+            assert switch.level(content_of(on, switch).value, skill) == level
+            if skill.name in text and not replaced:  # an entry that had no effect may go
+                continue
+            assert replaced or _is_kept(text, off)
+            if switch.syntax == "TOML" and off.count("[[") == text.count("[["):
+                # A list written inline may stay behind empty, or with other blanks.
+                assert not content_of(on, switch).fault and skill.name not in on
+                assert _is_kept(re.sub(r"[\s,]", "", text), on)
+            else:
+                assert on == text
+
+
+def _is_kept(text, longer):
+    rest = iter(longer)
+    return all(character in rest for character in text)
+
+
+def state_holds(skills, data):
+    """Even under the right checksum, any state is refused as such or serves every event."""
+    state = {"version": 1, "data": data, "checksum": short_hash(data)}
+    for use in (
+        lambda chat: chat.authorize("Bash", {"command": "git status"}),
+        lambda chat: chat.call("activate_skill", {"name": "pdf"}),
+        lambda chat: chat.user_turn("/pdf now"),
+        lambda chat: chat.compacted(),
+    ):
+        with suppress(InvalidParams):
+            use(skills.conversation(state=state))

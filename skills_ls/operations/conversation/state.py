@@ -1,9 +1,11 @@
 """What a host keeps for a conversation. It is a stored format: a change needs a new version."""
 
 import json
+import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from types import UnionType
+from typing import Any, Literal, Union, cast, get_args, get_origin
 
 from skills_ls.index.summary import fingerprint
 from skills_ls.operations.request import InvalidParams
@@ -97,13 +99,31 @@ def load(given: Mapping[str, object]) -> State:
     if version != VERSION or not isinstance(data, str) or given.get("checksum") != short_hash(data):
         raise damaged
     try:
-        state = State(**(fields := json.loads(data)))
-        state.options, state.turn = Options(**fields["options"]), Turn(**fields["turn"])
-        state.loaded = {name: Loaded(**each) for name, each in fields["loaded"].items()}
-        state.pending = Pending(**fields["pending"]) if fields["pending"] else None
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        state = cast("State", _as_a(State, json.loads(data)))
+        paths = os.fsencode("".join([state.options.folder or "", *state.roots]))
+    except (RecursionError, ValueError):
         raise damaged from None
+    if b"\0" in paths:
+        raise damaged
     return state
+
+
+def _as_a(kind: Any, value: object) -> object:
+    """The JSON value as one of the types above. Raises ValueError if it has another shape."""
+    origin, inner = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):  # each union here is with None
+        return None if value is None else _as_a(inner[0], value)
+    if origin is list and isinstance(value, list):
+        return [_as_a(inner[0], item) for item in value]
+    if origin is dict and isinstance(value, dict):
+        return {key: _as_a(inner[1], item) for key, item in value.items()}
+    if isinstance(kind, type) and is_dataclass(kind):
+        kinds = {each.name: each.type for each in fields(kind)}
+        if isinstance(value, dict) and value.keys() == kinds.keys():
+            return kind(**{name: _as_a(kinds[name], item) for name, item in value.items()})
+    elif type(value) is kind or (origin is Literal and value in inner):
+        return value
+    raise ValueError(f"not a {kind}")
 
 
 def short_hash(text: str) -> str:
