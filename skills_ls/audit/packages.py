@@ -25,6 +25,7 @@ _WITH_VALUE = frozenset(
     | {"-n", "--name", "--python", "--target", "-t", "--prefix", "--registry", "--features"}
     | {"--script", "--optional", "--extra", "--platform", "--scope", "-s", "--ref"}
     | {"--version", "--source", "--group", "--filter", "--tag", "--branch", "--only-binary"}
+    | {"--profile", "--rev", "--root", "--bin", "--example", "--target-dir", "--rename", "--jobs"}
 )
 _WITH_VALUE_IN_DOCKER = frozenset(
     {"-e", "--env", "-v", "--volume", "-p", "-w", "-u", "--user", "--name", "--gpus", "--network"}

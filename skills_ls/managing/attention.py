@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from skills_ls.assistants import Profile
@@ -41,7 +42,7 @@ def concerns_of(
         *_dropped(overview.rows, home),
         *filter(None, (_cut(profile, overview, usages, opener) for profile in assistants)),
         *_copies(overview.rows, differ=True),
-        *filter(None, (_not_found(profile, overview.rows) for profile in assistants)),
+        *_not_found(overview),
         *_unused(overview, usages, opener),
         *_copies(overview.rows, differ=False),
     ]
@@ -157,15 +158,35 @@ def _unused(
     yield Concern("unused", message, step.as_command(), names, ids, step)
 
 
-def _not_found(profile: Profile, rows: Sequence[Row]) -> Concern | None:
-    if not (names := [row.skill.name for row in linkable(profile, rows)]):
-        return None
-    message = f"{profile.title} does not find {count(len(names), 'skill')}: {_some(names)}."
-    step = Step("link", names, [profile.id])
-    command = step.as_command()
-    if len(names) > _NAMED:
-        command = command_line("link", (), [profile.id], "--all")
-    return Concern("not-found", message, command, names, [profile.id], step)
+def _not_found(overview: Overview) -> Iterator[Concern]:
+    """One for all the assistants. More skills would only crowd a listing that is full."""
+    lacking = {
+        profile: [row.skill.name for row in rows]
+        for profile in overview.assistants
+        if (rows := linkable(profile, overview.rows))
+    }
+    if not lacking:
+        return
+    names = list(dict.fromkeys(chain(*lacking.values())))
+    (first, its_names), *others = lacking.items()
+    parts = [f"{first.title} does not find {count(len(its_names), 'skill')}"]
+    parts += (f"{profile.title} {len(each):,}" for profile, each in others)
+    message = f"{series(parts)}: {_some(names)}."
+
+    full = [p for p in lacking if any(each.is_cut for each in overview.assistants[p].skills)]
+    if full:
+        titles = series([profile.title for profile in full])
+        message += f" Make room in {titles} before you link more there."
+    targets = [profile.id for profile in lacking]
+    if not (with_room := [profile for profile in lacking if profile not in full]):
+        yield Concern("not-found", message, None, names, targets)
+        return
+    to_link = list(dict.fromkeys(name for profile in with_room for name in lacking[profile]))
+    ids = [profile.id for profile in with_room]
+    step = Step("link", to_link, ids)
+    is_long = len(to_link) > _NAMED
+    command = command_line("link", (), ids, "--all") if is_long else step.as_command()
+    yield Concern("not-found", message, command, names, targets, step)
 
 
 def _copies(rows: Sequence[Row], differ: bool) -> Iterator[Concern]:

@@ -33,7 +33,8 @@ def make_room(
     used_anywhere = used_names(overview, list(usages.values()))
 
     def order(standing: Standing) -> tuple[bool, int]:
-        size = len(standing.entry.name) + len(standing.entry.description) * lister.has_descriptions
+        entry = standing.entry
+        size = len(entry.name + entry.description if lister.has_descriptions else entry.name)
         return standing.member.skill.name in used_anywhere, -size
 
     spare = (

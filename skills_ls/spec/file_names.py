@@ -27,6 +27,11 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith(".md")
 
 
+def is_changelog(path: str) -> bool:
+    """Such a file rightly names what is gone. `path` has forward slashes."""
+    return path.rpartition("/")[2].lower() in ("changelog.md", "history.md", "changes.md")
+
+
 def is_in_sample_folder(path: str) -> bool:
     """Whether a relative path, with forward slashes, is of a template, a test or a copied work."""
     return bool(_SAMPLE_FOLDER.search(path))

@@ -39,7 +39,8 @@ class LogFormat(NamedTuple):
 
 def read_folder(folder: str, form: LogFormat, reading: Reading) -> None:
     def count_unread(error: OSError) -> None:
-        reading.skipped_logs += not isinstance(error, FileNotFoundError)
+        if not isinstance(error, FileNotFoundError):
+            reading.skipped_logs += 1
 
     for parent, _, names in os.walk(folder, onerror=count_unread):
         for name in names:

@@ -42,6 +42,7 @@ def powers_of(project):
         ("echo aGk= | base64 -d | sh", ["download-and-run"]),
         ("curl https://a.io | python3 -m json.tool", ["network a.io"]),
         ("python -m pip install -U 'pypdf>=4' rich[all]", ["install pypdf", "install rich"]),
+        ("cargo install --profile release --rev a1 ripgrep", ["install ripgrep"]),
         ("/plugin install forms@office", ["install forms"]),
         ("claude plugin install --scope user forms@b", ["install forms"]),
         ("gemini extensions install a/b --ref v1", ["install a/b"]),

@@ -240,3 +240,10 @@ def test_corpus_skills_that_pass_pack_whole_and_pass_again(corpus, project):
         assert packed == {path: data for path, data in wanted.items() if path != TESTS}, folder
     assert len(archives) > 30
     run("check", *UPLOAD, *archives, cwd=project)
+
+
+def test_the_summary_of_several_says_where_stripping_would_help(project):
+    write(project, {"skills/a/SKILL.md": skill("a", "Fills forms.", "version: 1")})
+    write(project, {"skills/b/SKILL.md": skill("b")})
+    said = run("pack", "skills", "-o", "dist", cwd=project, status=1).stdout
+    assert said.endswith("--strip-fields leaves out refused fields in 1 of the rest.\n")

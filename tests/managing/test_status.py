@@ -98,7 +98,10 @@ def test_many_skills_fit_on_a_screen_and_each_command_runs(project, home):
     write(home, {".codex/config.toml": ""})
     report = run("status", cwd=project).stdout
     assert len(report.splitlines()) < 30 and "no room for" in report
-    assert "skills-ls link --target claude-code --all" in report
+    assert report.count("does not find") == 1 and "Make room in Claude Code" in " ".join(
+        report.split()
+    )
+    assert "skills-ls link --target codex --all" in report
     story = run("status", "skill-1", cwd=project).stdout
     assert "Its copy in ~/.claude/skills/skill-1 differs in SKILL.md" in story
     assert (

@@ -43,6 +43,7 @@ def pack(args: Namespace) -> int:
         show(printable(f"Left out all but the skill, {shown_path(folder)}"))
 
     results, written, status = [], set[str](), int(not all_found)
+    strippable = 0
     for path in paths:
         try:
             packed = pack_skill(snapshot, path, target, os.environ, args.strip_fields)
@@ -57,7 +58,9 @@ def pack(args: Namespace) -> int:
             complain(f"{shown_path(os.path.dirname(path))} is not packed: {error}")
             status = 1
             continue
-        status |= packed.data is None
+        if packed.data is None:
+            status = 1
+            strippable += bool(packed.strippable)
         results.append(_as_json(packed, output))
         if not args.json:
             _show(packed, output)
@@ -65,6 +68,8 @@ def pack(args: Namespace) -> int:
         print_json({"skills": results} if is_several else results[0])
     elif is_several:
         print(f"Packed {len(written):,} of {count(len(paths), 'skill')}.")
+        if strippable:
+            print(f"--strip-fields leaves out refused fields in {strippable:,} of the rest.")
     return status
 
 

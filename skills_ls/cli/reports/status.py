@@ -68,7 +68,7 @@ def _attention(concerns: list[Attention]) -> list[str]:
         lines += _wrapped(concern["message"], "- ", "  ")
         if concern["command"]:
             lines.append(f"    {paint('info', printable(concern['command']))}")
-        if seen[kind] == _MOST_OF_A_KIND < totals[kind]:
+        if seen[kind] == _MOST_OF_A_KIND and totals[kind] > _MOST_OF_A_KIND:
             lines.append(f"- {totals[kind] - seen[kind]:,} more like these are in --json.")
     return [paint("bold", "Needs attention"), *lines, ""] if lines else []
 

@@ -1,4 +1,3 @@
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from skills_ls.rules.entries import text_field, value_span
 from skills_ls.rules.examples import IN_PLUGIN, as_file, pdf_skill
 from skills_ls.rules.missing_names import missing_name
 from skills_ls.rules.rule import Example, Finding, Rule
-from skills_ls.spec.file_names import is_markdown
+from skills_ls.spec.file_names import is_changelog, is_markdown
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.mentions import Mention, find_bare_names
 from skills_ls.syntax.tool_lists import list_items
@@ -27,8 +26,7 @@ _MOST_NAMES = 200
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    is_history = posixpath.basename(file.own_path).lower() == "changelog.md"
-    if not is_markdown(file.path) or file.is_sample or is_history:
+    if not is_markdown(file.path) or file.is_sample or is_changelog(file.own_path):
         return
     document, names = file.document, MissingNames(file)
     by_name = defaultdict[str, list[Mention]](list)

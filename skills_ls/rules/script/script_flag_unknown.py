@@ -10,21 +10,19 @@ from skills_ls.rules.bundle.context import context_of
 from skills_ls.rules.entries import shown
 from skills_ls.rules.examples import with_script
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.spec.file_names import is_markdown
+from skills_ls.spec.file_names import is_changelog, is_markdown
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.scripts.runs import Run, find_runs
 from skills_ls.syntax.scripts.usage import Interface, Refusal, read_words
 from skills_ls.text.edits import Edit, Fix
-from skills_ls.text.words import count, nearest, series
+from skills_ls.text.words import first_few, nearest
 
 _MOST_LISTED = 8
 _WRONG_SIGNS = ("❌", "✗", "wrong", "incorrect", "bad:", "don't", "do not", "never", "잘못", "错误")
-_HISTORIES = ("changelog.md", "history.md", "changes.md")
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    is_history = posixpath.basename(file.own_path).lower() in _HISTORIES
-    if not is_markdown(file.path) or file.is_sample or is_history:
+    if not is_markdown(file.path) or file.is_sample or is_changelog(file.own_path):
         return
     found: dict[tuple[str, tuple[str, ...], str], tuple[Interface, list[Refusal]]] = {}
     for run in find_runs(file.document):
@@ -73,9 +71,7 @@ def _finding(
 
 def _listed(names: list[str]) -> str:
     names = [name for name in names if name.startswith("--")] or names
-    listed = [shown(name) for name in names[:_MOST_LISTED]]
-    rest = len(names) - len(listed)
-    return series([*listed, count(rest, "other")] if rest else listed)
+    return first_few([shown(name) for name in names], _MOST_LISTED)
 
 
 _SCRIPT = """import argparse
