@@ -36,7 +36,7 @@ def no_longer_ignored(
     try:
         ignored = ignored_by_git(top, [path for file in inside for path in file], variables)
     except SourceError as error:
-        return f"It is not known which of these files git ignores: {error}"
+        return f"It is not known which of these files git ignores: {error}."
     for old, new in inside:
         rule = ignored.get(old)
         # A `.gitignore` in the moved folder goes along.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -84,7 +85,7 @@ def test_a_refused_write_names_its_file_and_leaves_no_other(project):
     assert os.listdir(baseline.parent) == [baseline.name]
 
 
-def test_paths_on_another_drive(project):
+def test_paths_on_another_drive(project, tmp_path):
     demo = demo_on_another_drive_than(project)
     for form in ("text", "json", "sarif", "github"):
         assert "triage-bug" in run("check", demo, "--format", form, cwd=project, status=1).stdout
@@ -92,7 +93,9 @@ def test_paths_on_another_drive(project):
     run("check", "--baseline", project / "known.json", cwd=demo)
 
     archive = project / "회의록.zip"
-    run("pack", ".agents/skills/release-notes", "--output", archive, cwd=demo)
+    # Outside a repository, so that it needs no git.
+    copy = shutil.copytree(demo / ".agents/skills/release-notes", tmp_path / "release-notes")
+    run("pack", copy, "--output", archive, cwd=demo)
     with zipfile.ZipFile(archive) as packed:
         assert "release-notes/SKILL.md" in packed.namelist()
     assert run_json("check", archive, cwd=demo)["files"] == 1

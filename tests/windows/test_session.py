@@ -69,6 +69,7 @@ def descriptions(daemon):
     ids=["c%3A", "C:", "another letter case"],
 )
 def test_editing_a_crlf_checkout(project, spell):
+    (project / ".git").rmdir()  # in a repository, a rename needs git
     body = "Read [the form](자료/양식.md) and [more](자료/없음.md).\n"
     text = crlf(skill("회의록", "회의 내용을 정리합니다. 사용: 회의가 끝난 뒤", body=body))
     folder = write(project / FOLDER, {"SKILL.md": text, "자료/양식.md": crlf("# 양식\n")})
