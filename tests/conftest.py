@@ -1,3 +1,4 @@
+import gc
 import json
 import lzma
 import os
@@ -49,6 +50,18 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SKILLS_LS_DATA_DIR", str(folder / ".local" / "share" / "skills-ls"))
     monkeypatch.setenv("SKILLS_LS_RAISE", "1")
     return folder
+
+
+@pytest.fixture
+def fresh_processes(monkeypatch):
+    """Starts the program as a user does, where other tests fork it."""
+    monkeypatch.setenv("SKILLS_FRESH", "1")
+
+
+def pytest_collection_finish():
+    """What is imported by now stays, so the collector need not visit it again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class NoLinks(OSError):

@@ -11,6 +11,7 @@ from tests.support.trees import add_skill, write
 TRUST_LIST = ".config/skills-ls/trusted.json"
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_hidden_skills_are_mentioned_until_the_folder_is_trusted(project):
     add_skill(project, "a")
     for command in ("list", "catalog", "tool"):

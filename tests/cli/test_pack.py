@@ -226,12 +226,13 @@ def test_check_validates_trigger_tests(text, underlined, words):
 
 def test_corpus_skills_that_pass_pack_whole_and_pass_again(corpus, project):
     """Every twentieth of them; `SKILLS_PACK_ALL=1` takes all."""
-    found = run_json("check", *UPLOAD, cwd=corpus, status=1)["diagnostics"]
-    faulty = [corpus / each["path"] for each in found if each["severity"] == "error"]
     folders = sorted(file.parent for file in corpus.rglob("SKILL.md"))
+    folders = folders[:: 1 if os.environ.get("SKILLS_PACK_ALL") else 20]
+    found = run_json("check", *UPLOAD, *folders, cwd=corpus, status=1)["diagnostics"]
+    faulty = [corpus / each["path"] for each in found if each["severity"] == "error"]
     passing = [each for each in folders if not any(each in path.parents for path in faulty)]
     archives = []
-    for number, folder in enumerate(passing[:: 1 if os.environ.get("SKILLS_PACK_ALL") else 20]):
+    for number, folder in enumerate(passing):
         archives.append(archive := project / f"{number}.zip")
         assert main(["pack", str(folder), "--workspace", str(folder), "-o", str(archive)]) == 0
         packed = {name.partition("/")[2]: data for name, data in contents(archive).items()}

@@ -1,5 +1,6 @@
 """`eval` through both real SDKs, against a local stand-in."""
 
+import importlib
 import json
 import os
 import signal
@@ -14,6 +15,13 @@ from tests.support.models import stand_in
 from tests.support.trees import add_skill, skill, write
 
 both = pytest.mark.parametrize("provider", ["anthropic", "openai"])
+
+
+@pytest.fixture(autouse=True)
+def imported_sdks():
+    """Each takes a second to import, which this spares every fork of the program."""
+    for name in ("anthropic", "openai"):
+        importlib.import_module(name)
 
 
 @pytest.fixture(autouse=True)

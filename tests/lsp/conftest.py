@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from tests.support.doors import COMMAND
 from tests.support.editor import Editor
+from tests.support.forks import in_a_fork
 
 
 @pytest.fixture(params=["visual-studio-code", "neovim"])
@@ -11,7 +12,7 @@ async def editor(request, project):
     client = pytest_lsp.make_test_lsp_client()
     for method in (types.CLIENT_REGISTER_CAPABILITY, types.WORKSPACE_CODE_LENS_REFRESH):
         client.feature(method)(lambda params: None)
-    await client.start_io(*COMMAND)
+    await client.start_io(*COMMAND, **in_a_fork())
     params = types.InitializeParams(
         capabilities=pytest_lsp.client_capabilities(request.param),
         workspace_folders=[types.WorkspaceFolder(project.as_uri(), "project")],

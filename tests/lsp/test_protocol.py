@@ -10,6 +10,8 @@ import pytest
 from tests.support.doors import PATIENCE, Daemon, ErrorReply, server_with
 from tests.support.trees import add_skill, skill, write
 
+pytestmark = pytest.mark.usefixtures("fresh_processes")
+
 INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS, PARSE_ERROR = -32600, -32601, -32602, -32700
 # Holds the first scan back for good.
 STUCK = (

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,14 +14,14 @@ from skills_ls.config.settings import ArchiveSource, GitSource
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.fetching.store import sync_source
 from tests.sources.making import commit, flags, install, pack, served, store, sync
-from tests.support.doors import COMMAND, PATIENCE, Daemon, run, run_json
+from tests.support.doors import COMMAND, PATIENCE, Daemon, run, run_json, server_with
+from tests.support.forks import in_a_fork
 from tests.support.trees import add_skill, skill, write
 
 DIES_AT_A_STEP = """
 import os, sys
-from skills_ls.cli.main import main
 
-steps = iter(range(int(sys.argv.pop(1)), -1, -1))
+steps = iter(range({}, -1, -1))
 store = repr(os.environ["SKILLS_LS_DATA_DIR"])[1:-1]
 
 def hook(event, args):
@@ -29,7 +30,6 @@ def hook(event, args):
         os._exit(9)
 
 sys.addaudithook(hook)
-sys.exit(main())
 """
 
 
@@ -101,8 +101,10 @@ def test_a_sync_killed_at_any_step_leaves_a_whole_copy(project, home, publish):
         assert edition_served(project, source) == step
         assert len(kept(home)) <= 2
         publish(step + 1)
-        command = [sys.executable, "-c", DIES_AT_A_STEP, str(step), "sync", *flags(source)]
-        status = subprocess.run(command, cwd=project, timeout=PATIENCE).returncode
+        setup, args = DIES_AT_A_STEP.format(step), ["sync", *flags(source)]
+        how = in_a_fork(*args, first=partial(exec, setup, {}))
+        command = [*server_with(setup), *args]
+        status = subprocess.run(command, cwd=project, timeout=PATIENCE, **how).returncode
         if status == 0:
             break
         assert status == 9

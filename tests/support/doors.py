@@ -8,6 +8,8 @@ import sys
 import threading
 import time
 
+from tests.support.forks import in_a_fork
+
 COMMAND = [sys.executable, "-m", "skills_ls"]
 PATIENCE = 60
 WATCHER_FAILS = """
@@ -24,8 +26,13 @@ def server_with(setup):
 
 def run(*args, cwd, status=0, env=None, **more):
     """Run a command; `status` is the exit status to insist on, or None for any."""
+    args = list(map(str, args))
+    if "preexec_fn" not in more:
+        more |= in_a_fork(*args, env=env)
+    elif more["preexec_fn"] is _cap:
+        more |= in_a_fork(*args, env=env, first=_cap_a_fork)
     done = subprocess.run(
-        [*COMMAND, *map(str, args)],
+        [*COMMAND, *args],
         cwd=cwd,
         env={**os.environ, **(env or {})},
         stdin=subprocess.DEVNULL,
@@ -43,12 +50,19 @@ def run_json(*args, **more):
     return json.loads(run(args[0], "--json", *args[1:], **more).stdout)
 
 
-def _cap():
+def _cap(memory=700 << 20):
     """Caps memory, and processor time, which a busy machine cannot stretch."""
     import resource  # not on Windows
 
-    resource.setrlimit(resource.RLIMIT_AS, (700 << 20, 700 << 20))
+    resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+def _cap_a_fork():
+    """It holds the test's memory too, and the 50 MB that a fresh start takes."""
+    with open("/proc/self/statm") as sizes:
+        held = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    _cap(held + (650 << 20))
 
 
 CAPPED_ON_LINUX = {"preexec_fn": _cap} if sys.platform == "linux" else {}
@@ -65,7 +79,8 @@ class Daemon:
 
     def __init__(self, *folders, options=None, capabilities=None, command=COMMAND, start=True):
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
+        how = in_a_fork() if command == COMMAND else {}
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, **how)
         self.notifications = []
         self.section = None
         self.unanswered = None
