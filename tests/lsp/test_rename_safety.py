@@ -222,3 +222,13 @@ async def test_a_list_opens_by_itself_only_where_a_line_cannot_end(editor, path,
     unasked = await editor.ask("completion", context=types.CompletionContext(kind, sign))
     assert bool(unasked and unasked.items) == opens
     assert (await editor.ask("completion")).items
+
+
+async def test_a_projects_rename_leaves_the_users_own_skills_alone(editor, home):
+    own = {".claude/skills/mine/SKILL.md": skill("mine", body="Run /a.\n")}
+    write(home, own)
+    other = ".claude/skills/other/SKILL.md"
+    files = {f"{A}/SKILL.md": skill("a"), other: skill("other", body="Run /a.\n")}
+    after = await rename(editor, files, f"{A}/SKILL.md", "name: ", "b")
+    assert "Run /b." in after[other]
+    assert texts(home).items() >= own.items()

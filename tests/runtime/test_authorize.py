@@ -19,9 +19,11 @@ from tests.support.trees import skill, write
 
 @pytest.fixture
 def judge(project):
+    skills = Skills(project)
+
     def judge(tool, given, allow="", deny=""):
         rules = {"allowed_tools": [allow], "disallowed_tools": [deny]}
-        return Skills(project).authorize(tool, given, **rules)["decision"]
+        return skills.authorize(tool, given, **rules)["decision"]
 
     return judge
 
