@@ -30,7 +30,7 @@ _PROGRESS_TOKEN = "skills-ls/scan"
 
 
 class Indexing:
-    """Implements `service.indexer.Listener`."""
+    """Implements `workspace.indexer.Listener`."""
 
     def __init__(self, session: Session, publisher: Publisher) -> None:
         self._session = session

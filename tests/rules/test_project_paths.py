@@ -111,3 +111,13 @@ def test_a_path_that_no_skill_named_when_it_left_is_a_note():
         commit(folder, {STOCK: skill("stock", body="The choices: `src/stock/old.py`.\n")})
 
     assert [seen.severity for seen in lint_tree({}, prepare=prepare)] == ["info"]
+
+
+def test_a_tools_usual_file_that_has_moved_is_a_note():
+    def prepare(folder):
+        commit(folder, {".cursor/mcp.json": "The servers.\n"})
+        commit(folder, moves={".cursor/mcp.json": ".mcp.json"})
+
+    body = "It stops when the reviewed repository contains `.cursor/mcp.json`.\n"
+    found = lint_tree({STOCK: skill("stock", body=body)}, prepare=prepare)
+    assert [seen.severity for seen in found] == ["info"]

@@ -151,15 +151,16 @@ def _is_surely_stale(
     context = context_of(file.document, use.span)
     if context.is_sample_code or context.is_in_list_of_examples:
         return False
-    if departure.moved_to or context.follows_runner:
+    # A tool's usual file, such as `.cursor/mcp.json`, may be meant of any project.
+    is_a_tools = use.path.startswith(".") and _is_common(use)
+    if context.follows_runner or (departure.moved_to and not is_a_tools):
         return True
     is_folder = "." not in posixpath.basename(use.path)
     if is_folder and use.path.startswith("."):  # such as a tool's, which it makes when it runs
         return False
     if context.is_pointed_to:
         return True
-    # A bundled page may describe any project, and so may a tool's usual file in a hidden folder.
-    is_general = file.kind == "bundled" or (use.path.startswith(".") and _is_common(use))
+    is_general = is_a_tools or file.kind == "bundled"  # such a page may describe any project too
     return not is_general and file.lookups.was_named(target.path)
 
 
