@@ -9,7 +9,7 @@ from skills_ls.config.settings import Source
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.credentials import without_credentials
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.files import read_text
+from skills_ls.disk.files import explain, read_text
 from skills_ls.disk.sources import describe, folder_of
 from skills_ls.index.snapshot import Plan, Skill
 from skills_ls.text.paths import is_within
@@ -29,6 +29,8 @@ class Origins:
     def __init__(self, plan: Plan, environment: Environment) -> None:
         self._plan, self._environment = plan, environment
         self._entries = cache(self._read_entries)
+        self.warnings: list[str] = []
+        """On the lock files that were asked for, and could not be read."""
 
     def of(self, skill: Skill) -> str | None:
         root = skill.placement.root
@@ -56,5 +58,9 @@ class Origins:
             if leaves(self._plan.boundary, lock):
                 return None
             return setting(json.loads(read_text(lock)), "skills")
-        except (OSError, ValueError, RecursionError):
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError, RecursionError) as error:
+            why = explain(error) if isinstance(error, OSError) else f"it is not JSON ({error})"
+            self.warnings.append(f"{lock} cannot be read, so origins are missing: {why}")
             return None

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from skills_ls.assistants import Profile
@@ -42,7 +41,7 @@ def concerns_of(
         *_dropped(overview.rows, home),
         *filter(None, (_cut(profile, overview, usages, opener) for profile in assistants)),
         *_copies(overview.rows, differ=True),
-        *_not_found(overview),
+        *filter(None, (_not_found(profile, overview) for profile in assistants)),
         *_unused(overview, usages, opener),
         *_copies(overview.rows, differ=False),
     ]
@@ -111,7 +110,7 @@ def _cut(
     over = count(standings.listing.uncut_size - profile.listing.budget, profile.listing.unit)
     message = (
         f"{profile.title} has no room for {count(len(names), 'skill')}, which may never trigger:"
-        f" {_some(names)}. Its listing is {over} too long."
+        f" {some_names(names)}. Its listing is {over} too long."
     )
     command: str | None = f"skills-ls disable NAME... --target {profile.id}"
     advice = "Switch off what you do not use."
@@ -151,42 +150,29 @@ def _unused(
     message = (
         f"{count(len(names), 'listed skill')} {'was' if len(names) == 1 else 'were'} not used in"
         f" {series([profile.title for profile in profiles], 'or')} since {since}."
-        f" The costliest first: {_some(names)}."
+        f" The costliest first: {some_names(names)}."
     )
     ids = [profile.id for profile in profiles]
     step = Step("disable", names[:_NAMED], ids)
     yield Concern("unused", message, step.as_command(), names, ids, step)
 
 
-def _not_found(overview: Overview) -> Iterator[Concern]:
-    """One for all the assistants. More skills would only crowd a listing that is full."""
-    lacking = {
-        profile: [row.skill.name for row in rows]
-        for profile in overview.assistants
-        if (rows := linkable(profile, overview.rows))
-    }
-    if not lacking:
-        return
-    names = list(dict.fromkeys(chain(*lacking.values())))
-    (first, its_names), *others = lacking.items()
-    parts = [f"{first.title} does not find {count(len(its_names), 'skill')}"]
-    parts += (f"{profile.title} {len(each):,}" for profile, each in others)
-    message = f"{series(parts)}: {_some(names)}."
+def _not_found(profile: Profile, overview: Overview) -> Concern | None:
+    if not (names := [row.skill.name for row in linkable(profile, overview.rows)]):
+        return None
+    ids = [profile.id]
+    message = f"{profile.title} does not find {count(len(names), 'skill')}: {some_names(names)}."
+    if any(each.is_cut for each in overview.assistants[profile].skills):
+        return Concern("not-found", f"{message} Make room before you link more.", None, names, ids)
+    step = Step("link", names, ids)
+    return Concern("not-found", message, link_command(names, ids), names, ids, step)
 
-    full = [p for p in lacking if any(each.is_cut for each in overview.assistants[p].skills)]
-    if full:
-        titles = series([profile.title for profile in full])
-        message += f" Make room in {titles} before you link more there."
-    targets = [profile.id for profile in lacking]
-    if not (with_room := [profile for profile in lacking if profile not in full]):
-        yield Concern("not-found", message, None, names, targets)
-        return
-    to_link = list(dict.fromkeys(name for profile in with_room for name in lacking[profile]))
-    ids = [profile.id for profile in with_room]
-    step = Step("link", to_link, ids)
-    is_long = len(to_link) > _NAMED
-    command = command_line("link", (), ids, "--all") if is_long else step.as_command()
-    yield Concern("not-found", message, command, names, targets, step)
+
+def link_command(names: Sequence[str], ids: Sequence[str]) -> str:
+    """For all that these assistants do not find."""
+    if len(names) > _NAMED:
+        return command_line("link", (), ids, "--all")
+    return command_line("link", names, ids)
 
 
 def _copies(rows: Sequence[Row], differ: bool) -> Iterator[Concern]:
@@ -197,12 +183,14 @@ def _copies(rows: Sequence[Row], differ: bool) -> Iterator[Concern]:
     has = f"{count(len(names), 'skill')} {'has' if len(names) == 1 else 'have'}"
     command = command_line("status", names[:_NAMED])
     if differ:
-        message = f"{has} copies that differ, so one may be outdated: {_some(names)}."
+        message = f"{has} copies that differ, so one may be outdated: {some_names(names)}."
         yield Concern("copies-differ", message, command, names)
     else:
-        message = f"{has} identical copies, where a link would keep them alike: {_some(names)}."
+        message = (
+            f"{has} identical copies, where a link would keep them alike: {some_names(names)}."
+        )
         yield Concern("copies", message, command, names)
 
 
-def _some(names: Sequence[str]) -> str:
+def some_names(names: Sequence[str]) -> str:
     return first_few([f"`{name}`" for name in names], _NAMED)

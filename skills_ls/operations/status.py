@@ -133,7 +133,7 @@ class Status(EditedRequest[StatusResult]):
             "assistants": assistants,
             "skills": skills,
             "attention": list(map(_attention, concerns)),
-            "warnings": list(map(well_formed, snapshot.warnings)),
+            "warnings": list(map(well_formed, [*snapshot.warnings, *origins.warnings])),
         }
 
 

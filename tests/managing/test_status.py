@@ -88,6 +88,7 @@ def test_where_a_skill_came_from(project, home):
     assert origins == {"installed": "acme/skills", "mine": None, "teams": "acme/team"}
     write(project, {"skills-lock.json": "[{"})
     assert Skills(project).status(["teams"])["skills"][0]["origin"] is None
+    assert "skills-lock.json cannot be read" in Skills(project).status()["warnings"][0]
 
 
 def test_many_skills_fit_on_a_screen_and_each_command_runs(project, home):

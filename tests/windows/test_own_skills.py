@@ -55,3 +55,9 @@ def test_a_saved_conversation_keeps_its_grant(project):
     assert chat.user_turn("/회의록")[-1].startswith("<skill_content")
     resumed = skills.conversation(state=json.loads(json.dumps(chat.state)))
     assert resumed.authorize("Bash", {"command": "git log -1"})["decision"] == "allow"
+
+
+def test_a_comparison_without_git_says_what_it_needs(project):
+    add_skill(project, "회의록")
+    done = run("check", "--since", "HEAD", cwd=project, status=2, env={"PATH": ""})
+    assert "needs the `git` program" in done.stderr

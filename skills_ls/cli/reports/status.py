@@ -4,10 +4,12 @@ import os
 import sys
 import textwrap
 from collections import Counter
+from collections.abc import Iterable
 from shutil import get_terminal_size
 
 from skills_ls.cli.reports.use import use_by_assistant, use_of_skill
 from skills_ls.cli.terminal import pad, painter, shown_path, width
+from skills_ls.managing.attention import link_command, some_names
 from skills_ls.operations.status import AssistantStatus, Attention, SkillStatus, StatusResult
 from skills_ls.text.command_lines import check_command, command_line
 from skills_ls.text.escape import printable
@@ -30,7 +32,10 @@ def overview(result: StatusResult) -> str:
     if use := use_by_assistant(result):
         wrapped = (line for each in use for line in _wrapped(each, "- ", "  "))
         lines += [paint("bold", "Use"), *wrapped, ""]
-    lines += _attention(result["attention"]) or [paint("good", "Nothing needs attention."), ""]
+    lines += _attention(_with_one_not_found(result)) or [
+        paint("good", "Nothing needs attention."),
+        "",
+    ]
     lines.append(paint("dim", "`skills-ls status NAME` tells one skill's story."))
     return "\n".join(lines)
 
@@ -55,6 +60,30 @@ def _table(assistants: list[AssistantStatus]) -> list[str]:
         share = paint("dim", f"  needs {size / budget:.0%} of its budget") if budget else ""
         lines.append(f"{title}  {each['listed']:6,}  {cut}  {each['tokens']:6,}{share}")
     return lines
+
+
+def _with_one_not_found(result: StatusResult) -> list[Attention]:
+    """An editor has a button for each assistant. Here one command serves them all."""
+    concerns = result["attention"]
+    lacking = {each["targets"][0]: each for each in concerns if each["kind"] == "not-found"}
+    if len(lacking) < 2:
+        return concerns
+    titles = {each["id"]: each["title"] for each in result["assistants"]}
+
+    def names_for(ids: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(name for id in ids for name in lacking[id]["names"]))
+
+    first, *others = lacking
+    parts = [f"{titles[first]} does not find {count(len(lacking[first]['names']), 'skill')}"]
+    parts += (f"{titles[id]} {len(lacking[id]['names']):,}" for id in others)
+    message = f"{series(parts)}: {some_names(names_for(lacking))}."
+    with_room = [id for id in lacking if lacking[id]["command"]]
+    if full := [titles[id] for id in lacking if id not in with_room]:
+        message += f" Make room in {series(full)} before you link more there."
+    command = link_command(names_for(with_room), with_room) if with_room else None
+    merged: Attention = {**lacking[first], "message": message, "command": command}
+    kept = (each for each in concerns if each is lacking[first] or each["kind"] != "not-found")
+    return [merged if each is lacking[first] else each for each in kept]
 
 
 def _attention(concerns: list[Attention]) -> list[str]:
