@@ -1,1 +1,1 @@
-"""The language server: thin handlers over the service. Only the event loop sends messages."""
+"""The language server: thin handlers over the workspace. Only the event loop sends messages."""

@@ -31,7 +31,7 @@ _LISTS: Mapping[ServerEvent, tuple[Callable[[Snapshot], object], types.ServerNot
 
 
 class Announcer:
-    """Implements `service.indexer.Listener`.
+    """Implements `workspace.indexer.Listener`.
 
     A client that shook hands is told unasked. From revision 2026-07-28 on it subscribes to `bus`.
     """
