@@ -1,20 +1,29 @@
+from functools import cache
+
 import pytest
 import pytest_lsp
 from lsprotocol import types
+from pygls.protocol import default_converter
+from pytest_lsp.client import register_lsp_features
 
 from tests.support.doors import COMMAND
 from tests.support.editor import Editor
 from tests.support.forks import in_a_fork
 
+# A converter compiles code for each type that it meets, which takes longer than most tests.
+shared_converter = cache(default_converter)
+capabilities_of = cache(pytest_lsp.client_capabilities)
+
 
 @pytest.fixture(params=["visual-studio-code", "neovim"])
 async def editor(request, project):
-    client = pytest_lsp.make_test_lsp_client()
+    client = pytest_lsp.LanguageClient(converter_factory=shared_converter)
+    register_lsp_features(client)
     for method in (types.CLIENT_REGISTER_CAPABILITY, types.WORKSPACE_CODE_LENS_REFRESH):
         client.feature(method)(lambda params: None)
     await client.start_io(*COMMAND, **in_a_fork())
     params = types.InitializeParams(
-        capabilities=pytest_lsp.client_capabilities(request.param),
+        capabilities=capabilities_of(request.param),
         workspace_folders=[types.WorkspaceFolder(project.as_uri(), "project")],
         initialization_options={"trustedFolders": [str(project)]},
     )
