@@ -27,6 +27,7 @@ def powers_of(project):
         ('curl "$1"', ["network (a host chosen at run time)"]),
         ("scp a.txt kim@a.io:b", ["network a.io"]),
         ("pipx run x", ["install x"]),
+        ("timeout -s KILL 5 pipx run x", ["install x"]),
         ("pacman -S jq", ["install jq"]),
         ("secret-tool lookup a b", ["credentials secret-tool lookup"]),
         ("cat .npmrc", ["credentials .npmrc"]),

@@ -248,3 +248,29 @@ def test_the_summary_of_several_says_where_stripping_would_help(project):
     write(project, {"skills/b/SKILL.md": skill("b")})
     said = run("pack", "skills", "-o", "dist", cwd=project, status=1).stdout
     assert said.endswith("--strip-fields leaves out refused fields in 1 of the rest.\n")
+
+
+def test_no_comment_lets_a_secret_into_an_archive(project):
+    add_skill(project, "a", body=f"<!-- skills-ls: ignore[secret] -->\nUse {TOKEN}.\n")
+    run("check", cwd=project)
+    run("pack", ".agents/skills/a", cwd=project, status=1)
+    assert not (project / "a.zip").exists()
+
+
+def test_a_gitignore_counts_outside_a_repository(project):
+    write(project / "a", {"SKILL.md": skill("a"), ".gitignore": "private.md\n", "private.md": ""})
+    run("pack", "a", cwd=project)
+    assert "a/private.md" not in contents(project / "a.zip")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file with holes")
+def test_a_folder_past_the_limit_is_refused_unread(project):
+    write(project / "a", {"SKILL.md": skill("a"), "huge.bin": ""})
+    os.truncate(project / "a/huge.bin", 512 << 20)
+    done = run("pack", "a", "--target", "claude-code", cwd=project, status=1)
+    assert "is larger than 512 MiB" in done.stderr
+
+
+def test_a_skill_without_frontmatter_is_refused(project):
+    write(project / "a", {"SKILL.md": "Only words.\n"})
+    run("pack", "a", cwd=project, status=1)

@@ -83,6 +83,7 @@ def test_pins_rules_and_overrides_of_all_layers_apply():
 
     settings = merged(setting("a", "file-not-found"), setting("b", "name-too-long"))
     assert settings.pinned == ("a", "b")
+    assert settings.rules == {"file-not-found": "hint", "name-too-long": "hint"}
     levels = settings.levels_for(os.path.join(FOLDER, "a", "SKILL.md"))
     assert levels == {"file-not-found": "off", "name-too-long": "hint"}
 

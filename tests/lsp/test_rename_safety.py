@@ -232,3 +232,17 @@ async def test_a_projects_rename_leaves_the_users_own_skills_alone(editor, home)
     after = await rename(editor, files, f"{A}/SKILL.md", "name: ", "b")
     assert "Run /b." in after[other]
     assert texts(home).items() >= own.items()
+
+
+@pytest.mark.parametrize(("cursor_after", "file"), [("](a", "c-d.md"), ("`scripts/", "c%2Dd.md")])
+async def test_only_the_new_name_of_a_link_is_percent_decoded(editor, cursor_after, file):
+    path = f"{A}/SKILL.md"
+    body = "Read [it](a.md) and `scripts/b.md`.\n"
+    files = {path: skill("a", body=body), f"{A}/a.md": "", f"{A}/scripts/b.md": ""}
+    assert f"{A}/{file}" in await rename(editor, files, path, cursor_after, "c%2Dd.md")
+
+
+async def test_plain_words_cannot_be_renamed(editor):
+    path = f"{A}/SKILL.md"
+    with pytest.raises(JsonRpcException, match="Put the cursor on"):
+        await rename(editor, {path: skill("a")}, path, "Do the", "b")

@@ -227,3 +227,12 @@ def test_enable_does_not_revive_a_value_that_a_later_pattern_overruled(home, ski
     assert skills.enable(["회의"], targets=["opencode"])["success"]
     after = json.loads(file_of(home, "opencode").read_text("utf-8"))
     assert after == {"permission": {"skill": {"*": "ask"}}}
+
+
+def test_a_name_is_written_as_it_reads_and_odd_neighbours_stay(project, home, skills):
+    file = file_of(home, "gemini-cli")
+    write(file.parent, {file.name: (before := '{"skills": {"disabled": [{}]}}')})
+    run("disable", "회의", "--target", "gemini-cli", cwd=project)
+    assert file.read_text(encoding="utf-8") == '{"skills": {"disabled": [{}, "회의"]}}'
+    run("enable", "회의", "--target", "gemini-cli", cwd=project)
+    assert file.read_text(encoding="utf-8") == before

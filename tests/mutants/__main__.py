@@ -25,38 +25,47 @@ def main():
     if unknown := set(args.areas) - set(AREAS):
         parser.error(f"no such area: {', '.join(sorted(unknown))}")
     os.chdir(ROOT)
-    left = [try_area(name, args.left) for name in args.areas or AREAS]
-    return int(any(left))
+    left = 0
+    for name in args.areas or AREAS:
+        counts = try_area(name, args.left)
+        parts = (f"{counts[kind]} {kind}" for kind in ("killed", "equivalent", "left", "not run"))
+        print(f"{name}: {counts.total()} mutants, {', '.join(parts)}", flush=True)
+        if counts["not run"]:
+            return 130  # it was interrupted
+        left += counts["left"]
+    return 1 if left else 0
 
 
 def try_area(name, only_left):
-    """Prints the survivors and the counts, and returns how many mutants are left."""
     record = KILLED / name
     equivalent = lines_of(EQUIVALENT)
     killed_before = lines_of(record) if only_left else set()
     outcomes = outcomes_in(AREAS[name], skipped=equivalent | killed_before)
-    left = {mutant for mutant, outcome in outcomes if outcome == "survived"}
-    killed = {mutant for mutant, _ in outcomes} - left - equivalent
+
+    def verdict(mutant):
+        if mutant in equivalent:
+            return "equivalent"
+        if mutant in killed_before or outcomes[mutant] in ("killed", "timed out"):
+            return "killed"
+        return "left" if outcomes[mutant] == "survived" else "not run"
+
+    killed = [mutant for mutant in outcomes if verdict(mutant) == "killed"]
     record.parent.mkdir(parents=True, exist_ok=True)
-    record.write_text("\n".join(sorted(killed)), encoding="utf-8")
-    counts = Counter(
-        "equivalent" if mutant in equivalent else "left" if outcome == "survived" else "killed"
-        for mutant, outcome in outcomes
-    )
-    parts = (f"{counts[kind]} {kind}" for kind in ("killed", "equivalent", "left"))
-    print(f"{name}: {len(outcomes)} mutants, {', '.join(parts)}", flush=True)
-    return counts["left"]
+    record.write_text("\n".join(killed), encoding="utf-8")
+    return Counter(map(verdict, outcomes))
 
 
 def outcomes_in(area, skipped):
-    files = [file for glob in area.modules.split() for file in ROOT.glob(f"skills_ls/{glob}")]
+    globs = (f"skills_ls/{glob}" for glob in area.modules.split())
+    files = [file for glob in globs for file in sorted(ROOT.glob(glob))]
     tests = [f"tests/{path}" for path in area.tests.split()]
     wanted = " and ".join(f"not {word}" for word in LEFT_OUT)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HOME"] = scratch  # a mutant may have lost its guards
-        trial = Trial(sorted(files), Path(scratch), skipped)
+        trial = Trial(files, Path(scratch), skipped)
         options = ["-qs", "-k", wanted, f"--basetemp={scratch}/tests", "-p", "no:cacheprovider"]
-        if status := pytest.main([*options, *tests], plugins=[trial]):
+        status = pytest.main([*options, *tests], plugins=[trial])
+        if status and not (status == pytest.ExitCode.INTERRUPTED and trial.outcomes):
             sys.exit(status)
     return trial.outcomes
 

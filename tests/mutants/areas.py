@@ -21,24 +21,28 @@ AREAS = {
     ),
     "access": Area(
         "disk/trust.py runtime/access.py runtime/approval.py",
-        "runtime/test_activation.py runtime/test_restrictions.py cli/test_commands.py",
+        "runtime/test_access.py runtime/test_activation.py "
+        "runtime/test_restrictions.py cli/test_commands.py",
     ),
     "links": Area(
         "disk/boundary.py index/boundary.py",
-        "cli/test_links.py",
+        "disk/test_boundary.py cli/test_links.py",
     ),
     "conversations": Area(
         "operations/conversation/*.py",
-        "conversation/test_life_cycle.py",
+        "conversation/test_replies.py conversation/test_life_cycle.py",
     ),
     "pack": Area(
-        "packing/*.py disk/credentials.py",
+        "packing/*.py",
         "cli/test_pack.py",
     ),
     "edits": Area(
-        "syntax/json_edits.py syntax/toml_edits.py disk/links.py managing/changes.py "
-        "managing/switch*.py managing/linking.py",
-        "syntax/test_settings_edits.py managing/test_switches.py managing/test_links.py",
+        "syntax/json_edits.py syntax/toml_edits.py managing/switch*.py",
+        "syntax/test_settings_edits.py managing/test_switches.py",
+    ),
+    "linking": Area(
+        "disk/links.py managing/linking.py managing/changes.py",
+        "disk/test_folder_links.py managing/test_links.py",
     ),
     "rename": Area(
         "ide/rename.py",

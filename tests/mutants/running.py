@@ -27,8 +27,8 @@ MEMORY_LIMIT = 4 << 30
 class Trial:
     def __init__(self, files, scratch, skipped):
         self.files, self.scratch, self.skipped = files, scratch, skipped
-        self.outcomes = []
-        """For each mutant, its name and `killed`, `timed out`, `survived` or `skipped`."""
+        self.outcomes = {}
+        """By a mutant's name: `killed`, `timed out`, `survived`, `skipped` or `not run`."""
         self._log = scratch / "lines"
         self._tests_by_line = defaultdict(set)
         self._seconds = {}
@@ -41,11 +41,12 @@ class Trial:
         gc.unfreeze()  # or the functions could not be found
         mutants = [mutant for file in self.files for mutant in mutants_of(file)]
         gc.freeze()
+        self.outcomes = {mutant.name: "not run" for mutant in mutants}
         self._learn_which_tests_run_which_lines()
         kills = defaultdict(Counter)
         for mutant in mutants:
             outcome = self._try(mutant, kills[mutant.function])
-            self.outcomes.append((mutant.name, outcome))
+            self.outcomes[mutant.name] = outcome
             if outcome in ("survived", "timed out"):
                 print(f"{outcome}: {mutant.name}", flush=True)
         return True
@@ -77,7 +78,7 @@ class Trial:
         for test, item in enumerate(self._tests):
             start = time.monotonic()
             if self._in_a_fork(lambda test=test: self._trace(test)) != 0:
-                pytest.exit(f"{item.nodeid} fails without a mutant", returncode=2)
+                pytest.exit(f"{item.nodeid} fails without a mutant", returncode=1)
             self._seconds[test] = time.monotonic() - start
         for row in self._log.read_text().splitlines():
             test, line, file = row.split(" ", 2)

@@ -7,6 +7,7 @@ import pytest
 from skills_ls.permissions.bash import LONGEST_SCRIPT
 from skills_ls.permissions.calls import decide
 from skills_ls.permissions.files import Surroundings
+from tests.support.needs import WINDOWS
 
 AROUND = Surroundings(
     os.path.abspath("/srv/work/project"),
@@ -49,6 +50,33 @@ SCRIPTS = [
     ("Bash", "", {"ask": ["cp -r a/.git/ b", "cp a --target-directory=.git", "touch .gi*"]}),
     ("Bash", "", {"ask": ["install a .git/b -m 755", "cd a; touch b"], "allow": ["touch '.a*'"]}),
     ("Bash", "", {"allow": ["cp -r a b", "cp .git/a b", "cat .git/a"]}),
+    (
+        "Bash",
+        "",
+        {"ask": ["cp a b/.git c", "install -v .git/b -m 755 a", "rm a/../*", "rm /etc/*"]},
+    ),
+    ("Bash", "", {"ask": ["rm -r a*b*/../.."], "allow": ["cp a/.gitX b", "rm -r ../a\\b"]}),
+    ("Bash", "", {"allow": ["rm -X $a", "cp -v .git/a b"]}),
+    ("Bash", "Read(a)", {"allow": ["grep -X b c"], "ask": ["go < $b"]}),
+    ("Bash", "Bash(git push *)", {"ask": ["git -C . push", "git push$a"], "allow": ["git a push"]}),
+    ("Bash", "Bash(rm /a/b)", {"deny": ["/bin/rm /a/b"], "allow": ["a=b"]}),
+    ("Bash(go *) Bash(tee *) Read", "", {"ask": ["go | tee a", "go 2>/dev/null > a"]}),
+    ("Bash(go *) Read", "Read(a)", {"deny": ["cd b; go < a"]}),
+    ("Bash(go *)", "", {"ask": ["go $(go a); go ${x:-`rm x`}"], "allow": ["go $(go a); go b"]}),
+    ("Bash(go ?) Bash(go [a])", "", {"ask": ["go a"], "allow": ["go ?"]}),
+    ("Bash(go *)", "", {"allow": ["timeout -v 5 go"], "ask": ["go; for a in b; do go; done"]}),
+    ("Bash(go *)", "", {"ask": ["go a\rb", "go 10>/dev/null", "go >|/dev/null", "{ go; }; go"]}),
+    ("Bash(go *)", "", {"ask": ["go a\\\nb", "go a; ! go; go"]}),
+    ("Bash(go *)", "", {"ask": ["command -V go"]}),
+    ("Bash", "Bash(rm *)", {"allow": ["command -V rm"], "deny": ["command rm a"]}),
+    ("Bash", "Bash(env)", {"deny": ["env", "nice env"], "allow": ["nice -n 5 go"]}),
+    ("Bash(env)", "Bash(env x*) Read(a)", {"allow": ["env"]}),
+    ("Bash(nice)", "", {"allow": ["nice"]}),
+    ("Bash", "Bash(git push *)", {"allow": ["-a b push"]}),
+    ("Bash", "Bash(a b *)", {"ask": ["a$b"]}),
+    ("Bash", "Read(a)", {"ask": ["grep --directories skip b c"], "allow": ["go -x1a"]}),
+    ("Bash", "", {"ask": ["rm -r b/a*/.x/../../c", "cp .git/a -v b"], "allow": ["rm -r a/*.?."]}),
+    ("Bash(*go*)", "", {"ask": ["time a=go rm"]}),
 ]
 
 
@@ -74,18 +102,31 @@ CALLS = [
     ("Other", {"fast": True}, "Other", "Other(fast:true)", "deny"),
     ("Other", {"fast": False}, "Other", "Other(fast:true)", "allow"),
     ("Other", {"fast": ""}, "Other", "Other(fast)", "ask"),
+    ("Other", {}, "Other", "Another()", "allow"),
+    ("Bash", {"command": "go"}, "Bash(go)x Bash((go) Bash(go", "", "ask"),
+    ("Bash", {"command": "go"}, "Bash", "Bash()", "ask"),
+    ("Bash", {"command": "go"}, "Bash", "Bash((a)", "ask"),
     ("Other", {}, "Oth*", "", "ask"),
     ("mcp__a__b", {}, "mcp__a", "", "allow"),
     ("mcp__a__b", {}, "mcp__a__*", "", "allow"),
     ("mcp__a__b__c", {}, "mcp__a__b", "", "ask"),
     ("Other__b", {}, "Other", "", "ask"),
     ("Grep", {}, "Read", "", "allow"),
+    ("Grep", {}, "Read(*X)", "", "ask"),
     ("Grep", {}, "Read", "Read(a)", "ask"),
     ("Grep", {"path": "a", "glob": "../b"}, "Read(a)", "", "ask"),
     ("Glob", {"path": "a", "pattern": "/b"}, "Read(a)", "", "ask"),
     ("Glob", {"path": "a", "pattern": "b"}, "Read(a)", "", "allow"),
     ("Glob", {"path": "a", "pattern": "/b"}, "Read", "", "allow"),
     ("Read", {}, "Read", "", "ask"),
+    ("Read", {"path": "a", "file_path": "b"}, "Read", "Read(b/c)", "ask"),
+    ("Read", {"path": "b/a"}, "Read(~/a) Read(//a)", "", "ask"),
+    ("Read", {"path": "~/b/a"}, "Read(~/a)", "", "ask"),
+    ("Read", {"path": "/b/a"}, "Read(//a)", "", "ask"),
+    ("Read", {"path": "X/a"}, "Read(X/*)", "", "allow"),
+    ("Read", {"path": "a"}, "Read", "Read(path:a)", "allow"),
+    ("Other", {"fast": None}, "Other", "Other(fast:null)", "allow"),
+    ("Edit", {"path": ".claude/worktrees/.git/a"}, "Edit", "", "ask"),
     ("Read", {"path": "a\0"}, "Read", "", "ask"),
     ("Read", {"path": "a"}, "Edit(a)", "", "allow"),
     ("Read", {"path": "a"}, "Read", "Edit(a)", "allow"),
@@ -105,6 +146,7 @@ CALLS = [
     ("Read", {"path": "b/c/a/d"}, "Read(**/a/*)", "", "allow"),
     ("WebFetch", {"url": "https://a.org./"}, "WebFetch(domain:A.org.)", "", "allow"),
     ("WebFetch", {"url": "https://b.c.a.org"}, "WebFetch(domain:*.a.org)", "", "allow"),
+    ("WebFetch", {"url": "https://b.a.org"}, "WebFetch(domain:*.a.org)", "", "allow"),
     ("WebFetch", {"url": "https://a.org"}, "WebFetch(domain:*.a.org)", "", "ask"),
     ("WebFetch", {"url": "https://a.org"}, "WebFetch(host:a.org)", "", "ask"),
     ("WebFetch", {"url": "https://a.org"}, "WebFetch", "WebFetch(domain:b.org)", "allow"),
@@ -114,5 +156,24 @@ CALLS = [
 ]
 
 
+def test_a_command_that_no_rule_covers_is_named():
+    ruling = decide([], [], "Bash", {"command": "nice go a"}, AROUND)
+    assert (ruling.decision, [word.text for word in ruling.uncovered]) == ("ask", ["go", "a"])
+
+
 def test_calls():
     assert [call for call in CALLS if decision(*call[:-1]) != call[-1]] == []
+
+
+def test_a_project_may_itself_lie_in_a_protected_folder():
+    around = AROUND._replace(folder=os.path.abspath("/srv/.claude/project"))
+    assert decide(["Edit"], [], "Edit", {"path": "a"}, around).decision == "allow"
+
+
+def test_a_colon_names_a_stream_only_on_windows():
+    assert decision("Read", {"path": "ab:c"}, "Read") == ("ask" if WINDOWS else "allow")
+
+
+def test_a_rule_holds_in_a_folder_of_any_name():
+    around = AROUND._replace(folder=os.path.abspath("/srv/X"))
+    assert decide(["Read"], ["Read(./a)"], "Read", {"path": "a"}, around).decision == "deny"

@@ -44,6 +44,7 @@ def test_json_gets_an_entry_in_its_own_style_and_loses_it_again(before, after, i
     [
         ("[1, 2, 3]", 1, "[1, 3]"),
         ("[1,2]", 1, "[1]"),
+        ("[1, /* c */ 2\n]", 1, "[1 /* c */\n]"),
         ("[1, // c\n 2]", 1, "[1 // c\n ]"),
         ("[1, // c\n 2, 3]", 1, "[1, // c\n  3]"),
     ],
@@ -96,3 +97,11 @@ def test_an_inline_list_is_edited_in_place():
 def test_toml_of_another_shape_is_refused(text, words):
     with pytest.raises(WrongShape, match=words):
         with_table(text, KEYS, {"x": 1})
+
+
+def test_every_comment_in_a_removed_table_stays():
+    assert without_table("[[a.b]]\n# One\nx = 1\n# Two\ny = 2\n", KEYS, 0) == "# One\n# Two\n"
+
+
+def test_a_table_may_lie_at_any_depth():
+    assert with_table("", ("a", "b", "c"), {"x": 1}) == "[[a.b.c]]\nx = 1\n"
