@@ -298,3 +298,11 @@ def test_a_state_of_another_shape_is_refused_under_the_right_checksum(skills, da
 
 def test_the_checksum_of_a_stored_state_never_changes():
     assert short_hash("\ud83d") == sha256(b"\xed\xa0\xbd").hexdigest()[:24]
+
+
+def test_a_new_version_that_the_model_loads_is_not_the_users(project, skills):
+    chat = skills.conversation(confirm=yes)
+    chat.user_turn("/a")
+    add_skill(project, "a", None, GRANT, "user-invocable: false")
+    load(chat, "a")
+    assert chat.authorize("Bash", {"command": "make"})["decision"] == "allow"

@@ -3,12 +3,14 @@
 import json
 import os
 import subprocess
+from contextlib import nullcontext
 
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.lsp.test_rename import rename, texts
+from tests.sources.making import install
 from tests.support.trees import skill, write
 
 A = ".claude/skills/a"
@@ -246,3 +248,52 @@ async def test_plain_words_cannot_be_renamed(editor):
     path = f"{A}/SKILL.md"
     with pytest.raises(JsonRpcException, match="Put the cursor on"):
         await rename(editor, {path: skill("a")}, path, "Do the", "b")
+
+
+async def test_a_plugins_skill_and_a_command_are_not_renamed(editor, home):
+    install(home, "office", {"skills/pdf/SKILL.md": skill("pdf")})
+    body = "Run /office:pdf, then run /ship.\n"
+    files = {f"{A}/SKILL.md": skill("a", body=body), ".claude/commands/ship.md": "Ship it.\n"}
+    for cursor_after in ("/office:p", "/sh"):
+        with pytest.raises(JsonRpcException, match="is not one of your"):
+            await rename(editor, files, f"{A}/SKILL.md", cursor_after, "b")
+        editor.close()
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "is_refused"),
+    [(A, ".agents/skills/x", True), ("drafts/a", "drafts/x", True), (A, "drafts/x", False)],
+)
+async def test_a_name_is_taken_by_a_served_skill_or_a_neighbour(editor, own, other, is_refused):
+    files = {f"{own}/SKILL.md": skill("a"), f"{other}/SKILL.md": skill("b")}
+    with pytest.raises(JsonRpcException, match="already named") if is_refused else nullcontext():
+        after = await rename(editor, files, f"{own}/SKILL.md", "name: ", "b")
+        assert after[f"{own[:-1]}b/SKILL.md"].startswith("---\nname: b\n")
+
+
+async def test_a_quoted_name_gets_no_more_quotes_and_a_fitting_folder_stays(editor):
+    path = ".claude/skills/404/SKILL.md"
+    after = await rename(editor, {path: skill('"abc"', "Finds.")}, path, 'name: "', "404")
+    assert after == {path: skill('"404"', "Finds.")}
+
+
+async def test_a_folder_is_never_renamed_onto_another(editor):
+    files = {f"{A}/SKILL.md": skill("a"), ".claude/skills/b/notes.md": ""}
+    with pytest.raises(JsonRpcException, match="already exists"):
+        await rename(editor, files, f"{A}/SKILL.md", "name: ", "b")
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "follows"),
+    [("a", "b", True), ("own", "b", False), ("a", "Not Valid", False), ("a", "taken", False)],
+)
+async def test_a_name_follows_its_folder_only_to_one_that_is_free(editor, name, folder, follows):
+    write(editor.project, {".agents/skills/taken/SKILL.md": skill("taken")})
+    await editor.open(skill(name), f"{A}/SKILL.md")
+    await editor.indexed()
+    old = editor.project / A
+    move = types.FileRename(old.as_uri(), old.with_name(folder).as_uri())
+    edit = await editor.client.workspace_will_rename_files_async(types.RenameFilesParams([move]))
+    if edit:
+        editor.apply(edit)
+    assert f"name: {folder if follows else name}\n" in editor.file.read_text()

@@ -11,6 +11,7 @@ from skills_ls.assistants import PROFILES
 from skills_ls.disk.environment import Environment
 from skills_ls.index.switches import content_of
 from tests.managing.test_status import CLAUDE, FIVE
+from tests.sources.making import install
 from tests.support.doors import run, run_json
 from tests.support.trees import add_skill, skill, write
 
@@ -236,3 +237,26 @@ def test_a_name_is_written_as_it_reads_and_odd_neighbours_stay(project, home, sk
     assert file.read_text(encoding="utf-8") == '{"skills": {"disabled": [{}, "회의"]}}'
     run("enable", "회의", "--target", "gemini-cli", cwd=project)
     assert file.read_text(encoding="utf-8") == before
+
+
+@pytest.mark.parametrize("verb", ["enable", "disable"])
+def test_a_plugins_skill_is_switched_with_its_plugin(project, home, verb):
+    install(home, "office", {"skills/pdf/SKILL.md": skill("pdf")})
+    done = run_json(verb, "office:pdf", "--target", "claude-code", cwd=project, status=1)
+    [change] = done["changes"]
+    assert change["outcome"] == "failed" and f"`/plugin {verb} office" in change["message"]
+
+
+def test_a_skill_that_the_assistant_does_not_find_is_unchanged(project, home):
+    add_skill(home, "a")
+    [change] = run_json("disable", "a", "--target", "claude-code", cwd=project)["changes"]
+    assert change["outcome"] == "unchanged"
+
+
+def test_one_word_for_all_permissions_is_spelt_out_and_folded_again(project, home, skills):
+    file = file_of(home, "opencode")
+    write(file.parent, {file.name: (before := '{"permission": "allow"}')})
+    run("disable", "회의", "--target", "opencode", cwd=project)
+    assert is_off(skills, "opencode")
+    run("enable", "회의", "--target", "opencode", cwd=project)
+    assert file.read_text() == before

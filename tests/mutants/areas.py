@@ -46,7 +46,8 @@ AREAS = {
     ),
     "rename": Area(
         "ide/rename.py",
-        "lsp/test_rename.py lsp/test_rename_safety.py",
+        "lsp/test_rename.py lsp/test_rename_safety.py lsp/test_navigation.py "
+        "lsp/test_project_paths.py",
     ),
 }
 

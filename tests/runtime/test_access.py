@@ -118,3 +118,18 @@ def test_a_plugins_skill_is_known_by_its_own_name_or_if_broken_by_its_folders(pr
     skills = Skills(project, trust=True)
     assert skills.activate("pdf")["error"]["suggestions"] == ["office-of-accounts:pdf"]
     assert skills.activate("office-of-accounts:y")["error"]["code"] == 3
+
+
+def test_a_skill_that_lies_in_another_of_the_same_root_is_read_through_it(project):
+    add_skill(project, "outer")
+    inner = add_skill(project, "inner", root=".agents/skills/outer/more").parent
+    (project / ".agents/skills/inner").symlink_to(inner)
+    assert is_read(Skills(project, trust=True), "outer", "more/inner/SKILL.md")
+
+
+def test_a_skill_on_the_ask_list_reads_its_own_files(project):
+    write(add_skill(project, "a").parent, {"a.md": ""})
+    skills = Skills(project, trust=True, settings={"permissions": {"ask": ["a"]}})
+    chat = skills.conversation(confirm=lambda _: True)
+    for path in ("a.md", "SKILL.md"):
+        assert not chat.call("read_skill_resource", {"name": "a", "path": path})["isError"]

@@ -76,6 +76,8 @@ SCRIPTS = [
     ("Bash", "Bash(a b *)", {"ask": ["a$b"]}),
     ("Bash", "Read(a)", {"ask": ["grep --directories skip b c"], "allow": ["go -x1a"]}),
     ("Bash", "", {"ask": ["rm -r b/a*/.x/../../c", "cp .git/a -v b"], "allow": ["rm -r a/*.?."]}),
+    ("Bash(go *)", "", {"ask": ["go \fa", "go a \vb", "go \r\\\na"]}),
+    ("Bash", "Bash(a *)", {"ask": ["time b=c d"]}),
     ("Bash(*go*)", "", {"ask": ["time a=go rm"]}),
 ]
 
