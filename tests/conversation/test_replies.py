@@ -207,6 +207,7 @@ def test_only_the_files_of_a_skill_that_is_as_it_was_loaded_are_read_freely(proj
         return chat.authorize("Read", given)["decision"]
 
     assert (ruling(path=str(file)), ruling(), ruling(path=1)) == ("allow", "ask", "ask")
+    assert ruling(path=f"{file}\0") == "ask"
     add_skill(project, "b", body="Changed.")
     assert ruling(path=str(file)) == "ask"
 

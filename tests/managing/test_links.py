@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from skills_ls import Skills
+from skills_ls.managing.changes import Step
 from tests.managing.test_status import CLAUDE, FIVE
 from tests.support.doors import run, run_json
 from tests.support.needs import can_link
@@ -154,3 +155,40 @@ def test_a_link_that_two_roots_share_is_removed_once_for_both(project, targets):
     (project / CLAUDE).symlink_to(project / ".agents/skills", True)
     [change] = Skills(project).link(["a"], targets=targets, remove=True)["changes"]
     assert change["outcome"] == "changed" and {"claude-code", "codex"} <= set(change["targets"])
+
+
+def test_each_change_says_what_happened_and_how_to_undo_it(project, home):
+    add_skill(project, "a")
+    add_skill(project, "a", "A draft.", root="drafts")
+    command = ("link", "a", "--target", "claude-code")
+
+    def change(*flags):
+        [only] = run_json(*command, *flags, cwd=project)["changes"]
+        return only["outcome"], only["message"].replace(os.sep, "/")
+
+    route = ".claude/skills/a to .agents/skills/a"
+    assert change("--remove") == ("unchanged", "Claude Code has no link to it.")
+    assert change() == ("changed", f"Linked {route}, for Claude Code.")
+    loss = f"the link {route}. Without it, the skill is lost to Claude Code."
+    assert change("--remove", "--dry-run") == ("changed", f"Would remove {loss}")
+    assert change("--remove") == ("changed", f"Removed {loss}")
+
+
+def test_a_command_is_not_linked(project):
+    write(project, {".claude/commands/a.md": "Go."})
+    said = run("link", "a", "--target", "codex", cwd=project, status=1).stderr
+    assert "is a command" in said and not links_in(project)
+
+
+def test_a_link_that_cannot_be_made_is_a_failure(project):
+    add_skill(write(project, {".claude": "A file."}), "a")
+    done = run_json("link", "a", "--target", "claude-code", cwd=project, status=1)
+    assert [change["outcome"] for change in done["changes"]] == ["failed"]
+
+
+@pytest.mark.parametrize("remove", [False, True])
+def test_a_step_is_the_same_for_an_editor_and_a_terminal(remove):
+    step = Step("link", ["a"], ["codex"], remove)
+    request = {"operation": "link", "names": ["a"], "targets": ["codex"]}
+    assert step.as_json() == request | ({"remove": True} if remove else {})
+    assert ("--remove" in step.as_command()) == remove

@@ -260,3 +260,12 @@ def test_one_word_for_all_permissions_is_spelt_out_and_folded_again(project, hom
     assert is_off(skills, "opencode")
     run("enable", "회의", "--target", "opencode", cwd=project)
     assert file.read_text() == before
+
+
+def test_enable_clears_every_file_that_switches_a_skill_off(project, home, skills):
+    files = [home / path for path in PROFILES["opencode"].switch.user_files]
+    for file in files:
+        write(file.parent, {file.name: '{"permission": {"skill": {"회의": "deny"}}}'})
+    said = run("enable", "회의", "--target", "opencode", cwd=project).stdout
+    assert "Switched `회의` on" in said
+    assert len(files) > 1 and not any("deny" in file.read_text(encoding="utf-8") for file in files)

@@ -62,7 +62,9 @@ def _mutated(source, module, mutation):
 def _change(source, mutated):
     for old, new in zip(source.splitlines(), [*mutated.splitlines(), ""], strict=False):
         if old != new:
-            return f"without {old.strip()}" if old.strip().startswith("case ") else new.strip()
+            is_shorter = mutated.count("\n") < source.count("\n")
+            is_gone = is_shorter and old.strip().startswith("case ")
+            return f"without {old.strip()}" if is_gone else new.strip()
     return ""
 
 
