@@ -297,3 +297,10 @@ async def test_a_name_follows_its_folder_only_to_one_that_is_free(editor, name, 
     if edit:
         editor.apply(edit)
     assert f"name: {folder if follows else name}\n" in editor.file.read_text()
+
+
+async def test_a_name_that_reads_as_a_number_is_quoted_only_in_yaml(editor):
+    files = {f"{A}/SKILL.md": skill("a", "Finds."), "AGENTS.md": "Run /a.\n"}
+    after = await rename(editor, files, f"{A}/SKILL.md", "name: ", "404")
+    renamed = skill('"404"', "Finds.")
+    assert after == {".claude/skills/404/SKILL.md": renamed, "AGENTS.md": "Run /404.\n"}
