@@ -15,6 +15,7 @@ from skills_ls.config.settings import GitSource, Source
 from skills_ls.disk.credentials import without_credentials, without_login
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.files import explain, read_text
+from skills_ls.disk.links import is_folder_link, make_link, remove_link
 from skills_ls.index.placement import Root
 from skills_ls.index.summary import fingerprint
 from skills_ls.text.paths import relative
@@ -97,3 +98,20 @@ def describe(source: Source) -> str:
     ref = source.ref if isinstance(source, GitSource) else None
     details = ", ".join(filter(None, (ref, source.path and f"{source.path}/")))
     return f"{address(source)} ({details})" if details else address(source)
+
+
+def keep_current(folder: str) -> None:
+    """Lead the source's link `current` to the copy in use. Raises OSError."""
+    if not (record := read_record(folder)):
+        return
+    link, copy = os.path.join(folder, CURRENT_LINK), os.path.join(folder, copy_id(record))
+    if os.path.realpath(link) == os.path.realpath(copy):
+        return
+    make_link(new := f"{link}.{os.urandom(4).hex()}", copy, folder)
+    if os.name == "nt" and is_folder_link(link):  # which replaces no link to a folder
+        remove_link(link)
+    os.replace(new, link)
+
+
+def copy_id(record: Record) -> str:
+    return record.copy.partition("/")[0]

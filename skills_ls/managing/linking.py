@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES, PROJECT_ROOTS, Area, Place, Profile, overlooks
 from skills_ls.disk.environment import Environment
-from skills_ls.disk.fetching.store import keep_current
 from skills_ls.disk.files import explain
 from skills_ls.disk.links import is_folder_link, make_link, remove_link
 from skills_ls.disk.origins import source_of
 from skills_ls.disk.reader import DiskReader
-from skills_ls.disk.sources import folder_of, lasting_path
+from skills_ls.disk.sources import folder_of, keep_current, lasting_path
 from skills_ls.index.copies import compare_copies
 from skills_ls.index.placement import Placement
 from skills_ls.index.snapshot import Skill, Snapshot

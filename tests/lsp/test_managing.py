@@ -1,6 +1,5 @@
 """`link`, `enable` and `disable` as quick fixes, and what follows a switch."""
 
-import ast
 import asyncio
 import json
 
@@ -14,9 +13,8 @@ from tests.support.trees import skill, write
 
 async def take(editor, title):
     """Runs the quick fix, and returns what the server then said."""
-    # lsprotocol takes an action with a command for a command, and makes a string of the real one.
-    command = ast.literal_eval((await actions(editor))[title].command)
-    await editor.command(command["command"].removeprefix("skillsLs."), **command["arguments"][0])
+    command = (await actions(editor))[title].command
+    await editor.command(command.command.removeprefix("skillsLs."), **command.arguments[0])
     return editor.client.messages[-1].message
 
 

@@ -306,6 +306,7 @@ def test_no_path_reads_outside_a_skill(project, skills):
     assert skills.activate("a")["resources"] == ["sub/secret"]
 
 
+@pytest.mark.filterwarnings("ignore:The folder's skills are not served")
 def test_nothing_in_an_untrusted_workspace_reaches_an_assistant(project, home):
     add_skill(home, "mine", None, "allowed-tools: Bash")
     skills = Skills(project)

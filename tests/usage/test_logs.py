@@ -103,6 +103,7 @@ def test_copilot_cli_resumed_and_compacted(project, home, files):
     assert counts(project, "copilot-cli") == ([("a", 2, 0), ("b", 0, 1)], whole(2, records=1))
 
 
+@pytest.mark.usefixtures("fresh_processes")  # a fork would inherit SQLite's locks
 def test_opencode_forked_and_nothing_written_whether_it_runs_or_not(project, home, files):
     def on_disk():
         # Reading the index would drop this process's locks on it, so it is only looked at.

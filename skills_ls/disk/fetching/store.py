@@ -21,7 +21,7 @@ from skills_ls.disk.fetching.digests import Digests, fetched_digests, keep_diges
 from skills_ls.disk.fetching.git import open_repository
 from skills_ls.disk.fetching.unpack import unpack
 from skills_ls.disk.files import explain, write_atomically
-from skills_ls.disk.links import is_folder_link, make_link, remove_link
+from skills_ls.disk.links import is_folder_link
 from skills_ls.disk.sources import (
     CURRENT_LINK,
     FORMAT_VERSION,
@@ -29,8 +29,10 @@ from skills_ls.disk.sources import (
     Record,
     SourceError,
     address,
+    copy_id,
     describe,
     folder_of,
+    keep_current,
     path_of,
     read_record,
 )
@@ -102,7 +104,7 @@ def _replace(
     record = Record(synced.revision, relative(synced.location, folder))
     stored = {"version": FORMAT_VERSION, "source": describe(source), **record._asdict()}
     if before:
-        write_atomically(os.path.join(folder, _id_of(before), _REPLACED_MARK), b"")
+        write_atomically(os.path.join(folder, copy_id(before), _REPLACED_MARK), b"")
     text = f"{json.dumps(stored, indent=2)}\n"
     write_atomically(os.path.join(folder, RECORD_FILE), text.encode())
     if is_folder_link(os.path.join(folder, CURRENT_LINK)):
@@ -132,19 +134,6 @@ def _fetch(
     return Synced(revision, copy, True, warnings, in_use, fetched_digests(in_use) if in_use else {})
 
 
-def keep_current(folder: str) -> None:
-    """Lead the source's link `current` to the copy in use. Raises OSError."""
-    if not (record := read_record(folder)):
-        return
-    link, copy = os.path.join(folder, CURRENT_LINK), os.path.join(folder, _id_of(record))
-    if os.path.realpath(link) == os.path.realpath(copy):
-        return
-    make_link(new := f"{link}.{os.urandom(4).hex()}", copy, folder)
-    if os.name == "nt" and is_folder_link(link):  # which replaces no link to a folder
-        remove_link(link)
-    os.replace(new, link)
-
-
 def _folder_name(source: Source) -> str:
     """A skill at the top of a source takes this as its folder's name."""
     name = source.path or re.sub(r"(?i)\.(git|zip|skill)$", "", address(source).rstrip("/\\"))
@@ -154,7 +143,7 @@ def _folder_name(source: Source) -> str:
 
 def _clear(folder: str, current: Record | None) -> None:
     """Copies replaced long ago, and what a killed sync left. What is in use waits for the next."""
-    kept = {RECORD_FILE, CURRENT_LINK, _id_of(current)} if current else {RECORD_FILE}
+    kept = {RECORD_FILE, CURRENT_LINK, copy_id(current)} if current else {RECORD_FILE}
     for name in set(os.listdir(folder)) - kept:
         path = os.path.join(folder, name)
         if _was_replaced_lately(path):
@@ -166,10 +155,6 @@ def _clear(folder: str, current: Record | None) -> None:
                 shutil.rmtree(path)
             else:
                 os.unlink(path)
-
-
-def _id_of(record: Record) -> str:
-    return record.copy.partition("/")[0]
 
 
 def _was_replaced_lately(copy: str) -> bool:
