@@ -51,9 +51,10 @@ def unknown_keys(value: Shaped) -> Iterator[UnknownKey]:
     # Where any key may name a server or an option, a near miss is no slip.
     if shape.others is not None and type(shape.others) is not shapes.Shape:
         return
+    present = {entry.name for entry in node.entries}
+    absent = [key for key in shape.keys if key not in present]
     for entry in node.entries:
         if entry.name not in shape.keys:
-            absent = [key for key in shape.keys if not node.get(key)]
             plural = f"{entry.name}s" if f"{entry.name}s" in absent else None
             meant = meant_word(entry.name, absent) or plural
             if meant not in shape.required and (meant or shape.others is None):

@@ -10,9 +10,19 @@ from tests.support.doors import COMMAND
 from tests.support.editor import Editor
 from tests.support.forks import in_a_fork
 
-# A converter compiles code for each type that it meets, which takes longer than most tests.
-shared_converter = cache(default_converter)
 capabilities_of = cache(pytest_lsp.client_capabilities)
+
+
+@cache
+def shared_converter():
+    """A converter compiles code for each type that it meets, which takes longer than most tests."""
+    converter = default_converter()
+    # lsprotocol takes an action that has a command for a bare command, which we never send.
+    converter.register_structure_hook(
+        types.Command | types.CodeAction,
+        lambda data, _: converter.structure(data, types.CodeAction),
+    )
+    return converter
 
 
 @pytest.fixture(params=["visual-studio-code", "neovim"])
