@@ -11,7 +11,7 @@ from skills_ls.disk.git_record import GitRecord
 from skills_ls.disk.repository import git_folder, up_to_repository
 from skills_ls.index.history import Departure
 from skills_ls.text.guard import guarded
-from skills_ls.text.paths import relative
+from skills_ls.text.paths import lineage, relative
 from skills_ls.text.words import composed
 
 Answer = TypeVar("Answer")
@@ -29,6 +29,7 @@ class WaitingHistory:
     """
 
     def __init__(self) -> None:
+        self._exists = cache(os.path.lexists)
         self._top_of = cache(_top_of)
         self._record_of = cache(record_of)
 
@@ -41,7 +42,9 @@ class WaitingHistory:
         return self._record_of(top).was_named(composed(relative(path, top))) if top else False
 
     def former_files(self, folder: str) -> tuple[str, ...]:
-        if not (top := self._top_of(folder)):
+        # Most of the folders that are asked about do not exist, and share a parent that does.
+        nearest = next(filter(self._exists, lineage(folder)), folder)
+        if not (top := self._top_of(nearest)):
             return ()
         below = "" if folder == top else composed(relative(folder, top))
         return self._record_of(top).former_files(below)

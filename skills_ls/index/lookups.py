@@ -168,6 +168,9 @@ class Lookups:
         """The Markdown files of this name that may be a command or an agent."""
         return self._ask(Snapshot.files_named, stem)
 
+    def is_crowded(self, real_folder: str) -> bool:
+        return self._ask(Snapshot.is_crowded, real_folder)
+
     def in_folder_named(self, name: str) -> tuple[Skill, ...]:
         return self._ask(_in_folder_named, name)
 

@@ -106,6 +106,8 @@ class MissingNames:
 
     def _near(self, name: str, shelves: list[Shelf]) -> Missing | None:
         for shelf in shelves:
+            if self._lookups.is_crowded(shelf.folder):
+                continue
             as_long = (each for each in self._names_on(shelf) if abs(len(each) - len(name)) <= 2)
             alike = (each for each in as_long if each.count(":") == name.count(":"))
             if meant := meant_word(name, sorted(alike)):

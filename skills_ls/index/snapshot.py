@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -23,6 +23,8 @@ K = TypeVar("K")
 T = TypeVar("T")
 Status = Literal["active", "shadowed", "untrusted", "disabled", "denied", "invalid", "library"]
 CatalogCut = Literal["shortened", "omitted"]
+
+_CROWD = 300
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,14 @@ class Snapshot:
 
     def plugins_named(self, name: str) -> tuple[Plugin, ...]:
         return self._plugins_by_name.get(name, ())
+
+    def is_crowded(self, folder: str) -> bool:
+        """Whether it holds so many skills that any name is near one of theirs."""
+        return self._skills_by_parent[folder] > _CROWD
+
+    @cached_property
+    def _skills_by_parent(self) -> Counter[str]:
+        return Counter(os.path.dirname(skill.placement.directory) for skill in self.skills)
 
     def files_named(self, stem: str) -> tuple[str, ...]:
         return self._other_files_by_name.get(f"{stem}.md", ())

@@ -115,10 +115,10 @@ The call fails part-way through the work. Checked are `/name`,
 the field `agent`.
 
 A name may be of something that the user has installed elsewhere, so it is reported only on
-evidence: git once had it in the same project, plugin or library; it is one slip from a name there;
-or it is called with the name of a plugin in the workspace that lacks it. Examples, and sentences
-about the past, are left alone. A former name such as `fill-pdf` that stands with no sign may mean
-something else by now, and is only a note.""",
+evidence: git once had it in the same project, plugin or library; it is one slip from a name
+there, in a folder of at most 300 skills; or it is called with the name of a plugin in the
+workspace that lacks it. Examples, and sentences about the past, are left alone. A former name
+such as `fill-pdf` that stands with no sign may mean something else by now, and is only a note.""",
     check=check,
     bad=_running("fill-pfd"),
     good=_running("fill-pdf"),
