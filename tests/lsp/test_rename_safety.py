@@ -11,7 +11,8 @@ from pygls.exceptions import JsonRpcException
 
 from tests.lsp.test_rename import rename, texts
 from tests.sources.making import install
-from tests.support.trees import skill, write
+from tests.support.doors import Daemon, ErrorReply
+from tests.support.trees import add_skill, skill, write
 
 A = ".claude/skills/a"
 JSONC = (
@@ -304,3 +305,18 @@ async def test_a_name_that_reads_as_a_number_is_quoted_only_in_yaml(editor):
     after = await rename(editor, files, f"{A}/SKILL.md", "name: ", "404")
     renamed = skill('"404"', "Finds.")
     assert after == {".claude/skills/404/SKILL.md": renamed, "AGENTS.md": "Run /404.\n"}
+
+
+@pytest.mark.parametrize("name", ["writing-skills", "from-a-path"])
+def test_the_built_in_skill_and_one_of_paths_are_not_renamed(project, tmp_path, name):
+    add_skill(tmp_path, "from-a-path", root="shelf")
+    file = add_skill(project, "a", body=f"Run /{name} first.\n")
+    settings = {"builtinSkills": True, "paths": [str(tmp_path / "shelf")]}
+    with Daemon(project, options={"trustedFolders": [str(project)], **settings}) as daemon:
+        assert daemon.statuses()[name] == "active"
+        daemon.open(file)
+        lines = file.read_text("utf-8").splitlines()
+        position = {"line": lines.index(f"Run /{name} first."), "character": 7}
+        params = {"textDocument": {"uri": file.as_uri()}, "position": position, "newName": "b"}
+        with pytest.raises(ErrorReply, match="is not one of your"):
+            daemon.request("textDocument/rename", params)

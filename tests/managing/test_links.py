@@ -192,3 +192,34 @@ def test_a_step_is_the_same_for_an_editor_and_a_terminal(remove):
     request = {"operation": "link", "names": ["a"], "targets": ["codex"]}
     assert step.as_json() == request | ({"remove": True} if remove else {})
     assert ("--remove" in step.as_command()) == remove
+
+
+@pytest.mark.parametrize(
+    ("is_users", "root"), [(False, ".github/skills"), (True, ".copilot/skills")]
+)
+def test_a_link_goes_into_a_root_of_the_skills_own_scope(project, home, is_users, root):
+    base = home if is_users else project
+    add_skill(base, "a", root=".gemini/skills")
+    write(base, {".agents/skills/a": "taken", ".claude/skills/a": "taken"})
+    Skills(project).link(["a"], targets=["copilot-cli"])
+    assert list(links_in(base)) == [f"{root}/a"]
+
+
+def test_a_skill_of_the_repository_is_linked_there_from_a_subfolder(project):
+    add_skill(project, "a")
+    write(project, {".git/HEAD": "", "web/index.html": ""})
+    Skills(project / "web").link(["a"], targets=["claude-code"])
+    assert (list(links_in(project)), links_in(project / "web")) == ([".claude/skills/a"], {})
+
+
+def test_an_assistant_that_follows_no_link_in_a_project_is_named(project):
+    add_skill(project, "a", root=".gemini/skills")
+    [change] = Skills(project).link(["a"], targets=["openclaw"])["changes"]
+    assert change["outcome"] == "failed" and "no root in this project" in change["message"]
+
+
+def test_link_all_leaves_the_library_and_the_built_in_skill_alone(project, home):
+    add_skill(project, "sample", root="examples")
+    skills = Skills(project, settings={"builtinSkills": True})
+    assert skills.link(targets=["claude-code"], all=True)["changes"] == []
+    assert (links_in(project), links_in(home)) == ({}, {})

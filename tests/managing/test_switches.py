@@ -269,3 +269,57 @@ def test_enable_clears_every_file_that_switches_a_skill_off(project, home, skill
     said = run("enable", "회의", "--target", "opencode", cwd=project).stdout
     assert "Switched `회의` on" in said
     assert len(files) > 1 and not any("deny" in file.read_text(encoding="utf-8") for file in files)
+
+
+def said(result):
+    [change] = result["changes"]
+    return change["outcome"], change["message"], change["path"]
+
+
+def test_each_switch_says_what_it_did_and_where(home, skills):
+    file, where = str(file_of(home, "gemini-cli")), "for Gemini CLI, in ~/.gemini/settings.json."
+    for switch, word in (skills.disable, "off"), (skills.enable, "on"):
+        tried = switch(["회의"], targets=["gemini-cli"], dry_run=True)
+        assert said(tried) == ("changed", f"Would switch `회의` {word} {where}", file)
+        done = switch(["회의"], targets=["gemini-cli"])
+        assert said(done) == ("changed", f"Switched `회의` {word} {where}", file)
+        again = switch(["회의"], targets=["gemini-cli"])
+        assert said(again) == ("unchanged", f"`회의` is already {word} for Gemini CLI.", None)
+
+
+@pytest.mark.parametrize(("operation", "kept"), [("disable", "on"), ("enable", "off")])
+def test_a_project_that_overrules_the_switch_is_named(project, home, skills, operation, kept):
+    settings = json.dumps({"skillOverrides": {"회의": kept}})
+    write(project, {".claude/settings.json": settings})
+    write(home, {".claude/settings.json": settings})
+    still = f"`.claude/settings.json` keeps `회의` {kept} for Claude Code; edit it there."
+    outcome, message, path = said(getattr(skills, operation)(["회의"], targets=["claude-code"]))
+    assert (outcome, path) == ("failed", str(file_of(home, "claude-code")))
+    assert message.startswith("Switched") and message.endswith(f" But {still}")
+    again = getattr(skills, operation)(["회의"], targets=["claude-code"])
+    assert said(again) == ("failed", still, None)
+
+
+def test_enable_takes_the_switch_out_of_each_of_the_users_files(home, skills):
+    denied = json.dumps({"permission": {"skill": {"회의": "deny"}}})
+    files = [f".config/opencode/opencode.{ending}" for ending in ("json", "jsonc")]
+    write(home, dict.fromkeys(files, denied))
+    assert said(skills.enable(["회의"], targets=["opencode"]))[::2] == (
+        "changed",
+        str(home / files[1]),
+    )
+    assert not any("deny" in (home / file).read_text("utf-8") for file in files)
+
+
+def test_a_switch_goes_by_the_name_where_the_assistant_does(project, home):
+    write(home, {".agents/skills/folder/SKILL.md": skill("named")})
+    [change] = Skills(project).disable(["named"], targets=["gemini-cli"])["changes"]
+    assert change["name"] == "named"
+
+
+def test_settings_that_would_lose_their_owner_are_left_alone(home, skills, monkeypatch):
+    write(home, {".gemini/settings.json": "{}"})
+    monkeypatch.setattr("skills_ls.disk.files._copy_owner", lambda *_: False)
+    outcome, message, _ = said(skills.disable(["회의"], targets=["gemini-cli"]))
+    assert outcome == "failed" and "is left as it is" in message and "Errno" not in message
+    assert file_of(home, "gemini-cli").read_text("utf-8") == "{}"
