@@ -320,3 +320,11 @@ def test_the_built_in_skill_and_one_of_paths_are_not_renamed(project, tmp_path, 
         params = {"textDocument": {"uri": file.as_uri()}, "position": position, "newName": "b"}
         with pytest.raises(ErrorReply, match="is not one of your"):
             daemon.request("textDocument/rename", params)
+
+
+@pytest.mark.parametrize("item", ["a", '"a"'])
+async def test_a_new_name_that_is_no_string_in_yaml_is_quoted_once_in_a_list(editor, item):
+    agent = "---\nname: clerk\ndescription: Files things.\nskills: [{}]\n---\nWork.\n"
+    files = {f"{A}/SKILL.md": skill("a"), ".claude/agents/clerk.md": agent.format(item)}
+    after = await rename(editor, files, f"{A}/SKILL.md", "name: ", "2048")
+    assert after[".claude/agents/clerk.md"] == agent.format('"2048"')

@@ -323,3 +323,17 @@ def test_settings_that_would_lose_their_owner_are_left_alone(home, skills, monke
     outcome, message, _ = said(skills.disable(["회의"], targets=["gemini-cli"]))
     assert outcome == "failed" and "is left as it is" in message and "Errno" not in message
     assert file_of(home, "gemini-cli").read_text("utf-8") == "{}"
+
+
+def test_without_a_home_no_switch_is_kept(project):
+    add_skill(project, "a")
+    outcome, message, _ = said(Skills(project, home=False).disable(["a"], targets=["codex"]))
+    assert outcome == "failed" and "no home folder" in message
+
+
+def test_an_edit_that_would_not_switch_the_skill_on_is_not_written(home, skills):
+    settings = json.dumps({"skills": {"enabled": False, "disabled": ["회의"]}})
+    write(home, {".gemini/settings.json": settings})
+    outcome, message, _ = said(skills.enable(["회의"], targets=["gemini-cli"]))
+    assert outcome == "failed" and "another of its settings decides" in message
+    assert file_of(home, "gemini-cli").read_text("utf-8") == settings
