@@ -65,7 +65,7 @@ def test_what_cannot_be_compared_is_a_usage_error(project):
 
 
 def test_it_compares_in_a_shallow_clone(shop):
-    git(shop.parent, "clone", "--quiet", "--depth=1", shop.as_uri(), "shallow")
+    git(shop.parent, "clone", "--quiet", "--depth=1", "--no-local", str(shop), "shallow")
     git(clone := shop.parent / "shallow", "mv", "src/count.py", "count.py")
     assert found(clone, "--since", "HEAD") == [(STOCK, "project-path-dead")]
 
