@@ -14,7 +14,6 @@ from skills_ls.managing.use import Usage, day
 from skills_ls.text.command_lines import check_command, command_line
 from skills_ls.text.tokens import estimate_tokens
 from skills_ls.text.words import count, first_few, series
-from skills_ls.workspace.standings import Opener
 
 _NAMED = 4
 
@@ -33,16 +32,16 @@ class Concern(NamedTuple):
 
 
 def concerns_of(
-    overview: Overview, lookups: Lookups, usages: Mapping[Profile, Usage], home: str | None
+    overview: Overview, usages: Mapping[Profile, Usage], home: str | None
 ) -> list[Concern]:
-    assistants, opener = overview.assistants, Opener(lookups)
+    assistants, lookups = overview.assistants, overview.opener.lookups
     return [
         *(each for profile in assistants for each in _ignored_settings(profile, lookups)),
         *_dropped(overview.rows, home),
-        *filter(None, (_cut(profile, overview, usages, opener) for profile in assistants)),
+        *filter(None, (_cut(profile, overview, usages) for profile in assistants)),
         *_copies(overview.rows, differ=True),
         *filter(None, (_not_found(profile, overview) for profile in assistants)),
-        *_unused(overview, usages, opener),
+        *_unused(overview, usages),
         *_copies(overview.rows, differ=False),
     ]
 
@@ -61,9 +60,9 @@ def linkable(profile: Profile, rows: Sequence[Row]) -> list[Row]:
     return list(reversed(lacking.values()))
 
 
-def actions_of(overview: Overview, lookups: Lookups) -> dict[str, dict[str, Action]]:
+def actions_of(overview: Overview) -> dict[str, dict[str, Action]]:
     """By a skill's identity and an assistant's id, the operation that would change its state."""
-    opener = Opener(lookups)
+    opener = overview.opener
     actions: dict[str, dict[str, Action]] = {row.skill.identity: {} for row in overview.rows}
     for profile in overview.assistants:
         lacking = {row.skill.name for row in linkable(profile, overview.rows)}
@@ -100,9 +99,7 @@ def _dropped(rows: Sequence[Row], home: str | None) -> Iterator[Concern]:
             yield Concern("dropped", message, command, [row.skill.name], ids)
 
 
-def _cut(
-    profile: Profile, overview: Overview, usages: Mapping[Profile, Usage], opener: Opener
-) -> Concern | None:
+def _cut(profile: Profile, overview: Overview, usages: Mapping[Profile, Usage]) -> Concern | None:
     standings = overview.assistants[profile]
     names = [each.member.skill.name for each in standings.skills if each.is_cut]
     if not (names and profile.listing and standings.listing):
@@ -118,7 +115,7 @@ def _cut(
         advice = "Switch off what you do not use; `status --usage` names it."
     step = None
     if usage := usages.get(profile):
-        room = make_room(profile, profile.listing, overview, usages, opener)
+        room = make_room(profile, profile.listing, overview, usages)
         step = Step("disable", room.names, [profile.id]) if room.names else None
         command = step.as_command() if step else None
         unused = f"{count(len(room.names), 'skill')} that it has not used since {day(usage.since)}"
@@ -132,15 +129,13 @@ def _cut(
     return Concern("cut", f"{message} {advice}", command, names, [profile.id], step)
 
 
-def _unused(
-    overview: Overview, usages: Mapping[Profile, Usage], opener: Opener
-) -> Iterator[Concern]:
+def _unused(overview: Overview, usages: Mapping[Profile, Usage]) -> Iterator[Concern]:
     """The skills that cost tokens in every prompt, and that no log shows in use."""
     used, costs, targets = used_names(overview, list(usages.values())), Counter[str](), set()
     for profile in usages:
         for each in overview.assistants[profile].skills:
             name = each.member.skill.name
-            if each.text and name not in used and can_switch_off(each, profile, opener):
+            if each.text and name not in used and can_switch_off(each, profile, overview.opener):
                 costs[name] += estimate_tokens(each.text)
                 targets.add(profile)
     if not (names := [name for name, _ in costs.most_common()]):

@@ -35,6 +35,8 @@ class Overview(NamedTuple):
     assistants: dict[Profile, Standings]
     rows: list[Row]
     """By name."""
+    opener: Opener
+    """It holds the skills as they were read for `assistants`."""
 
 
 def overview_of(lookups: Lookups, profiles: Sequence[Profile]) -> Overview:
@@ -52,7 +54,7 @@ def overview_of(lookups: Lookups, profiles: Sequence[Profile]) -> Overview:
             cells = {p: _cell(skill, p, by_skill[p].get(skill.identity)) for p in profiles}
             others = (each for each in snapshot.named(skill.name) if each.identity in identities)
             rows.append(Row(skill, cells, _copies(lookups, skill, list(others))))
-    return Overview(assistants, sorted(rows, key=lambda row: row.skill.name.casefold()))
+    return Overview(assistants, sorted(rows, key=lambda row: row.skill.name.casefold()), opener)
 
 
 def users_assistants(lookups: Lookups) -> list[Profile]:
@@ -97,9 +99,9 @@ def _cell(skill: Skill, profile: Profile, standing: Standing | None) -> Cell:
 
 
 def _copies(lookups: Lookups, skill: Skill, named: list[Skill]) -> list[tuple[Skill, Comparison]]:
-    folders = [each for each in named[:_MOST_COPIES] if each.placement.root.kind == "skill"]
     if skill.placement.root.kind != "skill":
         return []
+    folders = [each for each in named[:_MOST_COPIES] if each.placement.root.kind == "skill"]
     return [
         (other, compare_copies(lookups, skill.placement.location, other.placement.location))
         for other in folders

@@ -25,10 +25,10 @@ def make_room(
     lister: Lister,
     overview: Overview,
     usages: Mapping[Profile, Usage],
-    opener: Opener,
 ) -> Room:
     """As few as it takes: first those that no assistant has used, and of them the largest."""
     listed = [each for each in overview.assistants[profile].skills if each.line_state]
+    opener = overview.opener
     used_here = used_names(overview, [usages[profile]])
     used_anywhere = used_names(overview, list(usages.values()))
 

@@ -37,12 +37,12 @@ class Usage(NamedTuple):
 
 def usage_of(overview: Overview, environment: Environment) -> dict[Profile, Usage]:
     """An assistant that has no readable log is left out."""
-    usages = {}
+    usages, by_path = {}, _by_path(overview.rows)
     for profile in overview.assistants:
         reading = read_logs(profile.id, environment)
         if reading.since is None:
             continue
-        by_path, by_name = _by_path(overview.rows), _by_name(overview.rows, profile)
+        by_name = _by_name(overview.rows, profile)
         tallies: dict[str, Tally] = {}
         for use in reading.uses.values():
             # A path may be of a skill that has moved since, or of another checkout of the project.

@@ -113,7 +113,7 @@ class Status(EditedRequest[StatusResult]):
         overview = overview_of(lookups, assistants_named(self.targets) or users_assistants(lookups))
         usages = usage_of(overview, workspace.environment) if self.usage else {}
         rows = overview.rows
-        concerns = concerns_of(overview, lookups, usages, workspace.environment.home)
+        concerns = concerns_of(overview, usages, workspace.environment.home)
         if self.names:
             named = {
                 skill.name for copies in copies_named(snapshot, self.names) for skill in copies
@@ -122,7 +122,7 @@ class Status(EditedRequest[StatusResult]):
             concerns = [each for each in concerns if not named.isdisjoint(each.names)]
         origins = Origins(snapshot.plan, workspace.environment)
         assistants = [_assistant(*each) for each in overview.assistants.items()]
-        actions = actions_of(overview, lookups)
+        actions = actions_of(overview)
         skills = [_skill(row, origins, actions[row.skill.identity]) for row in rows]
         if self.usage:
             for assistant, profile in zip(assistants, overview.assistants, strict=True):
