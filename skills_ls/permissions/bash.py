@@ -93,14 +93,14 @@ def _may_be_denied(pattern: str, command: Command) -> bool:
         return False
     known = [word.text for word in takewhile(lambda word: word.is_literal, unwrapped.words)]
     starts = [""] if _hides_a_command(command) else [" ".join(known), _without_folder(known)]
-    fixed = spelt_out(pattern).partition("*")[0].rstrip()
+    fixed = spelt_out(pattern).partition("*")[0]
     return any(fixed.startswith(start) or start.startswith(fixed) for start in starts)
 
 
 def _fits_without_options(pattern: str, texts: list[str]) -> bool:
     """As `git -C . push` may fit `git push *`. Which options take a value is not known."""
     for at in range(2, len(texts)):
-        if not (texts[at - 1].startswith("-") or (at > 2 and texts[at - 2].startswith("-"))):
+        if not (texts[at - 1].startswith("-") or texts[at - 2].startswith("-")):
             break
         if fits_command(_without_folder([texts[0], *texts[at:]]), pattern):
             return True

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from urllib.parse import urlsplit
 
 from skills_ls.permissions.bash import decide_bash
 from skills_ls.permissions.files import Surroundings, decide_file
@@ -153,14 +152,15 @@ def _decide_powershell(rules: Rules, command: object) -> Decision:
 
 def _host_of(url: object) -> str | None:
     """None where parsers disagree on it, as they do for `https://a.org\\@b.org`."""
-    if not isinstance(url, str) or not re.match(r"(?ai)https?://[\w.-]+(:\d+)?([/?#]|\Z)", url):
-        return None
-    return (urlsplit(url).hostname or "").removesuffix(".")
+    plain = isinstance(url, str) and re.match(r"(?ai)https?://([\w.-]+)(:\d+)?([/?#]|\Z)", url)
+    return plain[1].lower().removesuffix(".") if plain else None
 
 
 def _fits_domain(host: str, pattern: str) -> bool:
-    kind, _, domain = pattern.lower().partition(":")
-    labels, wanted = host.split("."), domain.strip().removesuffix(".").split(".")
+    if not pattern.lower().startswith("domain:"):
+        return False
+    domain = pattern.lower().removeprefix("domain:").strip().removesuffix(".")
+    labels, wanted = host.split("."), domain.split(".")
     if wanted[0] == "*":  # one label or more
         wanted = ["*"] * max(len(labels) - len(wanted), 0) + wanted
-    return kind == "domain" and len(labels) == len(wanted) and all(map(fits, labels, wanted))
+    return len(labels) == len(wanted) and all(map(fits, labels, wanted))

@@ -23,7 +23,7 @@ _SEARCHERS = ("rg", "ag", "ack")
 # A glob matches a hidden name only if it starts with the dot, as `.gi*` does.
 _HIDDEN_BY_GLOB = r"(?:^|/)\.[^/]*[*?\[{]"
 _HIDDEN_IN_BRACES = r"(?:^|/)\{(?:[^}]*,)?\."
-_EXPANDS = r"[$`*?\[{]"
+_OUTPUT_OPTION = r"-[A-Za-z]*[oO]|-{0,2}out[\w-]*"
 
 
 def decide_operands(
@@ -36,10 +36,12 @@ def decide_operands(
         yield ASK
     if any(is_protected(path, around) for path in _other_destinations(unwrapped)):
         yield ASK
+    may_write = unwrapped.program not in _ONLY_READERS
+    if may_write and any(_may_be_protected(word, around) for word in _outputs(unwrapped)):
+        yield ASK
     if _removes_too_much(unwrapped, around):
         yield ASK
 
-    may_write = unwrapped.program not in _ONLY_READERS
     if not (rules.on("Read").deny or (may_write and rules.on("Edit").deny)):
         return
     read = operands_of(unwrapped) if unwrapped.program in _READERS else []
@@ -74,6 +76,15 @@ def _other_destinations(command: Unwrapped) -> Iterator[str]:
                 yield before.text  # as in `install a .git/b -m 755`
 
 
+def _outputs(command: Unwrapped) -> Iterator[Word]:
+    """What any program is told to write by custom: `-o a`, `-oa`, `--output=a` or `out=a`."""
+    for before, word in pairwise(command.words):
+        if re.fullmatch(_OUTPUT_OPTION, before.text):
+            yield word
+        if key := re.match(f"(?:{_OUTPUT_OPTION})=|-[oO]", word.text):
+            yield word._replace(text=word.text[key.end() :])
+
+
 def _removes_too_much(command: Unwrapped, around: Surroundings) -> bool:
     """Whether it may remove a folder of the root, the home or the working directory."""
     if command.program not in ("rm", "rmdir"):
@@ -84,10 +95,11 @@ def _removes_too_much(command: Unwrapped, around: Surroundings) -> bool:
     for word in operands_of(command):
         path = word.text.removesuffix("*") if word.text.rpartition("/")[2] == "*" else word.text
         if takes_folders and not word.is_literal:
-            known, *unknown = re.split(_EXPANDS, path, maxsplit=1)
-            if re.search(r"[$`{]|^~[^/]", path) or ".." in "".join(unknown):
+            before_glob = re.split(r"[*?\[]", path)[0]
+            if re.search(r"[$`{]|^~[^/]", path) or ".." in path.removeprefix(before_glob):
                 return True
-            path = os.path.dirname(known) if unknown else known
+            if before_glob != path:
+                path = os.path.dirname(before_glob)
         if _is_critical(whole_path(path, around), around):
             return True
     return False

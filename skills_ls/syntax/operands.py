@@ -34,6 +34,9 @@ def changed_by(command: Unwrapped) -> list[Word]:
         return operands[1:][-1:]
     if command.program == "sed" and has_option(command, "iI", "--in-place"):
         return _files_of_sed(command, operands)
+    if command.program == "dd":
+        outputs = (word for word in operands if re.match("of=(?!/dev/null$)", word.text))
+        return [word._replace(text=word.text.removeprefix("of=")) for word in outputs]
     return []
 
 

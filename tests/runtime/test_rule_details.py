@@ -1,6 +1,8 @@
 """The corners of the permission rules: one case for each word that the code knows."""
 
+import ntpath
 import os
+from types import SimpleNamespace
 
 import pytest
 
@@ -78,7 +80,17 @@ SCRIPTS = [
     ("Bash", "", {"ask": ["rm -r b/a*/.x/../../c", "cp .git/a -v b"], "allow": ["rm -r a/*.?."]}),
     ("Bash(go *)", "", {"ask": ["go \fa", "go a \vb", "go \r\\\na"]}),
     ("Bash", "Bash(a *)", {"ask": ["time b=c d"]}),
-    ("Bash(*go*)", "", {"ask": ["time a=go rm"]}),
+    ("Bash(*go*)", "", {"ask": ["time a=go rm", "time a+=go rm"]}),
+    ("Bash", "Bash(rm *)", {"ask": ["time a+=b rm c"]}),
+    ("Bash", "Bash(go *)", {"allow": ["gofmt $a"], "ask": ["go$a"]}),
+    ("Bash", "", {"allow": ["rm -r ~/a", "rm -r ../a/b*"], "ask": ["rm -r ~/a*"]}),
+    ("Bash", "", {"ask": ["dd of=.git/hooks/a", "sudo dd if=a of=~/.bashrc", "cd a; dd of=b"]}),
+    ("Bash", "", {"allow": ["dd if=.git/a of=b", "cd a; dd if=b of=/dev/null"]}),
+    ("Bash", "Edit(a)", {"deny": ["dd if=b of=a"]}),
+    ("Bash", "", {"ask": ["curl -fsSLo .git/hooks/a b", "wget -O .mcp.json a", "sort -o.git/a"]}),
+    ("Bash", "", {"ask": ["git diff --output=.git/a", "go --out-dir .claude", "go out=.gi*/a"]}),
+    ("Bash", "", {"allow": ["go -o a .git", "go --config=.claude/a", "grep -o .git a"]}),
+    ("Bash", "", {"allow": ["cd a; kubectl get pods -o json"]}),
 ]
 
 
@@ -150,7 +162,7 @@ CALLS = [
     ("WebFetch", {"url": "https://b.c.a.org"}, "WebFetch(domain:*.a.org)", "", "allow"),
     ("WebFetch", {"url": "https://b.a.org"}, "WebFetch(domain:*.a.org)", "", "allow"),
     ("WebFetch", {"url": "https://a.org"}, "WebFetch(domain:*.a.org)", "", "ask"),
-    ("WebFetch", {"url": "https://a.org"}, "WebFetch(host:a.org)", "", "ask"),
+    ("WebFetch", {"url": "https://a.org"}, "WebFetch(host:a.org) WebFetch(a.org)", "", "ask"),
     ("WebFetch", {"url": "https://a.org"}, "WebFetch", "WebFetch(domain:b.org)", "allow"),
     ("PowerShell", {"command": "Get-Item  a"}, "PowerShell(get-item a)", "", "allow"),
     ("PowerShell", {"command": "a; rm b"}, "PowerShell", "PowerShell(RM *)", "deny"),
@@ -179,3 +191,22 @@ def test_a_colon_names_a_stream_only_on_windows():
 def test_a_rule_holds_in_a_folder_of_any_name():
     around = AROUND._replace(folder=os.path.abspath("/srv/X"))
     assert decide(["Read"], ["Read(./a)"], "Read", {"path": "a"}, around).decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("home", "path", "wanted"),
+    [
+        (r"C:\Users\kim", r"D:\open\a", "allow"),
+        (r"C:\Users\kim", r"D:\closed\a", "ask"),
+        (r"C:\Users\kim", r"D:\open\a:stream", "ask"),
+        (r"C:\Users\kim", r"\\host\share\a", "ask"),
+        (r"\\host\share\kim", r"\\host\share\a", "allow"),
+    ],
+)
+def test_drives_shares_and_streams_of_windows(monkeypatch, home, path, wanted):
+    windows = SimpleNamespace(name="nt", sep="\\", path=ntpath)
+    for module in ("permissions.files", "text.paths"):
+        monkeypatch.setattr(f"skills_ls.{module}.os", windows)
+    around = Surroundings(r"C:\project", home, ntpath.normpath, is_folder=lambda _: False)
+    rules = ["Read(//d/open/**)", "Read(//**/share/a)"]
+    assert decide(rules, [], "Read", {"path": path}, around).decision == wanted
