@@ -144,20 +144,24 @@ class Conversation(_Holder):
         with self._one_at_a_time:
             result = self._send(event)
             while needs := result.get("needs"):
-                result = self._send(replace(event, answer=self._answer(needs)))
+                result = self._send(self._answered(event, needs))
             return result
 
-    def _answer(self, needs: Needs) -> object:
-        callback = self._callbacks[_CALLBACKS[needs["kind"]]]
+    def _answered(self, event: Converse, needs: Needs) -> Converse:
+        def ask(about: object, kind: type) -> object:
+            return _checked(self._callbacks[_CALLBACKS[needs["kind"]]](about), kind)
+
         match needs["kind"]:
             case "approval":
-                return _checked(callback(needs["prompt"]), bool)
+                return replace(event, answer=ask(needs["prompt"], bool))
             case "shell":
-                return {each: _checked(callback(each), str) for each in needs["commands"]}
+                return replace(event, answer={each: ask(each, str) for each in needs["commands"]})
             case "fork":
-                return _checked(callback(self._fork(needs)), str)
+                fork = self._fork(needs)
+                answer = ask(fork, str)
+                return replace(event, answer=answer, fork_state=fork.chat.state)
             case "script":
-                return _checked(callback(_script(needs)), str)
+                return replace(event, answer=ask(_script(needs), str))
 
 
 class AsyncConversation(_Holder):
@@ -169,7 +173,11 @@ class AsyncConversation(_Holder):
 
     def __await__(self) -> Generator[Any, None, Self]:
         """`await skills.async_conversation(…)` works too, as with other asynchronous clients."""
-        return asyncio.sleep(0, self).__await__()
+
+        async def itself() -> Self:
+            return self
+
+        return itself().__await__()
 
     async def user_turn(self, text: str, files: Sequence[Path] | None = None) -> list[str]:
         return (await self._handle(Converse("user", text=text, files=files)))["texts"]
@@ -190,8 +198,7 @@ class AsyncConversation(_Holder):
         async with self._one_at_a_time:
             result = await self._send_in_thread(event)
             while needs := result.get("needs"):
-                answer = await self._answer(needs)
-                result = await self._send_in_thread(replace(event, answer=answer))
+                result = await self._send_in_thread(await self._answered(event, needs))
             return result
 
     async def _send_in_thread(self, event: Converse) -> ConversationResult:
@@ -199,20 +206,23 @@ class AsyncConversation(_Holder):
         result = await asyncio.to_thread(self._run, replace(event, state=self.state))
         return self._keep(event, result)
 
-    async def _answer(self, needs: Needs) -> object:
+    async def _answered(self, event: Converse, needs: Needs) -> Converse:
         async def ask(about: object, kind: type) -> object:
             answer = self._callbacks[_CALLBACKS[needs["kind"]]](about)
             return _checked(await answer if inspect.isawaitable(answer) else answer, kind)
 
         match needs["kind"]:
             case "approval":
-                return await ask(needs["prompt"], bool)
+                return replace(event, answer=await ask(needs["prompt"], bool))
             case "shell":
-                return {command: await ask(command, str) for command in needs["commands"]}
+                outputs = {command: await ask(command, str) for command in needs["commands"]}
+                return replace(event, answer=outputs)
             case "fork":
-                return await ask(await asyncio.to_thread(self._fork, needs), str)
+                fork = await asyncio.to_thread(self._fork, needs)
+                answer = await ask(fork, str)
+                return replace(event, answer=answer, fork_state=fork.chat.state)
             case "script":
-                return await ask(_script(needs), str)
+                return replace(event, answer=await ask(_script(needs), str))
 
 
 def _checked(answer: object, kind: type) -> object:

@@ -237,6 +237,31 @@ def test_forks_keep_their_grants_and_nest_three_deep(project, skills):
     assert "Step 0." in skills.conversation().user_turn("/f0")[1]
 
 
+@pytest.mark.parametrize("start", [lambda chat: chat.user_turn("/f"), lambda chat: load(chat, "f")])
+def test_a_refusal_holds_across_forks_for_the_whole_turn(project, skills, start):
+    add_skill(project, "f", None, "context: fork")
+    add_skill(project, "a", None, GRANT)
+    questions = []
+
+    def run_fork(fork):
+        for message in (fork.prompt, "Try again."):
+            fork.chat.user_turn(message)
+            assert "The user declined" in load(fork.chat, "a")["text"]
+        return "Done."
+
+    def confirm(question):
+        return '"f"' in question or bool(questions.append(question))
+
+    chat = skills.conversation(confirm=confirm, run_fork=run_fork)
+    start(chat)
+    assert "The user declined" in load(chat, "a")["text"]
+    load(chat, "f")
+    assert len(questions) == 1
+    chat.user_turn("Next.")
+    load(chat, "a")
+    assert len(questions) == 2
+
+
 def test_the_tools_stay_until_they_are_renewed(project, skills):
     add_skill(project, "a", "Old.")
     chat = skills.conversation()
@@ -304,6 +329,29 @@ async def test_calls_that_come_together_ask_once_and_give_one_copy(project, skil
     assert "On Friday." in (await chat.user_turn("/a"))[1]
     await chat.user_turn("Thanks.")
     assert chat.model is None
+
+
+async def test_an_async_conversation_forks_runs_scripts_and_compacts(project, skills):
+    add_skill(project, "f", None, "context: fork", "effort: low", body="Look.")
+    add_skill(project, "a", None, GRANT)
+    write(add_skill(project, "s", None, "effort: high").parent, {"go.py": ""})
+    answers = [False, True]
+
+    async def run_fork(fork):
+        return f"{fork.effort}: {(await load(fork.chat, 'a'))['text']}"
+
+    chat = skills.async_conversation(
+        confirm=lambda _: answers.pop(0), run_fork=run_fork, run_script=lambda _: "Ran."
+    )
+    assert (chat.system, chat.model, chat.effort, chat.tools_changed) == (None, None, None, False)
+    assert "low: The user declined" in (await chat.user_turn("/f"))[1]
+    assert "The user declined" in (await load(chat, "a"))["text"]
+    await load(chat, "s")
+    assert (await chat.call("run_skill_script", {"name": "s", "path": "go.py"}))["text"] == "Ran."
+    assert chat.effort == "high" and '<skill_content name="s"' in await chat.compacted()
+    add_skill(project, "zebra")
+    await chat.renew_tools()
+    assert "zebra" in json.dumps(chat.tools)
 
 
 def test_a_product_can_leave_out_the_home(project, home):

@@ -115,6 +115,7 @@ def test_an_edit_that_the_model_could_load_is_no_longer_the_users(project, skill
     chat.user_turn("/a")
     add_skill(project, "a", None, "user-invocable: false", body="Changed.")
     assert "Changed." in chat.compacted()
+    assert chat.authorize("Read", {"path": ".agents/skills/a/a.md"})["decision"] == "allow"
     assert not read(chat, "a.md")["isError"] and "Changed." in chat.compacted()
 
 
@@ -142,6 +143,8 @@ def test_a_changed_catalog_in_the_system_prompt_is_noticed(project, skills):
     add_skill(project, "a", "Says something else now.")
     chat.user_turn("Hi.")
     assert chat.tools_changed
+    chat.renew_tools()
+    assert "Says something else now." in chat.system
 
 
 def test_a_ruling_between_a_question_and_its_answer_loses_neither(project):
@@ -307,3 +310,57 @@ def test_a_new_version_that_the_model_loads_is_not_the_users(project, skills):
     add_skill(project, "a", None, GRANT, "user-invocable: false")
     load(chat, "a")
     assert chat.authorize("Bash", {"command": "make"})["decision"] == "allow"
+
+
+def test_files_bring_no_skill_that_only_lies_on_the_way_to_a_root(project):
+    add_skill(project, "extra", root="pkg/more")
+    add_skill(project / "pkg", "web")
+    skills = Skills(project, trust=True, settings={"paths": ["pkg/more"]})
+    chat = skills.conversation(files=["README.md"])
+    assert not load(chat, "extra")["isError"] and load(chat, "web")["isError"]
+
+
+def test_the_first_files_that_are_named_hide_the_skills_for_other_files(project, skills):
+    add_skill(project, "gated", None, "paths: ['*.py']")
+    chat = skills.conversation()
+    chat.user_turn("Hi.", files=["notes.txt"])
+    chat.renew_tools()
+    assert "gated" not in str(chat.tools)
+
+
+def test_the_script_of_an_earlier_turns_skill_needs_an_approval(project, script, skills):
+    add_skill(project, "s", None, "allowed-tools: Bash")
+    chat = skills.conversation(confirm=lambda _: False, run_script=lambda _: "Ran.")
+    chat.user_turn("/s")
+    assert run_script(chat)["text"] == "Ran."
+    chat.user_turn("Again.")
+    assert "The user declined" in run_script(chat)["text"]
+
+
+def test_a_long_name_is_not_sent_back_whole(skills):
+    chat = skills.conversation(run_script=str)
+    assert f'"{"n" * 199}…"' in run_script(chat, name="n" * 999)["text"]
+
+
+@pytest.mark.parametrize(("more", "is_sent"), [(0, True), (1, False)])
+def test_an_image_is_sent_up_to_5_mib_of_base64(project, skills, more, is_sent):
+    size = (5 << 20) * 3 // 4 + more
+    write(add_skill(project, "a").parent, {"a.png": PICTURE.ljust(size, b"\0")})
+    assert ("image" in read(skills.conversation(), "a.png")) == is_sent
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kept"),
+    [("x" * 398, "x" * 398), ("x" * 399, "x" * 392 + "…"), ("가" * 99, "가" * 65 + "…")],
+    ids=["fits", "one over", "Korean"],
+)
+def test_the_carry_recalls_as_much_of_the_arguments_as_fits_the_state(skills, arguments, kept):
+    chat = skills.conversation()
+    load(chat, "a", arguments)
+    assert f'the arguments "{kept}"' in chat.compacted()
+
+
+def test_a_state_can_be_saved_in_any_encoding(skills):
+    chat = skills.conversation()
+    load(chat, "a", "한글 \ud83d")
+    assert json.dumps(chat.state, ensure_ascii=False).isascii()

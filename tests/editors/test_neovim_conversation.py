@@ -84,6 +84,22 @@ def test_a_fork_has_its_own_grants(nvim, trusted):
     assert nvim.reply()["result"]["texts"][1].endswith("allow") and ruling(nvim) == "ask"
 
 
+def test_a_refusal_in_a_fork_holds_for_its_parents_turn(nvim, trusted):
+    add_skill(trusted, "f", None, "context: fork")
+    add_skill(trusted, "a", None, GRANT)
+    nvim.lua(
+        "start({ confirm = ask, run_fork = function(fork, answer)"
+        " fork.chat:call('activate_skill', { name = 'a' }, function() answer('Done.') end) end })"
+    )
+    nvim.reply()
+    nvim.lua("chat:user_turn({ text = '/f' }, replying)")
+    nvim.question()
+    nvim.answer(False)
+    nvim.reply()
+    nvim.lua(LOAD, "a")
+    assert "The user declined" in nvim.reply()["result"]["text"]
+
+
 def test_a_session_runs_directives_passes_open_files_and_keeps_skills(nvim, trusted):
     body = r"Bytes: !`printf 'a\377b 한글'; exit 3`"
     add_skill(trusted / "pkg", "deep", None, "disable-model-invocation: true", body=body)

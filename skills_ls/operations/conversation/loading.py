@@ -170,5 +170,5 @@ def _kept(arguments: str) -> str:
     """Enough to remind the model. JSON may spell one character with twelve bytes."""
     kept = shorten(arguments, _ARGUMENT_BYTES)
     while len(json.dumps(kept)) > _ARGUMENT_BYTES:
-        kept = shorten(arguments, len(kept) * 3 // 4)
+        kept = shorten(kept, len(kept) - 1)
     return kept

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from typing import Annotated, Any, Literal, TypeVar, cast, get_args
 
 from skills_ls.operations.activation import error_of
@@ -50,6 +50,9 @@ class Converse(HostRequest[ConversationResult]):
     _: KW_ONLY
     state: Annotated[Mapping[str, object] | None, About("that of the last result")] = None
     answer: Annotated[object, About("what the last result's `needs` asked for")] = None
+    fork_state: Annotated[
+        Mapping[str, object] | None, About("with a fork's answer: the subagent's last state")
+    ] = None
     text: Annotated[str | None, About("user: what the user typed", "TEXT")] = None
     same_turn: Annotated[bool, About("user: it adds to the turn, as a second `/name` does")] = False
     tool: Annotated[str | None, About("call, authorize: the tool's name", "NAME")] = None
@@ -82,6 +85,10 @@ class Converse(HostRequest[ConversationResult]):
             result = self._handle(step)
         except HostMustAct as wait:
             result = {"needs": wait.needs}
+        if self.fork_state is not None:
+            # The fork ran within this turn, so what the user declined there is not asked again.
+            declined = [*state.turn.declined, *load(self.fork_state).turn.declined]
+            state.turn.declined = list(dict.fromkeys(declined))
         # An `authorize` may come while another event waits for its answer, so it changes nothing.
         next_state = self.state if self.event == "authorize" else dump(state)
         return cast("ConversationResult", {**result, "state": next_state})
@@ -118,8 +125,8 @@ def _user_turn(step: Step, text: str, is_same_turn: bool) -> dict[str, Any]:
     # A host may send a fork's prompt as it sends any first message. That ends no turn.
     is_forks_task, step.state.task = step.state.task == short_hash(text), ""
     if not (is_forks_task or is_same_turn):
-        # A subagent cannot shake off its parent's restrictions.
-        step.state.turn = Turn(denied=step.state.turn.denied) if step.state.depth else Turn()
+        # A subagent cannot shake off its parent's restrictions, nor the user's refusals.
+        step.state.turn = replace(step.state.turn, granted={}) if step.state.depth else Turn()
     if not is_forks_task:
         result |= _invocation(step, text)
     if news := offering.announcement(step):

@@ -87,7 +87,7 @@ class State:
 
 def dump(state: State) -> dict[str, object]:
     """One string inside, which no host's JSON library reorders, or turns from `[]` into `{}`."""
-    data = json.dumps(asdict(state), ensure_ascii=False, separators=(",", ":"))
+    data = json.dumps(asdict(state), separators=(",", ":"))
     return {"version": VERSION, "data": data, "checksum": short_hash(data)}
 
 

@@ -86,8 +86,9 @@ function Conversation:_handle(event, callback)
   end
 end
 
-function Conversation:_step(job, answer)
-  self:_send(vim.tbl_extend("force", job.event, { answer = answer }), function(err, result)
+function Conversation:_step(job, answer, fork_state)
+  local answered = { answer = answer, forkState = fork_state }
+  self:_send(vim.tbl_extend("force", job.event, answered), function(err, result)
     if self._queue[1] ~= job then
       return
     elseif err then
@@ -163,7 +164,9 @@ function Conversation:_ask_host(job, needs)
       if err then
         return fail(err.message)
       end
-      ask(vim.tbl_extend("force", needs, { chat = chat }), "string", go_on)
+      ask(vim.tbl_extend("force", needs, { chat = chat }), "string", function(answer)
+        self:_step(job, answer, chat.state)
+      end)
     end)
   end
 end

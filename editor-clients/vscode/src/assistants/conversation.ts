@@ -36,6 +36,12 @@ interface Result {
   effort?: string;
 }
 
+/** What an event is repeated with. */
+interface Answered {
+  answer: unknown;
+  forkState?: ConversationState;
+}
+
 type Send = (event: Event) => Promise<Result>;
 
 const CALLBACKS = {
@@ -106,14 +112,15 @@ class HeldConversation implements Conversation {
   }
 
   private async handle(event: Event, token?: vscode.CancellationToken): Promise<Result> {
-    let answer: unknown;
+    let answered: Answered | undefined;
     for (;;) {
-      const request = { ...event, answer, state: this.state };
+      const request = { ...event, ...answered, state: this.state };
       const result = await unlessCancelled(() => this.send(request), token);
       this.keep(event, result);
       const { needs } = result;
       if (!needs) return result;
-      answer = await unlessCancelled(() => this.meet(needs, answer === true, token), token);
+      const confirmed = answered?.answer === true;
+      answered = await unlessCancelled(() => this.meet(needs, confirmed, token), token);
     }
   }
 
@@ -134,15 +141,16 @@ class HeldConversation implements Conversation {
     const { confirm, runShell, runScript, runFork } = this.callbacks;
     switch (needs.kind) {
       case "approval":
-        return checked(await confirm?.(needs.prompt, token), "boolean");
+        return { answer: checked(await confirm?.(needs.prompt, token), "boolean") };
       case "shell":
-        return checked(await runShell?.(needs, token), "object");
+        return { answer: checked(await runShell?.(needs, token), "object") };
       case "script":
-        return checked(await runScript?.({ ...needs, confirmed }, token), "string");
+        return { answer: checked(await runScript?.({ ...needs, confirmed }, token), "string") };
       case "fork": {
         const { state, ...fork } = needs;
         const chat = await startConversation(this.send, { ...this.callbacks, state });
-        return checked(await runFork?.({ ...fork, chat }, token), "string");
+        const answer = checked(await runFork?.({ ...fork, chat }, token), "string");
+        return { answer, forkState: chat.state };
       }
     }
   }
