@@ -41,8 +41,6 @@ def enabled(text: str, switch: Switch, skill: Switched, replaced: str | None = N
         while switch.level(content := content_of(text, switch).value, skill) == "off":
             tables = listed(content, *switch.keys)
             own = [n for n, table in enumerate(tables) if skill.is_named_by(table)]
-            if not own:
-                break
             text = without_table(text, switch.keys, own[-1])
         return text
     if switch.off_value:
@@ -58,31 +56,41 @@ def enabled(text: str, switch: Switch, skill: Switched, replaced: str | None = N
 
 def _indexes(text: str, switch: Switch, skill: Switched) -> list[int]:
     container, name = node_in(text, switch.keys), switch.name_of(skill)
-    names = [entry.name for entry in container.entries] if isinstance(container, Mapping) else []
-    if isinstance(container, Sequence):
-        names = [item.value if isinstance(item, Scalar) else "" for item in container.items]
+    names: dict[int, str] = {}
+    if isinstance(container, Mapping):
+        names = {index: entry.name for index, entry in enumerate(container.entries)}
+    elif isinstance(container, Sequence):
+        items = enumerate(container.items)
+        names = {index: item.value for index, item in items if isinstance(item, Scalar)}
     if switch.ignores_case:
-        names, name = [each.lower() for each in names], name.lower()
-    return [index for index, each in enumerate(names) if each == name]
+        return [index for index, each in names.items() if each.lower() == name.lower()]
+    return [index for index, each in names.items() if each == name]
 
 
 def _with_patterns_spelt_out(text: str, switch: Switch) -> str:
     """`"skill": "allow"` has no room for a name, and `"skill": {"*": "allow"}` means the same."""
-    for depth in range(1, len(switch.keys) + 1) if switch.takes_patterns else ():
-        node = node_in(text, switch.keys[:depth])
+    for keys in _tables_of_patterns(switch):
+        node = node_in(text, keys)
         if isinstance(node, Scalar) and node.quote:
             text = _replace(text, node.span, _as_pattern(node.span.of(text)))
     return text
 
 
 def _with_lone_patterns_folded(text: str, switch: Switch) -> str:
-    for depth in range(len(switch.keys), 0, -1) if switch.takes_patterns else ():
-        node = node_in(text, switch.keys[:depth])
+    for keys in reversed(_tables_of_patterns(switch)):
+        node = node_in(text, keys)
         if isinstance(node, Mapping) and node.entries:
             value = node.entries[0].value.span.of(text)
             if node.span.of(text) == _as_pattern(value):
                 text = _replace(text, node.span, value)
     return text
+
+
+def _tables_of_patterns(switch: Switch) -> list[tuple[str, ...]]:
+    """The keys that lead to each, the outermost first."""
+    if not switch.takes_patterns:
+        return []
+    return [switch.keys[: last + 1] for last in range(len(switch.keys))]
 
 
 def _as_pattern(value: str) -> str:

@@ -74,8 +74,7 @@ class Switcher:
                 if self._edit(path, switch, skill, is_on):
                     changed.append(path)
             except (OSError, _LeftAlone, WrongShape) as error:
-                why = explain(error) if isinstance(error, OSError) else error
-                message = f"{self._shown(path)} is left as it is: {why}."
+                message = f"{self._shown(path)} is left as it is: {explain(error)}."
                 return self._change(name, "failed", message, path)
         word = "on" if is_on else "off"
         message = f"`{name}` is already {word} for {title}."

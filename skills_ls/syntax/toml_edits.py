@@ -5,6 +5,8 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 import tomlkit
@@ -35,7 +37,19 @@ def without_table(text: str, keys: Sequence[str], index: int) -> str:
     def remove(tables: list[Any]) -> None:
         del tables[index]
 
-    return _first_that_does(list(_without_a_block(text, keys)), text, keys, remove)
+    rest = _first_that_does(list(_without_a_block(text, keys)), text, keys, remove)
+    return _without_an_empty_list(rest, keys)
+
+
+def _without_an_empty_list(text: str, keys: Sequence[str]) -> str:
+    """After `b = []` in `[a]`, a table that the user adds as `[[a.b]]` would break the file."""
+    with suppress(TOMLKitError, KeyError):
+        document: Any = tomlkit.parse(text)
+        is_empty = not reduce(getitem, keys[:-1], document).pop(keys[-1])
+        shorter = tomlkit.dumps(document)
+        if is_empty and shorter.count("#") == text.count("#"):  # a comment keeps its line
+            return shorter
+    return text
 
 
 def _without_a_block(text: str, keys: Sequence[str]) -> Iterator[str]:

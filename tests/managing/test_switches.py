@@ -61,7 +61,10 @@ def json_settings(draw, switch):
         return brackets[0] + inner + ("," + draw(blanks) if has_last_comma else "") + brackets[1]
 
     def table(keys):
-        parts = draw(st.lists(st.sampled_from(['"x": "한글 //"', '"y" :[1, {}]']), unique=True))
+        others = ['"x": "한글 //"', '"y" :[1, {}]']
+        if switch.takes_patterns and keys != switch.keys:
+            others = ['"x": "ask"', '"y" :{"한글 //": "deny"}']
+        parts = draw(st.lists(st.sampled_from(others), unique=True))
         if draw(st.integers(0, 4)):
             value = table(keys[1:]) if keys[1:] else names()
             parts.insert(draw(st.integers(0, len(parts))), f'"{keys[0]}":{draw(blanks)}{value}')
@@ -140,6 +143,11 @@ def test_disable_changes_only_its_entry_and_enable_takes_it_back(project, home, 
         ("claude-code", '{"a": 1, // Mine.\n"b": 2}', "not JSON (line 1"),
         ("claude-code", '{"skillOverrides": {"b": "of"}}', "`skillOverrides.b` is not"),
         ("claude-code", '{"skillOverrides": []}', "is not an object"),
+        ("claude-code", '{"skillOverrides": "off"}', "`skillOverrides` is not an object"),
+        ("opencode", '{"permission": {"skill": {"b": "off"}}}', "`permission.skill.b` is not"),
+        ("opencode", '{"permission": {"skill": {"b": {}}}}', "`permission.skill.b` is not"),
+        ("opencode", '{"permission": {"bash": true}}', "`permission.bash` is not allow, ask or"),
+        ("opencode", '{"permission": null}', "`permission` is not"),
         ("gemini-cli", '{"a": 1,}', "not JSON with comments"),
         ("opencode", "{,}", "not JSON with comments"),
         ("opencode", "[]", "not an object"),
@@ -337,3 +345,64 @@ def test_an_edit_that_would_not_switch_the_skill_on_is_not_written(home, skills)
     outcome, message, _ = said(skills.enable(["회의"], targets=["gemini-cli"]))
     assert outcome == "failed" and "another of its settings decides" in message
     assert file_of(home, "gemini-cli").read_text("utf-8") == settings
+
+
+def test_status_names_a_value_that_opencode_does_not_start_with(project, home, skills):
+    rules = {"permission": {"skill": {"회의": "off"}}}
+    write(home, {".config/opencode/opencode.json": json.dumps(rules)})
+    said = " ".join(run("status", "--target", "opencode", cwd=project).stdout.split())
+    assert "OpenCode cannot use `~/.config/opencode/opencode.json`" in said
+    assert "`permission.skill.회의` is not allow, ask or deny" in said
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("[skills]\nconfig = [OFF]\nx = 1\n", "[skills]\nx = 1\n"),
+        ("skills.config = [\n  OFF,\n]\n[mcp] # Mine.\n", "[mcp] # Mine.\n"),
+        ("skills = { x = 1, config = [OFF]}\n", "skills = { x = 1 }\n"),
+        ("[skills]\nconfig = [OFF] # Mine.\n", "[skills]\nconfig = [] # Mine.\n"),
+    ],
+)
+def test_an_inline_list_goes_with_its_last_entry(home, skills, before, after):
+    text = before.replace("OFF", '{name = "회의", enabled = false}')
+    file = write(home, {".codex/config.toml": text}) / ".codex/config.toml"
+    assert skills.enable(["회의"], targets=["codex"])["success"]
+    assert file.read_text("utf-8") == after
+
+
+def test_a_list_that_was_made_in_an_inline_table_is_taken_back(home, skills):
+    text = "skills = {bundled = {enabled = false}} # Mine.\n"
+    file = write(home, {".codex/config.toml": text}) / ".codex/config.toml"
+    assert skills.disable(["회의"], targets=["codex"])["success"]
+    assert skills.enable(["회의"], targets=["codex"])["success"]
+    assert file.read_text("utf-8") == text
+
+
+def test_a_table_that_cannot_be_taken_out_whole_stays(home, skills):
+    text = '[[skills.config]]\nname = "회의"\nenabled = false\ntags = [\n  "a",\n]\n'
+    file = write(home, {".codex/config.toml": text}) / ".codex/config.toml"
+    outcome, message, _ = said(skills.enable(["회의"], targets=["codex"]))
+    assert outcome == "failed" and "`skills.config` is written in a way" in message
+    assert file.read_text("utf-8") == text
+
+
+def test_a_new_file_is_laid_out_as_a_person_would(home, skills):
+    skills.disable(["회의"], targets=["claude-code"])
+    wanted = '{\n  "skillOverrides": {\n    "회의": "off"\n  }\n}\n'
+    assert file_of(home, "claude-code").read_text("utf-8") == wanted
+
+
+@pytest.mark.parametrize(
+    ("target", "key", "left"),
+    [
+        ("gemini-cli", '"skills": {"disabled": %s}', "[]"),
+        ("copilot-cli", '"disabledSkills": %s', '["A"]'),
+    ],
+)
+def test_enable_minds_letter_case_where_the_assistant_does(home, skills, target, key, left):
+    add_skill(home, "a")
+    file = file_of(home, target)
+    write(file.parent, {file.name: "{" + key % '["A", "a"]' + "}"})
+    assert skills.enable(["a"], targets=[target])["success"]
+    assert file.read_text("utf-8") == "{" + key % left + "}"

@@ -1,6 +1,7 @@
 """OpenCode."""
 
 import re
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from skills_ls.assistants import bodies, listings, reasons
@@ -11,6 +12,7 @@ from skills_ls.assistants.parsers.tree import Table
 from skills_ls.assistants.profile import Loaded, Profile, Search
 from skills_ls.assistants.skill_file import SkillFile
 from skills_ls.assistants.switches import Level, Switch, Switched, setting
+from skills_ls.text.words import series
 
 _OPENING = re.compile(r"\ufeff?---(?!-)(.*+)")
 _EXACT_OPENING = re.compile(r"---\r?\n")
@@ -74,6 +76,24 @@ def _level(content: object, skill: Switched) -> Level | None:
     return level
 
 
+def _fault(content: object) -> str | None:
+    """It does not start with such a file, whichever tool the value is for."""
+    permission = content.get("permission", {}) if isinstance(content, dict) else {}
+    for key, answer in _answers("permission", permission, depth=2):
+        if not (isinstance(answer, str) and answer in _PERMISSIONS):
+            return f"`{key}` is not {series(list(_PERMISSIONS), 'or')}"
+    return None
+
+
+def _answers(key: str, value: object, depth: int) -> Iterator[tuple[str, object]]:
+    """Each with its dotted key. Tables may nest `depth` deep: by tool, and then by pattern."""
+    if depth and isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _answers(f"{key}.{name}", inner, depth - 1)
+    else:
+        yield key, value
+
+
 def _patterns(rules: object) -> dict[str, object]:
     return rules if isinstance(rules, dict) else {"*": rules}
 
@@ -103,6 +123,7 @@ PROFILE = Profile(
         keys=("permission", "skill"),
         off_value="deny",
         takes_patterns=True,
+        fault=_fault,
     ),
     search=Search(
         project=(".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"),
