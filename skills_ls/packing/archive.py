@@ -85,7 +85,7 @@ def pack_skill(
         given["document"] = parse(without(text, stripped, keeps_line_numbers=True))
     reports = [_what_matters(_PackedSkill(**given, dropped=dropped))]
     data = None
-    if not _refuses(reports) and not skill.document.fault:
+    if not _refuses(reports):
         data, secrets = _zipped(skill, name, selection.files, without(text, stripped))
         reports += secrets
     return Packed(
@@ -104,6 +104,8 @@ def _zipped(
 ) -> tuple[bytes, list[Report]]:
     """Also the secrets in the bundled files. `text` is that of the skill's own, which is first."""
     directory, absolute = skill.bundle.directory, skill.bundle.absolute
+    if fault := skill.document.fault:  # the target may load it, but we would pack a garbled copy
+        raise OSError(f"in {skill.path}, {fault.message}")
     if not skill.bundle.complete:
         raise OSError(f"{directory} has more than {limits.BUNDLE_ENTRIES:,} files")
     if sum(skill.lookups.size(absolute(file)) for file in files) > limits.ARCHIVE_BYTES:

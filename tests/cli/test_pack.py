@@ -3,6 +3,7 @@
 import os
 import sys
 import zipfile
+from types import SimpleNamespace
 from unicodedata import normalize
 
 import pytest
@@ -274,3 +275,33 @@ def test_a_folder_past_the_limit_is_refused_unread(project):
 def test_a_skill_without_frontmatter_is_refused(project):
     write(project / "a", {"SKILL.md": "Only words.\n"})
     run("pack", "a", cwd=project, status=1)
+
+
+@pytest.mark.parametrize("flags", [("--target", "claude-code"), ("--strip-fields",)])
+def test_a_skill_that_is_not_utf8_is_refused_with_the_cause(project, flags):
+    write(project / "a", {"SKILL.md": skill("a", None, "version: 1", body="Café").encode("cp1252")})
+    said = run("pack", "a", *flags, cwd=project, status=1).stderr
+    assert "which is not UTF-8" in said and not (project / "a.zip").exists()
+
+
+def test_outside_a_repository_it_needs_no_git(project):
+    write(project / "a", {"SKILL.md": skill("a"), "notes.md": ""})
+    run("pack", "a", cwd=project, env={"PATH": ""})
+    assert list(contents(project / "a.zip")) == ["a/SKILL.md", "a/notes.md"]
+
+
+def test_a_folder_may_be_as_large_as_the_limit(project, monkeypatch):
+    file = add_skill(project, "a")
+    monkeypatch.setattr("skills_ls.spec.limits.ARCHIVE_BYTES", file.stat().st_size)
+    monkeypatch.chdir(project)
+    assert main(["pack", str(file.parent)]) == 0
+
+
+def test_on_windows_a_first_line_stands_for_the_execute_bit(project, monkeypatch):
+    write(project / "a", {"SKILL.md": skill("a"), "go.sh": "#!/bin/sh\n", "lib.sh": "a=1\n"})
+    monkeypatch.setattr("skills_ls.packing.archive.os", SimpleNamespace(name="nt", path=os.path))
+    monkeypatch.chdir(project)
+    assert main(["pack", "a"]) == 0
+    with zipfile.ZipFile(project / "a.zip") as archive:
+        programs = [each.filename for each in archive.infolist() if each.external_attr >> 16 & 1]
+    assert programs == ["a/go.sh"]
