@@ -193,7 +193,9 @@ def _check_movable(skill: Skill, move: Move, files: Files) -> None:
         # An editor's edit can rename a folder, but cannot repoint a link to it.
         holder = files.real_path(os.path.dirname(os.path.dirname(placement.path)))
         if os.path.join(holder, placement.folder_name) != move.old:
-            link = placement.path if placement.linked_file else os.path.dirname(placement.path)
+            # If the skill is served through a linked file, this route may be the real folder.
+            linked_files = (each.path for each in skill.placements if each.linked_file)
+            link = next(linked_files, os.path.dirname(placement.path))
             raise CannotRename(f"The link {link} would break. Remove it, rename, then link again.")
 
 
@@ -201,8 +203,8 @@ def _name_edits(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Ed
     edits = defaultdict[str, list[Edit]](list)
     document = parse(files.text(skill.identity) or "")
     if span := name_span(document):
-        is_quoted = document.text[span.start - 1] in "\"'"
-        edits[skill.identity].append(Edit(span, name if is_quoted else as_scalar(name)))
+        spelt = name if _is_quoted(document.text, span) else as_scalar(name)
+        edits[skill.identity].append(Edit(span, spelt))
     # The user's own skills serve every project, so one project's rename leaves them alone.
     is_projects = skill.placement.root.folder is not None
     for path, span in mentions(snapshot, files, skill):
@@ -215,10 +217,14 @@ def _name_edits(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Ed
 
 def _spelt(name: str, text: str, span: Span) -> str:
     """As a bare item of `skills`, a name such as `404` needs quotes."""
-    if as_scalar(name) == name or text[span.start - 1] in "\"'":
+    if as_scalar(name) == name or _is_quoted(text, span):
         return name
     items = list_items(parse(text).frontmatter, "skills")
     return as_scalar(name) if any(item.span == span for item in items) else name
+
+
+def _is_quoted(text: str, span: Span) -> bool:
+    return text[span.start - 1] in ('"', "'")
 
 
 def _path_edits(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from contextlib import nullcontext
 
@@ -322,9 +323,48 @@ def test_the_built_in_skill_and_one_of_paths_are_not_renamed(project, tmp_path, 
             daemon.request("textDocument/rename", params)
 
 
-@pytest.mark.parametrize("item", ["a", '"a"'])
-async def test_a_new_name_that_is_no_string_in_yaml_is_quoted_once_in_a_list(editor, item):
+@pytest.mark.parametrize(
+    ("item", "new"), [("abc", '"2048"'), ('"abc"', '"2048"'), ("'abc'", "'2048'")]
+)
+async def test_a_new_name_that_is_no_string_in_yaml_is_quoted_once_in_a_list(editor, item, new):
     agent = "---\nname: clerk\ndescription: Files things.\nskills: [{}]\n---\nWork.\n"
-    files = {f"{A}/SKILL.md": skill("a"), ".claude/agents/clerk.md": agent.format(item)}
+    files = {f"{A}/SKILL.md": skill("abc"), ".claude/agents/clerk.md": agent.format(item)}
     after = await rename(editor, files, f"{A}/SKILL.md", "name: ", "2048")
-    assert after[".claude/agents/clerk.md"] == agent.format('"2048"')
+    assert after[".claude/agents/clerk.md"] == agent.format(new)
+
+
+async def test_a_skill_that_is_the_workspace_keeps_its_folder(editor):
+    after = await rename(editor, {"SKILL.md": skill("a", "Finds.")}, "SKILL.md", "name: ", "b")
+    assert after == {"SKILL.md": skill("b", "Finds.")}
+
+
+@pytest.mark.parametrize("linked", ["", "SKILL.md"])
+async def test_a_link_that_would_break_is_named(editor, linked):
+    write(editor.project, {f"{A}/SKILL.md": skill("a")})
+    link = editor.project / ".agents/skills/a" / linked
+    link.parent.mkdir(parents=True)
+    link.symlink_to(editor.project / A / linked)
+    await editor.open(skill("a").replace("name: ", "name: ‸"), f"{A}/SKILL.md")
+    with pytest.raises(JsonRpcException, match=re.escape(f"The link {link} would break")):
+        await editor.ask("rename", new_name="b")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "file", "text"),
+    [
+        ("kit/a/go.sh", "kit/a/bin/go.sh", "README.md", "[Go](kit/a/bin/go.sh)\n"),
+        ("kit/a/go.sh", "kit/a/bin/go.sh", "kit/a/bin/go.sh", '. "$(dirname "$0")/../lib.sh"\n'),
+        ("kit", "box", "README.md", "[Go](box/a/go.sh)\n"),
+    ],
+)
+async def test_paths_follow_a_move_within_a_skill_or_above_it(editor, old, new, file, text):
+    script = '. "$(dirname "$0")/lib.sh"\n'
+    files = {"README.md": "[Go](kit/a/go.sh)\n", "kit/a/go.sh": script, "kit/a/lib.sh": ""}
+    write(editor.project, files)
+    await editor.open(skill("a"), "kit/a/SKILL.md")
+    await editor.indexed()
+    old, new = editor.project / old, editor.project / new
+    moves = types.RenameFilesParams([types.FileRename(old.as_uri(), new.as_uri())])
+    editor.apply(await editor.client.workspace_will_rename_files_async(moves))
+    os.renames(old, new)
+    assert (editor.project / file).read_text() == text
