@@ -71,10 +71,11 @@ def replace_with_link(copy: str, folder: str, project: str | None, backups: str)
     """
     name = os.path.basename(copy)
     os.makedirs(backups, exist_ok=True)
-    backup = os.path.join(tempfile.mkdtemp(prefix=f"{name}-", dir=backups), name)
+    holder = tempfile.mkdtemp(prefix=f"{name}-", dir=backups)
+    backup = os.path.join(holder, name)
     shutil.copytree(copy, backup, symlinks=True)
     # The backup may be on another drive. A rename beside the copy can be undone whole.
-    aside = os.path.join(os.path.dirname(copy), f".{name}.{os.urandom(6).hex()}.tmp")
+    aside = os.path.join(os.path.dirname(copy), f".{os.path.basename(holder)}.tmp")
     os.rename(copy, aside)
     try:
         make_link(copy, folder, project)

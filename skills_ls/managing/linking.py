@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, count
 from typing import NamedTuple
 
 from skills_ls.assistants import PROFILES, PROJECT_ROOTS, Area, Place, Profile, overlooks
@@ -175,7 +175,8 @@ def spots_for(
         left_by = () if project else environment.left_by(label)
         place = Place(area, label, (name,), linked_folder=True, left_by=left_by)
         readers = [t for t in targets if not t.search.anywhere and not overlooks(t, place)]
-        root = os.path.join(project, *label.split("/")) if project else environment.user_path(label)
+        below = os.path.normpath(label)
+        root = os.path.join(project, below) if project else environment.user_path(label)
         # A root in a stranger's repository may itself be a link, into the user's home.
         if readers and root and (not project or is_within(os.path.realpath(root), project)):
             spots.append(Spot(os.path.join(root, name), frozenset(readers)))
@@ -188,7 +189,7 @@ def fewest(spots: Sequence[Spot]) -> Sequence[Spot]:
     def reached(chosen: Sequence[Spot]) -> frozenset[Profile]:
         return frozenset().union(*(spot.readers for spot in chosen))
 
-    choices = (chosen for size in range(len(spots) + 1) for chosen in combinations(spots, size))
+    choices = (chosen for size in count() for chosen in combinations(spots, size))
     return next(chosen for chosen in choices if reached(chosen) == reached(spots))
 
 

@@ -64,15 +64,6 @@ def resolve(snapshot: Snapshot, name: str, invoker: Invoker) -> Skill:
     raise Refusal(Code.UNKNOWN, f"There is no skill {shown}.", _near_names(snapshot, name, invoker))
 
 
-def _is_withheld(snapshot: Snapshot, name: str) -> bool:
-    """Whether the user keeps this skill from the model, as opposed to its being gone or broken."""
-    settings = snapshot.plan.settings
-    if settings.permissions.of(name) == "deny" or matches_any(name, settings.disabled):
-        return True
-    statuses = {skill.status for skill in snapshot.named(name)}
-    return "active" not in statuses and not statuses.isdisjoint(("disabled", "untrusted"))
-
-
 def foreign_paths(snapshot: Snapshot, skill: Skill) -> frozenset[str]:
     """What lies in a skill's folder but is another's, and so cannot be read through this one."""
     own = skill.placement
@@ -82,7 +73,7 @@ def foreign_paths(snapshot: Snapshot, skill: Skill) -> frozenset[str]:
     paths = set()
     for other in snapshot.skills_below(own.directory):
         place = other.placement
-        if other is skill or place.root.scope == "library":
+        if other is skill:
             continue
         if (holds_root and place.root == own.root) or _is_restricted(snapshot, other):
             paths.add(other.identity)
@@ -92,11 +83,16 @@ def foreign_paths(snapshot: Snapshot, skill: Skill) -> frozenset[str]:
 
 
 def _is_restricted(snapshot: Snapshot, skill: Skill) -> bool:
-    is_asked = snapshot.plan.settings.permissions.of(skill.name) == "ask"
-    is_users = not skill.summary.model_invocable
-    # An untrusted folder's link must not hide the files of a trusted skill.
-    return skill.placement.root.trusted and (
-        is_asked or is_users or _is_withheld(snapshot, skill.name)
+    """By the settings and not by its status, since a broken skill may be restricted too."""
+    # Neither a sample nor an untrusted folder's link may hide the files of a trusted skill.
+    if not skill.placement.root.trusted:
+        return False
+    settings = snapshot.plan.settings
+    return (
+        settings.permissions.of(skill.name) in ("ask", "deny")
+        or matches_any(skill.name, settings.disabled)
+        or settings.is_host_command(skill.name)
+        or not skill.summary.model_invocable
     )
 
 

@@ -42,3 +42,10 @@ def test_the_users_own_links_widen_the_boundary_only_when_asked_about(home, proj
         assert leaves(boundary, str(link)) == is_out
         assert not leaves(boundary, str(project))
     assert not leaves(UNBOUNDED, str(link))
+
+
+def test_a_root_that_is_a_link_to_no_folder_widens_nothing(home, project):
+    (home / ".claude").mkdir()
+    (project / "private.txt").write_text("")
+    (root := home / ".claude/skills").symlink_to(project / "private.txt")
+    assert leaves(draw_boundary([str(home)], [], Environment.current()), str(root))

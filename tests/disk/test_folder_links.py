@@ -3,9 +3,11 @@
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from skills_ls.disk import links
 from skills_ls.disk.links import replace_with_link
 from tests.support.trees import write
 
@@ -33,3 +35,21 @@ def test_the_copy_stays_where_no_link_can_be_made(project, replace, monkeypatch)
     with pytest.raises(PermissionError):
         replace()
     assert (project / "copy/a.md").read_text() == "Mine."
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it stands in for Windows")
+def test_windows_is_asked_for_a_folders_link_and_then_for_a_junction(project, replace, monkeypatch):
+    symlink, asked = os.symlink, []
+
+    def refuse(*_, target_is_directory):
+        asked.append(target_is_directory)
+        raise PermissionError
+
+    def make_junction(link, folder):
+        symlink(folder, link)
+
+    monkeypatch.setattr(os, "symlink", refuse)
+    monkeypatch.setattr(links, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(links, "_make_junction", make_junction, raising=False)
+    replace()
+    assert asked == [True] and (project / "copy/a.md").read_text() == "Theirs."

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import shlex
@@ -5,7 +6,7 @@ import zipfile
 
 import pytest
 
-from skills_ls import Skills
+from skills_ls import InvalidParams, Skills
 from skills_ls.managing.changes import Step
 from tests.managing.test_status import CLAUDE, FIVE
 from tests.support.doors import run, run_json
@@ -49,7 +50,8 @@ def test_copies_that_differ_need_a_choice(project, home):
     file = add_skill(home, "a", "One.")
     add_skill(home, "a", "Two.", root=".codex/skills")
     target = ("--target", "claude-code")
-    assert "copies that differ" in run("link", "a", *target, cwd=project, status=1).stderr
+    said = run("link", "a", *target, cwd=project, status=1).stderr
+    assert "copies that differ. Name ~/.agents/skills/a or ~/.codex/skills/a." in said
     run("link", file.parent, *target, cwd=project)
     assert links_in(home) == {".claude/skills/a": str(file.parent)}
 
@@ -135,7 +137,7 @@ def test_an_assistant_whose_home_has_moved_is_served_there(
 def test_a_link_that_an_assistant_will_drop_says_so(project, dry_run):
     add_skill(project, "회의록", root=".gemini/skills")
     [change] = Skills(project).link(["회의록"], targets=["copilot-cli"], dry_run=dry_run)["changes"]
-    assert "But Copilot CLI drops it: " in change["message"]
+    assert "CLI. But Copilot CLI drops it: " in change["message"]
 
 
 def test_removing_the_only_route_says_where_it_led(project, home):
@@ -223,3 +225,37 @@ def test_link_all_leaves_the_library_and_the_built_in_skill_alone(project, home)
     skills = Skills(project, settings={"builtinSkills": True})
     assert skills.link(targets=["claude-code"], all=True)["changes"] == []
     assert (links_in(project), links_in(home)) == ({}, {})
+
+
+def test_an_assistant_that_is_not_known_to_follow_a_link_at_home_is_named(project, home):
+    add_skill(home, "a", root=".gemini/skills")
+    [change] = Skills(project).link(["a"], targets=["zed"])["changes"]
+    assert change["outcome"] == "failed" and "no root in your home" in change["message"]
+
+
+def test_a_moved_home_changes_nothing_for_a_projects_link(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path / "moved"))
+    add_skill(project, "a", root=CLAUDE)
+    Skills(project).link(["a"], targets=["gemini-cli"])
+    assert list(links_in(project)) == [".agents/skills/a"]
+
+
+def test_a_removal_names_those_who_lose_the_skill_or_says_why_it_failed(project, monkeypatch):
+    def refuse(_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    def remove():
+        [change] = Skills(project).link(["a"], targets=["claude-code"], remove=True)["changes"]
+        return change["outcome"], change["targets"]
+
+    add_skill(project, "a")
+    Skills(project).link(["a"], targets=["claude-code"])
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "unlink", refuse)
+        assert remove() == ("failed", ["opencode", "claude-code", "copilot-cli"])
+    assert remove() == ("changed", ["claude-code"])
+
+
+def test_a_name_that_no_path_can_have_is_unknown(project):
+    with pytest.raises(InvalidParams, match="there is no skill"):
+        Skills(project).link(["a\0b"], targets=["codex"])

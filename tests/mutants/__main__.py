@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.mutants.areas import AREAS, LEFT_OUT
+from tests.mutants.making import title_of
 from tests.mutants.running import Trial
 from tests.support.trees import ROOT
 
@@ -25,44 +26,57 @@ def main():
     if unknown := set(args.areas) - set(AREAS):
         parser.error(f"no such area: {', '.join(sorted(unknown))}")
     os.chdir(ROOT)
-    left = 0
+    has_failed = False
     for name in args.areas or AREAS:
-        counts = try_area(name, args.left)
+        verdicts = try_area(name, args.left)
+        counts = Counter(verdicts.values())
+        faults = [f"left: {mutant}" for mutant, verdict in verdicts.items() if verdict == "left"]
+        faults += (f"listed in vain: {line}" for line in listed_in_vain(name, verdicts))
         parts = (f"{counts[kind]} {kind}" for kind in ("killed", "equivalent", "left", "not run"))
-        print(f"{name}: {counts.total()} mutants, {', '.join(parts)}", flush=True)
+        print(*faults, f"{name}: {counts.total()} mutants, {', '.join(parts)}", sep="\n")
         if counts["not run"]:
             return 130  # it was interrupted
-        left += counts["left"]
-    return 1 if left else 0
+        has_failed |= bool(faults)
+    return 1 if has_failed else 0
 
 
 def try_area(name, only_left):
     record = KILLED / name
     equivalent = lines_of(EQUIVALENT)
     killed_before = lines_of(record) if only_left else set()
-    outcomes = outcomes_in(AREAS[name], skipped=equivalent | killed_before)
+    outcomes = outcomes_in(AREAS[name], skipped=killed_before)
 
     def verdict(mutant):
-        if mutant in equivalent:
-            return "equivalent"
         if mutant in killed_before or outcomes[mutant] in ("killed", "timed out"):
             return "killed"
+        if mutant in equivalent:
+            return "equivalent"
         return "left" if outcomes[mutant] == "survived" else "not run"
 
     killed = [mutant for mutant in outcomes if verdict(mutant) == "killed"]
     record.parent.mkdir(parents=True, exist_ok=True)
     record.write_text("\n".join(killed), encoding="utf-8")
-    return Counter(map(verdict, outcomes))
+    return {mutant: verdict(mutant) for mutant in outcomes}
+
+
+def listed_in_vain(name, verdicts):
+    """The area's lines in `equivalent.txt` whose mutant is killed, or no longer exists."""
+    files = tuple(f"{title_of(file)} " for file in files_of(AREAS[name]))
+    listed = (line for line in sorted(lines_of(EQUIVALENT)) if line.startswith(files))
+    return [line for line in listed if verdicts.get(line) != "equivalent"]
+
+
+def files_of(area):
+    globs = (f"skills_ls/{glob}" for glob in area.modules.split())
+    return [file for glob in globs for file in sorted(ROOT.glob(glob))]
 
 
 def outcomes_in(area, skipped):
-    globs = (f"skills_ls/{glob}" for glob in area.modules.split())
-    files = [file for glob in globs for file in sorted(ROOT.glob(glob))]
     tests = [f"tests/{path}" for path in area.tests.split()]
     wanted = " and ".join(f"not {word}" for word in LEFT_OUT)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HOME"] = scratch  # a mutant may have lost its guards
-        trial = Trial(files, Path(scratch), skipped)
+        trial = Trial(files_of(area), Path(scratch), skipped)
         options = ["-qs", "-k", wanted, f"--basetemp={scratch}/tests", "-p", "no:cacheprovider"]
         status = pytest.main([*options, *tests], plugins=[trial])
         if status and not (status == pytest.ExitCode.INTERRUPTED and trial.outcomes):

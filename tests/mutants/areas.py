@@ -16,8 +16,9 @@ AREAS = {
         "runtime/test_authorize.py runtime/test_rule_details.py",
     ),
     "settings": Area(
-        "config/layers.py config/restrictions.py config/settings.py",
-        "disk/test_layers.py disk/test_settings.py runtime/test_restrictions.py",
+        "config/keys.py config/layers.py config/restrictions.py config/settings.py",
+        "disk/test_layers.py disk/test_settings.py disk/test_setting_values.py "
+        "runtime/test_restrictions.py",
     ),
     "access": Area(
         "disk/trust.py runtime/access.py runtime/approval.py",
@@ -29,7 +30,7 @@ AREAS = {
         "disk/test_boundary.py cli/test_links.py",
     ),
     "conversations": Area(
-        "operations/conversation/*.py",
+        "operations/conversation/*.py api/conversation.py",
         "conversation/test_replies.py conversation/test_life_cycle.py",
     ),
     "pack": Area(

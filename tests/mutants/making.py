@@ -1,5 +1,6 @@
 """Makes a module's mutants with mutmut, each as new code for one function."""
 
+import ast
 import gc
 import re
 from collections import Counter
@@ -25,6 +26,8 @@ def mutants_of(file):
     source = re.sub(r"(?m)^( *)@", r"\1#", file.read_text(encoding="utf-8"))
     module, mutations, *_ = create_mutations(str(file), source)
     functions = _functions_in(file)
+    for name in _makers_of_constants(source):
+        functions.pop(name, None)
     originals = _code_by_name(source, file)
     titles = Counter()
     for mutation in mutations:
@@ -37,10 +40,14 @@ def mutants_of(file):
             if name in functions and has_it and code != originals[name]:
                 lines = set(range(span.start_line, span.end_line + 1))
                 running = _lines_of(originals[name])
-                title = f"{file.parent.name}/{file.name} {name}: {_change(source, mutated)}"
+                title = f"{title_of(file)} {name}: {_change(source, mutated)}"
                 titles[title] += 1
                 title += f" ({titles[title]})" if titles[title] > 1 else ""
                 yield Mutant(title, lines & running or running, functions[name], code)
+
+
+def title_of(file):
+    return f"{file.parent.name}/{file.name}"
 
 
 def _is_prose(node):
@@ -75,6 +82,17 @@ def _functions_in(file):
         for function in functions
         if function.__code__.co_filename == str(file) and "<" not in function.__qualname__
     }
+
+
+def _makers_of_constants(source):
+    """The private functions that only the module's top level calls, before a mutant is planted."""
+    at_the_top, later = set(), set()
+    for statement in ast.parse(source).body:
+        calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+        names = {call.func.id for call in calls if isinstance(call.func, ast.Name)}
+        is_definition = isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        (later if is_definition else at_the_top).update(names)
+    return {name for name in at_the_top - later if name.startswith("_")}
 
 
 def _code_by_name(source, file):

@@ -87,13 +87,22 @@ def is_read(skills, name, path):
     return skills.read_resource(name, path)["success"]
 
 
-@pytest.mark.parametrize(("commands", "is_open"), [([], True), (["inner"], False)])
-def test_a_skill_inside_another_is_closed_only_if_it_is_withheld(project, commands, is_open):
+@pytest.mark.parametrize(
+    "restriction",
+    [
+        {},
+        {"hostCommands": ["inner"]},
+        {"disabled": ["inner"]},
+        {"permissions": {"ask": ["inner"]}},
+        {"permissions": {"deny": ["inner"]}},
+    ],
+)
+def test_a_skill_inside_another_is_closed_only_if_it_is_withheld(project, restriction):
     add_skill(project, "outer")
     add_skill(project, "inner", root=".agents/skills/outer/more")
-    settings = {"paths": [".agents/skills/outer/more"], "hostCommands": commands}
+    settings = {"paths": [".agents/skills/outer/more"], **restriction}
     skills = Skills(project, trust=True, settings=settings)
-    assert is_read(skills, "outer", "more/inner/SKILL.md") == is_open
+    assert is_read(skills, "outer", "more/inner/SKILL.md") == (not restriction)
 
 
 def test_a_sample_inside_a_skill_is_its_own_file_whatever_it_says(project):
@@ -133,3 +142,17 @@ def test_a_skill_on_the_ask_list_reads_its_own_files(project):
     chat = skills.conversation(confirm=lambda _: True)
     for path in ("a.md", "SKILL.md"):
         assert not chat.call("read_skill_resource", {"name": "a", "path": path})["isError"]
+
+
+def test_a_nested_command_is_suggested_for_the_last_part_of_its_name(project):
+    write(project, {".claude/commands/version-control/remote/push.md": "Push it."})
+    suggested = Skills(project, trust=True).activate("push")["error"]["suggestions"]
+    assert suggested == ["version-control:remote:push"]
+
+
+def test_a_long_name_fills_neither_a_refusal_nor_a_question(project):
+    name = "n" * 120
+    write(project, {f".claude/commands/{name}.md": "On !`date`."})
+    skills = Skills(project, trust=True)
+    assert skills.activate(name)["prompt"].startswith(f'Load the skill "{name[:99]}…" from')
+    assert skills.activate("x" * 999)["error"]["message"] == f'There is no skill "{"x" * 199}…".'
