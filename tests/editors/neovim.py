@@ -8,7 +8,7 @@ import threading
 import time
 from pathlib import Path
 
-from tests.support.doors import COMMAND
+from tests.support.fork_server import forking_command
 from tests.support.needs import require
 from tests.support.trees import ROOT
 
@@ -19,15 +19,17 @@ _BRIDGE = Path(__file__).with_name("bridge.lua")
 
 
 class Neovim:
-    def __init__(self, cwd, *files, cmd=COMMAND, settings=None, plugin=PLUGIN, env=None):
-        """With `cmd=None`, `setup()` is never called."""
+    def __init__(self, cwd, *files, cmd=(), settings=None, plugin=PLUGIN, env=None):
+        """`cmd` replaces the usual server. With `cmd=None`, `setup()` is never called."""
         start = [
             f"lua dofile({_lua(str(_BRIDGE))})",
             f"lua vim.opt.runtimepath:prepend({_lua(str(plugin))})",
             "set noswapfile modeline",
         ]
-        if cmd:
-            options = {"cmd": cmd} | ({} if settings is None else {"settings": settings})
+        if cmd is not None:
+            options = {"cmd": cmd or forking_command()}
+            if settings is not None:
+                options["settings"] = settings
             start.append(f"lua require('skills_ls').setup({_lua(options)})")
         program = require(shutil.which("nvim"), "Neovim: put `nvim` on PATH")
         flags = [word for line in start for word in ("--cmd", line)]
@@ -62,7 +64,7 @@ class Neovim:
             assert time.monotonic() < deadline, self.lua(
                 "return { notices, vim.fn.execute('messages'), vim.fn.getline(1, '$') }"
             )
-            time.sleep(0.05)
+            time.sleep(0.02)
         return value
 
     def type(self, keys):

@@ -9,7 +9,8 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
 from pydantic import TypeAdapter
 
-from tests.support.doors import COMMAND, PATIENCE
+from tests.support.doors import PATIENCE
+from tests.support.fork_server import forking_command
 
 MODERN = "2026-07-28"
 YES = {"approve": True}
@@ -17,10 +18,11 @@ both_eras = pytest.mark.parametrize("mode", ["legacy", "auto"])
 
 
 def connect(project, mode="auto", *, trust=True, settings=None, flags=(), **more):
-    flags = [*flags] + ["--trust"] * trust + ["--settings", json.dumps(settings or {})]
-    server = StdioServerParameters(
-        command=COMMAND[0], args=[*COMMAND[1:], "mcp", *flags], cwd=project, env=dict(os.environ)
-    )
+    flags = [*flags, "--settings", json.dumps(settings or {})]
+    if trust:
+        flags.append("--trust")
+    program, *args = [*forking_command(), "mcp", *flags]
+    server = StdioServerParameters(command=program, args=args, cwd=project, env=dict(os.environ))
     return Client(server, mode=mode, read_timeout_seconds=PATIENCE, **more)
 
 
@@ -59,12 +61,11 @@ class User:
 
 
 @contextmanager
-def bare(project, command=COMMAND):
+def bare(project, command=None):
     """The process, and a function that sends a request and returns the whole reply."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        [*command, "mcp", "--trust"], cwd=project, stdin=pipe, stdout=pipe
-    ) as process:
+    command = [*(command or forking_command()), "mcp", "--trust"]
+    with subprocess.Popen(command, cwd=project, stdin=pipe, stdout=pipe) as process:
 
         def ask(method, **params):
             message = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}

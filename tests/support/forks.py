@@ -30,7 +30,7 @@ def in_a_fork(*args, env=None, first=lambda: None):
     The fork calls `first` before the program.
     """
     env = env or {}
-    if not _can_fork() or any(name.startswith(READ_AS_PYTHON_STARTS) for name in env):
+    if not can_fork() or any(name.startswith(READ_AS_PYTHON_STARTS) for name in env):
         return {}
     import_the_program()
     return {"preexec_fn": lambda: _run_and_exit(args, env, first), "restore_signals": False}
@@ -44,7 +44,7 @@ def import_the_program():
     all_rules()
 
 
-def _can_fork():
+def can_fork():
     in_a_test = "PYTEST_CURRENT_TEST" in os.environ  # a benchmark must time the whole start
     wanted = sys.platform == "linux" and in_a_test and not os.environ.get("SKILLS_FRESH")
     return wanted and not _program_runs_in_a_thread()
