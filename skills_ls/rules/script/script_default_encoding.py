@@ -1,5 +1,4 @@
 import ast
-import re
 from collections.abc import Iterator
 
 from skills_ls.index.checked import CheckedFile
@@ -10,15 +9,15 @@ from skills_ls.rules.script.reading import own_python
 from skills_ls.syntax.scripts.python import called, dotted, keyword, string
 from skills_ls.text.edits import Fix, insert
 
-_CALL = re.compile(r"\b(?:open|read_text|write_text)\(")
+_CALLS = ("open(", "read_text(", "write_text(")
 _MESSAGE = "This names no encoding, so a Korean Windows takes the file for CP949, not UTF-8"
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    if not ((script := own_python(file)) and _CALL.search(script.text)):
+    if not (script := own_python(file)):
         return
     spans, edits = [], []
-    for call in filter(_uses_the_locale, script.calls):
+    for call in filter(_uses_the_locale, script.calls_with(*_CALLS)):
         span = script.span_of(call)
         if not script.text.endswith(")", 0, span.end):  # Python 3.11 misplaces one in an f-string
             continue
@@ -30,7 +29,8 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         elif not script.text[max(ends) : span.end - 1].strip().startswith(")"):
             edits.append(insert(max(ends), ', encoding="utf-8"'))
     if spans:
-        is_fixable = len(edits) == len(spans) and not any(map(_has_call, script.nodes))
+        is_in_f_string = any(map(_has_call, script.nodes_with(*_CALLS)))
+        is_fixable = len(edits) == len(spans) and not is_in_f_string
         fixes = (Fix('Add `encoding="utf-8"`', tuple(edits)),) if is_fixable else ()
         yield Finding(spans[0], _MESSAGE, fixes, related=also_at(file.document, spans))
 

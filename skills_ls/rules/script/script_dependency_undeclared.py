@@ -21,6 +21,7 @@ _DECLARING = re.compile(
     r"(?i)(?:.*/)?(?:[^/]*requirements[^/]*|pyproject[^/]*|setup\.\w+|Pipfile|environment\.ya?ml"
     r"|(?:install|bootstrap)[^/]*|[^/]*\.md)"
 )
+_DECLARING_WORDS = ("install", "require", "dependenc")
 _AROUND_A_SKILL = ("requirements.txt", "pyproject.toml")
 _METADATA = "# /// script"
 _MOST_FILES = 50
@@ -63,7 +64,8 @@ def _is_local(file: CheckedFile, bundle: Bundle, module: str) -> bool:
 
 def _declarations(file: CheckedFile, bundle: Bundle) -> Iterator[str]:
     """Each text in which a package may be named."""
-    yield "\n".join(re.findall(r"(?im)^.*\b(?:install|requires?|dependenc).*", file.document.text))
+    lines = file.document.text.lower().splitlines()
+    yield "\n".join(line for line in lines if any(word in line for word in _DECLARING_WORDS))
     own = [bundle.absolute(path) for path in bundle.files if _DECLARING.fullmatch(path)]
     own.sort(key=lambda path: path.endswith(".md"))
     folders = filter(None, (file.resolver.plugin, *file.resolver.projects))

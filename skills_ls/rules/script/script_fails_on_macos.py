@@ -14,8 +14,8 @@ from skills_ls.text.edits import Span
 _OLD_BASH = "macOS has bash 3.2, which lacks"
 # By program: a pattern for its options, and what is wrong with them.
 _FAILING = {
-    "declare": (r"-\w*A\w*", f"{_OLD_BASH} `declare -A`"),
-    "local": (r"-\w*A\w*", f"{_OLD_BASH} `local -A`"),
+    "declare": (r"-(?=\w*A)\w*+", f"{_OLD_BASH} `declare -A`"),
+    "local": (r"-(?=\w*A)\w*+", f"{_OLD_BASH} `local -A`"),
     "mapfile": (r".*", f"{_OLD_BASH} `mapfile`"),
     "readarray": (r".*", f"{_OLD_BASH} `readarray`"),
     "grep": (r"-[a-zE]*P[a-z]*", "The `grep` of macOS lacks `-P`"),
@@ -24,7 +24,6 @@ _FAILING = {
     "stat": (r"-c.*|--format.*", "The `stat` of macOS lacks `-c`"),
 }
 _CHANGES_CASE = re.compile(r"\$\{\w+(?:,,?|\^\^?)\}")
-_CUE = re.compile(rf"\b(?:{'|'.join(_FAILING)}) |{_CHANGES_CASE.pattern}")
 # The script tells the systems apart, or is plainly for Linux.
 _KNOWS_THE_SYSTEM = re.compile(
     r"(?i)darwin|mac ?os|\bBSD\b|\bGNU\b|OSTYPE|BASH_VERSI|\bbash [45]|\bg(?:sed|date|grep|stat)\b"
@@ -37,7 +36,7 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     text = file.document.text
     if not is_own_script(file, ".sh", ".bash") or len(text) > SCRIPT_CHARACTERS:
         return
-    if not _CUE.search(text) or _KNOWS_THE_SYSTEM.search(text):
+    if not _may_fail(text) or _KNOWS_THE_SYSTEM.search(text):
         return
     script = parse_shell(text)
     spans: dict[str, list[Span]] = {}
@@ -49,6 +48,15 @@ def check(file: CheckedFile) -> Iterator[Finding]:
             spans.setdefault(f"{_OLD_BASH} this change of letter case", []).append(span)
     for message, found in spans.items():
         yield Finding(found[0], message, related=also_at(file.document, found))
+
+
+def _may_fail(text: str) -> bool:
+    """Spares most scripts the parse: few have such an option on the line of its program."""
+    for line in re.sub(r"\\\r?\n", " ", text).splitlines():
+        for program, (option, _) in _FAILING.items():
+            if program in line and re.search(rf"\s[\"']?(?:{option})(?![\w.-])", line):
+                return True
+    return bool(_CHANGES_CASE.search(text))
 
 
 def _fault(command: Command) -> str | None:

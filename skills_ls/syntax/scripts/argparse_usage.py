@@ -7,15 +7,16 @@ from skills_ls.syntax.scripts.python import PythonScript, called, dotted, keywor
 from skills_ls.syntax.scripts.usage import FLAG, Flag, Interface, Usage
 
 _SAME_PARSER = ("add_subparsers", "add_argument_group", "add_mutually_exclusive_group")
+_BUILDING = ("ArgumentParser", "add_parser", "add_argument", *_SAME_PARSER)
 _WITHOUT_VALUE = ("store_true", "store_false", "store_const", "append_const", "count", "help")
 _HELP = Flag(0, "Show the script's help")
 # The script takes words that its parser does not list, or looks at them before the parser does.
-_OPENING = re.compile(
-    r"parse_known|REMAINDER|prefix_chars|\bargv\.(?:remove|pop|insert|index)\b"
+_OPENING_WORDS = ("parse_known", "REMAINDER", "prefix_chars")
+_OPENING_ON_A_LINE = re.compile(
+    r"\bargv\.(?:remove|pop|insert|index)\b"
     r"|\b(?:argv|args|raw\w*)\[(?:[1-9]\]|[2-9]:)|(?<!\.)\b(?:argv|args|raw\w*)\[0\]"
-    r"|\bsys\.argv(?:\[1?:\])? *=[^=]|\bfor \w+ in (?:sys\.)?argv\b"
+    r"|\bsys\.argv(?:\[1?:\])? *=(?!=)|\bfor \w+ in (?:sys\.)?argv\b"
 )
-
 _Bindings = dict[str, Usage]
 
 
@@ -26,6 +27,13 @@ def argparse_interface(script: PythonScript) -> Interface:
         return Interface()
 
 
+def _takes_other_words(text: str) -> bool:
+    if any(word in text for word in _OPENING_WORDS):
+        return True
+    lines = (line for line in text.splitlines() if "argv" in line or "[" in line)
+    return any(map(_OPENING_ON_A_LINE.search, lines))
+
+
 class _Reader:
     """Goes through the script in order, and keeps which parser each variable holds."""
 
@@ -33,15 +41,18 @@ class _Reader:
         self._script = script
         self._anywhere = Usage()
         self._parsers: list[Usage] = []
-        self._is_closed = not _OPENING.search(script.text)
-        self._functions = {node.name for node in script.nodes if isinstance(node, ast.FunctionDef)}
+        self._is_closed = not _takes_other_words(script.text)
+        definitions = script.nodes_with("def ")
+        self._functions = {node.name for node in definitions if isinstance(node, ast.FunctionDef)}
+        self._may_build_a_parser = script.test_for(*_BUILDING)
 
     def read(self) -> Interface:
         self._visit(self._script.tree, {})
         if len(self._parsers) != 1:
             return Interface(anywhere=self._anywhere)
         self._add_flags_tested_by_hand()
-        is_used = any(called(call).startswith("parse_") for call in self._script.calls)
+        calls = self._script.calls_with("parse_")
+        is_used = any(called(call).startswith("parse_") for call in calls)
         is_closed = self._is_closed and is_used
         takes_prefixes = "allow_abbrev=False" not in self._script.text
         return Interface(self._parsers[0], self._anywhere, is_closed, takes_prefixes)
@@ -49,6 +60,8 @@ class _Reader:
     def _visit(self, node: ast.AST, bindings: _Bindings) -> Usage | None:
         """The parser that an expression stands for, if it is known to be one."""
         match node:
+            case ast.stmt() if not (bindings or self._may_build_a_parser(node)):
+                return None
             case ast.Name() | ast.Attribute() if name := dotted(node):
                 return bindings.get(name)
             case ast.Call():
@@ -135,7 +148,7 @@ class _Reader:
 
     def _add_flags_tested_by_hand(self) -> None:
         """As in `if "--self-test" in sys.argv`."""
-        for node in self._script.nodes:
+        for node in self._script.nodes_with('"-', "'-"):
             for part in ast.walk(node) if isinstance(node, ast.Compare) else ():
                 if (text := string(part)) and FLAG.fullmatch(text):
                     self._anywhere.flags.setdefault(text, Flag())

@@ -1,8 +1,10 @@
 """A Python script's syntax tree, with spans in its text."""
 
 import ast
+import re
 import warnings
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -39,15 +41,36 @@ class PythonScript:
     def lines(self) -> LineIndex:
         return LineIndex(self.text, origin=self.text.startswith(BOM))
 
-    @cached_property
-    def nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self.tree))
+    def nodes_with(self, *words: str) -> list[ast.AST]:
+        """As `ast.walk`, less the statements that hold none of the words.
 
-    @cached_property
-    def calls(self) -> list[ast.Call]:
-        """In the order of the text."""
-        calls = (node for node in self.nodes if isinstance(node, ast.Call))
+        Those are nearly all, and a walk through them takes longer than the parse.
+        """
+        has_a_word = self.test_for(*words)
+        nodes: list[ast.AST] = [self.tree]
+        for node in nodes:
+            for child in ast.iter_child_nodes(node):
+                if not isinstance(child, ast.stmt) or has_a_word(child):
+                    nodes.append(child)
+        return nodes
+
+    def calls_with(self, *words: str) -> list[ast.Call]:
+        """The calls among those nodes, in the order of the text."""
+        calls = (node for node in self.nodes_with(*words) if isinstance(node, ast.Call))
         return sorted(calls, key=lambda call: (call.lineno, call.col_offset))
+
+    def test_for(self, *words: str) -> Callable[[ast.stmt], bool]:
+        """A test of whether any of the words stands on the lines of a statement."""
+        places = (found for word in words for found in re.finditer(re.escape(word), self.text))
+        numbers = sorted(self.lines.line_of(found.start()) + 1 for found in places)
+
+        def has_a_word(statement: ast.stmt) -> bool:
+            decorators = getattr(statement, "decorator_list", None)
+            first = decorators[0].lineno if decorators else statement.lineno
+            at = bisect_left(numbers, first)
+            return at < len(numbers) and numbers[at] <= (statement.end_lineno or first)
+
+        return has_a_word
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -63,6 +86,7 @@ class PythonScript:
         return line.start + len(line.of(self.text).encode()[:utf8_column].decode(errors="ignore"))
 
     def _imports(self) -> Iterator[Import]:
+        has_an_import = self.test_for("import")
         pending: list[tuple[ast.AST, bool]] = [(self.tree, False)]
         while pending:
             node, is_optional = pending.pop()
@@ -72,8 +96,10 @@ class PythonScript:
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 yield Import(self.span_of(node), node.module.partition(".")[0], is_optional)
             is_optional = is_optional or isinstance(node, ast.Try | ast.If)
-            inner = (each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr))
-            pending += ((each, is_optional) for each in inner)
+            for child in ast.iter_child_nodes(node):
+                is_a_branch = isinstance(child, ast.ExceptHandler | ast.match_case)
+                if is_a_branch or (isinstance(child, ast.stmt) and has_an_import(child)):
+                    pending.append((child, is_optional))
 
 
 @lru_cache(maxsize=16)

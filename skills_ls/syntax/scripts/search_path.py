@@ -14,11 +14,12 @@ def added_folders(script: PythonScript, path: str) -> list[str | None]:
     if "sys.path" not in script.text:
         return []
     variables: dict[str, ast.expr | None] = {"__file__": ast.Constant(path)}
-    for node in script.nodes:
+    for node in script.nodes_with("="):
         if isinstance(node, ast.Assign) and (name := dotted(node.targets[0])):
             variables[name] = None if name in variables else node.value
     adding = ("sys.path.insert", "sys.path.append")
-    given = (call.args[-1] for call in script.calls if dotted(call.func) in adding and call.args)
+    calls = script.calls_with("sys.path")
+    given = (call.args[-1] for call in calls if dotted(call.func) in adding and call.args)
     folders = (_path_of(each, variables, _DEEPEST) for each in given)
     return [os.path.normpath(each) if each and os.path.isabs(each) else None for each in folders]
 
