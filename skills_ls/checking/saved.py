@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from skills_ls.config.settings import Severity
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import FileKind
+from skills_ls.index.lookups import Lookups
 from skills_ls.index.releases import PluginChange
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.index.summary import fingerprint
@@ -23,6 +24,8 @@ from skills_ls.workspace.checked_files import companions, new_lookups, open_file
 Fixing = Literal["none", "safe", "unsafe"]
 
 _EXCERPT_MARGIN = 160
+# Look-ups keep all that they have read, so they are replaced now and then.
+_FILES_PER_LOOKUPS = 200
 _CATALOG_RULE = "catalog-overflow"
 
 
@@ -104,19 +107,29 @@ def with_one_catalog_note(reports: list[Report]) -> list[Report]:
     return [report._replace(problems=folded(report.problems)) for report in reports]
 
 
-def check_path(snapshot: Snapshot, path: str, how: Checking) -> list[Report]:
-    """A report on the file and then, on each file that belongs to it."""
-    lookups = new_lookups(snapshot)
-    if (file := open_file(path, lookups)) is None:
-        return []
-    reports = [report_on(file, how)._replace(path=path)]
-    for other_path in companions(file):
-        # A plugin's files may lie in a skill's folder, and are checked in their own right.
-        if (other := open_file(other_path, lookups)) and other.owner:
-            # It is shown by the route that its skill was named by, which may be a link.
-            shown = os.path.normpath(os.path.join(os.path.dirname(path), other.own_path))
-            reports.append(report_on(other, how)._replace(path=shown, owner=path))
-    return reports
+class Checker:
+    """Checks one path after another. Neighbours ask much the same, so they share look-ups."""
+
+    def __init__(self, snapshot: Snapshot, how: Checking) -> None:
+        self._snapshot, self._how = snapshot, how
+        self._lookups: Lookups | None = None  # made where they are used, as they cannot travel
+        self._files_checked = 0
+
+    def reports(self, path: str) -> list[Report]:
+        """A report on the file and then, on each file that belongs to it."""
+        if self._lookups is None or self._files_checked > _FILES_PER_LOOKUPS:
+            self._lookups, self._files_checked = new_lookups(self._snapshot), 0
+        if (file := open_file(path, self._lookups)) is None:
+            return []
+        reports = [report_on(file, self._how)._replace(path=path)]
+        for other_path in companions(file):
+            # A plugin's files may lie in a skill's folder, and are checked in their own right.
+            if (other := open_file(other_path, self._lookups)) and other.owner:
+                # It is shown by the route that its skill was named by, which may be a link.
+                shown = os.path.normpath(os.path.join(os.path.dirname(path), other.own_path))
+                reports.append(report_on(other, self._how)._replace(path=shown, owner=path))
+        self._files_checked += len(reports)
+        return reports
 
 
 def report_on(file: CheckedFile, how: Checking) -> Report:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 from typing import TypedDict
 
-from skills_ls.checking.saved import Checking, Problem, check_path
+from skills_ls.checking.saved import Checker, Checking, Problem
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.text.escape import well_formed
 from skills_ls.text.paths import is_within, relative
@@ -34,7 +34,7 @@ class Copy:
         self.skills = {path: skill for path, skill in by_path.items() if path in files}
 
     def errors(self, skill: Skill) -> list[Problem]:
-        reports = check_path(self._snapshot, skill.placement.path, Checking())
+        reports = Checker(self._snapshot, Checking()).reports(skill.placement.path)
         return [each for report in reports for each in report.problems if each.severity == "error"]
 
 

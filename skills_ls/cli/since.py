@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from skills_ls.checking.releases import State, unreleased_changes
-from skills_ls.checking.saved import Checking, Report, check_path, without_excluded
+from skills_ls.checking.saved import Checker, Checking, Report, without_excluded
 from skills_ls.cli.baseline import Baseline, accepting, without_known
 from skills_ls.cli.opening import scanned
 from skills_ls.cli.parallel import on_every_core
@@ -100,7 +99,7 @@ def _reports(snapshot: Snapshot, copy: str, how: Checking) -> list[Report]:
     folders = [folder for folder in searched if is_within(folder, copy)]
     found = (*skills_under(snapshot, folders).values(), *others_under(snapshot, folders).values())
     paths = without_excluded(snapshot, sorted({path for paths in found for path in paths}))
-    results = on_every_core(partial(check_path, snapshot, how=how._replace(fixing="none")), paths)
+    results = on_every_core(Checker(snapshot, how._replace(fixing="none")).reports, paths)
     return [report for reports in results for report in reports]
 
 

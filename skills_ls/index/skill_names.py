@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from skills_ls.index.lookups import Lookups
-from skills_ls.index.owning_plugin import plugin_of
+from skills_ls.index.owning_plugin import OwningPlugin, plugin_of
 from skills_ls.index.snapshot import Skill
 from skills_ls.spec.file_names import INSTRUCTION_FILES, is_markdown
 from skills_ls.spec.limits import SKILL_FILE
@@ -81,7 +81,7 @@ class SkillNames:
         plugin_name, _, own_name = name.rpartition(":")
         if plugin_name:
             for skill in sorted(lookups.all_named(own_name), key=_library_first):
-                plugin = plugin_of(skill.identity, self._lookups)
+                plugin = self._plugin_of(skill.identity)
                 if plugin and plugin_name in plugin.names:
                     return skill
         named = lookups.all_named(name)
@@ -100,10 +100,13 @@ class SkillNames:
         is_for_developers = f"{os.sep}.claude{os.sep}" in self._path
         if is_for_developers or os.path.basename(self._path) in INSTRUCTION_FILES:
             return
-        if own := plugin_of(self._path, self._lookups):
+        if own := self._plugin_of(self._path):
             for skill in sorted(skills, key=_library_first):
-                if (theirs := plugin_of(skill.identity, self._lookups)) and theirs.root == own.root:
+                if (theirs := self._plugin_of(skill.identity)) and theirs.root == own.root:
                     yield skill
+
+    def _plugin_of(self, path: str) -> OwningPlugin | None:
+        return self._lookups.derived(_plugin_of, path)
 
     def is_look_alike(self, mention: Mention) -> bool:
         if mention.sign == "Skill(" or mention.noun:
@@ -151,7 +154,7 @@ class SkillNames:
     def _names_an_agent(self, name: str) -> bool:
         """A plugin's agents are written as `plugin:name` too."""
         skill = self.skill(name)
-        plugin = plugin_of(skill.identity, self._lookups) if skill else None
+        plugin = self._plugin_of(skill.identity) if skill else None
         agent = f"{name.rpartition(':')[2]}.md"
         return plugin is not None and self._lookups.exists(
             os.path.join(plugin.root, "agents", agent)
@@ -162,6 +165,10 @@ def own_name(mention: Mention, text: str) -> Span:
     """The skill's name, without the plugin's before it."""
     start, end = mention.span
     return Span(max(start, text.rfind(":", start, end) + 1), end)
+
+
+def _plugin_of(lookups: Lookups, path: str) -> OwningPlugin | None:
+    return plugin_of(path, lookups)
 
 
 def _library_first(skill: Skill) -> bool:

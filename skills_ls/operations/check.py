@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from skills_ls.checking.saved import (
+    Checker,
     Checking,
     Report,
-    check_path,
     with_one_catalog_note,
     without_excluded,
 )
@@ -45,9 +45,10 @@ class Check(Request[CheckResult]):
         snapshot = self.view(workspace.snapshot)
         paths = workspace_skills(snapshot) + (own_skills(snapshot) if self.own else [])
         by_skill = {os.path.realpath(path): path for path in without_excluded(snapshot, paths)}
-        reports = {real: check_path(snapshot, path, Checking()) for real, path in by_skill.items()}
+        checker = Checker(snapshot, Checking())
+        reports = {real: checker.reports(path) for real, path in by_skill.items()}
         others = without_excluded(snapshot, other_files(snapshot, snapshot.plan.folders))
-        more = [report for path in others for report in check_path(snapshot, path, Checking())]
+        more = [report for path in others for report in checker.reports(path)]
         every = [report for each in (*reports.values(), more) for report in each]
         result = as_json(with_one_catalog_note(every))
         if not self.own:

@@ -7,10 +7,10 @@ from argparse import Namespace
 from functools import partial
 
 from skills_ls.checking.saved import (
+    Checker,
     Checking,
     Fixing,
     Report,
-    check_path,
     with_one_catalog_note,
     without_excluded,
 )
@@ -158,7 +158,7 @@ def _how(args: Namespace) -> Checking:
 
 def _run(snapshot: Snapshot, paths: list[str], how: Checking, args: Namespace) -> list[Report]:
     all_rules()  # imported once, for every forked process
-    results = on_every_core(partial(check_path, snapshot, how=how), paths)
+    results = on_every_core(Checker(snapshot, how).reports, paths)
     reports: list[Report] = []
     with Progress() as progress:
         for done, found in enumerate(results, 1):
@@ -174,7 +174,9 @@ def _saved(snapshot: Snapshot, report: Report, how: Checking) -> Report:
             _save(snapshot.plan.boundary, report.path, *report.change)
     except OSError as error:
         complain(f"{shown_path(report.path)} is not fixed: {explain(error)}", "warning")
-        unfixed = check_path(snapshot, report.owner or report.path, how._replace(fixing="none"))
+        unfixed = Checker(snapshot, how._replace(fixing="none")).reports(
+            report.owner or report.path
+        )
         return next((each for each in unfixed if each.path == report.path), report)
     return report
 
