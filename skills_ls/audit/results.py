@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from skills_ls.audit.powers import LIMITS, TITLES, Kind
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.text.escape import printable
-from skills_ls.text.words import collapse, shorten
+from skills_ls.text.words import collapse, first_few, shorten
 
 _BRIEF_ITEMS = 4
 
@@ -55,9 +55,10 @@ def in_brief(skill: SkillAudit, without: Collection[Kind] = ()) -> list[str]:
     for kind, title in TITLES.items():
         powers = [power for power in skill["powers"] if power["kind"] == kind]
         if powers and kind not in without:
-            sentences.append(f"{title}: {_some(map(_briefly, powers))}.")
+            details = first_few([_briefly(power) for power in powers], _BRIEF_ITEMS)
+            sentences.append(f"{title}: {details}.")
     if skill["unread"]:
-        sentences.append(f"Could not look into: {_some(skill['unread'])}.")
+        sentences.append(f"Could not look into: {first_few(skill['unread'], _BRIEF_ITEMS)}.")
     return list(map(printable, sentences))
 
 
@@ -67,12 +68,6 @@ def _briefly(power: ListedPower) -> str:
         return place
     detail = shorten(collapse(power["detail"]), 100)
     return detail if power["kind"] in ("script", "binary") else f"{detail} ({place})"
-
-
-def _some(items: Iterable[str]) -> str:
-    listed = list(items)
-    more = f" and {len(listed) - _BRIEF_ITEMS:,} more" if listed[_BRIEF_ITEMS:] else ""
-    return ", ".join(listed[:_BRIEF_ITEMS]) + more
 
 
 def file_of(skill: SkillAudit, path: str) -> str:

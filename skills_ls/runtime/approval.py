@@ -4,9 +4,10 @@ from skills_ls.config.settings import Permission
 from skills_ls.index.snapshot import Skill
 from skills_ls.runtime.payload import Payload
 from skills_ls.text.escape import printable
-from skills_ls.text.words import count, series, shorten
+from skills_ls.text.words import count, first_few, shorten
 
 _SHOWN = 10
+_LONGEST_ITEM = 120
 
 
 def needs_approval(permission: Permission, skill: Skill) -> bool:
@@ -16,23 +17,21 @@ def needs_approval(permission: Permission, skill: Skill) -> bool:
 
 def approval_prompt(skill: Skill, payload: Payload) -> str:
     """One line of plain text."""
-    grants = _grants(payload)
     question = f'Load the skill "{shorten(skill.name, 100)}" from {skill.placement.location}?'
-    return printable(f"{question} It {series(grants)}." if grants else question)
+    return printable(" ".join([question, *(f"It {grant}." for grant in _grants(payload))]))
 
 
 def _grants(payload: Payload) -> list[str]:
     grants = []
     if payload.allowed_tools:
-        grants.append(f"pre-approves {_some(payload.allowed_tools)}")
+        grants.append(f"pre-approves {_listed(payload.allowed_tools)}")
     if payload.hooks:
-        grants.append(f"registers hooks for {_some(list(payload.hooks))}")
+        grants.append(f"registers hooks for {_listed(list(payload.hooks))}")
     if commands := payload.shell_commands:
         quoted = [f"`{command}`" for command in commands]
-        grants.append(f"embeds {count(len(commands), 'shell command')} ({_some(quoted)})")
+        grants.append(f"embeds {count(len(commands), 'shell command')} ({_listed(quoted)})")
     return grants
 
 
-def _some(items: list[str]) -> str:
-    more = [f"{len(items) - _SHOWN} more"] if len(items) > _SHOWN else []
-    return ", ".join([*(shorten(item, 120) for item in items[:_SHOWN]), *more])
+def _listed(items: list[str]) -> str:
+    return first_few([shorten(item, _LONGEST_ITEM) for item in items], _SHOWN)

@@ -25,15 +25,16 @@ def question(project, *fields, body="Go."):
 def test_a_question_names_every_grant(project):
     assert question(project) == ""
     assert question(project, "allowed-tools: Read Grep", "hooks: {Stop: []}", body="!`ls`") == (
-        " It pre-approves Read, Grep, registers hooks for Stop and embeds 1 shell command (`ls`)."
+        " It pre-approves Read and Grep. It registers hooks for Stop."
+        " It embeds 1 shell command (`ls`)."
     )
 
 
-@pytest.mark.parametrize(("tools", "rest"), [(10, ""), (11, ", 1 more")])
+@pytest.mark.parametrize(("tools", "rest"), [(10, " and T9"), (11, ", T9 and 1 more")])
 def test_a_question_counts_the_grants_that_it_does_not_show(project, tools, rest):
     names = [f"T{number}" for number in range(tools)]
     said = question(project, f"allowed-tools: {' '.join(names)}")
-    assert said == f" It pre-approves {', '.join(names[:10])}{rest}."
+    assert said == f" It pre-approves {', '.join(names[:9])}{rest}."
 
 
 def test_trust_is_recorded_and_revoked(home, project):

@@ -13,7 +13,7 @@ from skills_ls.audit.powers import LIMITS, NOTHING_LISTED, TITLES
 from skills_ls.audit.results import ListedPower, Origin, SkillAudit, file_of, origin_of
 from skills_ls.cli.terminal import for_log, pad, painter, shown_path, width
 from skills_ls.text.escape import printable
-from skills_ls.text.words import collapse, count, series, shorten
+from skills_ls.text.words import collapse, count, first_few, series, shorten
 
 _LONGEST_DETAIL = 300
 _WIDEST_PLACE, _LEAST_ROOM = 48, 40
@@ -134,7 +134,7 @@ def _skill_as_text(skill: SkillAudit, is_part: bool) -> Iterator[str]:
     if not rows and not is_part:
         yield f"  {NOTHING_LISTED}"
     if skill["unread"]:
-        yield f"  {_UNREAD}\n    {_unread(list(map(printable, skill['unread'])))}"
+        yield f"  {_UNREAD}\n    {printable(first_few(skill['unread'], _MOST_UNREAD))}"
 
 
 def _table(rows: Iterable[list[ListedPower]]) -> Iterator[str]:
@@ -174,7 +174,7 @@ def _skill_as_markdown(skill: SkillAudit, is_part: bool) -> Iterator[str]:
         cells = TITLES[power["kind"]], _code(_detail(power)), _code(_place(power)) + _more(others)
         yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
     if skill["unread"]:
-        yield f"\n{_UNREAD} {_unread(list(map(_code, skill['unread'])))}."
+        yield f"\n{_UNREAD} {first_few(list(map(_code, skill['unread'])), _MOST_UNREAD)}."
 
 
 def _rows(skill: SkillAudit) -> list[list[ListedPower]]:
@@ -198,11 +198,6 @@ def _place(power: ListedPower) -> str:
 
 def _more(others: list[ListedPower]) -> str:
     return f" (+{count(len(others), 'file')})" if others else ""
-
-
-def _unread(names: list[str]) -> str:
-    more = len(names) - _MOST_UNREAD
-    return ", ".join(names[:_MOST_UNREAD]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _code(written: str) -> str:
