@@ -20,7 +20,7 @@ from skills_ls.lsp.convert import to_diagnostic
 from skills_ls.lsp.session import Session
 from skills_ls.rules.runner import check
 from skills_ls.workspace.checked_files import companions, new_lookups, open_file
-from skills_ls.workspace.selection import other_files, own_skills
+from skills_ls.workspace.selection import other_files, skills_outside_workspace
 
 PathTest = Callable[[str], bool]
 
@@ -135,7 +135,10 @@ class ClosedFiles:
         if is_new_snapshot:
             job = partial(_workspace_files, snapshot, self._is_everywhere)
             paths = await self._session.off_loop(job)
-            self.bring(_WORKSPACE, paths + (own_skills(snapshot) if self._includes_own else []))
+            self.bring(
+                _WORKSPACE,
+                paths + (skills_outside_workspace(snapshot) if self._includes_own else []),
+            )
 
     async def _check_some(self, snapshot: Snapshot) -> None:
         paths = list(islice(self._stale, _BATCH_FILES))

@@ -14,7 +14,7 @@ from skills_ls.checking.saved import (
 from skills_ls.operations.request import About, Request
 from skills_ls.operations.results import CheckResult
 from skills_ls.text.escape import well_formed
-from skills_ls.workspace.selection import other_files, own_skills, workspace_skills
+from skills_ls.workspace.selection import other_files, skills_outside_workspace, workspace_skills
 from skills_ls.workspace.state import Workspace
 
 
@@ -43,7 +43,9 @@ class Check(Request[CheckResult]):
 
     def run(self, workspace: Workspace) -> CheckResult:
         snapshot = self.view(workspace.snapshot)
-        paths = workspace_skills(snapshot) + (own_skills(snapshot) if self.own else [])
+        paths = workspace_skills(snapshot) + (
+            skills_outside_workspace(snapshot) if self.own else []
+        )
         by_skill = {os.path.realpath(path): path for path in without_excluded(snapshot, paths)}
         checker = Checker(snapshot, Checking())
         reports = {real: checker.reports(path) for real, path in by_skill.items()}

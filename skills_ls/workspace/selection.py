@@ -83,7 +83,7 @@ def workspace_skills(snapshot: Snapshot) -> list[str]:
     return sorted({path for paths in selected.values() for path in paths})
 
 
-def own_skills(snapshot: Snapshot) -> list[str]:
+def skills_outside_workspace(snapshot: Snapshot) -> list[str]:
     """The user's, and the project's above the workspace. Installed ones are their authors' work."""
     return [
         identity
