@@ -118,7 +118,8 @@ def _rank(search: Search, place: Place) -> tuple[bool, int, int]:
     """Lower wins. Nothing orders two copies in one root."""
     place = _as_seen(search, place)
     roots = (*_roots(search, place), place.root)
-    return place.area != search.clash, roots.index(place.root), place.level * search.nearest_wins
+    distance = place.level if search.nearest_wins else 0
+    return place.area != search.clash, roots.index(place.root), distance
 
 
 def _outside_roots(search: Search, place: Place) -> Reason:

@@ -232,7 +232,8 @@ class Predictor:
         if words := reason.culprit.split():
             # The value as read has lost its line breaks, and a block's header is no part of it.
             text, start = self.document.text, entry.value.span.start
-            start += text.startswith(">", start)
+            if text.startswith(">", start):
+                start += 1
             written = re.compile(r"\s+".join(map(re.escape, words))).search(text, start, span.end)
             span = Span(*written.span()) if written else span
         return reason._replace(key=entry.name, span=span)

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -176,15 +176,16 @@ def _link_sentence(heading: Heading, stem: str) -> str:
 def _new_anchors(document: Document, section: Section) -> dict[str, tuple[bool, str]]:
     """For each anchor, whether it moves, and its name then: equal titles are numbered by file."""
     content = Span(section.heading.span.end, section.span.end)
-    seen = {False: defaultdict[str, int](int), True: defaultdict[str, int](int)}
+    staying, moving = Counter[str](), Counter[str]()
     anchors = {}
     for heading in document.body.headings:
         is_moved = content.touches(heading.span.start)
         plain = anchor_of(heading.title)
-        repeats = seen[is_moved][plain]
-        seen[is_moved][plain] += 1
+        seen = moving if is_moved else staying
+        repeats = seen[plain]
+        seen[plain] += 1
         if heading == section.heading:  # it stays, and is also the new file's title
-            seen[True][plain] += 1
+            moving[plain] += 1
         anchors[heading.anchor] = (is_moved, f"{plain}-{repeats}" if repeats else plain)
     for tag in _outside_code(document, _HTML_ANCHOR):
         anchors[tag[1].lower()] = (content.touches(tag.start()), tag[1].lower())

@@ -100,7 +100,9 @@ def _in_yaml(document: Document, span: Span, path: str) -> Edit:
     if not (head or is_rule):  # a quote here would be YAML's, and not reach the shell
         return Edit(span, _SPECIAL_TO_SHELLS.sub(r"\\\g<0>", path))
     outer = re.search(r"[\"']", before[: command.start("head")] if is_rule else head[:1])
-    if not _is_bare(head if is_rule else head[bool(outer) :]):
+    if outer and not is_rule:  # the quote that opens the value is YAML's
+        head = head[1:]
+    if not _is_bare(head):
         return Edit(span, path)
     return _wrapped(text, span, path, '\\"' if outer and outer[0] == '"' else '"')
 

@@ -18,11 +18,10 @@ class Tally(NamedTuple):
     last: datetime | None = None
 
     def plus(self, use: Use) -> "Tally":
-        return Tally(
-            self.model + (use.by == "model"),
-            self.user + (use.by == "user"),
-            max(self.last or use.time, use.time),
-        )
+        last = max(self.last or use.time, use.time)
+        if use.by == "model":
+            return self._replace(model=self.model + 1, last=last)
+        return self._replace(user=self.user + 1, last=last)
 
 
 class Usage(NamedTuple):

@@ -103,4 +103,6 @@ def _verdict(skill: CheckedSkill, outlook: Outlook, is_target: bool) -> Assistan
 def _with_loss(reason: Reason) -> str:
     if reason.effect == "altered" and reason.loses_every_field:
         return f"{reason.message}, so every field is lost"
-    return reason.message + ", so a restriction is lost" * reason.loses_restriction
+    if reason.loses_restriction:
+        return f"{reason.message}, so a restriction is lost"
+    return reason.message

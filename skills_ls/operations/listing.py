@@ -137,7 +137,9 @@ def _listed(skill: Skill, snapshot: Snapshot, sources: Mapping[str, str]) -> Lis
         "plugin": root.plugin or plugin_name(snapshot.plugins_around(folder), folder),
         "cut": catalog_cut(snapshot, skill.name) if skill.status == "active" else None,
         "tokens": {
-            "catalog": estimate_tokens(entry_text(entry_of(skill))) * summary.model_invocable,
+            "catalog": estimate_tokens(entry_text(entry_of(skill)))
+            if summary.model_invocable
+            else 0,
             "listed": estimate_tokens(entry_text(listed)) if listed else 0,
             "body": summary.body_tokens,
         },

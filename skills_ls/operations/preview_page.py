@@ -82,8 +82,9 @@ def summary(listing: PreviewResult, as_text: Callable[[str], str] = printable) -
         f"{listing['size']:,} of {count(budget, unit)}" if budget else count(listing["size"], unit)
     )
     sentence = f"The listing of {count(len(skills), 'skill')} takes {size}"
-    uncut = f", and would take {listing['uncutSize']:,} uncut"
-    lines = [f"{sentence}{uncut * (listing['uncutSize'] > listing['size'])}."]
+    if listing["uncutSize"] > listing["size"]:
+        sentence += f", and would take {listing['uncutSize']:,} uncut"
+    lines = [f"{sentence}."]
     for state, words in _STATES.items():
         if names := [as_text(skill["name"]) for skill in skills if skill["state"] == state]:
             lines.append(f"{words} ({len(names)}): {', '.join(names)}")
@@ -99,10 +100,9 @@ def _own_parts(
     # Alone in the listing, the entry is uncut.
     entry = [] if state == "full" else [f"**{_STATES[state]}.**{why}"]
     if alone["text"]:
-        is_cut = state != alone["skills"][0]["state"]
-        entry += ["With room for it, its entry would be:"] * is_cut + [
-            markdown_block(alone["text"])
-        ]
+        if state != alone["skills"][0]["state"]:
+            entry.append("With room for it, its entry would be:")
+        entry.append(markdown_block(alone["text"]))
     parts = ["## In every prompt", *entry, *summary(listing, markdown_text), "## When activated"]
     if body["reason"]:  # it may quote the skill
         parts.append(markdown_text(body["reason"]))

@@ -50,7 +50,7 @@ class Document:
     @cached_property
     def body_span(self) -> Span:
         if self.frontmatter is None:
-            return Span(int(self.has_bom), len(self.text))
+            return Span(1 if self.has_bom else 0, len(self.text))
         _, _, content, closing = self.frontmatter.fences
         start = next_line_start(self.text, closing.end) if closing else content.end
         return Span(start, len(self.text))

@@ -60,7 +60,8 @@ def pack(args: Namespace) -> int:
             continue
         if packed.data is None:
             status = 1
-            strippable += bool(packed.strippable)
+            if packed.strippable:
+                strippable += 1
         results.append(_as_json(packed, output))
         if not args.json:
             _show(packed, output)
