@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.lookups import Lookups
 from skills_ls.index.snapshot import Skill, Snapshot
 from skills_ls.spec.file_names import is_markdown
@@ -26,6 +26,11 @@ def is_searched(path: str) -> bool:
     """Whether references and renames look into the file, wherever it lies."""
     is_data = path.endswith(SEARCHED_SUFFIXES) and _DATA_FILE.search(path.replace(os.sep, "/"))
     return is_markdown(path) or bool(is_data)
+
+
+def is_page(file: CheckedFile) -> bool:
+    """Whether it is Markdown for a model: a skill, a command, an agent, or a page in a skill."""
+    return isinstance(file, CheckedSkill) or (file.kind == "bundled" and is_markdown(file.path))
 
 
 def is_script(path: str) -> bool:

@@ -9,7 +9,7 @@ from skills_ls.ide.compatibility import outlooks
 from skills_ls.ide.files import Files
 from skills_ls.ide.navigation import heading_span
 from skills_ls.ide.symbols import FieldKey, FieldValue, FileName, SkillName, Term, symbol_at
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.spec.fields import FIELDS, Field
 from skills_ls.syntax.placeholders import VARIABLES
 from skills_ls.text.edits import Span
@@ -69,10 +69,11 @@ def without_markup(ours: str) -> str:
     return ours.replace("`", "")
 
 
-def hover(current: CheckedSkill, offset: int, files: Files, is_markdown: bool) -> Hover | None:
+def hover(current: CheckedFile, offset: int, files: Files, is_markdown: bool) -> Hover | None:
     page = _Page(is_markdown)
     match symbol := symbol_at(current, offset, files):
         case FieldKey(_, field) | FieldValue(_, field):
+            assert isinstance(current, CheckedSkill)  # no other file has fields
             _field(page, current, field, on_value=isinstance(symbol, FieldValue))
         case Term(_, name, meaning, key):
             page.title(name)
@@ -161,13 +162,8 @@ def _placeholder_support(name: str) -> str:
     return f"Filled in by {series(['skills-ls', *titles])}."
 
 
-def _file(page: _Page, skill: CheckedSkill, path: str, anchor: str, files: Files) -> None:
-    directory = skill.bundle.directory
-    if skill.home_project and not (skill.kind == "skill" and is_within(path, directory)):
-        # A project's hidden files, such as `.env`, may hold secrets.
-        holders = (top for top in skill.resolver.projects if is_within(path, top))
-        is_hidden = any(os.path.basename(p).startswith(".") for p in (path, files.real_path(path)))
-        directory = directory if is_hidden else next(holders, directory)
+def _file(page: _Page, current: CheckedFile, path: str, anchor: str, files: Files) -> None:
+    directory = _previewed_folder(current, path, files)
     shown = relative(path, directory)
     page.title(f"{shown}#{anchor}" if anchor else shown)
     # A link can name any file of the user's; only the skill's and its project's are previewed.
@@ -180,3 +176,15 @@ def _file(page: _Page, skill: CheckedSkill, path: str, anchor: str, files: Files
     preview = text[start : start + _PREVIEW_LENGTH].lstrip("\ufeff").splitlines()[:_PREVIEW_LINES]
     extension = collapse(os.path.splitext(path)[1][1:])
     page.excerpt("\n".join(preview), extension if extension.isalnum() else "text")
+
+
+def _previewed_folder(current: CheckedFile, path: str, files: Files) -> str:
+    """The skill's folder or, for a file of the project that keeps the skill, the project's."""
+    resolver = current.resolver
+    own = resolver.skill or os.path.dirname(resolver.file)
+    if not current.home_project or (resolver.skill and is_within(path, own)):
+        return own
+    # A project's hidden files, such as `.env`, may hold secrets.
+    if any(os.path.basename(each).startswith(".") for each in (path, files.real_path(path))):
+        return own
+    return next((top for top in resolver.projects if is_within(path, top)), own)

@@ -2,7 +2,7 @@
 
 from skills_ls.ide.files import Files, Location
 from skills_ls.ide.symbols import FileName, SkillName, symbol_at, target_of
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.syntax.body import anchor_of
 from skills_ls.syntax.document import Document, parse
 from skills_ls.text.edits import Span
@@ -11,7 +11,7 @@ from skills_ls.text.words import composed
 _MOST_LINKS = 1000
 
 
-def definition(current: CheckedSkill, offset: int, files: Files) -> Location | None:
+def definition(current: CheckedFile, offset: int, files: Files) -> Location | None:
     match symbol_at(current, offset, files):
         case FileName(_, path, anchor):
             span = heading_span(files.text(path) or "", anchor) if anchor else None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from skills_ls.ide.files import Files
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.index.skill_names import SkillNames, own_name
 from skills_ls.index.snapshot import Skill
 from skills_ls.spec.fields import Field
@@ -50,22 +50,13 @@ class SkillName(NamedTuple):
 Symbol = FieldKey | FieldValue | Term | FileName | SkillName
 
 
-def symbol_at(skill: CheckedSkill, offset: int, files: Files) -> Symbol | None:
-    document = skill.document
-    if offset < document.body_span.start:
-        entries = document.frontmatter.entries if document.frontmatter else ()
-        entry = next((entry for entry in entries if entry.span.touches(offset)), None)
-        mention = _mention_at(skill, offset, files)
-        return mention or (entry and _in_entry(skill, entry, offset))
-    for reference in skill.paths:
-        span = whole_span(reference)
-        if span.touches(offset) and (path := target_of(skill, reference)):
-            return FileName(span, path, reference.anchor)
-    line = document.lines.span_at(offset)
-    for found in find_placeholders(document.text, line, declared_arguments(document)):
-        if found.span.touches(offset) and not (found.escaped or found.look_alike):
-            return Term(found.span, found.text, placeholder_meaning(found.text, found.position))
-    return _mention_at(skill, offset, files)
+def symbol_at(file: CheckedFile, offset: int, files: Files) -> Symbol | None:
+    """A bundled page has only paths and mentions, as no assistant reads more in it."""
+    if offset < file.document.body_span.start:
+        return _mention_at(file, offset, files) or _in_frontmatter(file, offset)
+    return (
+        _path_at(file, offset) or _placeholder_at(file, offset) or _mention_at(file, offset, files)
+    )
 
 
 def whole_span(reference: PathReference) -> Span:
@@ -73,9 +64,9 @@ def whole_span(reference: PathReference) -> Span:
     return Span(reference.span.start, (reference.anchor_span or reference.span).end)
 
 
-def target_of(skill: CheckedSkill, reference: PathReference) -> str | None:
+def target_of(file: CheckedFile, reference: PathReference) -> str | None:
     """The existing file or folder that a reference means."""
-    target = skill.resolver.resolve(reference)
+    target = file.resolver.resolve(reference)
     return target.path if target and target.state != "missing" else None
 
 
@@ -88,13 +79,41 @@ def placeholder_meaning(text: str, position: int = 0) -> str:
     return VARIABLES.get(text, f"Argument {position + 1} of the invocation.")
 
 
-def _mention_at(skill: CheckedSkill, offset: int, files: Files) -> SkillName | None:
-    document = skill.document
-    names = SkillNames(files.lookups(skill.snapshot), skill.identity, document)
+def _path_at(file: CheckedFile, offset: int) -> FileName | None:
+    for reference in file.paths:
+        span = whole_span(reference)
+        if span.touches(offset) and (path := target_of(file, reference)):
+            return FileName(span, path, reference.anchor)
+    return None
+
+
+def _placeholder_at(file: CheckedFile, offset: int) -> Term | None:
+    if not isinstance(file, CheckedSkill):
+        return None
+    document = file.document
+    line = document.lines.span_at(offset)
+    for found in find_placeholders(document.text, line, declared_arguments(document)):
+        if found.span.touches(offset) and not (found.escaped or found.look_alike):
+            return Term(found.span, found.text, placeholder_meaning(found.text, found.position))
+    return None
+
+
+def _mention_at(file: CheckedFile, offset: int, files: Files) -> SkillName | None:
+    document = file.document
+    path = file.identity if isinstance(file, CheckedSkill) else file.path
+    names = SkillNames(files.lookups(file.lookups.unrecorded), path, document)
     for mention in names.mentions(document.lines.span_at(offset)):
         is_here = mention.span.start - len(mention.sign) <= offset <= mention.span.end
         if is_here and (mentioned := names.skill(mention.name)):
             return SkillName(own_name(mention, document.text), mentioned)
+    return None
+
+
+def _in_frontmatter(file: CheckedFile, offset: int) -> Symbol | None:
+    if isinstance(file, CheckedSkill) and (frontmatter := file.document.frontmatter):
+        for entry in frontmatter.entries:
+            if entry.span.touches(offset):
+                return _in_entry(file, entry, offset)
     return None
 
 

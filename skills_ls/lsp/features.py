@@ -5,9 +5,8 @@ from lsprotocol import types
 from skills_ls.ide import completion, cost, data_files, navigation, outline
 from skills_ls.ide.compatibility import headline
 from skills_ls.ide.completion.triggers import may_open_by_itself
-from skills_ls.ide.files import Location
+from skills_ls.ide.files import Location, is_page
 from skills_ls.ide.hover import hover, without_markup
-from skills_ls.index.checked import CheckedSkill
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri
 from skills_ls.lsp.session import Session
 from skills_ls.text.edits import Span
@@ -37,7 +36,7 @@ def on_completion(
         return None
     if params.context and params.context.trigger_character and not may_open_by_itself(file, offset):
         return None
-    if isinstance(file, CheckedSkill):
+    if is_page(file):
         found = completion.complete(file, offset, ls.files())
     else:
         found = data_files.complete(file, offset)
@@ -75,7 +74,7 @@ def on_hover(ls: Session, buffer: Buffer, params: types.HoverParams) -> types.Ho
     markup = _markup(ls, "text_document.hover.content_format")
     offset = to_offset(ls.client, buffer.lines, params.position)
     file, is_markdown = ls.checked_file(buffer), markup == types.MarkupKind.Markdown
-    if isinstance(file, CheckedSkill):
+    if file and is_page(file):
         found = hover(file, offset, ls.files(), is_markdown)
     else:
         found = data_files.hover(file, offset, is_markdown) if file else None
@@ -90,7 +89,7 @@ def on_definition(
 ) -> list[types.Location] | None:
     offset, files = to_offset(ls.client, buffer.lines, params.position), ls.files()
     file = ls.checked_file(buffer)
-    found = navigation.definition(file, offset, files) if isinstance(file, CheckedSkill) else None
+    found = navigation.definition(file, offset, files) if file and is_page(file) else None
     return to_locations(ls.client, files, [found]) if found else None
 
 

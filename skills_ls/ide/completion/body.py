@@ -1,5 +1,6 @@
 """Completion in the body: paths, anchors, placeholders and skills."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -11,13 +12,14 @@ from skills_ls.ide.completion.project_paths import project_items
 from skills_ls.ide.files import Files
 from skills_ls.ide.respelling import link_target
 from skills_ls.ide.symbols import placeholder_meaning
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document, parse
 from skills_ls.syntax.placeholders import VARIABLES, declared_arguments
-from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, Origin
+from skills_ls.syntax.references import SKILL_FOLDER_PREFIXES, Origin, written_path
 from skills_ls.text.edits import Edit, Span, insert
 from skills_ls.text.escape import printable
+from skills_ls.text.paths import is_within
 from skills_ls.text.words import composed
 
 _LINE_TAIL = 500
@@ -30,35 +32,37 @@ _PATH = re.compile(r"(?<![^\s`\"'=])[\w./@+-]*+$")
 _SIGNED_WORD = re.compile(r"(?:\$\{?|\{|(?<![^\s(`\"'])/)[\w:-]*+$")
 
 
-def body_items(skill: CheckedSkill, line: Span, offset: int, files: Files) -> Iterable[Completion]:
-    before = skill.document.text[max(line.start, offset - _LINE_TAIL) : offset]
+def body_items(file: CheckedFile, line: Span, offset: int, files: Files) -> Iterable[Completion]:
+    before = file.document.text[max(line.start, offset - _LINE_TAIL) : offset]
 
     def replacing(typed: str) -> Span:
-        return _with_rest(skill, offset - len(typed), offset)
+        return _with_rest(file, offset - len(typed), offset)
 
     def in_project(typed: str, origin: Origin) -> Iterator[Completion]:
         span = replacing(typed.rpartition("/")[2])
-        return project_items(skill, typed, span, files, origin, in_link=bool(link))
+        return project_items(file, typed, span, files, origin, in_link=bool(link))
 
     if link := _LINK_TARGET.search(before):
         path, is_anchor, anchor = link[1].partition("#")
         if is_anchor:
-            return _anchors(skill, path, replacing(anchor), files)
+            return _anchors(file, path, replacing(anchor), files)
         if not path.startswith(("{", "$")):
-            return chain(_paths(skill, path, offset, in_link=True), in_project(path, "file"))
+            # A link starts at its own file, and any other path at the skill's folder.
+            bundled = _paths(file, posixpath.dirname(file.own_path), path, offset, in_link=True)
+            return chain(bundled, in_project(path, "file"))
     if from_project := _PROJECT_PATH.search(before):
         return in_project(from_project[1], "project")
     if prefixed := _PREFIXED_PATH.search(before):
-        return _paths(skill, prefixed[1], offset, in_link=bool(link))
+        return _paths(file, "", prefixed[1], offset, in_link=bool(link))
     if signed := _SIGNED_WORD.search(before):
-        if _is_plain_code(skill, before, signed[0], offset):
+        if _is_plain_code(file, before, signed[0], offset):
             return ()
-        return _placeholders_and_skills(skill, signed[0], replacing(signed[0]))
-    if flags := list(flag_items(skill, line, offset)):
+        return _placeholders_and_skills(file, signed[0], replacing(signed[0]))
+    if flags := list(flag_items(file, line, offset)):
         return flags
-    if (path_typed := _PATH.search(before)) and _is_path_in_code(skill, before, path_typed, offset):
+    if (path_typed := _PATH.search(before)) and _is_path_in_code(file, before, path_typed, offset):
         typed = path_typed[0]
-        bundled = _paths(skill, typed, offset, in_link=False)
+        bundled = _paths(file, "", typed, offset, in_link=False)
         if not typed:  # most code spans are no paths
             return bundled
         origin: Origin = "file" if typed.startswith("../") else "project"
@@ -68,34 +72,39 @@ def body_items(skill: CheckedSkill, line: Span, offset: int, files: Files) -> It
     return ()
 
 
-def _with_rest(skill: CheckedSkill, start: int, offset: int) -> Span:
+def _with_rest(file: CheckedFile, start: int, offset: int) -> Span:
     """Up to the end of the word that the cursor is in, so that none of it is left over."""
-    rest = _REST_OF_WORD.match(skill.document.text, offset)
+    rest = _REST_OF_WORD.match(file.document.text, offset)
     return Span(start, rest.end() if rest else offset)
 
 
-def _is_plain_code(skill: CheckedSkill, before: str, typed: str, offset: int) -> bool:
+def _is_plain_code(file: CheckedFile, before: str, typed: str, offset: int) -> bool:
     """In a code block, a lone `{` and a `/` after other words are seldom ours."""
     is_doubtful = typed == "{" or (typed[0] == "/" and before.strip(" \t>") != typed)
-    return is_doubtful and isinstance(skill.document.body.code_at(offset - 1), CodeBlock)
+    return is_doubtful and isinstance(file.document.body.code_at(offset - 1), CodeBlock)
 
 
-def _is_path_in_code(skill: CheckedSkill, before: str, typed: re.Match[str], offset: int) -> bool:
+def _is_path_in_code(file: CheckedFile, before: str, typed: re.Match[str], offset: int) -> bool:
     """In a block most words are not paths, so wait there for a slash."""
     if before.lstrip().startswith(("```", "~~~")) or before[: typed.start()].endswith("``"):
         return False
     if before.count("`") % 2:
         return bool(typed[0]) or before.endswith("`")
-    return "/" in typed[0] and skill.document.body.code_at(offset - 1) is not None
+    return "/" in typed[0] and file.document.body.code_at(offset - 1) is not None
 
 
-def _paths(skill: CheckedSkill, typed: str, offset: int, in_link: bool) -> Iterator[Completion]:
+def _paths(
+    file: CheckedFile, start: str, typed: str, offset: int, in_link: bool
+) -> Iterator[Completion]:
     """Everything below the folder typed so far, so that a file's own name finds it too."""
+    if (bundle := file.resolver.bundle) is None:
+        return
     folder, _, partial = typed.rpartition("/")
-    prefix = f"{composed(unquote(folder))}/".removeprefix("./").lstrip("/")
-    span, bundle = _with_rest(skill, offset - len(partial), offset), skill.bundle
+    prefix = f"{_in_bundle(start, folder)}/".removeprefix("./")
+    span = _with_rest(file, offset - len(partial), offset)
+    others = (path for path in bundle.files if path != file.own_path)
     folders = (f"{path}/" for path in bundle.folders if path not in bundle.unentered)
-    paths = (composed(path) for path in (*bundle.files, *folders))
+    paths = (composed(path) for path in (*others, *folders))
     below = [path[len(prefix) :] for path in paths if path.startswith(prefix)]
     for path in sorted(filter(None, below), key=lambda path: (path.rstrip("/").count("/"), path)):
         is_hidden = "/." in f"/{path}" and not partial.startswith(".")
@@ -104,11 +113,13 @@ def _paths(skill: CheckedSkill, typed: str, offset: int, in_link: bool) -> Itera
             yield Completion(path, "folder" if path.endswith("/") else "file", span, text)
 
 
-def _anchors(skill: CheckedSkill, path: str, span: Span, files: Files) -> Iterator[Completion]:
-    document = skill.document
-    if path:
-        spelt = skill.bundle.find(composed(unquote(path)).removeprefix("./"))
-        document = parse((spelt and files.text(f"{skill.bundle.directory}/{spelt}")) or "")
+def _in_bundle(start: str, written: str) -> str:
+    """The path from the skill's folder, of one that is written from its subfolder `start`."""
+    return composed(posixpath.normpath(posixpath.join(start, unquote(written).lstrip("/"))))
+
+
+def _anchors(file: CheckedFile, linked: str, span: Span, files: Files) -> Iterator[Completion]:
+    document = _linked_page(file, linked, files) if linked else file.document
     for heading in document.body.headings:
         if heading.anchor:
             yield Completion(
@@ -116,19 +127,33 @@ def _anchors(skill: CheckedSkill, path: str, span: Span, files: Files) -> Iterat
             )
 
 
-def _placeholders_and_skills(skill: CheckedSkill, typed: str, span: Span) -> Iterator[Completion]:
+def _linked_page(file: CheckedFile, linked: str, files: Files) -> Document:
+    """Empty unless it is one of the skill's own files."""
+    target = file.resolver.find("file", written_path(unquote(linked)))
+    folder = file.resolver.skill
+    if target and folder and is_within(target.path, folder):
+        return parse(files.text(target.path) or "")
+    return parse("")
+
+
+def _placeholders_and_skills(file: CheckedFile, typed: str, span: Span) -> Iterator[Completion]:
     """Placeholders, and skills as `/name` or `$name`."""
-    names = declared_arguments(skill.document)
-    positions = {f"${name}": position for position, name in enumerate(names)}
     sign = typed[:2] if typed.startswith("${") else typed[0]
-    if sign.endswith("{") and skill.document.text.startswith("}", span.end):
+    if isinstance(file, CheckedSkill):  # nothing is filled in where a model reads a bundled page
+        yield from _placeholders(file.document, sign, span)
+    if sign in ("/", "$"):
+        yield from skill_items(file, sign, typed[1:], span)
+
+
+def _placeholders(document: Document, sign: str, span: Span) -> Iterator[Completion]:
+    names = declared_arguments(document)
+    positions = {f"${name}": position for position, name in enumerate(names)}
+    if sign.endswith("{") and document.text.startswith("}", span.end):
         span = Span(span.start, span.end + 1)  # the editor has closed the brace
     for token in ("$ARGUMENTS", *positions, *VARIABLES):
         if token.startswith(sign):
             meaning = placeholder_meaning(token, positions.get(token, 0))
             yield Completion(token, "variable", span, token, "", meaning)
-    if sign in ("/", "$"):
-        yield from skill_items(skill, sign, typed[1:], span)
 
 
 def as_reference_link(document: Document, item: Completion) -> Completion:

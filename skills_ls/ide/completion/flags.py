@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skills_ls.ide.completion.items import Completion
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile
 from skills_ls.index.scripts import interface_run_by
 from skills_ls.syntax.document import parse
 from skills_ls.syntax.scripts.runs import run_of
@@ -18,8 +18,8 @@ _REST = re.compile(r"[\w-]*+", re.ASCII)
 _REACH = 1000
 
 
-def flag_items(skill: CheckedSkill, line: Span, offset: int) -> Iterator[Completion]:
-    text = skill.document.text
+def flag_items(file: CheckedFile, line: Span, offset: int) -> Iterator[Completion]:
+    text = file.document.text
     typed = _TYPED.search(text, max(line.start, offset - 100), offset)
     if not (typed and re.search(r"\.(?:py|sh)\b", text[max(offset - _REACH, 0) : offset])):
         return
@@ -33,7 +33,7 @@ def flag_items(skill: CheckedSkill, line: Span, offset: int) -> Iterator[Complet
     run = run_of(commands[-1]) if commands else None
     if not (run and run.script.span.end < span.start):
         return
-    if not (interface := interface_run_by(skill, run.script)):
+    if not (interface := interface_run_by(file, run.script)):
         return
     earlier = [word for word in run.arguments if word.span.end < span.start]
     if not (usage := read_words(interface, earlier).usage):

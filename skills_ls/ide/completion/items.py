@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.text.edits import Edit, Span
 from skills_ls.text.escape import printable
 from skills_ls.text.words import shorten
@@ -26,9 +26,9 @@ class Completion(NamedTuple):
     """Edits elsewhere in the file."""
 
 
-def skill_items(skill: CheckedSkill, sign: str, typed: str, span: Span) -> Iterator[Completion]:
-    seen = {skill.name}
-    for other in skill.snapshot.skills:
+def skill_items(file: CheckedFile, sign: str, typed: str, span: Span) -> Iterator[Completion]:
+    seen = {file.name} if isinstance(file, CheckedSkill) else set()
+    for other in file.lookups.unrecorded.skills:
         if other.name not in seen and typed.casefold() in other.name.casefold():
             seen.add(other.name)
             detail = printable(shorten(other.summary.pitch, 100))

@@ -6,7 +6,8 @@ Enter takes the first item of an open list. So none opens where a line can end, 
 
 import re
 
-from skills_ls.index.checked import CheckedFile, CheckedSkill
+from skills_ls.ide.files import is_page
+from skills_ls.index.checked import CheckedFile
 
 TRIGGERS = ("(", "/", "#", "`", "{", '"')
 
@@ -16,7 +17,7 @@ _OPEN_IN_MARKDOWN = re.compile(r"(?:\]\([^\s()]*+|\bSkill\(|\$\{)\Z")
 def may_open_by_itself(file: CheckedFile, offset: int) -> bool:
     document = file.document
     before = document.text[document.lines.span_at(offset).start : offset]
-    if not isinstance(file, CheckedSkill):
+    if not is_page(file):
         return re.sub(r"\\.", "", before).count('"') % 2 == 1
     is_in_code_span = before.count("`") % 2 == 1 and "```" not in before
     return not before.endswith('"') and (is_in_code_span or bool(_OPEN_IN_MARKDOWN.search(before)))
