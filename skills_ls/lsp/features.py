@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from skills_ls.ide import completion, cost, data_files, navigation, outline
 from skills_ls.ide.compatibility import headline
-from skills_ls.ide.completion.triggers import may_open_by_itself
+from skills_ls.ide.completion_triggers import may_open_by_itself
 from skills_ls.ide.files import Location, is_page
 from skills_ls.ide.hover import hover, without_markup
 from skills_ls.lsp.convert import to_locations, to_offset, to_range, to_uri

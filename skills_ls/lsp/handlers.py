@@ -2,44 +2,47 @@
 
 from collections.abc import Callable
 from functools import partial
-from inspect import iscoroutinefunction
+from inspect import isawaitable
 from typing import Any
 
 from lsprotocol import types
 
 from skills_ls.disk.inputs import Inputs
-from skills_ls.ide.completion.triggers import TRIGGERS
-from skills_ls.lsp import actions, commands, features, refactoring
+from skills_ls.ide.completion_triggers import TRIGGERS
+from skills_ls.lsp import commands
 from skills_ls.lsp.client import Client
 from skills_ls.lsp.lifecycle import Lifecycle
+from skills_ls.lsp.loading import Handler, handler_named
 from skills_ls.lsp.protocol import Server
 from skills_ls.lsp.session import Session
 from skills_ls.workspace.buffers import Buffer
 
-Handler = Callable[..., Any]
-
-_ON_ANY_FILE: dict[str, Handler] = {
-    types.TEXT_DOCUMENT_COMPLETION: features.on_completion,
-    types.TEXT_DOCUMENT_HOVER: features.on_hover,
-    types.TEXT_DOCUMENT_DEFINITION: features.on_definition,
-    types.TEXT_DOCUMENT_REFERENCES: refactoring.on_references,
-    types.TEXT_DOCUMENT_CODE_ACTION: actions.on_code_action,
+_ON_WORKSPACE = {
+    types.WORKSPACE_SYMBOL: "features.on_workspace_symbol",
+    types.WORKSPACE_WILL_RENAME_FILES: "refactoring.on_will_rename_files",
 }
-_ON_SKILL_FILE: dict[str, Handler] = {
-    types.TEXT_DOCUMENT_DOCUMENT_LINK: features.on_document_link,
-    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: features.on_document_symbol,
-    types.TEXT_DOCUMENT_FOLDING_RANGE: features.on_folding_range,
-    types.TEXT_DOCUMENT_CODE_LENS: features.on_code_lens,
-    types.TEXT_DOCUMENT_INLAY_HINT: features.on_inlay_hint,
-    types.TEXT_DOCUMENT_PREPARE_RENAME: refactoring.on_prepare_rename,
-    types.TEXT_DOCUMENT_RENAME: refactoring.on_rename,
+_ON_ANY_FILE = {
+    types.TEXT_DOCUMENT_COMPLETION: "features.on_completion",
+    types.TEXT_DOCUMENT_HOVER: "features.on_hover",
+    types.TEXT_DOCUMENT_DEFINITION: "features.on_definition",
+    types.TEXT_DOCUMENT_REFERENCES: "refactoring.on_references",
+    types.TEXT_DOCUMENT_CODE_ACTION: "actions.on_code_action",
+}
+_ON_SKILL_FILE = {
+    types.TEXT_DOCUMENT_DOCUMENT_LINK: "features.on_document_link",
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: "features.on_document_symbol",
+    types.TEXT_DOCUMENT_FOLDING_RANGE: "features.on_folding_range",
+    types.TEXT_DOCUMENT_CODE_LENS: "features.on_code_lens",
+    types.TEXT_DOCUMENT_INLAY_HINT: "features.on_inlay_hint",
+    types.TEXT_DOCUMENT_PREPARE_RENAME: "refactoring.on_prepare_rename",
+    types.TEXT_DOCUMENT_RENAME: "refactoring.on_rename",
 }
 
-
+_Kind = types.CodeActionKind
 _ANY_FILE = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
 _OPTIONS: dict[str, object] = {
     types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
-        [actions.QUICK_FIX, actions.EXTRACT, "source.fixAll"]
+        [_Kind.QuickFix, _Kind.RefactorExtract, _Kind.SourceFixAll]
     ),
     types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(TRIGGERS),
     types.WORKSPACE_EXECUTE_COMMAND: types.ExecuteCommandOptions(commands.COMMANDS),
@@ -65,30 +68,27 @@ def register(server: Server, client: Client, inputs: Inputs) -> None:
         types.TEXT_DOCUMENT_DID_SAVE: lifecycle.did_save,
         types.TEXT_DOCUMENT_DID_CLOSE: lifecycle.did_close,
         types.WORKSPACE_EXECUTE_COMMAND: execute,
-        types.WORKSPACE_SYMBOL: partial(features.on_workspace_symbol, session),
-        types.WORKSPACE_WILL_RENAME_FILES: partial(refactoring.on_will_rename_files, session),
     }
-    for table, buffer_at in (
-        (_ON_ANY_FILE, session.buffers.get),
-        (_ON_SKILL_FILE, session.skill_buffer),
-    ):
-        handlers |= {method: _on_file(session, buffer_at, each) for method, each in table.items()}
+    for method, name in _ON_WORKSPACE.items():
+        handlers[method] = partial(_on_workspace, session, name)
+    for method, name in _ON_ANY_FILE.items():
+        handlers[method] = partial(_on_file, session, session.buffers.get, name)
+    for method, name in _ON_SKILL_FILE.items():
+        handlers[method] = partial(_on_file, session, session.skill_buffer, name)
     for method, handler in handlers.items():
         # pygls sets attributes on a handler, which a bound method does not allow.
         server.feature(method, _OPTIONS.get(method))(partial(handler))
 
 
-def _on_file(
-    session: Session, buffer_at: Callable[[str], Buffer | None], handler: Handler
-) -> Handler:
+async def _on_workspace(session: Session, name: str, params: object) -> object:
+    return await handler_named(name)(session, params)
+
+
+async def _on_file(
+    session: Session, buffer_at: Callable[[str], Buffer | None], name: str, params: Any
+) -> object:
     """Hands over the open file that the request is about; without one, answers null."""
-
-    def answer(params: Any) -> Any:
-        buffer = buffer_at(params.text_document.uri)
-        return buffer and handler(session, buffer, params)
-
-    async def answer_later(params: Any) -> Any:
-        pending = answer(params)
-        return pending and await pending
-
-    return answer_later if iscoroutinefunction(handler) else answer
+    if (buffer := buffer_at(params.text_document.uri)) is None:
+        return None
+    answer = handler_named(name)(session, buffer, params)
+    return await answer if isawaitable(answer) else answer

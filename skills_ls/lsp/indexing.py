@@ -12,7 +12,7 @@ from pygls.exceptions import JsonRpcException
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
-from skills_ls.rules.registry import settings_problems
+from skills_ls.rules.registry import all_rules, settings_problems
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.text.escape import printable
@@ -84,6 +84,7 @@ class Indexing:
         self._loop.call_soon_threadsafe(self._report_progress, found)
 
     def planned(self, snapshot: Snapshot) -> None:
+        all_rules()  # imported now, so that the first check does not share that time with the scan
         self._loop.call_soon_threadsafe(self._take, snapshot)
 
     def served(self, snapshot: Snapshot) -> None:
