@@ -11,10 +11,7 @@ from skills_ls.audit.content import Content, is_script, powers_of_file
 from skills_ls.audit.declared import powers_of_sidecar, powers_of_skill_file
 from skills_ls.audit.plugin_powers import PluginFinder, PluginPowers
 from skills_ls.audit.powers import Power, in_order
-from skills_ls.audit.results import (
-    ListedPower,
-    SkillAudit,
-)
+from skills_ls.audit.results import ListedPower, SkillAudit
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.bundles import list_bundle
 from skills_ls.disk.cancelling import stop_if_cancelled

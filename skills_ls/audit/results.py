@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from skills_ls.audit.powers import LIMITS, TITLES, Kind
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.text.escape import printable
-from skills_ls.text.words import collapse, first_few, shorten
+from skills_ls.text.words import collapse, count, first_few, series, shorten
 
 _BRIEF_ITEMS = 4
 
@@ -41,8 +41,24 @@ class AuditResult(TypedDict):
 
 def is_worth_listing(entry: SkillAudit) -> bool:
     """Every skill is. A command, an agent or a plugin is only if there is something to say."""
-    is_skill = is_skill_file(os.path.basename(entry["location"]))
-    return is_skill or bool(entry["powers"] or entry["unread"])
+    return is_of_skill(entry) or bool(entry["powers"] or entry["unread"])
+
+
+def is_of_skill(entry: SkillAudit) -> bool:
+    return is_skill_file(os.path.basename(entry["location"]))
+
+
+def counted(entries: Collection[SkillAudit]) -> str:
+    """As in "2 skills and 1 plugin"."""
+    skills = sum(map(is_of_skill, entries))
+    plugins = sum(not os.path.basename(entry["location"]) for entry in entries)
+    prompts = len(entries) - skills - plugins
+    parts = [count(skills, "skill")] if skills or not entries else []
+    if prompts:
+        parts.append("1 command or agent" if prompts == 1 else f"{prompts:,} commands or agents")
+    if plugins:
+        parts.append(count(plugins, "plugin"))
+    return series(parts)
 
 
 def as_result(skills: Iterable[SkillAudit]) -> AuditResult:

@@ -10,7 +10,15 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
 from skills_ls.audit.powers import LIMITS, NOTHING_LISTED, TITLES
-from skills_ls.audit.results import ListedPower, Origin, SkillAudit, file_of, origin_of
+from skills_ls.audit.results import (
+    ListedPower,
+    Origin,
+    SkillAudit,
+    counted,
+    file_of,
+    is_of_skill,
+    origin_of,
+)
 from skills_ls.cli.terminal import for_log, pad, painter, shown_path, width
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, first_few, series, shorten
@@ -52,7 +60,7 @@ def markdown(
     for number, skill in enumerate(_in_short(skills, since, kinds)):
         block = "\n".join(_skill_as_markdown(skill, is_part=since is not None or bool(kinds)))
         if (room := room - len(block)) < 0:
-            left = count(len(skills) - number, "more skill")
+            left = counted(skills[number:])
             blocks.append(f"**This comment has no room for {left}.** Run `skills-ls audit`.")
             break
         blocks.append(block)
@@ -61,13 +69,19 @@ def markdown(
 
 def _overview(skills: list[SkillAudit]) -> Iterator[tuple[str, str, str]]:
     """For each kind that occurs: its title, the flag that shows it alone, and how much there is."""
+    are_skills = all(map(is_of_skill, skills))
+
+    def tally(number: int, holders: list[SkillAudit]) -> str:
+        where = counted(holders) if are_skills else f"{len(holders):,} of them"
+        return f"{number:,} in {where}"
+
     for kind, title in TITLES.items():
         holders = [skill for skill in skills if any(p["kind"] == kind for p in skill["powers"])]
         if holders:
             number = sum(found == kind for _, found, _ in _distinct(holders))
-            yield title, f"--kind {kind}", f"{number:,} in {count(len(holders), 'skill')}"
+            yield title, f"--kind {kind}", tally(number, holders)
     if holders := [skill for skill in skills if skill["unread"]]:
-        yield _UNREAD, "", f"{len(_unread_files(holders)):,} in {count(len(holders), 'skill')}"
+        yield _UNREAD, "", tally(len(_unread_files(holders)), holders)
 
 
 def _in_short(
@@ -113,14 +127,14 @@ def _summary(skills: list[SkillAudit], since: str | None, kinds: Collection[str]
     powers = count(len(_distinct(skills)), "power")
     only = f" Only these kinds are shown: {', '.join(kinds)}." if kinds else ""
     if since is None:
-        return f"Listed {powers} of {count(len(skills), 'skill')}.{only}"
+        return f"Listed {powers} of {counted(skills)}.{only}"
     if not skills:
         caveat = "Changed text still needs reading."
         return f"No skill gained a listed power since {since}. {caveat}{only}"
     gains = [powers] if _distinct(skills) else []
     if unread := _unread_files(skills):
         gains.append(f"{count(len(unread), 'change')} that could not be read")
-    return f"{count(len(skills), 'skill')} gained {series(gains)} since {since}.{only}"
+    return f"{counted(skills)} gained {series(gains)} since {since}.{only}"
 
 
 def _skill_as_text(skill: SkillAudit, is_part: bool) -> Iterator[str]:
