@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from skills_ls.api import Skills
+from skills_ls import Skills
 from tests.sources.making import commit, flags, git, pack, url_of, with_mode
 from tests.support.doors import CAPPED_ON_LINUX, Daemon, run, run_json
 from tests.support.trees import add_skill, skill, write

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from skills_ls.api import Skills
+from skills_ls import Skills
 from tests.support.trees import add_skill, skill, write
 
 

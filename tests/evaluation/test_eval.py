@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from skills_ls.api import Skills
+from skills_ls import Skills
 from tests.support.doors import COMMAND, PATIENCE, run
 from tests.support.models import stand_in
 from tests.support.trees import add_skill, skill, write
