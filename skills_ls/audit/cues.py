@@ -11,7 +11,9 @@ from importlib import import_module
 from itertools import groupby
 from typing import Any
 
-_PARSER: Any = import_module("re._parser")  # the standard library has no public one
+# The standard library has no public parser. This one gives the same words on Python 3.11 to 3.14,
+# and tests/audit/test_agreement.py fails on a release where they would let a power through.
+_PARSER: Any = import_module("re._parser")
 
 
 class Cues:

@@ -26,7 +26,10 @@ class Definition(NamedTuple):
 def build_tool(
     snapshot: Snapshot, style: Style, provider: Provider, budget: int
 ) -> dict[str, Any] | None:
-    """None without skills, as providers reject an empty enum."""
+    """The one tool that loads a skill, with the catalog as its description.
+
+    None without skills, as providers reject an empty enum.
+    """
     names = [skill.name for skill in offered(snapshot)]
     if not names:
         return None
@@ -55,7 +58,7 @@ def shaped(
             return {"type": "function", "function": {**tool, "parameters": schema}}
         case "openai-responses":  # its default, strict mode, has no optional parameters
             return {"type": "function", **tool, "parameters": schema, "strict": False}
-        case "gemini":  # its `Schema` has no such key
+        case "gemini":  # its `Schema` has no `additionalProperties`
             kept = {key: schema[key] for key in schema if key != "additionalProperties"}
             return {**tool, "parameters": kept}
         case "bedrock":
