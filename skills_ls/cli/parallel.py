@@ -21,7 +21,7 @@ _job: Callable[[str], Any]
 
 
 def on_every_core(
-    job: Callable[[str], Result], paths: list[str], batch_size: int = 16
+    job: Callable[[str], Result], paths: list[str], batch_size: int = 5
 ) -> Iterator[Result]:
     """As `map`. What no worker delivers is done in this process.
 

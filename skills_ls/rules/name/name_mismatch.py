@@ -48,7 +48,7 @@ def _is_published(skill: CheckedSkill, name: str) -> bool:
     use = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
     folders = (folder for folder in lineage(directory) if is_within(folder, top))
     readmes = (skill.lookups.text(os.path.join(folder, "README.md")) for folder in folders)
-    return any(use.search(text) for text in readmes if text)
+    return any(use.search(text) for text in readmes if text and name in text)
 
 
 def _is_repository(skill: CheckedSkill) -> bool:
