@@ -92,6 +92,21 @@ def clip(text: str, cells: int) -> str:
     return f"{text}…"
 
 
+def wrap(text: str, cells: int, first: str = "", rest: str = "") -> list[str]:
+    """At blanks only, so that a name or a path stays whole. `first` and `rest` start the lines."""
+    import wcwidth  # as in `width`; `check` wraps nothing
+
+    return wcwidth.wrap(
+        text,
+        cells,
+        initial_indent=first,
+        subsequent_indent=rest,
+        line_break="ascii",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
 class Progress:
     """A line on a terminal's standard error, shown only once the work has taken a while."""
 

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from wcwidth import wcswidth
 
 from skills_ls import InvalidParams, Skills
 from tests.support.doors import Daemon, run, run_json
@@ -108,6 +109,15 @@ def test_many_skills_fit_on_a_screen_and_each_command_runs(project, home):
     assert (
         "skills-ls link skill-10 --target claude" in run("status", "skill-10", cwd=project).stdout
     )
+
+
+def test_korean_text_wraps_at_the_terminals_edge_and_between_words(project):
+    words = ["회의록을", "정리하고", "요약합니다."] * 8
+    add_skill(project, "minutes", " ".join(words))
+    story = run("status", "minutes", cwd=project, env={"COLUMNS": "60"}).stdout
+    lines = [line for line in story.splitlines() if not line.isascii()]
+    assert " ".join(lines).split() == words
+    assert 50 < max(map(wcswidth, lines)) <= 60
 
 
 def test_a_skills_text_cannot_steer_the_terminal(project, home):

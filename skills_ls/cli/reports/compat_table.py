@@ -1,12 +1,11 @@
 """The `compat` report for one skill: a line for each group of assistants that agree."""
 
 import sys
-import textwrap
 from collections.abc import Collection, Iterable, Iterator
 from shutil import get_terminal_size
 from typing import NamedTuple
 
-from skills_ls.cli.terminal import Paint, painter, shown_path
+from skills_ls.cli.terminal import Paint, painter, shown_path, wrap
 from skills_ls.operations.results import AssistantVerdict, SkillCompat
 from skills_ls.text.escape import printable
 
@@ -103,4 +102,4 @@ def _releases(verdicts: Iterable[AssistantVerdict]) -> Iterator[str]:
 
 def wrapped(text: str) -> list[str]:
     room = max(get_terminal_size((100, 0)).columns - len("    "), 40)
-    return textwrap.wrap(printable(text), room, break_on_hyphens=False)
+    return wrap(printable(text), room)

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import sys
-import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
@@ -19,7 +18,7 @@ from skills_ls.audit.results import (
     is_of_skill,
     origin_of,
 )
-from skills_ls.cli.terminal import for_log, pad, painter, shown_path, width
+from skills_ls.cli.terminal import for_log, pad, painter, shown_path, width, wrap
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, first_few, series, shorten
 
@@ -45,7 +44,7 @@ def text(skills: list[SkillAudit], since: str | None = None, kinds: Collection[s
         lines = list(_skill_as_text(own, is_part=since is not None or bool(sharers or kinds)))
         lines += (f"  Shares its plugin's powers with {printable(name)}, above" for name in sharers)
         blocks.append("\n".join(lines))
-    limits = textwrap.fill(LIMITS, shutil.get_terminal_size().columns)
+    limits = "\n".join(wrap(LIMITS, shutil.get_terminal_size().columns))
     return for_log("\n\n".join([*blocks, limits]))
 
 
@@ -174,7 +173,7 @@ def _files_as_text(rows: Iterable[list[ListedPower]]) -> list[str]:
 
 
 def _wrapped(text: str, room: int) -> list[str]:
-    return textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False) or [""]
+    return wrap(text, room) or [""]
 
 
 def _skill_as_markdown(skill: SkillAudit, is_part: bool) -> Iterator[str]:

@@ -2,13 +2,12 @@
 
 import os
 import sys
-import textwrap
 from collections import Counter
 from collections.abc import Iterable
 from shutil import get_terminal_size
 
 from skills_ls.cli.reports.use import use_by_assistant, use_of_skill
-from skills_ls.cli.terminal import pad, painter, shown_path, width
+from skills_ls.cli.terminal import pad, painter, shown_path, width, wrap
 from skills_ls.managing.attention import link_command, some_names
 from skills_ls.operations.status import AssistantStatus, Attention, SkillStatus, StatusResult
 from skills_ls.text.command_lines import check_command, command_line
@@ -32,10 +31,10 @@ def overview(result: StatusResult) -> str:
     if use := use_by_assistant(result):
         wrapped = (line for each in use for line in _wrapped(each, "- ", "  "))
         lines += [paint("bold", "Use"), *wrapped, ""]
-    lines += _attention(_with_one_not_found(result)) or [
-        paint("good", "Nothing needs attention."),
-        "",
-    ]
+    if attention := _attention(_with_one_not_found(result)):
+        lines += attention
+    else:
+        lines += [paint("good", "Nothing needs attention."), ""]
     lines.append(paint("dim", "`skills-ls status NAME` tells one skill's story."))
     return "\n".join(lines)
 
@@ -147,11 +146,4 @@ def _remedy(skill: SkillStatus, target: str, home: str | None) -> str | None:
 
 def _wrapped(text: str, first: str, rest: str) -> list[str]:
     columns = min(get_terminal_size((100, 0)).columns, _WIDEST)
-    return textwrap.wrap(
-        printable(text),
-        columns,
-        initial_indent=first,
-        subsequent_indent=rest,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return wrap(printable(text), columns, first, rest)
