@@ -70,11 +70,9 @@ class GitRecord:
         staged = self._fields("diff-index", "--cached", *_DIFF, *names, "HEAD", "--")
         deletions = dict.fromkeys(staged[1::2], _STAGED)
         commits = self._ask("rev-list", f"--max-count={HISTORY_COMMITS}", "HEAD", "--")
-        fields, commit = (
-            iter(self._fields("diff-tree", "--stdin", *_DIFF, *names, sent=commits)),
-            "",
-        )
-        for field in fields:
+        fields = iter(self._fields("diff-tree", "--stdin", *_DIFF, *names, sent=commits))
+        commit = ""
+        for field in fields:  # each commit, and then a `D` and a path for each of its deletions
             if field == "D":
                 deletions.setdefault(next(fields), commit)
             else:

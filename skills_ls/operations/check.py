@@ -43,9 +43,9 @@ class Check(Request[CheckResult]):
 
     def run(self, workspace: Workspace) -> CheckResult:
         snapshot = self.view(workspace.snapshot)
-        paths = workspace_skills(snapshot) + (
-            skills_outside_workspace(snapshot) if self.own else []
-        )
+        paths = workspace_skills(snapshot)
+        if self.own:
+            paths += skills_outside_workspace(snapshot)
         by_skill = {os.path.realpath(path): path for path in without_excluded(snapshot, paths)}
         checker = Checker(snapshot, Checking())
         reports = {real: checker.reports(path) for real, path in by_skill.items()}

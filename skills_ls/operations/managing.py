@@ -107,10 +107,11 @@ class _Switching(_Managing):
         snapshot = self.view(workspace.refresh())
         targets = self.profiles(snapshot)
         skills = copies_named(snapshot, self.names)
-        switchers = (Switcher(snapshot, workspace.environment, t, self.dry_run) for t in targets)
-        changes = (
-            c for each in switchers for copies in skills for c in each.set(copies, self.is_on)
-        )
+        changes: list[Change] = []
+        for target in targets:
+            switcher = Switcher(snapshot, workspace.environment, target, self.dry_run)
+            for copies in skills:
+                changes += switcher.set(copies, self.is_on)
         return self.result(workspace, changes, "disable" if self.is_on else "enable")
 
 

@@ -78,11 +78,10 @@ class PreviewPage(Request[Page]):
 def summary(listing: PreviewResult, as_text: Callable[[str], str] = printable) -> list[str]:
     """Its size, and the skills that it does not show in full."""
     skills, budget, unit = listing["skills"], listing["budget"], listing["unit"]
-    size = (
-        f"{listing['size']:,} of {count(budget, unit)}" if budget else count(listing["size"], unit)
-    )
+    taken = listing["size"]
+    size = f"{taken:,} of {count(budget, unit)}" if budget else count(taken, unit)
     sentence = f"The listing of {count(len(skills), 'skill')} takes {size}"
-    if listing["uncutSize"] > listing["size"]:
+    if listing["uncutSize"] > taken:
         sentence += f", and would take {listing['uncutSize']:,} uncut"
     lines = [f"{sentence}."]
     for state, words in _STATES.items():

@@ -14,8 +14,10 @@ from skills_ls.text.words import composed
 def missing_name(document: Document, name: str, spans: list[Span], missing: Missing) -> Finding:
     kind, departure, meant = missing
     written, new = shown(name, 80), shown(meant or "", 80)
-    if departure:
-        fate = f"renamed to {new}" if meant else "moved away" if departure.moved_to else "removed"
+    if departure and meant:
+        message = f"The {kind} {written} was renamed to {new} {departure.when}"
+    elif departure:
+        fate = "moved away" if departure.moved_to else "removed"
         message = f"The {kind} {written} was {fate} {departure.when}"
     elif kind and meant:
         message = f"There is no {kind} {written}; did you mean {new}?"

@@ -7,6 +7,7 @@ from shutil import get_terminal_size
 from skills_ls.cli.commands.listing import mention_hidden
 from skills_ls.cli.opening import run_request
 from skills_ls.cli.terminal import clip, complain, painter, print_json, show, shown_path
+from skills_ls.operations.results import SearchResult
 from skills_ls.operations.search import Search
 from skills_ls.text.escape import printable
 
@@ -16,14 +17,19 @@ def search(args: Namespace) -> int:
     result, workspace = run_request(Search, args)
     if args.json:
         print_json(result)
-    elif not result["skills"]:
+    elif result["skills"]:
+        _print_skills(result)
+    else:
         served_only = "no skill that is served has those words; --all searches the others too"
         complain("no skill has those words" if args.all else served_only, "info")
+    mention_hidden(workspace)
+    return 0
+
+
+def _print_skills(result: SearchResult) -> None:
     paint, columns = painter(sys.stdout), get_terminal_size((120, 0)).columns
-    for skill in [] if args.json else result["skills"]:
+    for skill in result["skills"]:
         status = "" if skill["status"] == "active" else f" ({skill['status']})"
         place = paint("dim", printable(shown_path(skill["location"])))
         show(f"{paint('bold', printable(skill['name']))}{status}  {place}")
         show(f"  {clip(printable(skill['description']), max(columns - 2, 20))}")
-    mention_hidden(workspace)
-    return 0

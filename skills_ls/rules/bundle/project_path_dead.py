@@ -40,9 +40,8 @@ def check(file: CheckedFile) -> Iterator[Finding]:
             continue
         departures = ((target, file.lookups.departure(target.path)) for target in targets)
         target, departure = next((pair for pair in departures if pair[1]), (targets[0], None))
-        is_dead = (
-            _names_what_left(uses[0], departure) if departure else _is_dead_link(file, uses[0])
-        )
+        first = uses[0]
+        is_dead = _names_what_left(first, departure) if departure else _is_dead_link(file, first)
         if is_dead and (meant := _meant(file, uses)):
             yield _finding(file, meant, target, departure)
 

@@ -35,18 +35,19 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     for span, module, is_optional in script.imports:
         if not (is_optional or module in STANDARD_MODULES or _is_local(file, bundle, module)):
             needed.setdefault(module, span)
-    added = added_folders(script, file.path) if needed else ()
+    if not needed:
+        return
+    added = added_folders(script, file.path)
     if not all(folder and is_within(folder, bundle.directory) for folder in added):
         return  # any of them may come from there
     missing = list(needed)
-    for text in _declarations(file, bundle) if needed else ():
+    for text in _declarations(file, bundle):
         words = text.lower().replace("_", "-")
         if not (missing := [each for each in missing if _package(each) not in words]):
             return
-    if missing:
-        names = series([shown(_package(module)) for module in missing])
-        message = f"Nothing in the skill declares or mentions {names}, which this script needs"
-        yield Finding(needed[missing[0]], message, (_declare(file, script, list(needed)),))
+    names = series([shown(_package(module)) for module in missing])
+    message = f"Nothing in the skill declares or mentions {names}, which this script needs"
+    yield Finding(needed[missing[0]], message, (_declare(file, script, list(needed)),))
 
 
 def _package(module: str) -> str:

@@ -30,7 +30,9 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         if not (interface and interface.is_closed):
             continue
         refusals = read_words(interface, run.arguments).refusals
-        for refusal in refusals if refusals and _is_meant(file.document, run) else ():
+        if not (refusals and _is_meant(file.document, run)):
+            continue
+        for refusal in refusals:
             key = posixpath.basename(run.script.text), refusal.subcommands, refusal.word
             found.setdefault(key, (interface, []))[1].append(refusal)
     for (script, _, _), (interface, refusals) in found.items():
