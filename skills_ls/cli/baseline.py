@@ -140,9 +140,8 @@ def without_known(folder: str, baseline: Baseline, reports: list[Report]) -> lis
         return not (spend(entry) or spend(entry._replace(approximate=True)))
 
     def is_new_to_its_skill(report: Report, problem: Problem) -> bool:
-        return not spend(
-            AcceptedFinding(_path(folder, report.owner or report.path), problem.rule, "", True)
-        )
+        skill = _path(folder, report.owner or report.path)
+        return not spend(AcceptedFinding(skill, problem.rule, mark="", approximate=True))
 
     def has_not_roamed(problem: Problem) -> bool:
         if not all_rules()[problem.rule].roams:

@@ -81,11 +81,8 @@ def _why_private(skill: CheckedSkill, path: str) -> str | None:
         return "local settings, which may hold secrets"
     if re.fullmatch(_CREDENTIALS, path):
         return "credentials"
-    if (
-        name.lower().endswith(".json")
-        and re.search(_MAYBE_CREDENTIALS, name)
-        and not is_sample(name)
-    ):
+    is_json = name.lower().endswith(".json")
+    if is_json and re.search(_MAYBE_CREDENTIALS, name) and not is_sample(name):
         text = skill.lookups.text(skill.bundle.absolute(path))
         if text is None or re.search(_HOLDS_CREDENTIALS, text):
             return "credentials"

@@ -135,10 +135,9 @@ class ClosedFiles:
         if is_new_snapshot:
             job = partial(_workspace_files, snapshot, self._is_everywhere)
             paths = await self._session.off_loop(job)
-            self.bring(
-                _WORKSPACE,
-                paths + (skills_outside_workspace(snapshot) if self._includes_own else []),
-            )
+            if self._includes_own:
+                paths += skills_outside_workspace(snapshot)
+            self.bring(_WORKSPACE, paths)
 
     async def _check_some(self, snapshot: Snapshot) -> None:
         paths = list(islice(self._stale, _BATCH_FILES))

@@ -174,9 +174,8 @@ def _saved(snapshot: Snapshot, report: Report, how: Checking) -> Report:
             _save(snapshot.plan.boundary, report.path, *report.change)
     except OSError as error:
         complain(f"{shown_path(report.path)} is not fixed: {explain(error)}", "warning")
-        unfixed = Checker(snapshot, how._replace(fixing="none")).reports(
-            report.owner or report.path
-        )
+        checker = Checker(snapshot, how._replace(fixing="none"))
+        unfixed = checker.reports(report.owner or report.path)
         return next((each for each in unfixed if each.path == report.path), report)
     return report
 

@@ -17,7 +17,7 @@ from skills_ls.cli.terminal import (
     width,
 )
 from skills_ls.operations import listing
-from skills_ls.operations.results import Kin, ListedSkill
+from skills_ls.operations.results import ListedSkill
 from skills_ls.text.command_lines import quoted
 from skills_ls.text.escape import printable
 from skills_ls.text.words import collapse, count, first_few
@@ -97,9 +97,7 @@ def _print_table(skills: list[ListedSkill]) -> None:
     room = max(columns - first - 23, 20)
     print(paint("bold", f"{'NAME':{first}}  SCOPE    STATUS     DESCRIPTION"))
     for name, skill in zip(names, skills, strict=True):
-        word, reason = (
-            _told_apart(skill["kin"]) if "kin" in skill else (skill["status"], skill["reason"])
-        )
+        word, reason = _status_of(skill)
         status = paint(_STATUS_STYLES.get(word, "warning"), f"{word:9}")
         description = clip(printable(collapse(skill["description"] or "")), room)
         show(f"{pad(name, first)}  {skill['scope']:7}  {status}  {description}".rstrip())
@@ -108,7 +106,10 @@ def _print_table(skills: list[ListedSkill]) -> None:
             show(paint("dim", f"  {note}"))
 
 
-def _told_apart(kin: Kin) -> tuple[str, str | None]:
-    """A word in place of "shadowed", and a sentence."""
+def _status_of(skill: ListedSkill) -> tuple[str, str | None]:
+    """A word and its reason. For a shadowed skill, the word says what it is to the served one."""
+    if "kin" not in skill:
+        return skill["status"], skill["reason"]
+    kin = skill["kin"]
     word, sentence = _RELATIONS[kin["relation"]]
     return word, sentence.format(shown_path(kin["location"]), first_few(kin["differs"], 3))

@@ -97,7 +97,8 @@ def _releases(verdicts: Iterable[AssistantVerdict]) -> Iterator[str]:
     for verdict in verdicts:
         releases[verdict["evidence"]].append(f"{verdict['title']} {verdict['version']}")
     for label, named in zip(("Measured", "From documents"), releases.values(), strict=True):
-        yield from wrapped(f"{label}: {', '.join(named)}") if named else ()
+        if named:
+            yield from wrapped(f"{label}: {', '.join(named)}")
 
 
 def wrapped(text: str) -> list[str]:

@@ -98,18 +98,16 @@ def _missing(file: CheckedFile, bundle: Bundle, link: PathReference) -> str | No
     if not targets or any(target.state == "found" for target in targets):
         return None
     first = targets[0]
-    path = composed(
-        relative(os.path.normpath(os.path.join(first.base, link.path)), bundle.directory)
-    )
+    as_written = os.path.normpath(os.path.join(first.base, link.path))
+    path = composed(relative(as_written, bundle.directory))
     return None if is_skill_file(path) else path
 
 
 def _is_made(document: Document, uses: list[PathReference]) -> bool:
     """Whether the skill writes the file when it runs."""
     arguments = (argument_at(document, use.span.start) for use in uses if not use.is_link)
-    return uses[0].path.endswith(RUNTIME_DATA) or any(
-        each and each.is_written for each in arguments
-    )
+    is_written = any(each and each.is_written for each in arguments)
+    return is_written or uses[0].path.endswith(RUNTIME_DATA)
 
 
 def _is_a_file(path: str) -> bool:

@@ -53,10 +53,8 @@ def _written_outside(skill: CheckedSkill) -> Iterator[Finding]:
             continue
         spans = [found.span for found in references]
         message = "leaves the skill's folder, and only that is copied on installation"
-        fixes, related = (
-            tuple(fixes_for_dead_link(skill, references)),
-            also_at(skill.document, spans),
-        )
+        fixes = tuple(fixes_for_dead_link(skill, references))
+        related = also_at(skill.document, spans)
         yield Finding(spans[0], f"{shown_path(path)} {message}", fixes, related=related)
 
 
