@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from skills_ls import InvalidParams, Skills
+from skills_ls.workspace.state import Workspace
 from tests.support.doors import Daemon, ErrorReply, run, run_json
 from tests.support.trees import add_skill, write
 
@@ -302,6 +303,16 @@ def test_carry_keeps_to_its_budget_and_orders_nothing_again(project, skills):
     assert "aaa" in load(chat, "a")["text"] and ruling(chat) == "ask"
     assert "already in this" in load(chat, "a")["text"] and "eee" not in load(chat, "e")["text"]
     assert all(f'"{name}"' in chat.compacted(budget=1) for name in "abcde")
+
+
+def test_a_turn_looks_at_every_skill_once_however_many_calls_it_has(project, skills, monkeypatch):
+    add_skill(project, "a", None, GRANT)
+    chat = skills.conversation(confirm=yes)
+    looks, refresh = [], Workspace.refresh
+    monkeypatch.setattr(Workspace, "refresh", lambda self: looks.append(self) or refresh(self))
+    chat.user_turn("Build it.")
+    assert not load(chat, "a")["isError"] and ruling(chat) == "allow"
+    assert len(looks) == 1
 
 
 def test_the_state_of_ten_skills_is_small(project, skills):

@@ -37,6 +37,12 @@ def test_a_question_counts_the_grants_that_it_does_not_show(project, tools, rest
     assert said == f" It pre-approves {', '.join(names[:9])}{rest}."
 
 
+@pytest.mark.parametrize(("length", "shown"), [(120, "T" * 120), (121, "T" * 119 + "…")])
+def test_a_long_grant_does_not_bury_the_next_in_a_question(project, length, shown):
+    said = question(project, f"allowed-tools: {'T' * length} Bash")
+    assert said == f" It pre-approves {shown}, Bash."
+
+
 def test_trust_is_recorded_and_revoked(home, project):
     environment, folder = Environment.current(), str(project)
     assert [set_trusted(environment, folder, True) for _ in range(2)] == [True, False]
