@@ -105,3 +105,8 @@ def test_every_comment_in_a_removed_table_stays():
 
 def test_a_table_may_lie_at_any_depth():
     assert with_table("", ("a", "b", "c"), {"x": 1}) == "[[a.b.c]]\nx = 1\n"
+
+
+def test_an_emptied_inline_list_goes_at_any_depth():
+    text = "[a.b]\nc = [{x = 1}]\nd = []\n"
+    assert without_table(text, ("a", "b", "c"), 0) == "[a.b]\nd = []\n"
