@@ -43,6 +43,7 @@ class Trial:
         gc.freeze()
         self.outcomes = {mutant.name: "not run" for mutant in mutants}
         self._learn_which_tests_run_which_lines()
+        self._check_that_the_tests_pass_together()
         kills = defaultdict(Counter)
         for mutant in mutants:
             outcome = self._try(mutant, kills[mutant.function])
@@ -65,8 +66,7 @@ class Trial:
 
         def work():
             mutant.function.__code__ = mutant.code
-            for test in likeliest_first:
-                self._run(test, patience=4 + 5 * self._seconds[test])
+            self._run_in_turn(likeliest_first)
 
         if (status := self._in_a_fork(work)) == 0:
             return "survived"
@@ -83,6 +83,13 @@ class Trial:
         for row in self._log.read_text().splitlines():
             test, line, file = row.split(" ", 2)
             self._tests_by_line[file, int(line)].add(int(test))
+
+    def _check_that_the_tests_pass_together(self):
+        """A test that fails after another in one process would seem to kill every mutant."""
+        quickest_first = sorted(self._seconds, key=self._seconds.get)
+        if self._in_a_fork(lambda: self._run_in_turn(quickest_first)) != 0:
+            item = self._tests[int.from_bytes(self._current[:])]
+            pytest.exit(f"{item.nodeid} fails after other tests, without a mutant", returncode=1)
 
     def _trace(self, test):
         """Each line is logged as it runs, since a fork of the program ends without notice."""
@@ -101,6 +108,10 @@ class Trial:
         threading.settrace(on_call)
         sys.settrace(on_call)
         self._run(test, patience=60)
+
+    def _run_in_turn(self, tests):
+        for test in tests:
+            self._run(test, patience=4 + 5 * self._seconds[test])
 
     def _run(self, test, patience):
         self._current[:] = test.to_bytes(4)
