@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from skills_ls import Skills
 from tests.support.needs import WINDOWS, can_link, require
+from tests.support.trees import ROOT
 
-ROOT = Path(__file__).parent.parent
 CORPUS = Path(os.environ.get("SKILLS_CORPUS") or ROOT.parent / "shared" / "corpus")
 
 settings.register_profile(
@@ -95,3 +96,9 @@ def project(tmp_path):
     folder = tmp_path.resolve() / "project"
     folder.mkdir()
     return folder
+
+
+@pytest.fixture
+def skills(project):
+    """The Python door, on the trusted project."""
+    return Skills(project, trust=True)

@@ -19,6 +19,17 @@ BaseObserver.schedule = full
 """
 
 
+def replacing(target, value):
+    """A statement for `server_with`. It fails if the program has no such name."""
+    return f"import threading, unittest.mock\nunittest.mock.patch({target!r}, {value}).start()\n"
+
+
+WAITS_FOR_EVER = "lambda *_: threading.Event().wait()"
+ENDLESS_SCAN = replacing("skills_ls.workspace.state.scan", WAITS_FOR_EVER)
+NO_SWEEP = replacing("skills_ls.workspace.indexer._SWEEP_SECONDS", 10_000)
+"""The sweep would cover up a change that the watcher missed."""
+
+
 def server_with(setup):
     """The program, after a statement that changes its world."""
     return [sys.executable, "-c", f"{setup}\nfrom skills_ls.cli.main import main\nexit(main())"]
@@ -50,6 +61,11 @@ def run_json(*args, **more):
     return json.loads(run(args[0], "--json", *args[1:], **more).stdout)
 
 
+def names(result):
+    """Those of the skills in an operation's result."""
+    return [skill["name"] for skill in result["skills"]]
+
+
 def _cap(memory=700 << 20):
     """Caps memory, and processor time, which a busy machine cannot stretch."""
     import resource  # not on Windows
@@ -68,6 +84,15 @@ def _cap_a_fork():
 CAPPED_ON_LINUX = {"preexec_fn": _cap} if sys.platform == "linux" else {}
 
 
+def about(file):
+    """The params of a request about a whole file."""
+    return {"textDocument": {"uri": file.as_uri()}}
+
+
+def at(file, line, character):
+    return about(file) | {"position": {"line": line, "character": character}}
+
+
 class ErrorReply(Exception):
     def __init__(self, error):
         super().__init__(error["message"])
@@ -77,9 +102,20 @@ class ErrorReply(Exception):
 class Daemon:
     """A bare client, which unlike pytest-lsp's can send anything at all."""
 
-    def __init__(self, *folders, options=None, capabilities=None, command=COMMAND, start=True):
+    def __init__(
+        self,
+        *folders,
+        trust=False,
+        options=None,
+        capabilities=None,
+        setup="",
+        command=None,
+        start=True,
+    ):
+        """`setup` is as for `server_with`. A `command` is started as it is."""
         pipe = subprocess.PIPE
-        how = in_a_fork() if command == COMMAND else {}
+        how = {} if command else in_a_fork(first=lambda: exec(setup, {}))
+        command = command or (server_with(setup) if setup else COMMAND)
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, **how)
         self.notifications = []
         self.section = None
@@ -88,6 +124,8 @@ class Daemon:
         self._inbox = queue.Queue()
         self._last_id = 0
         threading.Thread(target=self._read, daemon=True).start()
+        if trust:
+            options = {"trustedFolders": list(map(str, folders)), **(options or {})}
         if start:
             self.initialize(*folders, options=options, capabilities=capabilities)
 
@@ -131,9 +169,12 @@ class Daemon:
     def request(self, method, params=None):
         return self.reply(self.ask(method, params))
 
-    def command(self, operation, /, **given):
+    def ask_command(self, operation, /, **given):
         params = {"command": f"skillsLs.{operation}", "arguments": [given]}
-        return self.request("workspace/executeCommand", params)
+        return self.ask("workspace/executeCommand", params)
+
+    def command(self, operation, /, **given):
+        return self.reply(self.ask_command(operation, **given))
 
     def statuses(self, **given):
         return {skill["name"]: skill["status"] for skill in self.command("list", **given)["skills"]}
@@ -149,6 +190,9 @@ class Daemon:
             "textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]}
         )
 
+    def close(self, file):
+        self.notify("textDocument/didClose", about(file))
+
     def notified(self, method, when=lambda params: True):
         """The params of the next such notification, or of one that came unheeded."""
 
@@ -162,12 +206,17 @@ class Daemon:
         return self._next(is_wanted)["params"]
 
     def diagnostics(self, file, when=lambda rules: True):
-        def is_wanted(params):
-            return params["uri"] == file.as_uri() and when(
-                [d["code"] for d in params["diagnostics"]]
-            )
+        """The file's next ones whose rules suit `when`. No later wait can take earlier ones."""
 
-        return self.notified("textDocument/publishDiagnostics", is_wanted)["diagnostics"]
+        def is_its(params):
+            return params["uri"] == file.as_uri()
+
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            found = self.notified("textDocument/publishDiagnostics", is_its)["diagnostics"]
+            if when([each["code"] for each in found]):
+                return found
+            assert time.monotonic() < deadline, found
 
     def until(self, condition):
         """Wait for a change of the skills after which `condition()` holds."""

@@ -30,20 +30,32 @@ class Editor:
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
         return await self.diagnostics()
 
+    def type(self, text):
+        """Replace the open file's text, without saving it."""
+        self.text = text
+        document = types.VersionedTextDocumentIdentifier(2, self.document.uri)
+        change = types.TextDocumentContentChangeWholeDocument(text)
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
     def close(self):
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.document))
 
     async def diagnostics(self, when=lambda rules: True, file=None):
         uri = (file or self.file).as_uri()
         async with asyncio.timeout(PATIENCE):
-            while (found := self.client.diagnostics.get(uri)) is None or not when(
-                [d.code for d in found]
-            ):
+            while True:
+                found = self.client.diagnostics.get(uri)
+                if found is not None and when([each.code for each in found]):
+                    return found
                 await self.client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-        return found
 
     async def command(self, operation, /, **given):
         params = types.ExecuteCommandParams(f"skillsLs.{operation}", [given])
+        return await self.client.workspace_execute_command_async(params)
+
+    async def run(self, command):
+        """Run the command of a lens or a code action."""
+        params = types.ExecuteCommandParams(command.command, command.arguments)
         return await self.client.workspace_execute_command_async(params)
 
     async def indexed(self):
@@ -57,6 +69,12 @@ class Editor:
             more["position"] = self.cursor
         params = kind(text_document=self.document, **more)
         return await self.client.protocol.send_request_async(f"textDocument/{method}", params)
+
+    async def actions(self, only=None):
+        """The code actions at the cursor, by title."""
+        span, context = types.Range(self.cursor, self.cursor), types.CodeActionContext([], only)
+        found = await self.ask("codeAction", range=span, context=context)
+        return {action.title: action for action in found}
 
     def position(self, before):
         lines = re.split(r"\r\n|\r|\n", before)
@@ -92,10 +110,8 @@ class Editor:
                 new.parent.mkdir(parents=True, exist_ok=True)
                 Path(path_from_uri(change.old_uri)).rename(new)
             elif isinstance(change, types.CreateFile):
-                write(
-                    Path(path_from_uri(change.uri)).parent,
-                    {Path(path_from_uri(change.uri)).name: ""},
-                )
+                file = Path(path_from_uri(change.uri))
+                write(file.parent, {file.name: ""})
             else:
                 self._edit_file(change.text_document.uri, change.edits)
 

@@ -1,6 +1,7 @@
 """Things that a user's machine may lack, and CI may not; and what a system never has."""
 
 import os
+import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
@@ -19,6 +20,10 @@ def require(found, what):
 
 def not_on_windows(limit):
     return pytest.mark.skipif(WINDOWS, reason=f"Windows {limit}")
+
+
+def only_on_linux(need):
+    return pytest.mark.skipif(sys.platform != "linux", reason=f"needs {need}")
 
 
 @cache
