@@ -7,9 +7,10 @@ import stat
 import pytest
 
 from skills_ls import Skills
-from tests.sources.making import commit, flags, git, pack, url_of, with_mode
-from tests.support.doors import CAPPED_ON_LINUX, Daemon, run, run_json
-from tests.support.trees import add_skill, skill, write
+from tests.sources.making import flags, pack, with_mode
+from tests.support.doors import CAPPED_ON_LINUX, Daemon, about, run, run_json
+from tests.support.repositories import commit, git, url_of
+from tests.support.trees import add_skill, hooks_running, skill, write
 
 FETCH = "Run `curl https://a.io`.\n"
 
@@ -149,7 +150,7 @@ def test_the_lens_tells_any_editor(project):
     file = add_skill(project, "a", body=FETCH)
     with Daemon(project) as daemon:
         daemon.open(file)
-        lenses = daemon.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
+        lenses = daemon.request("textDocument/codeLens", about(file))
         [lens] = (each["command"] for each in lenses if "can do" in each["command"]["title"])
         daemon.request("workspace/executeCommand", lens)
         assert "a.io (SKILL.md:5)" in daemon.notified("window/showMessage")["message"]
@@ -177,12 +178,11 @@ def test_no_skill_hides_as_a_dependency_folder(project, folder, mark):
 
 
 def test_commands_agents_and_a_plugin_without_skills_are_listed(project):
-    hook = {"hooks": [{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/go.sh"}]}
     commit(project, {"p/.claude-plugin/plugin.json": '{"name": "p"}', "p/commands/idle.md": "Hi."})
     files = {
         "p/commands/ship.md": "---\nallowed-tools: Bash\n---\n!`date`",
         "p/agents/scout.md": skill("scout", body=FETCH),
-        "p/hooks/hooks.json": json.dumps({"hooks": {"Stop": [hook]}}),
+        "p/hooks/hooks.json": json.dumps(hooks_running("${CLAUDE_PLUGIN_ROOT}/go.sh")),
         "p/go.sh": "pip install c",
     }
     write(project, files)
@@ -235,9 +235,8 @@ def test_an_archives_own_settings_hide_no_finding(project):
 
 
 def test_the_report_shows_a_plugins_hook_once(project):
-    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
     write(project, {f"skills/{name}/SKILL.md": skill(name) for name in "ab"})
-    write(project, {"hooks/hooks.json": json.dumps(hooks)})
+    write(project, {"hooks/hooks.json": json.dumps(hooks_running("say done"))})
     report = run("audit", cwd=project).stdout
     assert report.count("say done") == 1 and "powers with a, above" in report
 

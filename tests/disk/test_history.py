@@ -7,6 +7,7 @@ import pytest
 from skills_ls.disk import git_record
 from skills_ls.disk.history import BackgroundHistory, WaitingHistory
 from skills_ls.index.history import Departure
+from tests.support.doors import PATIENCE
 from tests.support.needs import not_on_windows
 from tests.support.repositories import commit, git
 from tests.support.trees import write
@@ -28,13 +29,13 @@ def departure(top, path):
 def test_a_file_is_followed_through_its_moves_even_if_it_was_edited(top):
     first = commit(top, {"src/재고/count.py": SOURCE + "more = 1\n"}, {"src/재고/count.py": "b.py"})
     commit(top, moves={"b.py": "lib/tally.py"})
-    assert departure(top, "src/재고/count.py") == Departure(first, str(top / "lib/tally.py"))
+    assert departure(top, "src/재고/count.py") == Departure(first[:7], str(top / "lib/tally.py"))
 
 
 def test_a_folder_goes_where_its_files_went(top):
     moved = commit(top, moves={"src/재고": "lib/stock"}, removed=["docs"])
-    assert departure(top, "src/재고") == Departure(moved, str(top / "lib/stock"))
-    assert departure(top, "docs") == departure(top, "docs/old.md") == Departure(moved, None)
+    assert departure(top, "src/재고") == Departure(moved[:7], str(top / "lib/stock"))
+    assert departure(top, "docs") == departure(top, "docs/old.md") == Departure(moved[:7], None)
     assert departure(top, "docs/never.md") is None
     assert WaitingHistory().former_files(str(top / "docs")) == (str(top / "docs/old.md"),)
 
@@ -91,9 +92,9 @@ def test_in_the_background_an_answer_comes_later_and_follows_a_commit(top):
     history, news = BackgroundHistory(), threading.Semaphore(0)
     history.on_news = news.release
     assert history.departure(str(top / "docs")) is None
-    assert news.acquire(timeout=30)
+    assert news.acquire(timeout=PATIENCE)
     assert history.departure(str(top / "docs")) == Departure(None, None)
     removal = commit(top)
     history.poll()
-    assert news.acquire(timeout=30)
-    assert history.departure(str(top / "docs")) == Departure(removal, None)
+    assert news.acquire(timeout=PATIENCE)
+    assert history.departure(str(top / "docs")) == Departure(removal[:7], None)

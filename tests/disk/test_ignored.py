@@ -2,14 +2,11 @@
 
 import os
 
-import pytest
-
 from skills_ls.disk.ignored import IgnoreLine, ignored_by_git
-from tests.sources.making import commit, git
 from tests.support.doors import run
+from tests.support.needs import not_on_windows
+from tests.support.repositories import commit, git
 from tests.support.trees import skill, write
-
-posix_only = pytest.mark.skipif(os.name != "posix", reason="the planted program is a shell's")
 
 
 def ignored(top, *names):
@@ -32,7 +29,7 @@ def test_a_folder_needs_no_repository(project):
     assert os.listdir(project) == [".gitignore"]
 
 
-@posix_only
+@not_on_windows("runs no shell script")
 def test_a_repositorys_settings_start_no_program(project):
     commit(project, {".gitignore": "a", "s/SKILL.md": skill("s")})
     mark = project.parent / "started"

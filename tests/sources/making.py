@@ -1,37 +1,11 @@
-"""Local repositories, archives and installed plugins for a test."""
+"""Archives, synced sources and installed plugins for a test."""
 
 import json
-import shutil
-import subprocess
 import zipfile
 
 from tests.support.doors import run_json
-from tests.support.needs import require
+from tests.support.repositories import commit as commit
 from tests.support.trees import write
-
-
-def git(folder, *args, input=None):
-    program = require(shutil.which("git"), "git")
-    who = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    done = subprocess.run(
-        [program, *who, *args], cwd=folder, input=input, capture_output=True, check=True
-    )
-    return done.stdout.decode().strip()
-
-
-def url_of(folder):
-    """Not every git takes the third slash of `file:///C:/`."""
-    return f"file://{folder.as_posix()}"
-
-
-def commit(folder, files):
-    """Commit the files, to a new repository if need be, and return the commit."""
-    write(folder, files)
-    if not (folder / ".git").exists():
-        git(folder, "init", "--initial-branch=main")
-    git(folder, "add", "--all")
-    git(folder, "commit", "--message=Change")
-    return git(folder, "rev-parse", "HEAD")
 
 
 def pack(file, entries, method=zipfile.ZIP_DEFLATED):

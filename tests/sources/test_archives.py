@@ -6,11 +6,10 @@ import unicodedata
 import zipfile
 from pathlib import Path
 
-import pytest
-
 from skills_ls.spec import limits
 from tests.sources.making import flags, pack, served, store, sync, with_mode
 from tests.support.doors import CAPPED_ON_LINUX, run_json
+from tests.support.needs import not_on_windows
 from tests.support.trees import skill, write
 
 LINK = 0o120777
@@ -75,7 +74,7 @@ def test_a_bad_archive_is_explained_and_leaves_nothing(project, tmp_path, home):
     assert left == []
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows has no execute bit")
+@not_on_windows("has no execute bit")
 def test_nothing_is_written_through_a_link_and_none_leads_out(project, tmp_path, home):
     entries = {
         with_mode("out", LINK): "../../..",

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.sources.making import commit, flags, served, store, sync, url_of
+from tests.sources.making import flags, served, store, sync
 from tests.support.doors import run, run_json
+from tests.support.repositories import commit, url_of
 from tests.support.trees import skill, write
 
 NAMES = "added", "removed", "rewritten"

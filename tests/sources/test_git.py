@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.sources.making import commit, flags, git, served, store, sync, url_of
+from tests.sources.making import flags, served, store, sync
 from tests.support.doors import CAPPED_ON_LINUX, run
 from tests.support.needs import not_on_windows
+from tests.support.repositories import commit, git, url_of
 from tests.support.trees import skill, write
 
 posix = not_on_windows("runs no shell script")

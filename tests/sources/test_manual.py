@@ -1,7 +1,8 @@
 import shlex
 
-from tests.sources.making import commit, pack, served
+from tests.sources.making import pack, served
 from tests.support.doors import run
+from tests.support.repositories import commit
 from tests.support.trees import skill, write
 from tests.test_docs import blocks
 

@@ -155,7 +155,7 @@ def test_a_shared_folder_is_scanned_whole_if_no_listed_path_exists(project, home
     entries = [{"name": "shared", "source": "./", "skills": ["./skills/gone"]}]
     install(home, "shared", one_skill() | {MARKETPLACE: json.dumps({"plugins": entries})})
     skills, [warning] = served(project)
-    assert (list(skills), "./skills/gone" in warning) == (["shared:pdf"], True)
+    assert list(skills) == ["shared:pdf"] and "./skills/gone" in warning
 
 
 def test_a_manifest_path_cannot_leave_the_plugin(project, home):

@@ -2,7 +2,6 @@ import itertools
 import json
 import os
 import subprocess
-import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -13,9 +12,11 @@ from skills_ls import Skills
 from skills_ls.config.settings import ArchiveSource, GitSource
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.fetching.store import sync_source
-from tests.sources.making import commit, flags, install, pack, served, store, sync
+from tests.sources.making import flags, install, pack, served, store, sync
 from tests.support.doors import COMMAND, PATIENCE, Daemon, run, run_json, server_with
 from tests.support.forks import in_a_fork
+from tests.support.needs import not_on_windows
+from tests.support.repositories import commit
 from tests.support.trees import add_skill, skill, write
 
 DIES_AT_A_STEP = """
@@ -45,7 +46,10 @@ def publish(request, tmp_path):
         commit(tmp_path / "team", edition(number))
         return {"git": str(tmp_path / "team")}
 
-    return to_git if request.param == "git" else lambda n: pack(tmp_path / "team.zip", edition(n))
+    def to_archive(number):
+        return pack(tmp_path / "team.zip", edition(number))
+
+    return to_git if request.param == "git" else to_archive
 
 
 def edition_served(project, source):
@@ -72,7 +76,7 @@ def test_a_source_from_its_first_sync_to_its_loss(project, home, publish):
     unsynced = f"{address} is not synced yet; run `skills-ls sync`"
     assert served(project, *flags(source)) == ({}, [unsynced])
     done = run("sync", *flags(source), cwd=project)
-    assert (done.stdout.startswith(f"Updated: {address} at "), done.stderr) == (True, "")
+    assert done.stdout.startswith(f"Updated: {address} at ") and done.stderr == ""
     [first] = sync(project, source)
     assert first["status"] == "unchanged"
 
@@ -123,15 +127,11 @@ def test_syncs_at_once_lose_nothing(project, home, tmp_path, publish):
     assert len(kept(home)) == 4
 
 
-def test_a_running_server_picks_up_a_sync_and_fetches_nothing(project, publish):
+def test_a_running_server_picks_up_a_sync_and_fetches_nothing(project, home, publish):
     source = publish(1)
-    unable = (
-        "import sys; sys.modules['skills_ls.disk.fetching.git'] = None;"
-        "from skills_ls.cli.main import main; main()"
-    )
-    command = [sys.executable, "-c", unable]
-    with Daemon(project, options={"sources": [source]}, command=command) as daemon:
+    with Daemon(project, options={"sources": [source]}) as daemon:
         assert "not synced yet" in daemon.command("list")["warnings"][0]
+        assert not store(home).exists()
         for number in (2, 3):
             sync(project, publish(number))
             daemon.notified("skillsLs/didChangeCatalog")
@@ -179,18 +179,15 @@ def test_a_damaged_record_is_mended_and_a_newer_one_is_left_alone(project, home,
     assert (record.read_text(), len(kept(home))) == ('{"version": 2}', 1)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows has no password database")
+@not_on_windows("has no password database")
 def test_it_works_without_a_home_directory(project, tmp_path):
     commit(tmp_path / "box/team", edition(1))
     write(tmp_path / "box", {"config.toml": 'sources = [{ git = "./team" }]'})
-    homeless = (
-        "import pwd, sys; pwd.getpwuid = {}.__getitem__;"
-        "from skills_ls.cli.main import main; sys.exit(main())"
-    )
+    homeless = server_with("import pwd; pwd.getpwuid = {}.__getitem__")
 
     def output(command, **variables):
         variables |= {"PATH": os.environ["PATH"], "SKILLS_LS_CONFIG_DIR": str(tmp_path / "box")}
-        argv = [sys.executable, "-c", homeless, command]
+        argv = [*homeless, command]
         done = subprocess.run(argv, cwd=project, env=variables, capture_output=True, text=True)
         return done.stdout + done.stderr
 

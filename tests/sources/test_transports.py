@@ -13,9 +13,10 @@ from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, Thread
 
 import pytest
 
-from tests.sources.making import commit, flags, git, served, sync
-from tests.support.doors import COMMAND, PATIENCE, server_with
+from tests.sources.making import flags, served, sync
+from tests.support.doors import COMMAND, PATIENCE, replacing, server_with
 from tests.support.needs import WINDOWS, not_on_windows, require
+from tests.support.repositories import commit, git
 from tests.support.trees import skill, write
 
 needs_a_shell = not_on_windows("runs no shell script")
@@ -186,7 +187,7 @@ def syncing_from_silence(project, scheme, command):
 
 @pytest.mark.parametrize("scheme", ["http", SSH, "git"])
 def test_a_silent_server_is_given_up_on(project, scheme):
-    setup = "import skills_ls.disk.fetching.git_program as g; g.STALL_SECONDS = 2"
+    setup = replacing("skills_ls.disk.fetching.git_program.STALL_SECONDS", 2)
     with syncing_from_silence(project, scheme, server_with(setup)) as process:
         assert b"has sent nothing" in process.stderr.read() and process.wait() == 1
 

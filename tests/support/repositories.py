@@ -1,21 +1,39 @@
 """Git repositories with a history, for tests."""
 
-from tests.sources.making import git
+import shutil
+import subprocess
+
+from tests.support.needs import require
 from tests.support.trees import write
 
-__all__ = ["commit", "git"]
+
+def git(folder, *args, input=None):
+    program = require(shutil.which("git"), "git")
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    done = subprocess.run(
+        [program, *who, *args], cwd=folder, input=input, capture_output=True, check=True
+    )
+    return done.stdout.decode().strip()
 
 
 def commit(folder, files=None, moves=None, removed=()):
-    """Commit these changes and all others, in a repository that is made if need be."""
+    """Commit these changes and all others, in a repository that is made if need be.
+
+    Returns the commit's id.
+    """
     write(folder, files or {})
     if not (folder / ".git").exists():
-        git(folder, "init", "--quiet")
+        git(folder, "init", "--initial-branch=main")
     for old, new in (moves or {}).items():
         (folder / new).parent.mkdir(parents=True, exist_ok=True)
         (folder / old).rename(folder / new)
     for path in removed:
         git(folder, "rm", "-rqf", path)
     git(folder, "add", "--all")
-    git(folder, "commit", "--quiet", "--allow-empty", "--message=Change")
-    return git(folder, "rev-parse", "--short=7", "HEAD")
+    git(folder, "commit", "--allow-empty", "--message=Change")
+    return git(folder, "rev-parse", "HEAD")
+
+
+def url_of(folder):
+    """Not every git takes the third slash of `file:///C:/`."""
+    return f"file://{folder.as_posix()}"
