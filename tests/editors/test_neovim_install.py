@@ -9,6 +9,7 @@ import pytest
 
 from tests.editors.neovim import PLUGIN
 from tests.support.doors import COMMAND
+from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, write
 
 
@@ -31,7 +32,7 @@ def health(nvim):
     return nvim.text()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the launcher is a shell script")
+@not_on_windows("runs no shell script")
 @pytest.mark.parametrize("folder", ["bin", "clone/.venv/bin"])
 def test_the_runtime_path_is_enough(start_bare, project, tmp_path, folder):
     write(tmp_path / folder, {"skills-ls": f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n'})

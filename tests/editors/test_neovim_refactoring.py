@@ -2,8 +2,8 @@
 
 import os
 
-from tests.lsp.test_rename import plugin, texts
-from tests.support.trees import add_skill, skill, write
+from tests.lsp.test_rename import plugin
+from tests.support.trees import add_skill, skill, texts, write
 
 SKILLS = ".agents/skills"
 

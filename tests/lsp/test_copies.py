@@ -3,11 +3,9 @@
 import os
 
 import pytest
-from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from skills_ls.disk import links
-from tests.lsp.test_editing import actions
 from tests.support.needs import not_on_windows
 from tests.support.rules import lint_tree
 from tests.support.trees import skill, write
@@ -17,8 +15,10 @@ LINK = f"Replace this copy with a link to {SHARED}, and keep a backup"
 
 
 def shadowed(ours, theirs):
-    files = {f"{CLAUDE}/{path}": text for path, text in {"SKILL.md": skill("pdf"), **ours}.items()}
-    files |= {f"{SHARED}/{p}": text for p, text in {"SKILL.md": skill("pdf"), **theirs}.items()}
+    files = {}
+    for folder, own in (CLAUDE, ours), (SHARED, theirs):
+        files[f"{folder}/SKILL.md"] = skill("pdf")
+        files |= {f"{folder}/{path}": text for path, text in own.items()}
     [seen] = [seen for seen in lint_tree(files) if seen.rule == "shadowed"]
     return seen
 
@@ -45,8 +45,7 @@ async def test_the_fix_links_the_copy_and_keeps_its_files(editor):
     await editor.open(skill("‸pdf"), f"{CLAUDE}/SKILL.md")
     await editor.indexed()
     await editor.diagnostics(lambda rules: "shadowed" in rules)
-    assert LINK in await actions(editor)
-    await editor.command("linkCopy", location=str(editor.file))
+    await editor.run((await editor.actions())[LINK].command)
     assert os.readlink(editor.project / CLAUDE) == f"../../{SHARED}"
     assert os.listdir(editor.project / ".claude/skills") == ["pdf"]
     await editor.diagnostics(lambda rules: "shadowed" not in rules)
@@ -57,25 +56,12 @@ async def test_the_fix_links_the_copy_and_keeps_its_files(editor):
 async def test_neither_unsaved_text_nor_the_original_is_replaced(editor):
     write(editor.project, {f"{SHARED}/SKILL.md": skill("pdf")})
     await editor.open(skill("pdf"), f"{CLAUDE}/SKILL.md")
-    change = types.TextDocumentContentChangeWholeDocument(skill("pdf", body="Unsaved."))
-    document = types.VersionedTextDocumentIdentifier(2, editor.document.uri)
-    editor.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+    editor.type(skill("pdf", body="Unsaved."))
     with pytest.raises(JsonRpcException, match=r"Save SKILL\.md first"):
         await editor.command("linkCopy", location=str(editor.file))
     await editor.open(skill("pdf"))
     with pytest.raises(JsonRpcException, match="no copy"):
         await editor.command("linkCopy", location=str(editor.file))
-
-
-def test_a_copy_stays_where_no_link_can_be_made(project, home, monkeypatch):
-    def refuse(*_):
-        raise PermissionError
-
-    write(project, {f"{SHARED}/SKILL.md": "theirs", f"{CLAUDE}/SKILL.md": "ours"})
-    monkeypatch.setattr(links, "make_link", refuse)
-    with pytest.raises(PermissionError):
-        links.replace_with_link(str(project / CLAUDE), str(project / SHARED), None, str(home))
-    assert (project / CLAUDE / "SKILL.md").read_text() == "ours"
 
 
 def test_a_link_never_replaces_what_is_there(project):

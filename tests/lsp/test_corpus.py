@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from tests.support.doors import Daemon
+from tests.support.doors import Daemon, about
 
 SUBSTITUTED = re.compile(r"\\?\$[\w{][\w\[\]}-]*|\{baseDir\}|<(?=\s*/?\s*skill_)")
 
@@ -20,18 +20,16 @@ def test_every_skill_is_checked_and_read_as_the_real_loaders_read_it(
         agreed = 0
         for row in corpus_verdicts:
             file = corpus / row["path"]
-            document = {"textDocument": {"uri": file.as_uri()}}
             daemon.open(file)
             daemon.diagnostics(file)
             for method in ("documentSymbol", "documentLink", "foldingRange", "codeLens"):
-                assert daemon.request(f"textDocument/{method}", document) is not None
-            daemon.notify("textDocument/didClose", document)
+                assert daemon.request(f"textDocument/{method}", about(file)) is not None
+            daemon.close(file)
             daemon.notifications.clear()
             codex, gemini = (row["loaders"][key] for key in ("codex", "gemini-cli"))
-            if codex["loaded"] and squeezed(codex["description"]) == squeezed(
-                gemini["description"]
-            ):
-                assert squeezed(listed[str(file)]["description"]) == squeezed(codex["description"])
+            real = squeezed(codex["description"])
+            if codex["loaded"] and real == squeezed(gemini["description"]):
+                assert squeezed(listed[str(file)]["description"]) == real
                 agreed += 1
     assert agreed > 1000
     assert "Traceback" not in capfd.readouterr().err
@@ -43,7 +41,7 @@ def test_every_loadable_skill_activates_with_its_body_intact(corpus, corpus_verd
     for number, row in enumerate(corpus_verdicts):
         shutil.copyfile(corpus / row["path"], project / f".claude/commands/{number}.md")
     folders = [str((corpus / row["path"]).parent) for row in corpus_verdicts]
-    with Daemon(project, options={"trustedFolders": [str(project)], "paths": folders}) as daemon:
+    with Daemon(project, trust=True, options={"paths": folders}) as daemon:
         skills = [
             skill for skill in daemon.command("list")["skills"] if skill["status"] == "active"
         ]

@@ -4,17 +4,11 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from tests.support.doors import Daemon
+from tests.support.doors import Daemon, at
 from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, skill, write
 
 FOLDER = ".agents/skills/pdf"
-
-
-async def actions(editor, only=None):
-    span = types.Range(editor.cursor, editor.cursor)
-    found = await editor.ask("codeAction", range=span, context=types.CodeActionContext([], only))
-    return {action.title: action for action in found}
 
 
 async def completions(editor, marked):
@@ -37,9 +31,7 @@ async def test_diagnostics_follow_the_typing_at_the_right_columns(editor):
     assert (found.source, editor.covered(found.range)) == ("skills-ls", ":")
     assert found.range.start == editor.position(text.partition("때")[0] + "때")
 
-    document = types.VersionedTextDocumentIdentifier(2, editor.document.uri)
-    change = types.TextDocumentContentChangeWholeDocument(skill("pdf"))
-    editor.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+    editor.type(skill("pdf"))
     assert not await editor.diagnostics(lambda rules: not rules)
     await editor.indexed()
     assert "양식" in (await editor.command("catalog"))["text"]  # assistants get the saved text
@@ -53,7 +45,7 @@ async def test_diagnostics_follow_bundled_files_and_end_on_close(editor):
     (editor.file.parent / "forms.md").unlink()
     editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.document))
     await editor.diagnostics(lambda rules: rules == ["file-not-found"])
-    editor.client.text_document_did_close(types.DidCloseTextDocumentParams(editor.document))
+    editor.close()
     await editor.diagnostics(lambda rules: not rules)
 
 
@@ -69,13 +61,13 @@ async def test_quick_fix_fix_all_and_suppression(editor):
     await editor.open(
         skill("pdf", "‸한😀 when: asked", body="See [it](FORMS.md).\n").replace("\n", "\r\n")
     )
-    offered = await actions(editor)
+    offered = await editor.actions()
     assert "Ignore `unquoted-value` here" in offered
     editor.apply(offered["Quote the value"].edit)
-    assert b'description: "\xed\x95\x9c' in editor.file.read_bytes()
+    assert 'description: "한😀 when: asked"' in editor.file.read_text("utf-8")
 
     editor.file.write_bytes(editor.text.encode())
-    [fix_all] = (await actions(editor, ["source.fixAll"])).values()
+    [fix_all] = (await editor.actions(["source.fixAll"])).values()
     editor.apply(fix_all.edit)
     fixed = skill("pdf", '"한😀 when: asked"', body="See [it](forms.md).\n")
     assert editor.file.read_bytes().decode() == fixed.replace("\n", "\r\n")
@@ -83,7 +75,7 @@ async def test_quick_fix_fix_all_and_suppression(editor):
 
 async def test_a_quick_fix_can_create_a_file(editor):
     await editor.open(skill("pdf", body="See [it](‸docs/new.md)."))
-    [create] = [action for title, action in (await actions(editor)).items() if "Create" in title]
+    [create] = [action for title, action in (await editor.actions()).items() if "Create" in title]
     editor.apply(create.edit)
     assert (editor.file.parent / "docs/new.md").is_file()
 
@@ -93,7 +85,7 @@ async def test_a_script_is_made_executable_from_any_line_that_runs_it(editor, ho
     script = write(editor.project / FOLDER, {"scripts/a.sh": ""}) / "scripts/a.sh"
     script.chmod(0o640)
     await editor.open(skill("pdf", body="Run `scripts/a.sh`.\n\n‸Run `scripts/a.sh -v`."))
-    assert list(await actions(editor)) == ["Make `scripts/a.sh` executable"]
+    assert list(await editor.actions()) == ["Make `scripts/a.sh` executable"]
     await editor.command("makeExecutable", location=str(script))
     assert script.stat().st_mode & 0o777 == 0o750
     await editor.diagnostics(lambda rules: not rules)
@@ -175,9 +167,8 @@ async def test_body_completion(editor):
         ("[x](scripts/fi‸ll.py)", "fill.py", "[x](scripts/fill.py)"),
         ("[x]: docs/my%20‸", "my form.md", "[x]: docs/my%20form.md"),
     ]:
-        assert (await completions(editor, skill("pdf", None, "arguments: file", body=line)))[
-            label
-        ] == after
+        offered = await completions(editor, skill("pdf", None, "arguments: file", body=line))
+        assert offered[label] == after
     for quiet in (
         "Plain words ‸",
         "https://x/‸",
@@ -223,8 +214,8 @@ def test_a_plain_hover_has_no_markup(project):
     file = add_skill(project, "pdf", None, "allowed-tools: Read")
     with Daemon(project) as daemon:
         daemon.open(file)
-        at = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 3, "character": 2}}
-        shown = daemon.reply(daemon.ask("textDocument/hover", at))["contents"]["value"]
+        cursor = at(file, 3, 2)
+        shown = daemon.request("textDocument/hover", cursor)["contents"]["value"]
     assert shown.startswith("allowed-tools\n") and "`" not in shown
 
 
@@ -236,7 +227,7 @@ async def test_lenses_and_the_length_hint(editor):
     assert compat.title.startswith("Loads in ") and "dropped by" in compat.title
     assert "tokens in the catalog" in cost.title and "of its budget" in cost.title
     for lens in (compat, cost):
-        await editor.command(lens.command.removeprefix("skillsLs."), **lens.arguments[0])
+        await editor.run(lens)
     assert "Zed: dropped" in editor.client.messages[0].message
     assert cost.title in editor.client.messages[1].message
     whole = types.Range(types.Position(0, 0), types.Position(9, 0))

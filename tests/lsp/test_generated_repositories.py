@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -11,7 +10,8 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from tests.support.trees import skill, write
+from tests.support.repositories import git
+from tests.support.trees import hooks_running, skill, write
 
 pytestmark = pytest.mark.parametrize("editor", ["neovim"], indirect=True)
 
@@ -43,10 +43,6 @@ SLIPS_IN_BODY = [
 ]
 
 
-def hook(command):
-    return {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}
-
-
 def generate(project, rng, with_slips=False):
     """Skills that name each other and their files in many ways. Returns each one's folder."""
     folders = {name: f"{rng.choice(ROOTS)}/{name}" for name in rng.sample(NAMES, 3)}
@@ -62,10 +58,8 @@ def generate(project, rng, with_slips=False):
         own = f"{PLUGIN_ROOT}/skills/{name}" if folder.startswith("kit") else PLUGIN_ROOT
         in_project = f"$CLAUDE_PROJECT_DIR/{folder.removeprefix('pkg/')}"
         start = rng.choice([own, in_project] if ".claude" in folder else [own])
-        fields = [
-            f"hooks: {json.dumps(hook(f'sh {start}/scripts/run.sh'), ensure_ascii=False)}",
-            "metadata: {team: docs}",
-        ]
+        hooks = hooks_running(f"sh {start}/scripts/run.sh")["hooks"]
+        fields = [f"hooks: {json.dumps(hooks, ensure_ascii=False)}", "metadata: {team: docs}"]
         lines = [
             "Run `sh scripts/run.sh`.",
             'Run `sh "${CLAUDE_SKILL_DIR:-.}/scripts/run.sh"`.',
@@ -97,10 +91,10 @@ def generate(project, rng, with_slips=False):
     }
     files |= dict(rng.sample(list(restrictions.items()), 0 if with_slips else rng.randint(1, 2)))
     files["kit/hooks/hooks.json"] = json.dumps(
-        {"hooks": hook(" && ".join(commands))}, ensure_ascii=False
+        hooks_running(" && ".join(commands)), ensure_ascii=False
     )
     write(project, files)
-    subprocess.run(["git", "init", "--quiet", str(project)], check=True)
+    git(project, "init")
     return folders
 
 
@@ -111,13 +105,13 @@ async def findings(editor):
 async def exposure(editor):
     """How much is found, served, switched on and seen by git. None of it may grow."""
     counts = Counter(found["rule"] for found in await findings(editor))
-    for each in (await editor.command("list"))["skills"]:
-        counts["served"] += each["status"] == "active"
-        report = json.dumps(await editor.command("compat", location=each["location"]))
-        counts["switched on"] += 100 - report.count("switches it off")
-    untracked = ["git", "ls-files", "--others", "--exclude-standard"]
-    seen = subprocess.run(untracked, cwd=editor.project, capture_output=True, check=True)
-    counts["seen by git"] = len(seen.stdout.splitlines())
+    listed = (await editor.command("list"))["skills"]
+    counts["served"] = sum(each["status"] == "active" for each in listed)
+    for each in (await editor.command("compat", location=str(editor.project)))["skills"]:
+        verdicts = map(json.dumps, each["assistants"].values())
+        counts["switched on"] += sum("switches it off" not in verdict for verdict in verdicts)
+    untracked = git(editor.project, "ls-files", "--others", "--exclude-standard")
+    counts["seen by git"] = len(untracked.splitlines())
     return counts
 
 
@@ -153,14 +147,12 @@ async def test_a_rename_breaks_nothing_and_lifts_nothing(editor, seed):
 
 @pytest.mark.parametrize("seed", range(6))
 async def test_every_fix_can_be_applied_and_removes_its_finding(editor, seed):
-    rng, applied, tried = random.Random(seed), 0, Counter()
+    rng, applied, tried = random.Random(seed), 0, set()
     generate(editor.project, rng, with_slips=True)
-    read_actions_with_commands(editor.client.protocol._converter)
-    while pending := [each for each in await findings(editor) if tried[key_of(each)] == 0]:
-        finding = pending[0]
-        tried[key_of(finding)] += 1
+    found = await findings(editor)
+    while finding := next((each for each in found if key_of(each) not in tried), None):
+        tried.add(key_of(finding))
         path = Path(finding["path"]).relative_to(editor.project).as_posix()
-        before = [each["rule"] for each in await findings(editor)].count(finding["rule"])
         await open_at(editor, path)
         line = types.Position(finding["line"] - 1, 0)
         context = types.CodeActionContext([], only=["quickfix"])
@@ -170,26 +162,18 @@ async def test_every_fix_can_be_applied_and_removes_its_finding(editor, seed):
         if fix and fix.edit:
             editor.apply(fix.edit)
         if fix and fix.command:
-            await editor.command(fix.command.command.split(".")[1], **fix.command.arguments[0])
+            await editor.run(fix.command)
         editor.close()
         if fix:
             applied += 1
-            after = [each["rule"] for each in await findings(editor)].count(finding["rule"])
-            assert after < before, (fix.title, path)
+            before, found = found, await findings(editor)
+            rule = finding["rule"]
+            assert count_of(rule, found) < count_of(rule, before), (fix.title, path)
     assert applied >= 4
 
 
-def read_actions_with_commands(converter):
-    """lsprotocol takes every action that has a `command` for a bare command."""
-    read_command = converter.get_structure_hook(types.Command)
-
-    def read(given, kind):
-        is_bare = isinstance(given["command"], str)
-        return (
-            read_command(given, kind) if is_bare else converter.structure(given, types.CodeAction)
-        )
-
-    converter.register_structure_hook(types.Command, read)
+def count_of(rule, found):
+    return sum(each["rule"] == rule for each in found)
 
 
 def key_of(finding):

@@ -13,8 +13,8 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
-from tests.support.doors import Daemon
-from tests.support.trees import add_skill, skill, write
+from tests.support.doors import Daemon, about
+from tests.support.trees import add_skill, hooks_running, skill, write
 
 A, B = ".agents/skills/a", ".claude/skills/b"
 BODIES = ["Go.\n", "See [notes](notes.md#use).\n", "Run `scripts/go.sh` on $1.\n"]
@@ -24,10 +24,9 @@ SKILLS = [
     for fields in ([], ["disable-model-invocation: true"])
 ]
 PLUGINS = ['{"name": "p"}', '{"name": "p", "skills": "./.agents/skills/a"}', "{"]
-HOOK = {"type": "command", "command": "sh ./scripts/go.sh"}
 TEXTS = {
     ".claude-plugin/plugin.json": PLUGINS,
-    "hooks/hooks.json": [json.dumps({"hooks": {"Stop": [{"hooks": [HOOK]}]}}), "{}"],
+    "hooks/hooks.json": [json.dumps(hooks_running("sh ./scripts/go.sh")), "{}"],
     "agents/clerk.md": [skill("clerk", None, "skills: [a, b]", "permissionMode: plan")],
     f"{A}/SKILL.md": SKILLS,
     f"{B}/SKILL.md": SKILLS,
@@ -54,8 +53,7 @@ class Screen:
     """What an editor shows: the last diagnostics of each file, and the lenses last asked for."""
 
     def __init__(self, project):
-        options = {"trustedFolders": [str(project)]}
-        self.daemon = Daemon(project, options=options, capabilities=CAPABILITIES)
+        self.daemon = Daemon(project, trust=True, capabilities=CAPABILITIES)
         self.open, self.diagnostics, self.lenses = {}, {}, {}
         self.versions = itertools.count(2)
 
@@ -69,7 +67,7 @@ class Screen:
 
     def close(self, file):
         if self.open.pop(file, None) is not None:
-            self.daemon.notify("textDocument/didClose", {"textDocument": {"uri": file.as_uri()}})
+            self.daemon.close(file)
             self.lenses.pop(file, None)
 
     def shown(self):
@@ -81,8 +79,7 @@ class Screen:
             elif message.get("method") == "textDocument/publishDiagnostics":
                 self.diagnostics[message["params"]["uri"]] = message["params"]["diagnostics"]
         for file in self.open.keys() - self.lenses.keys():
-            params = {"textDocument": {"uri": file.as_uri()}}
-            self.lenses[file] = self.daemon.request("textDocument/codeLens", params)
+            self.lenses[file] = self.daemon.request("textDocument/codeLens", about(file))
         found = {uri: each for uri, each in self.diagnostics.items() if each}
         return json.dumps(
             [found, {str(file): each for file, each in self.lenses.items()}],
@@ -156,7 +153,7 @@ def test_a_lens_asked_for_at_once_knows_the_targets(project):
     file = add_skill(write(project, {"skills-ls.toml": 'targets = ["codex"]\n'}), "a")
     with Daemon(project) as daemon:
         daemon.open(file)
-        lenses = daemon.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
+        lenses = daemon.request("textDocument/codeLens", about(file))
     assert lenses[0]["command"]["title"] == "Loads in 1"
 
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.support.doors import PATIENCE, Daemon, ErrorReply, server_with
+from tests.support.doors import PATIENCE, Daemon, ErrorReply
 from tests.support.trees import add_skill
 
 # Each read of a skill's file by a request is logged, and waits until the gate is open.
@@ -27,14 +27,14 @@ files.read_bytes = gated
 def daemon(project, tmp_path):
     for name in ("quick", *(f"slow-{number}" for number in range(5))):
         add_skill(project, name)
-    command = server_with(GATED.format(log=str(tmp_path / "log"), gate=str(tmp_path / "gate")))
-    with Daemon(project, options={"trustedFolders": [str(project)]}, command=command) as started:
+    setup = GATED.format(log=str(tmp_path / "log"), gate=str(tmp_path / "gate"))
+    with Daemon(project, trust=True, setup=setup) as started:
         yield started
 
 
 def begin(daemon, tmp_path, operation, **given):
-    params = {"command": f"skillsLs.{operation}", "arguments": [given]}
-    request, deadline = daemon.ask("workspace/executeCommand", params), time.monotonic() + PATIENCE
+    request = daemon.ask_command(operation, **given)
+    deadline = time.monotonic() + PATIENCE
     while not (tmp_path / "log").exists():
         assert time.monotonic() < deadline
         time.sleep(0.01)

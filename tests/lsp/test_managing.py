@@ -6,15 +6,13 @@ import json
 import pytest
 from pygls.exceptions import JsonRpcException
 
-from tests.lsp.test_editing import actions
 from tests.support.doors import PATIENCE
 from tests.support.trees import skill, write
 
 
 async def take(editor, title):
     """Runs the quick fix, and returns what the server then said."""
-    command = (await actions(editor))[title].command
-    await editor.command(command.command.removeprefix("skillsLs."), **command.arguments[0])
+    await editor.run((await editor.actions())[title].command)
     return editor.client.messages[-1].message
 
 
@@ -34,7 +32,7 @@ async def test_a_switch_from_outside_is_announced_and_can_be_taken_back(editor, 
     await editor.open(skill("‸pdf"))
     await editor.indexed()
     await editor.command("list")
-    assert not [title for title in await actions(editor) if title.startswith("Switch")]
+    assert not [title for title in await editor.actions() if title.startswith("Switch")]
     announced = asyncio.ensure_future(
         editor.client.wait_for_notification("skillsLs/didChangeSkills")
     )

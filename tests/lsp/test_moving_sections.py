@@ -1,10 +1,8 @@
 """Moving a section of the body to `references/`."""
 
 import pytest
-from lsprotocol import types
 
-from tests.lsp.test_rename import texts
-from tests.support.trees import skill, write
+from tests.support.trees import skill, texts, write
 
 FOLDER = ".agents/skills/pdf"
 STEPS = "Fill in each field in order, and check the total before you sign the last page of it."
@@ -13,9 +11,14 @@ LINK = "Read [references/forms.md](references/forms.md)."
 
 async def offers(editor, body, only=("refactor",)):
     await editor.open(body if body.startswith("---") else skill("pdf", body=body))
-    span, context = types.Range(editor.cursor, editor.cursor), types.CodeActionContext([], only)
-    found = await editor.ask("codeAction", range=span, context=context)
-    return [action for action in found if action.title.startswith("Move")]
+    return [
+        each for title, each in (await editor.actions(only)).items() if title.startswith("Move")
+    ]
+
+
+async def can_move(editor, body):
+    """An editor that can show a disabled action gets one without an edit."""
+    return any(action.edit for action in await offers(editor, body))
 
 
 async def moved(editor, body):
@@ -73,17 +76,17 @@ async def test_no_file_is_overwritten_and_a_korean_title_gets_a_korean_link(edit
     assert found["SKILL.md"].endswith("(references/회의-양식-2.md) 문서를 읽으세요.\n")
 
 
-@pytest.mark.parametrize("text", ["$ARGUMENTS", "`{baseDir}/a.py`", "!`date`", "A[^1]"])
-async def test_a_section_that_works_only_in_place_is_not_moved(editor, text):
-    found = await offers(editor, f"[^1]: Note.\n\n## Fo‸rms\n\n{STEPS} {text}\n")
-    assert not any(action.edit for action in found)
-    assert await offers(editor, f"## Fo‸rms\n\n{STEPS} It costs $5.00.\n") != found
+async def test_a_section_that_works_only_in_place_is_not_moved(editor):
+    start = f"[^1]: Note.\n\n## Fo‸rms\n\n{STEPS}"
+    assert await can_move(editor, f"{start} It costs $5.00.\n")
+    for text in ("$ARGUMENTS", "`{baseDir}/a.py`", "!`date`", "A[^1]"):
+        assert not await can_move(editor, f"{start} {text}\n"), text
 
 
 async def test_nothing_is_written_through_a_link(editor, home):
     write(editor.project / FOLDER, {"SKILL.md": ""})
     (editor.project / FOLDER / "references").symlink_to(home)
-    assert not any(action.edit for action in await offers(editor, f"## Fo‸rms\n\n{STEPS}\n"))
+    assert not await can_move(editor, f"## Fo‸rms\n\n{STEPS}\n")
 
 
 async def test_unasked_it_is_offered_only_in_a_long_body(editor):

@@ -5,7 +5,7 @@ import json
 import pytest
 from lsprotocol import types
 
-from tests.support.trees import add_skill, write
+from tests.support.trees import add_skill, hooks_running, write
 
 PLUGIN, HOOKS = ".claude-plugin/plugin.json", "hooks/hooks.json"
 MARKETPLACE = ".claude-plugin/marketplace.json"
@@ -129,8 +129,8 @@ async def test_an_open_file_gets_its_first_result_once_a_manifest_makes_it_an_ag
 async def test_open_hooks_show_the_faults_of_their_scripts(plugin):
     conflict = f"{'<' * 7} HEAD\na\n{'=' * 7}\nb\n{'>' * 7} other\n"
     script = write(plugin.project, {"hooks/log.sh": conflict}) / "hooks/log.sh"
-    handler = {"type": "command", "command": 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/log.sh"'}
-    await plugin.open(json.dumps({"hooks": {"Stop": [{"hooks": [handler]}]}}), HOOKS)
+    hooks = hooks_running('sh "${CLAUDE_PLUGIN_ROOT}/hooks/log.sh"')
+    await plugin.open(json.dumps(hooks), HOOKS)
     await plugin.diagnostics(lambda rules: rules == ["conflict-markers"], script)
     write(plugin.project, {"hooks/log.sh": "a\n"})
     assert not await plugin.diagnostics(lambda rules: not rules, script)

@@ -7,19 +7,25 @@ import sys
 
 import pytest
 
-from tests.support.doors import PATIENCE, Daemon, ErrorReply, server_with
+from tests.support.doors import (
+    ENDLESS_SCAN,
+    PATIENCE,
+    Daemon,
+    ErrorReply,
+    about,
+    at,
+    replacing,
+    server_with,
+)
+from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, skill, write
 
-pytestmark = pytest.mark.usefixtures("fresh_processes")
+afresh = pytest.mark.usefixtures("fresh_processes")
+"""For the tests of how it starts and ends."""
 
 INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS, PARSE_ERROR = -32600, -32601, -32602, -32700
 # Holds the first scan back for good.
-STUCK = (
-    "import threading, skills_ls.workspace.state as w\n"
-    "w.scan = lambda *a: threading.Event().wait()\n"
-    "w.FIRST_SCAN_SECONDS = {}\n"
-    "from skills_ls.cli.main import main; main()"
-)
+STUCK = ENDLESS_SCAN + replacing("skills_ls.workspace.state.FIRST_SCAN_SECONDS", 600)
 
 
 def error_of(call, *args, **kwargs):
@@ -28,6 +34,7 @@ def error_of(call, *args, **kwargs):
     return raised.value
 
 
+@afresh
 def test_malformed_messages_get_errors_and_the_server_goes_on(project):
     with Daemon(start=False) as daemon:
         assert error_of(daemon.request, "workspace/symbol", {"query": ""}).code == -32002
@@ -67,9 +74,8 @@ def test_malformed_messages_get_errors_and_the_server_goes_on(project):
         for arguments in (None, [], [None], [[]], [{}]):
             params = {"command": "skillsLs.list", "arguments": arguments}
             assert daemon.request("workspace/executeCommand", params)["skills"] == []
-        assert (
-            daemon.command("inspectContext", messages=[{"jsonrpc": "2.0", "id": 1}])["loaded"] == []
-        )
+        like_a_reply = {"jsonrpc": "2.0", "id": 1}
+        assert daemon.command("inspectContext", messages=[like_a_reply])["loaded"] == []
         assert not [n for n in daemon.notifications if n.get("method") == "window/showMessage"]
 
 
@@ -94,10 +100,11 @@ def test_a_malformed_command_names_its_key():
             assert (error.code, f"`{key}`" in str(error)) == (INVALID_PARAMS, True), given
 
 
+@afresh
 def test_editing_never_waits_for_the_scan_and_a_waiting_command_can_be_cancelled(project):
     file = add_skill(project, "a", "Use when: asked")
-    with Daemon(project, command=[sys.executable, "-c", STUCK.format(600)]) as daemon:
-        waiting = daemon.ask("workspace/executeCommand", {"command": "skillsLs.catalog"})
+    with Daemon(project, setup=STUCK) as daemon:
+        waiting = daemon.ask_command("catalog")
         daemon.open(file)
         assert [found["code"] for found in daemon.diagnostics(file)] == ["unquoted-value"]
         daemon.notify("$/cancelRequest", {"id": waiting})
@@ -107,12 +114,14 @@ def test_editing_never_waits_for_the_scan_and_a_waiting_command_can_be_cancelled
 
 
 def test_an_answer_fails_if_the_first_scan_takes_too_long():
-    with Daemon(command=[sys.executable, "-c", STUCK.format(0.1)]) as daemon:
+    impatient = replacing("skills_ls.workspace.state.FIRST_SCAN_SECONDS", 0.1)
+    with Daemon(setup=ENDLESS_SCAN + impatient) as daemon:
         error = error_of(daemon.command, "catalog")
     assert (error.code, "still running" in str(error)) == (-32803, True)
 
 
 @pytest.mark.parametrize(("shut_down", "status"), [(True, 0), (False, 1)])
+@afresh
 def test_the_exit_status_tells_whether_it_was_shut_down(shut_down, status):
     with Daemon() as daemon:
         if shut_down:
@@ -122,6 +131,7 @@ def test_the_exit_status_tells_whether_it_was_shut_down(shut_down, status):
         assert daemon.process.wait(PATIENCE) == status
 
 
+@afresh
 def test_messages_that_come_in_one_piece_are_handled_in_order(project):
     file = add_skill(project, "pdf")
     document = {"uri": file.as_uri(), "languageId": "markdown", "version": 1}
@@ -139,8 +149,9 @@ def test_messages_that_come_in_one_piece_are_handled_in_order(project):
         assert daemon.process.wait(PATIENCE) == 0
 
 
+@afresh
 def test_a_request_that_is_open_at_exit_gets_a_reply(project):
-    with Daemon(project, command=[sys.executable, "-c", STUCK.format(600)]) as daemon:
+    with Daemon(project, setup=STUCK) as daemon:
         pipe, daemon.process.stdin = daemon.process.stdin, io.BytesIO()
         asked = daemon.ask("workspace/symbol", {"query": ""})
         daemon.ask("shutdown")
@@ -151,7 +162,7 @@ def test_a_request_that_is_open_at_exit_gets_a_reply(project):
         assert daemon.process.wait(PATIENCE) == 0
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signals for one process")
+@not_on_windows("has no signals for one process")
 def test_ctrl_c_ends_it():
     heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     with Daemon(command=server_with(heed)) as daemon:
@@ -161,12 +172,12 @@ def test_ctrl_c_ends_it():
 
 
 def test_a_broken_installation_ends_it():
-    with Daemon(
-        command=server_with("import sys; sys.modules['yaml'] = None"), start=False
-    ) as daemon:
+    without_yaml = server_with("import sys; sys.modules['yaml'] = None")
+    with Daemon(command=without_yaml, start=False) as daemon:
         assert daemon.process.wait(PATIENCE) == 1
 
 
+@afresh
 def test_it_ends_with_its_editor_though_the_pipe_stays_open():
     editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
     with Daemon(start=False) as daemon:
@@ -186,17 +197,15 @@ def test_the_clients_position_encoding_is_used(project, encoding, column):
 
 def test_a_client_without_capabilities_gets_only_what_all_can_take(project):
     file = add_skill(project, "a", "Use when: asked")
-    at = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 1, "character": 6}}
+    cursor = at(file, 1, 6)
     with Daemon(project) as daemon:
         daemon.open(file)
-        assert daemon.request("textDocument/hover", at)["contents"]["kind"] == "plaintext"
-        assert "location" in daemon.request("textDocument/documentSymbol", at)[0]
-        assert "folder" in str(
-            error_of(daemon.request, "textDocument/rename", {**at, "newName": "b"})
-        )
+        assert daemon.request("textDocument/hover", cursor)["contents"]["kind"] == "plaintext"
+        assert "location" in daemon.request("textDocument/documentSymbol", cursor)[0]
+        refusal = error_of(daemon.request, "textDocument/rename", {**cursor, "newName": "b"})
+        assert "folder" in str(refusal)
         daemon.change(file, "", 2)
-        at["position"] = {"line": 0, "character": 0}
-        [item] = daemon.request("textDocument/completion", at)["items"]
+        [item] = daemon.request("textDocument/completion", at(file, 0, 0))["items"]
         assert "$" not in item["textEdit"]["newText"]
         assert not [message for message in daemon.notifications if "id" in message]
 
@@ -243,19 +252,22 @@ def test_a_workspace_opened_through_a_link_keeps_the_editors_spelling(project, t
 def test_one_edit_costs_one_parse_and_one_publish_however_many_skills(project, tmp_path):
     file, *_ = (add_skill(project, f"s{number}") for number in range(30))
     log = tmp_path / "parses"
-    counting = (
-        "import skills_ls.syntax.document as d\n"
-        f"log, real = open({str(log)!r}, 'a', buffering=1), d.parse_frontmatter\n"
-        "d.parse_frontmatter = lambda text, f: print('Edited' in text, file=log) or real(text, f)\n"
-        "from skills_ls.cli.main import main; main()"
-    )
-    with Daemon(project, command=[sys.executable, "-c", counting]) as daemon:
+    counting = f"""
+from skills_ls.syntax import document
+parse = document.parse_frontmatter
+def logged(text, fences):
+    with open({str(log)!r}, "a") as log:
+        print("Edited" in text, file=log)
+    return parse(text, fences)
+document.parse_frontmatter = logged
+"""
+    with Daemon(project, setup=counting) as daemon:
         daemon.statuses()
         daemon.open(file)
         daemon.diagnostics(file)
         daemon.change(file, skill("s0", body="Edited."), 2)
         daemon.diagnostics(file)
-        daemon.request("textDocument/codeLens", {"textDocument": {"uri": file.as_uri()}})
+        daemon.request("textDocument/codeLens", about(file))
         assert "publishDiagnostics" not in str(daemon.notifications)
     assert log.read_text().count("True") == 1
 
@@ -263,8 +275,7 @@ def test_one_edit_costs_one_parse_and_one_publish_however_many_skills(project, t
 def test_settings_that_come_late_still_apply(project):
     add_skill(project, "a")
     capabilities = {"workspace": {"configuration": True}}
-    options = {"trustedFolders": [str(project)]}
-    with Daemon(project, options=options, capabilities=capabilities) as daemon:
+    with Daemon(project, trust=True, capabilities=capabilities) as daemon:
         daemon.unanswered = []
         assert daemon.statuses() == {"a": "active"}
         [question] = daemon.unanswered
@@ -281,8 +292,8 @@ def test_enumeration_values_of_a_newer_protocol_are_passed_over(project):
     capabilities = {"textDocument": text_document, "workspace": workspace}
     with Daemon(project, capabilities=capabilities) as daemon:
         daemon.open(file := add_skill(project, "a"))
-        at = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 1, "character": 1}}
-        assert daemon.request("textDocument/hover", at)["contents"]["kind"] == "markdown"
+        cursor = at(file, 1, 1)
+        assert daemon.request("textDocument/hover", cursor)["contents"]["kind"] == "markdown"
 
 
 def test_a_closed_files_diagnostics_are_sent_again(project):
@@ -291,5 +302,5 @@ def test_a_closed_files_diagnostics_are_sent_again(project):
         before = daemon.diagnostics(file)
         daemon.open(file)
         daemon.notified("textDocument/publishDiagnostics", lambda params: params.get("version"))
-        daemon.notify("textDocument/didClose", {"textDocument": {"uri": file.as_uri()}})
+        daemon.close(file)
         assert daemon.diagnostics(file) == before != []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.doors import Daemon, ErrorReply
+from tests.support.doors import Daemon, ErrorReply, at
 from tests.support.trees import add_skill, write
 
 LINK = "[x](.agents/skills/pdf/SKILL.md)"
@@ -17,9 +17,9 @@ def rename(file, project, capabilities, reply=None, name="new"):
     """`reply` is the editor's, when it is asked what it holds."""
     with Daemon(project, capabilities=capabilities) as daemon:
         daemon.open(file)
-        at = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 1, "character": 7}}
+        cursor = at(file, 1, 7)
         daemon.unanswered = []
-        request = daemon.ask("textDocument/rename", at | {"newName": name})
+        request = daemon.ask("textDocument/rename", cursor | {"newName": name})
         if reply:
             daemon.notified("skillsLs/heldFiles")
             daemon.send({"jsonrpc": "2.0", "id": daemon.unanswered.pop(), **reply})

@@ -10,11 +10,17 @@ from watchdog.events import FileModifiedEvent
 
 from skills_ls.disk.survey import Survey
 from skills_ls.disk.watcher import Watcher
-from tests.support.doors import COMMAND, WATCHER_FAILS, Daemon, run, server_with
-from tests.support.needs import can_link
+from tests.support.doors import (
+    NO_SWEEP,
+    WAITS_FOR_EVER,
+    WATCHER_FAILS,
+    Daemon,
+    replacing,
+    run,
+)
+from tests.support.needs import can_link, only_on_linux
 from tests.support.trees import add_skill, skill, write
 
-NO_SWEEP = "import skills_ls.workspace.indexer as i; i._SWEEP_SECONDS = 10_000"
 NO_WATCHER = f"{NO_SWEEP}\n{WATCHER_FAILS}"
 
 
@@ -32,8 +38,7 @@ def expect(daemon, descriptions):
 @pytest.mark.parametrize("scope", ["project", "user"])
 def test_the_life_of_a_skill_on_disk(project, home, tmp_path, setup, scope):
     base = project if scope == "project" else home
-    options = {"trustedFolders": [str(project)]}
-    with Daemon(project, options=options, command=server_with(setup)) as daemon:
+    with Daemon(project, trust=True, setup=setup) as daemon:
         assert daemon.command("catalog")["text"] is None
         file = add_skill(base, "a", "Created.")
         expect(daemon, ["Created."])
@@ -67,11 +72,11 @@ def test_trust_and_settings_files_apply_without_a_restart(project, home):
         expect(daemon, [])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes a watch for each folder")
+@only_on_linux("a watch for each folder")
 def test_dependency_folders_take_no_watches(project):
     folder = add_skill(project, "a").parent
     write(folder, {f"node_modules/{number}/x": "" for number in range(300)})
-    with Daemon(project, command=COMMAND) as daemon:
+    with Daemon(project) as daemon:
         daemon.statuses()
         write(project, {f"later/node_modules/{number}/x": "" for number in range(300)})
         add_skill(project, "b")
@@ -88,7 +93,7 @@ def read_if_open(file):
 
 def test_a_checkout_of_5000_files_during_typing(project):
     file = add_skill(project, "typed")
-    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
+    with Daemon(project, trust=True) as daemon:
         daemon.open(file)
         for number in range(1000):
             folder = add_skill(project, f"s{number}").parent
@@ -107,9 +112,9 @@ def watches_of(daemon):
 def test_a_large_workspace_is_watched_only_where_it_matters(project):
     write(project, {f"src/{a}/{b}/x": "" for a in range(20) for b in range(20)})
     deep = add_skill(project, "deep", "One.", root="src/1/1/skills")
-    command = server_with(f"{NO_SWEEP}\nimport skills_ls.disk.walk as s; s._FOLDERS_KEPT = 10")
+    setup = NO_SWEEP + replacing("skills_ls.disk.walk._FOLDERS_KEPT", 10)
     capabilities = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
-    with Daemon(project, command=command, capabilities=capabilities) as daemon:
+    with Daemon(project, setup=setup, capabilities=capabilities) as daemon:
         [registered] = daemon.notified("client/registerCapability")["registrations"]
         assert {"globPattern": "**/SKILL.md"} in registered["registerOptions"]["watchers"]
         add_skill(project, "beside", root="src/1/1/skills")
@@ -129,9 +134,8 @@ def test_a_large_workspace_is_watched_only_where_it_matters(project):
 
 def test_the_catalog_does_not_wait_for_the_library(project):
     add_skill(project, "a", "Served.")
-    stuck = "import skills_ls.disk.walk as s, time\ns.OtherFiles.start = lambda *_: time.sleep(600)"
-    options = {"trustedFolders": [str(project)]}
-    with Daemon(project, options=options, command=server_with(stuck)) as daemon:
+    stuck = replacing("skills_ls.disk.other_files.OtherFiles.start", WAITS_FOR_EVER)
+    with Daemon(project, trust=True, setup=stuck) as daemon:
         assert "Served." in daemon.command("catalog")["text"]
         assert daemon.command("activate", name="a")["success"]
 

@@ -21,7 +21,7 @@ from tests.mcp.clients import (
     shake_hands,
     whole,
 )
-from tests.support.doors import PATIENCE, Daemon, run_json
+from tests.support.doors import ENDLESS_SCAN, PATIENCE, Daemon, run_json, server_with
 from tests.support.trees import ROOT, add_skill, write
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0"
@@ -42,7 +42,7 @@ async def test_every_door_gives_the_same_results(project, mode):
     user = User("accept")
     async with connect(project, mode, elicitation_callback=user) as client:
         assert (client.protocol_version == MODERN) == (mode == "auto")
-        with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
+        with Daemon(project, trust=True) as daemon:
             listed = (await client.list_tools()).tools[0]
             jsonschema.Draft202012Validator.check_schema(listed.input_schema)
             keys = {"name", "description", "input_schema"}
@@ -116,9 +116,8 @@ async def test_prompts_are_for_the_user_and_the_tool_is_for_the_model(project):
         prompt = await client.get_prompt("git:commit", {"arguments": "it all"})
         assert "Commit it all." in prompt.messages[0].content.text
         assert "Only the model" in await refused(client.get_prompt("background"))
-        assert [resource.name for resource in (await client.list_resources()).resources] == [
-            "background"
-        ]
+        [resource] = (await client.list_resources()).resources
+        assert resource.name == "background"
 
 
 async def test_a_wrong_call_tells_the_model_what_to_change(project):
@@ -182,11 +181,7 @@ def test_each_revision_is_served_until_the_client_leaves(project, version):
 
 
 def test_neither_the_handshake_nor_the_exit_waits_for_the_scan(project):
-    endless = (
-        "import threading, skills_ls.workspace.state as w, skills_ls.cli.main as m;"
-        "w.scan = lambda *_: threading.Event().wait(); m.main()"
-    )
-    with bare(project, [sys.executable, "-c", endless]) as (process, ask):
+    with bare(project, server_with(ENDLESS_SCAN)) as (process, ask):
         assert shake_hands(ask)["serverInfo"]["name"] == "skills-ls"
         process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}\n')
         assert ask("ping")["id"] == "ping"
@@ -195,17 +190,12 @@ def test_neither_the_handshake_nor_the_exit_waits_for_the_scan(project):
 
 
 def test_without_the_sdk_it_says_how_to_install_that(project):
-    without = (
-        "import sys, skills_ls.cli.main as m; sys.modules['mcp'] = None; sys.exit(m.main(['mcp']))"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", without], cwd=project, capture_output=True, text=True
-    )
+    without = server_with("import sys; sys.modules['mcp'] = None")
+    done = subprocess.run([*without, "mcp"], cwd=project, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "")
     command = done.stderr.partition("Install it with: ")[2]
     assert sys.executable in command
-    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
-        "optional-dependencies"
-    ]
-    assert command.endswith(f' "{extras["mcp"][0]}"\n')
+    package = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    [requirement] = package["optional-dependencies"]["mcp"]
+    assert command.endswith(f' "{requirement}"\n')
     assert "skills" not in command.replace(sys.executable, "")

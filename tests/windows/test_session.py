@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from skills_ls.text.paths import path_from_uri
-from tests.support.doors import Daemon, server_with
+from tests.support.doors import NO_SWEEP, Daemon
 from tests.support.trees import add_skill, skill, write
 from tests.support.windows import (
     SHARE_NOTHING,
@@ -17,7 +17,6 @@ from tests.support.windows import (
     held_open,
 )
 
-NO_SWEEP = server_with("import skills_ls.workspace.indexer as i; i._SWEEP_SECONDS = 10_000")
 FOLDER = ".agents/skills/회의록"
 FIXES = {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}}
 EDITS = {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename"]}}
@@ -30,7 +29,7 @@ def korean_streams(monkeypatch):
 
 @contextmanager
 def session(folder, spell=as_vs_code_spells):
-    with Daemon(command=NO_SWEEP, start=False) as daemon:
+    with Daemon(setup=NO_SWEEP, start=False) as daemon:
         daemon.initialize(
             options={"trustedFolders": [str(folder).lower()]},
             capabilities={"workspace": EDITS, "textDocument": FIXES},
@@ -132,7 +131,7 @@ def test_the_workspace_and_the_home_on_two_drives(home):
 def test_a_skill_is_served_again_once_another_program_lets_go_of_it(project):
     file = add_skill(project, "회의록", "One.")
     with held_open(file, SHARE_NOTHING):
-        daemon = Daemon(project, options={"trustedFolders": [str(project)]}, command=NO_SWEEP)
+        daemon = Daemon(project, trust=True, setup=NO_SWEEP)
         [listed] = daemon.command("list")["skills"]
         # An event shows that the watch has begun, after which nothing in the workspace is polled.
         add_skill(project, "other", "Two.")
