@@ -3,17 +3,12 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
 
-from tests.support.doors import CAPPED_ON_LINUX, COMMAND, Daemon, run, run_json
+from tests.support.doors import CAPPED_ON_LINUX, COMMAND, Daemon, names, run, run_json, server_with
+from tests.support.needs import only_on_linux
 from tests.support.trees import add_skill, skill, write
-
-
-def linux_only(need):
-    return pytest.mark.skipif(sys.platform != "linux", reason=f"needs {need}")
-
 
 MIB = 1 << 20
 HOSTILE = {
@@ -62,7 +57,7 @@ def test_a_hostile_skill_stays_within_bounds_and_spares_its_neighbour(project, k
     assert run_json("activate", "b", "--trust", **more)["success"]
 
 
-@linux_only("a file with holes, and links")
+@only_on_linux("a file with holes, and links")
 def test_the_limits_on_folders_and_resources_hold_at_full_size(project):
     folder = add_skill(project, "a").parent
     write(folder, {f"notes/{number}.md": "" for number in range(300)} | {"huge.bin": ""})
@@ -81,7 +76,7 @@ def test_the_limits_on_folders_and_resources_hold_at_full_size(project):
     assert "16 MiB" in run_json("read", "a", "huge.bin", "--trust", **more)["error"]["message"]
 
 
-@linux_only("named pipes among files, and names that are not Unicode")
+@only_on_linux("named pipes among files, and names that are not Unicode")
 def test_pipes_devices_and_odd_names_are_reported_and_never_opened(project):
     root = add_skill(project, "good").parent.parent
     for name in ("pipe", "device", "dangling", "folder/SKILL.md"):
@@ -100,22 +95,24 @@ def test_pipes_devices_and_odd_names_are_reported_and_never_opened(project):
     for form in ("text", "json", "sarif", "github"):
         run("check", "--format", form, cwd=project, status=1, **CAPPED_ON_LINUX)
     (project / "skills-ls.toml").unlink()
-    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
-        for entry in daemon.command("catalog")["skills"]:
-            assert json.dumps(
-                daemon.command("activate", name=entry["name"]), ensure_ascii=False
-            ).encode()
+    with Daemon(project, trust=True) as daemon:
+        served = names(daemon.command("catalog"))
+        assert "good" in served
+        for name in served:
+            activated = daemon.command("activate", name=name)
+            assert activated["success"]
+            json.dumps(activated, ensure_ascii=False).encode()  # raises on half a character
         assert daemon.command("readResource", name="good", path="pipe.md")["error"]["code"] == 10
 
 
-@linux_only("permission bits and `setpriv`")
+@only_on_linux("permission bits and `setpriv`")
 def test_an_unreadable_folder_is_a_warning(project):
     add_skill(project, "good")
     add_skill(project, "locked").parent.chmod(0)
     # Root reads anything, unless it gives up the capabilities that let it.
-    drop = (
-        ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-    )
+    drop = []
+    if os.geteuid() == 0:
+        drop = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"]
     result = json.loads(subprocess.check_output([*drop, *COMMAND, "list", "--json"], cwd=project))
     (project / ".agents/skills/locked").chmod(0o700)
     assert [found["name"] for found in result["skills"]] == ["good"]
@@ -144,9 +141,8 @@ def test_the_c_locale_reads_korean_paths_and_text(project):
 
 def killed_at(call, *args, cwd):
     """Run a command that dies, as by `kill -9`, when it reaches `os.<call>`."""
-    code = f"import os; os.{call} = lambda *a: os._exit(9)\n"
-    code += "from skills_ls.cli.main import main; main()"
-    assert subprocess.run([sys.executable, "-c", code, *args], cwd=cwd).returncode == 9
+    program = server_with(f"import os; os.{call} = lambda *_: os._exit(9)")
+    assert subprocess.run([*program, *args], cwd=cwd).returncode == 9
 
 
 @pytest.mark.parametrize("call", ["chmod", "fsync", "replace"])
@@ -198,5 +194,6 @@ HOSTILE_OTHERS = {
 @pytest.mark.parametrize("kind", HOSTILE_OTHERS)
 def test_a_hostile_file_of_a_plugin_stays_within_bounds(project, kind):
     add_skill(project, "b", root="skills", body="Read [the guide](guide.md).\n")
-    write(project, {".claude-plugin/plugin.json": '{"name": "a"}', **dict([HOSTILE_OTHERS[kind]])})
+    path, text = HOSTILE_OTHERS[kind]
+    write(project, {".claude-plugin/plugin.json": '{"name": "a"}', path: text})
     assert run_json("check", cwd=project, status=None, **CAPPED_ON_LINUX)["files"] == 1

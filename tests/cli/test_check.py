@@ -10,7 +10,7 @@ from skills_ls.rules.manual import rules_manual
 from tests.support.doors import run, run_json
 from tests.support.generated import check_generated
 from tests.support.needs import not_on_windows, require
-from tests.support.trees import ROOT, add_skill, skill, write
+from tests.support.trees import ROOT, TOKEN, add_skill, skill, write
 
 PATH = ".agents/skills/a/SKILL.md"
 NO_DESCRIPTION = "---\nname: a\n---\nSteps.\n"
@@ -214,11 +214,10 @@ def test_a_skills_text_cannot_steer_a_terminal_or_ci(project):
 
 
 def test_a_secret_is_not_echoed_by_another_finding_on_its_line(project):
-    token = "ghp_" + "q7Zr2LmX9vB4nT8kW1cY5dH3jF6gS0pA2eUo"
-    add_skill(project, "a", body=f"Use {token} and [it](gone.md).")
+    add_skill(project, "a", body=f"Use {TOKEN} and [it](gone.md).")
     assert set(rules(project)) == {"secret", "file-not-found"}
     for form in ("text", "json", "sarif", "github"):
-        assert token[8:] not in run("check", "--format", form, cwd=project).stdout
+        assert TOKEN[8:] not in run("check", "--format", form, cwd=project).stdout
 
 
 def test_sarif(project):

@@ -13,7 +13,7 @@ import pytest
 from skills_ls.cli.main import main
 from skills_ls.cli.terminal import width
 from tests.support.doors import COMMAND, PATIENCE, run, run_json, server_with
-from tests.support.needs import require
+from tests.support.needs import not_on_windows, require
 from tests.support.trees import add_skill, write
 
 with_workers = pytest.mark.skipif(
@@ -95,7 +95,7 @@ def test_one_process_does_it_all_where_too_few_can_start(project, monkeypatch, c
     assert "Checked 80 skills" in capsys.readouterr().out
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows has no user ids")
+@not_on_windows("has no user ids")
 @pytest.mark.parametrize("may_chown", [True, False])
 def test_a_fix_keeps_the_owner_or_leaves_the_file(project, monkeypatch, capsys, may_chown):
     """Only root can make another's file, so the file's owner and the right to chown are faked."""

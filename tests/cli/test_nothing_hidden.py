@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from tests.cli.test_pack import TESTS, TOKEN
 from tests.support.doors import Daemon, run, run_json
-from tests.support.trees import add_skill, skill, write
+from tests.support.needs import not_on_windows
+from tests.support.trees import TOKEN, add_skill, skill, write
 
 
 def test_the_summary_says_what_the_settings_left_out(project):
@@ -43,7 +43,7 @@ def test_no_baseline_hides_a_script_that_is_too_large_to_check(project):
 
 
 def test_trigger_tests_in_utf_16_are_a_finding(project):
-    write(add_skill(project, "a").parent, {TESTS: "[]".encode("utf-16")})
+    write(add_skill(project, "a").parent, {"evals/trigger-evals.json": "[]".encode("utf-16")})
     assert "warning[not-utf8]" in run("check", "--strict", cwd=project, status=1).stdout
 
 
@@ -70,7 +70,7 @@ def test_a_name_in_the_preview_page_is_text(project):
     assert not any("[L](" in page["text"].partition("```")[0] for page in pages)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="closes a stream between fork and exec")
+@not_on_windows("cannot close a stream between fork and exec")
 def test_closed_streams_are_no_crash(project):
     add_skill(project, "a")
     done = run("check", cwd=project, status=2, preexec_fn=lambda: os.close(1))

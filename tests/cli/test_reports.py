@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.support.doors import run, run_json
-from tests.support.trees import ROOT, add_skill, write
+from tests.support.trees import ROOT, add_skill, hooks_running, write
 
 HOOK = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
 
@@ -29,9 +29,8 @@ def test_a_repeated_finding_is_one_entry_and_hints_are_a_count(repository):
 
 
 def test_the_flags_that_shorten_a_report(repository):
-    assert run("check", "--statistics", "--quiet", cwd=repository).stdout.split() == [
-        *("8", "warning", "file-not-found", "8", "hint", "field-unknown")
-    ]
+    counts = run("check", "--statistics", "--quiet", cwd=repository).stdout
+    assert " ".join(counts.split()) == "8 warning file-not-found 8 hint field-unknown"
     assert run("check", "--quiet", "--min-severity", "error", cwd=repository).stdout == ""
     assert len(run_json("check", "--min-severity", "warning", cwd=repository)["diagnostics"]) == 8
 
@@ -71,19 +70,14 @@ def test_a_repository_cannot_put_its_baseline_elsewhere(repository):
     ],
 )
 def test_the_commit_hook_checks_what_a_file_belongs_to(project, changed, reported):
-    handler = {"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/go.sh"}
     files = {
         ".git/HEAD": "",
         "forms/.claude-plugin/plugin.json": '{"name": "forms"}',
-        "forms/hooks/hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [handler]}]}}),
+        "forms/hooks/hooks.json": json.dumps(hooks_running("${CLAUDE_PLUGIN_ROOT}/hooks/go.sh")),
         "forms/commands/sign.md": "---\neffort: hihg\n---\nSign.\n",
     }
-    add_skill(
-        write(project, {changed: "# Text\n", **files}),
-        "pdf",
-        root="forms/skills",
-        body="See [it](it.md) and `assets/`.\n",
-    )
+    write(project, {changed: "# Text\n", **files})
+    add_skill(project, "pdf", root="forms/skills", body="See [it](it.md) and `assets/`.\n")
     assert re.search(HOOK["files"], changed)
     printed = run(*HOOK["entry"].split()[1:], changed, cwd=project).stdout
     assert re.findall(r"--> ([^:]+)", printed) == reported

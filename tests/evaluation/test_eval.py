@@ -12,6 +12,7 @@ import pytest
 from skills_ls import Skills
 from tests.support.doors import COMMAND, PATIENCE, run
 from tests.support.models import stand_in
+from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, skill, write
 
 both = pytest.mark.parametrize("provider", ["anthropic", "openai"])
@@ -104,7 +105,7 @@ def test_requests_run_side_by_side_and_the_report_names_the_rival(project):
     assert "skills/pdf/evals/trigger-evals.json:3" in report and "skipped" not in report
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows has no such signal for one process")
+@not_on_windows("has no such signal for one process")
 def test_an_interruption_keeps_the_results_so_far(project):
     add_tests(project, quick=True, slow=True)
     is_waiting, may_end = threading.Event(), threading.Event()

@@ -1,6 +1,5 @@
 """What the commands print can be pasted, and a slip of the hand gets a way on."""
 
-import os
 import subprocess
 
 import pytest
@@ -8,13 +7,13 @@ import pytest
 from skills_ls.text.command_lines import check_command, command_line, quoted_for_windows
 from tests.managing.test_links import links_in
 from tests.support.doors import run, run_json
-from tests.support.needs import can_link
+from tests.support.needs import can_link, not_on_windows
 from tests.support.trees import add_skill, write
 
 needs_links = pytest.mark.skipif(not can_link(), reason="this Windows makes no symbolic links")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it needs a POSIX shell")
+@not_on_windows("has no POSIX shell")
 @pytest.mark.parametrize("name", ["pdf", "회의록", "my notes", "it's", "$(echo)", "a\u00a0b", "~"])
 def test_a_shell_reads_back_what_was_meant(name):
     def words(line):
@@ -27,7 +26,7 @@ def test_a_shell_reads_back_what_was_meant(name):
         assert words(check_command(path, "/a home")) == ["check", path]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="its shells do not expand `~`")
+@not_on_windows("has no shell that expands `~`")
 def test_status_spells_the_home_and_korean_names_as_a_person_would(project, home):
     add_skill(home, "회의록", root=".copilot/skills")
     for names in ([], ["회의록"]):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.bodies import CLAUDE, findings, underlined
+from tests.support.bodies import findings, underlined
+from tests.support.headers import CLAUDE
 from tests.support.rules import rules_of
 
 FENCE, LONG, ANCHOR = "fence-unclosed", "body-too-long", "anchor-not-found"

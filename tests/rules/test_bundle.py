@@ -1,14 +1,12 @@
-import os
-
 import pytest
 
 from tests.support.bodies import findings, underlined
+from tests.support.needs import not_on_windows
 from tests.support.trees import skill, write
 
 LEAVES, ABSOLUTE = "link-leaves-skill", "absolute-path"
 MODE, UNUSED = "script-not-executable", "resource-unused"
 PUBLISHED = "skills/pdf/SKILL.md"
-posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no execute bit")
 
 
 def test_a_link_out_of_the_skill_is_reported_though_the_file_exists():
@@ -91,7 +89,7 @@ def test_other_absolute_paths_are_fine(body):
     assert findings(ABSOLUTE, f"{body}\n\nSee scripts/go.py.", "scripts/go.py") == []
 
 
-@posix_only
+@not_on_windows("has no execute bit")
 @pytest.mark.parametrize(
     "body",
     [

@@ -7,7 +7,7 @@ import pytest
 from tests.support.doors import run_json
 from tests.support.headers import first_fix, only, pdf
 from tests.support.rules import lint_tree
-from tests.support.trees import write
+from tests.support.trees import TOKEN, write
 
 PLUGIN, HOOKS = ".claude-plugin/plugin.json", "hooks/hooks.json"
 HANDLER = {"type": "command", "command": "make"}
@@ -88,8 +88,7 @@ def test_frontmatter_has_the_same_shape():
 
 
 def test_the_script_of_a_hook_is_checked_on_its_own_lines(project):
-    token = "ghp_" + "r7Kq2Zx9Lm4Tb8Wc1Vd6Hn3Js5Pf0Ya2Ue7G"
-    script = f"TOKEN={token}\n{'<' * 7} HEAD\na\n{'=' * 7}\nb\n{'>' * 7} other\n"
+    script = f"TOKEN={TOKEN}\n{'<' * 7} HEAD\na\n{'=' * 7}\nb\n{'>' * 7} other\n"
     files = hooks(command='sh "${CLAUDE_PLUGIN_ROOT}/scripts/log.sh"')
     write(project, files | {"scripts/log.sh": script, "scripts/unused.sh": script})
     found = run_json("check", cwd=project)["diagnostics"]

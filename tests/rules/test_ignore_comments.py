@@ -9,9 +9,7 @@ from skills_ls.workspace.state import Workspace
 from tests.support.doors import run, run_json
 from tests.support.headers import first_fix, only, pdf
 from tests.support.rules import lint, rules_of
-from tests.support.trees import add_skill, skill, write
-
-TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ2rS4tU6vW8xY0zAbCdE"
+from tests.support.trees import TOKEN, add_skill, skill, write
 
 
 @pytest.mark.parametrize(

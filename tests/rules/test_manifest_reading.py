@@ -6,10 +6,10 @@ import pytest
 
 from skills_ls.syntax.manifests import read_manifest, salvaged_entries
 from tests.support.doors import run_json
-from tests.support.trees import skill, write
+from tests.support.trees import hooks_running, skill, write
 
 MARKETPLACE, PLUGIN = ".claude-plugin/marketplace.json", ".claude-plugin/plugin.json"
-HOOKS = {"Stop": [{"hooks": [{"type": "command", "command": "make sign"}]}]}
+HOOKS = hooks_running("make sign")["hooks"]
 ENTRY = {"name": "양식", "source": "forms", "skills": "./more", "hooks": HOOKS}
 LISTING = json.dumps(
     {"name": "office", "metadata": {"pluginRoot": "./plugins"}, "plugins": [ENTRY]},

@@ -4,8 +4,9 @@ import unicodedata
 
 import pytest
 
-from tests.support.bodies import CLAUDE, findings, underlined
+from tests.support.bodies import findings, underlined
 from tests.support.doors import run
+from tests.support.headers import CLAUDE
 from tests.support.rules import lint
 from tests.support.trees import add_skill, skill, write
 

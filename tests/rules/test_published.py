@@ -1,7 +1,6 @@
 """Faults that people reported of published plugins and skills, each with its remedy."""
 
 import json
-import sys
 import unicodedata
 
 import pytest
@@ -13,13 +12,12 @@ from skills_ls.workspace.checked_files import new_lookups, open_file
 from skills_ls.workspace.state import Workspace
 from tests.support.doors import run_json
 from tests.support.headers import first_fix, pdf, targets
-from tests.support.needs import WINDOWS
+from tests.support.needs import WINDOWS, not_on_windows, only_on_linux
 from tests.support.rules import lint_tree
-from tests.support.trees import skill, write
+from tests.support.trees import hooks_running, skill, write
 
 PLUGIN, MARKETPLACE = ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"
 HOOKS, SKILL, PLACED = "hooks/hooks.json", "skills/pdf/SKILL.md", ".claude/skills/pdf/SKILL.md"
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds these file names")
 
 
 def plugin(**keys):
@@ -32,7 +30,7 @@ def market(**entry):
 
 
 def hook(command):
-    return json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}})
+    return json.dumps(hooks_running(command))
 
 
 def body(text, *fields):
@@ -197,7 +195,7 @@ def test_one_fault_gives_one_finding_where_it_lies(files, expected):
         assert lint_tree({**files, seen.file: fixed}) == []
 
 
-@linux_only
+@only_on_linux("file names that other systems refuse")
 @pytest.mark.parametrize(
     ("names", "words"),
     [
@@ -309,7 +307,7 @@ def test_a_switch_in_a_hosts_settings_is_named(project, home, assistant, path, t
     assert finders(project)[assistant] == f"`{path}` switches it off"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no execute bit")
+@not_on_windows("has no execute bit")
 @pytest.mark.parametrize(
     ("command", "mode", "end", "words"),
     [
@@ -320,8 +318,7 @@ def test_a_switch_in_a_hosts_settings_is_named(project, home, assistant, path, t
     ],
 )
 def test_a_hooks_script_that_cannot_start(project, command, mode, end, words):
-    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}
-    write(project, {PLUGIN: plugin(), HOOKS: json.dumps(hooks), "go.sh": f"#!/bin/sh{end}"})
+    write(project, {PLUGIN: plugin(), HOOKS: hook(command), "go.sh": f"#!/bin/sh{end}"})
     (project / "go.sh").chmod(mode)
     found = run_json("check", cwd=project)["diagnostics"]
     assert [each["rule"] for each in found] == ["hook-script-broken"] * len(words)

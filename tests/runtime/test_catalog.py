@@ -7,19 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skills_ls import InvalidParams, Skills
-from tests.support.doors import run
+from tests.support.doors import names, run
 from tests.support.trees import add_skill, write
 
 FORMATS = ("xml", "markdown", "json", "compact")
-
-
-@pytest.fixture
-def skills(project):
-    return Skills(project, trust=True)
-
-
-def names(catalog):
-    return [entry["name"] for entry in catalog["skills"]]
 
 
 def listing(catalog):

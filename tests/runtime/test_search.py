@@ -6,17 +6,8 @@ import pytest
 from skills_ls import Skills
 from skills_ls.disk.files import read_saved
 from skills_ls.workspace import views
-from tests.support.doors import Daemon, run, run_json
+from tests.support.doors import Daemon, names, run, run_json
 from tests.support.trees import add_skill
-
-
-@pytest.fixture
-def skills(project):
-    return Skills(project, trust=True)
-
-
-def names(result):
-    return [skill["name"] for skill in result["skills"]]
 
 
 def test_a_name_beats_a_description_which_beats_a_body(project, skills):
@@ -64,7 +55,7 @@ def test_only_a_person_finds_what_the_model_does_not_get(project):
 
 def test_every_door_agrees_and_follows_an_edit_of_the_body(project, skills):
     add_skill(project, "a", body="Herons.")
-    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
+    with Daemon(project, trust=True) as daemon:
         found = daemon.command("search", query="heron")
         assert (
             found == skills.search("heron") == run_json("search", "heron", "--trust", cwd=project)

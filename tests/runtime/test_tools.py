@@ -9,7 +9,7 @@ import pytest
 from skills_ls import InvalidParams, Skills
 from skills_ls.runtime.wrapper import wrap
 from tests.sources.making import pack, sync
-from tests.support.doors import Daemon, run_json
+from tests.support.doors import Daemon, names, run_json
 from tests.support.trees import add_skill, skill, write
 
 # For each provider, the name and the schema of each tool in a result.
@@ -23,15 +23,6 @@ UNPACK = {
     },
     "mcp": lambda tools: {t["name"]: t["inputSchema"] for t in tools},
 }
-
-
-@pytest.fixture
-def skills(project):
-    return Skills(project, trust=True)
-
-
-def names(result):
-    return [each["name"] for each in result["skills"]]
 
 
 @pytest.mark.parametrize("provider", UNPACK)
@@ -71,7 +62,7 @@ def test_a_call_is_taken_as_it_came_through_every_door(project, skills):
     assert skills.call("Skill", {"command": "/a this now"}) == expected
     assert run_json("call", "activate_skill", json.dumps(given), "--trust", cwd=project) == expected
     assert run_json("call", "activate_skill", "{}", cwd=project, status=1)["isError"]
-    with Daemon(project, options={"trustedFolders": [str(project)]}) as daemon:
+    with Daemon(project, trust=True) as daemon:
         assert daemon.command("call", tool="activate_skill", input=json.dumps(given)) == expected
         assert (
             daemon.command("tools") == skills.tools() == run_json("tools", "--trust", cwd=project)

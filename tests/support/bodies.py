@@ -3,8 +3,6 @@
 from tests.support.rules import lint
 from tests.support.trees import skill
 
-CLAUDE = ".claude/skills/pdf/SKILL.md"
-
 
 def findings(rule, body, *files, fields=(), also=(), **more):
     """What one rule says of `body`, with each fix's result cut down to the body.
