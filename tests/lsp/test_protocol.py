@@ -25,7 +25,7 @@ afresh = pytest.mark.usefixtures("fresh_processes")
 
 INVALID_REQUEST, NOT_FOUND, INVALID_PARAMS, PARSE_ERROR = -32600, -32601, -32602, -32700
 # Holds the first scan back for good.
-STUCK = ENDLESS_SCAN + replacing("skills_ls.workspace.state.FIRST_SCAN_SECONDS", 600)
+STUCK = ENDLESS_SCAN + replacing("skills_ls.lsp.session.FIRST_SCAN_SECONDS", 600)
 
 
 def error_of(call, *args, **kwargs):
@@ -114,7 +114,7 @@ def test_editing_never_waits_for_the_scan_and_a_waiting_command_can_be_cancelled
 
 
 def test_an_answer_fails_if_the_first_scan_takes_too_long():
-    impatient = replacing("skills_ls.workspace.state.FIRST_SCAN_SECONDS", 0.1)
+    impatient = replacing("skills_ls.lsp.session.FIRST_SCAN_SECONDS", 0.1)
     with Daemon(setup=ENDLESS_SCAN + impatient) as daemon:
         error = error_of(daemon.command, "catalog")
     assert (error.code, "still running" in str(error)) == (-32803, True)

@@ -20,7 +20,10 @@ BaseObserver.schedule = full
 
 
 def replacing(target, value):
-    """A statement for `server_with`. It fails if the program has no such name."""
+    """A statement for `server_with`. It fails if the program has no such name.
+
+    Name the module that uses the value, since in a fork it has been imported already.
+    """
     return f"import threading, unittest.mock\nunittest.mock.patch({target!r}, {value}).start()\n"
 
 
