@@ -13,14 +13,17 @@ import os
 import pkgutil
 import signal
 import sys
+import tempfile
 import threading
+import time
 import traceback
 
 import skills_ls
 from skills_ls.cli.main import main
 from skills_ls.rules.registry import all_rules
+from tests.support.head_start import HeadStart
 
-READ_AS_PYTHON_STARTS = ("LANG", "LC_", "PYTHON", "TMP", "TZ")
+READ_AS_PYTHON_STARTS = ("LANG", "LC_", "PYTHON")
 NOT_IMPORTED = ("skills_ls.__main__", "skills_ls.disk.windows", "skills_ls.mcp")
 
 
@@ -42,6 +45,10 @@ def import_the_program():
         if not module.name.startswith(NOT_IMPORTED):
             importlib.import_module(module.name)
     all_rules()
+    _head_start()
+
+
+_head_start = functools.cache(HeadStart)
 
 
 def can_fork():
@@ -65,8 +72,9 @@ def _run_and_exit(args, env, first):
     status = 1
     try:
         _forget_pytest()
-        os.environ.update(env)
+        _set_variables(env)
         sys.argv = ["skills-ls", *args]
+        _head_start().take()
         first()
         status = main()
     except SystemExit as ending:
@@ -79,6 +87,12 @@ def _run_and_exit(args, env, first):
             sys.stderr.flush()
         finally:
             os._exit(status)
+
+
+def _set_variables(env):
+    os.environ.update(env)
+    time.tzset()
+    tempfile.tempdir = None  # so that it is looked up again
 
 
 def _forget_pytest():
