@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.doors import CAPPED_ON_LINUX, COMMAND, Daemon, names, run, run_json, server_with
+from tests.support.doors import CAPPED_ON_LINUX, COMMAND, Daemon, names, run, run_json, start
 from tests.support.needs import only_on_linux
 from tests.support.trees import add_skill, skill, write
 
@@ -141,8 +141,8 @@ def test_the_c_locale_reads_korean_paths_and_text(project):
 
 def killed_at(call, *args, cwd):
     """Run a command that dies, as by `kill -9`, when it reaches `os.<call>`."""
-    program = server_with(f"import os; os.{call} = lambda *_: os._exit(9)")
-    assert subprocess.run([*program, *args], cwd=cwd).returncode == 9
+    setup = f"import os; os.{call} = lambda *_: os._exit(9)"
+    assert start(*args, setup=setup, cwd=cwd).wait() == 9
 
 
 @pytest.mark.parametrize("call", ["chmod", "fsync", "replace"])
@@ -162,7 +162,7 @@ def test_a_kill_during_a_write_loses_nothing(project, tmp_path, call):
 def test_runs_at_the_same_time_lose_nothing(project, home):
     files = [add_skill(project, f"s{number}", f"When: {number}") for number in range(6)]
     commands = [["check", "--fix"]] * 2 + [["trust", str(file.parent)] for file in files]
-    running = [subprocess.Popen([*COMMAND, *command], cwd=project) for command in commands]
+    running = [start(*command, cwd=project) for command in commands]
     assert [process.wait() for process in running] == [0] * len(commands)
     assert [f.read_text() for f in files] == [skill(f"s{n}", f'"When: {n}"') for n in range(6)]
     stored = json.loads((home / ".config/skills-ls/trusted.json").read_text())

@@ -1,18 +1,18 @@
 """`check` and `new` on machines and files that are not the usual ones."""
 
 import errno
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from skills_ls.cli.main import main
 from skills_ls.cli.terminal import width
-from tests.support.doors import COMMAND, PATIENCE, run, run_json, server_with
+from tests.support.doors import PATIENCE, run, run_json, server_with, start
 from tests.support.needs import not_on_windows, require
 from tests.support.trees import add_skill, write
 
@@ -26,17 +26,29 @@ def many_skills(project, body):
         add_skill(project, f"s{number}", body=body)
 
 
+def when_a_worker_reads(name, statement):
+    """A setup for `start`. In the statement, `parent` is the id of the command's own process."""
+    return f"""
+import os, signal, sys, threading
+parent = os.getpid()
+def hook(event, args):
+    if event == "open" and os.getpid() != parent and "/{name}/" in str(args[0]):
+        {statement}
+sys.addaudithook(hook)
+"""
+
+
 @with_workers
 def test_the_files_of_a_killed_worker_are_still_checked(project):
-    many_skills(project, "See [x](b.md).\n" * 100)
-    command = [*COMMAND, "check", "--format", "github"]
-    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as process:
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-        while not (workers := children.read_text().split()):
-            assert process.poll() is None
-        os.kill(int(workers[0]), signal.SIGKILL)
-        printed = process.communicate(timeout=PATIENCE)[0]
-    assert printed == run(*command[len(COMMAND) :], cwd=project).stdout
+    many_skills(project, "See [x](b.md).\n")
+    setup = when_a_worker_reads(
+        "s50", "os.write(2, b'Killed'); os.kill(os.getpid(), signal.SIGKILL)"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with start("check", "--json", setup=setup, cwd=project, **pipes) as process:
+        printed, complaints = process.communicate(timeout=PATIENCE)
+    assert complaints == b"Killed"
+    assert json.loads(printed) == run_json("check", cwd=project)
 
 
 @with_workers
@@ -50,14 +62,12 @@ def test_no_semaphore_is_needed(project):
 
 @with_workers
 def test_no_worker_outlives_a_killed_check(project):
-    many_skills(project, "See [x](b.md).\n" * 100)
-    with subprocess.Popen([*COMMAND, "check"], cwd=project, stdout=subprocess.PIPE) as process:
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-        while len(children.read_text().split()) < 2:
-            assert process.poll() is None
-        process.kill()
+    many_skills(project, "Do it.\n")
+    setup = when_a_worker_reads("s50", "os.kill(parent, signal.SIGKILL); threading.Event().wait()")
+    with start("check", setup=setup, cwd=project, stdout=subprocess.PIPE) as process:
         # The workers hold the pipe too, so it ends only when they have.
-        assert process.communicate(timeout=PATIENCE)[0] == b""
+        process.communicate(timeout=PATIENCE)
+    assert process.returncode == -signal.SIGKILL
 
 
 def test_spawned_workers_report_what_one_process_does(project):
@@ -149,7 +159,7 @@ def test_new_makes_the_skill_where_the_targets_look(project, targets, root):
     assert run_json("check", cwd=project)["diagnostics"] == []
 
 
-def test_new_links_when_no_root_suits_every_target(project):
+def test_new_says_which_target_it_could_not_link_the_skill_for(project):
     write(project, {"skills-ls.toml": 'targets = ["claude-code", "codex"]'})
     write(project, {".claude/skills/pdf": "A file that is in the link's way."})
     assert "Claude Code will not find it" in run("new", "pdf", cwd=project).stderr

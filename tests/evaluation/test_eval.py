@@ -10,7 +10,7 @@ import threading
 import pytest
 
 from skills_ls import Skills
-from tests.support.doors import COMMAND, PATIENCE, run
+from tests.support.doors import HEEDS_CTRL_C, PATIENCE, run, start
 from tests.support.models import stand_in
 from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, skill, write
@@ -117,13 +117,8 @@ def test_an_interruption_keeps_the_results_so_far(project):
         return "pdf"
 
     with stand_in(answer) as (address, _):
-        command = [*COMMAND, "eval", "--model=openai:m", f"--base-url={address}", "--jobs=1"]
-        process = subprocess.Popen(
-            command,
-            cwd=project,
-            stdout=subprocess.PIPE,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
+        args = "eval", "--model=openai:m", f"--base-url={address}", "--jobs=1"
+        process = start(*args, setup=HEEDS_CTRL_C, cwd=project, stdout=subprocess.PIPE)
         assert is_waiting.wait(PATIENCE)
         process.send_signal(signal.SIGINT)
         report, _ = process.communicate(timeout=PATIENCE)

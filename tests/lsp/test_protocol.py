@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.doors import (
     ENDLESS_SCAN,
+    HEEDS_CTRL_C,
     PATIENCE,
     Daemon,
     ErrorReply,
@@ -164,8 +165,7 @@ def test_a_request_that_is_open_at_exit_gets_a_reply(project):
 
 @not_on_windows("has no signals for one process")
 def test_ctrl_c_ends_it():
-    heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    with Daemon(command=server_with(heed)) as daemon:
+    with Daemon(command=server_with(HEEDS_CTRL_C)) as daemon:
         daemon.command("list")
         daemon.process.send_signal(signal.SIGINT)
         assert daemon.process.wait(PATIENCE) == 130

@@ -3,7 +3,6 @@ import json
 import os
 import subprocess
 import time
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,8 +12,7 @@ from skills_ls.config.settings import ArchiveSource, GitSource
 from skills_ls.disk.environment import Environment
 from skills_ls.disk.fetching.store import sync_source
 from tests.sources.making import flags, install, pack, served, store, sync
-from tests.support.doors import COMMAND, PATIENCE, Daemon, run, run_json, server_with
-from tests.support.forks import in_a_fork
+from tests.support.doors import PATIENCE, Daemon, run, run_json, server_with, start
 from tests.support.needs import not_on_windows
 from tests.support.repositories import commit
 from tests.support.trees import add_skill, skill, write
@@ -105,10 +103,8 @@ def test_a_sync_killed_at_any_step_leaves_a_whole_copy(project, home, publish):
         assert edition_served(project, source) == step
         assert len(kept(home)) <= 2
         publish(step + 1)
-        setup, args = DIES_AT_A_STEP.format(step), ["sync", *flags(source)]
-        how = in_a_fork(*args, first=partial(exec, setup, {}))
-        command = [*server_with(setup), *args]
-        status = subprocess.run(command, cwd=project, timeout=PATIENCE, **how).returncode
+        syncing = start("sync", *flags(source), setup=DIES_AT_A_STEP.format(step), cwd=project)
+        status = syncing.wait(PATIENCE)
         if status == 0:
             break
         assert status == 9
@@ -119,8 +115,8 @@ def test_a_sync_killed_at_any_step_leaves_a_whole_copy(project, home, publish):
 def test_syncs_at_once_lose_nothing(project, home, tmp_path, publish):
     shared = publish(1)
     own = [pack(tmp_path / f"{n}.zip", {"SKILL.md": skill(f"own-{n}")}) for n in range(3)]
-    commands = [[*COMMAND, "sync", "--json", *flags(shared, source)] for source in own]
-    running = [subprocess.Popen(each, cwd=project, stdout=subprocess.PIPE) for each in commands]
+    commands = [["sync", "--json", *flags(shared, source)] for source in own]
+    running = [start(*each, cwd=project, stdout=subprocess.PIPE) for each in commands]
     outcomes = [json.loads(each.communicate(timeout=PATIENCE)[0])["sources"] for each in running]
     assert sorted(first["status"] for first, _ in outcomes) == ["unchanged", "unchanged", "updated"]
     assert len(served(project, *flags(shared, *own))[0]) == 5

@@ -14,8 +14,8 @@ from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, Thread
 import pytest
 
 from tests.sources.making import flags, served, sync
-from tests.support.doors import COMMAND, PATIENCE, replacing, server_with
-from tests.support.needs import WINDOWS, not_on_windows, require
+from tests.support.doors import HEEDS_CTRL_C, PATIENCE, replacing, start
+from tests.support.needs import not_on_windows, require
 from tests.support.repositories import commit, git
 from tests.support.trees import skill, write
 
@@ -162,19 +162,15 @@ async def test_over_ssh_with_a_key_and_never_with_a_prompt(project, team, tmp_pa
 
 
 @contextmanager
-def syncing_from_silence(project, scheme, command):
+def syncing_from_silence(project, scheme, setup):
     """`sync`, and its connection to a server that never answers."""
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(PATIENCE)
         source = {"git": f"{scheme}://127.0.0.1:{server.getsockname()[1]}/team"}
         require(shutil.which("git"), "git")
-        with subprocess.Popen(
-            [*command, "sync", *flags(source)],
-            cwd=project,
-            env=os.environ | (ssh_command() if scheme == "ssh" else {}),
-            stderr=subprocess.PIPE,
-            # A shell's background job ignores this signal, and passes that on.
-            preexec_fn=None if WINDOWS else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        env = ssh_command() if scheme == "ssh" else {}
+        with start(
+            "sync", *flags(source), setup=setup, cwd=project, env=env, stderr=subprocess.PIPE
         ) as process:
             connection, _ = server.accept()
             with connection:
@@ -188,7 +184,7 @@ def syncing_from_silence(project, scheme, command):
 @pytest.mark.parametrize("scheme", ["http", SSH, "git"])
 def test_a_silent_server_is_given_up_on(project, scheme):
     setup = replacing("skills_ls.disk.fetching.git_program.STALL_SECONDS", 2)
-    with syncing_from_silence(project, scheme, server_with(setup)) as process:
+    with syncing_from_silence(project, scheme, setup) as process:
         assert b"has sent nothing" in process.stderr.read() and process.wait() == 1
 
 
@@ -196,6 +192,6 @@ def test_a_silent_server_is_given_up_on(project, scheme):
 @pytest.mark.parametrize("scheme", ["http", "ssh"])
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_git_ends_with_sync(project, scheme, ending):
-    with syncing_from_silence(project, scheme, COMMAND) as process:
+    with syncing_from_silence(project, scheme, HEEDS_CTRL_C) as process:
         process.send_signal(getattr(signal, ending))
         assert process.wait() not in (0, 1)  # as 1 is a stall

@@ -27,6 +27,8 @@ def replacing(target, value):
     return f"import threading, unittest.mock\nunittest.mock.patch({target!r}, {value}).start()\n"
 
 
+HEEDS_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+"""A shell's background job ignores that signal, and passes this on."""
 WAITS_FOR_EVER = "lambda *_: threading.Event().wait()"
 ENDLESS_SCAN = replacing("skills_ls.workspace.state.scan", WAITS_FOR_EVER)
 NO_SWEEP = replacing("skills_ls.workspace.indexer._SWEEP_SECONDS", 10_000)
@@ -36,6 +38,13 @@ NO_SWEEP = replacing("skills_ls.workspace.indexer._SWEEP_SECONDS", 10_000)
 def server_with(setup):
     """The program, after a statement that changes its world."""
     return [sys.executable, "-c", f"{setup}\nfrom skills_ls.cli.main import main\nexit(main())"]
+
+
+def start(*args, setup="", env=None, **more):
+    """A command's process, for a test that signals or races it. `setup` is as for `server_with`."""
+    how = in_a_fork(*args, env=env, first=lambda: exec(setup, {}))
+    command = server_with(setup) if setup else COMMAND
+    return subprocess.Popen([*command, *args], env={**os.environ, **(env or {})}, **how, **more)
 
 
 def run(*args, cwd, status=0, env=None, **more):
