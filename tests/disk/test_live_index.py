@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from skills_ls.disk.environment import Environment
 from skills_ls.disk.inputs import Inputs
 from skills_ls.workspace import indexer
 from skills_ls.workspace.state import Workspace
+from tests.support.doors import PATIENCE
 from tests.support.trees import skill, write
 
 roots = st.sampled_from(
@@ -91,12 +93,13 @@ class LiveIndex(RuleBasedStateMachine):
     @invariant()
     def equals_a_fresh_scan(self):
         fresh = Workspace(self.inputs, self.environment).refresh()
-        for _ in range(200):
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
             self.round_ended.clear()
             live = self.indexer.workspace.snapshot
             if (live.skills, live.warnings) == (fresh.skills, fresh.warnings):
                 return
-            assert self.round_ended.wait(60)
+            assert self.round_ended.wait(PATIENCE)
         assert (live.skills, live.warnings) == (fresh.skills, fresh.warnings)
 
 

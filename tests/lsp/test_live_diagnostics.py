@@ -13,7 +13,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
-from tests.support.doors import Daemon, about
+from tests.support.doors import NO_SWEEP, PATIENCE, Daemon, about
 from tests.support.trees import add_skill, hooks_running, skill, write
 
 A, B = ".agents/skills/a", ".claude/skills/b"
@@ -40,7 +40,6 @@ SAVED_ONLY = {
     ".gemini/settings.json": ['{"skills": {"disabled": ["a"]}}', "{}"],
     "skills-ls.toml": ['targets = ["codex"]\n', "workspaceDiagnostics = true\n", ""],
 }
-SWEEP_SECONDS = 15
 CAPABILITIES = {"workspace": {"codeLens": {"refreshSupport": True}}}
 
 
@@ -53,7 +52,7 @@ class Screen:
     """What an editor shows: the last diagnostics of each file, and the lenses last asked for."""
 
     def __init__(self, project):
-        self.daemon = Daemon(project, trust=True, capabilities=CAPABILITIES)
+        self.daemon = Daemon(project, trust=True, capabilities=CAPABILITIES, setup=NO_SWEEP)
         self.open, self.diagnostics, self.lenses = {}, {}, {}
         self.versions = itertools.count(2)
 
@@ -130,9 +129,8 @@ class LiveEditor(RuleBasedStateMachine):
         with self.screen.daemon, fresh.daemon:
             for file, text in self.screen.open.items():
                 fresh.type(file, text)
-            # Both must stand still, for longer than closed files wait after a keystroke. The
-            # deadline comes before the sweep, which would cover up a change that was missed.
-            deadline, agreed = time.monotonic() + SWEEP_SECONDS - 3, 0
+            # Both must stand still, for longer than closed files wait after a keystroke.
+            deadline, agreed = time.monotonic() + PATIENCE, 0
             while agreed < 8 and (agreed or time.monotonic() < deadline):
                 time.sleep(0.06)
                 agreed = agreed + 1 if self.screen.shown() == fresh.shown() else 0
