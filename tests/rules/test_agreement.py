@@ -1,6 +1,7 @@
 """`check`, `compat` and the catalog give one answer."""
 
 import random
+from functools import cache
 
 import pytest
 
@@ -36,7 +37,9 @@ def repository(request, tmp_path_factory):
     return write(folder, {**PLUGIN, **files})
 
 
+@cache
 def findings(repository, *flags):
+    """By file. No test changes the repository."""
     found = {}
     for each in run_json("check", *flags, cwd=repository, status=None)["diagnostics"]:
         found.setdefault(str(repository / each["path"]), []).append(each)
@@ -47,7 +50,7 @@ def findings(repository, *flags):
 def test_what_a_target_drops_or_alters_has_a_finding(repository, target):
     flags = ("--target", target) if target else ()
     found, affected = findings(repository, *flags), set()
-    for skill in run_json("compat", "--json", ".", *flags, cwd=repository)["skills"]:
+    for skill in run_json("compat", ".", *flags, cwd=repository)["skills"]:
         for verdict in skill["assistants"].values():
             # Without `targets`, nobody asked for an assistant that has no such field.
             reasons = [r for r in verdict["reasons"] if target or not r.endswith("is ignored")]
@@ -61,7 +64,7 @@ def test_what_a_target_drops_or_alters_has_a_finding(repository, target):
 
 
 def test_what_leaves_the_catalog_by_a_slip_has_a_warning(repository):
-    skills = run_json("list", "--json", "--trust", cwd=repository)["skills"]
+    skills = run_json("list", "--trust", cwd=repository)["skills"]
     slipped = {
         skill["location"]
         for skill in skills
@@ -85,7 +88,7 @@ def test_a_slip_in_a_restriction_is_warned_of_on_its_line(lines):
 @pytest.mark.parametrize("key", ["disallowedTools", "disallowed_tools", "disalowed-tools"])
 def test_disallowed_tools_apply_under_any_spelling(project, key):
     write(project, {CLAUDE: pdf(f"{key}: Bash", "allowedTools: Edit")})
-    result = run_json("activate", "pdf", "--json", "--trust", cwd=project)["context"]
+    result = run_json("activate", "pdf", "--trust", cwd=project)["context"]
     assert (result["disallowedTools"], result["allowedTools"]) == (["Bash"], [])
 
 
@@ -93,7 +96,7 @@ def test_a_comment_in_mid_sentence_alters_the_skill(project):
     text = pdf(description="Sorts PDFs by # of pages")
     only("value-cut-by-comment", text, path=CLAUDE)
     write(project, {CLAUDE: text})
-    [skill] = run_json("compat", "--json", cwd=project)["skills"]
+    [skill] = run_json("compat", cwd=project)["skills"]
     assert skill["assistants"]["claude-code"]["outcome"] == "altered"
     assert skill["assistants"]["codex"]["outcome"] == "absent"
 

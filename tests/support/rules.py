@@ -68,7 +68,8 @@ def _lint(snapshot, path, names_from):
         diagnostics = check(file)
         if "#!" not in file.document.text[:3]:  # where CRLF is a fault
             _assert_same_with_crlf(file, diagnostics)
-        _assert_fix_all_settles(file)
+        if _has_fixes(diagnostics):
+            _assert_fix_all_settles(file)
         name = relative(file.path, names_from)
         found += (_seen(file, diagnostics, each)._replace(file=name) for each in diagnostics)
     return found
@@ -98,9 +99,15 @@ def _assert_same_with_crlf(skill, diagnostics):
     if "\r" in text or "\n" not in text or skill.document.fault:
         return
     windows = _with_text(skill, text.replace("\n", "\r\n"))
-    assert _positions(windows, check(windows)) == _positions(skill, diagnostics)
-    fixed = fix_all(skill, unsafe=True).file.document.text
-    assert fix_all(windows, unsafe=True).file.document.text == fixed.replace("\n", "\r\n")
+    on_windows = check(windows)
+    assert _positions(windows, on_windows) == _positions(skill, diagnostics)
+    if _has_fixes([*diagnostics, *on_windows]):
+        fixed = fix_all(skill, unsafe=True).file.document.text
+        assert fix_all(windows, unsafe=True).file.document.text == fixed.replace("\n", "\r\n")
+
+
+def _has_fixes(diagnostics):
+    return any(each.finding.fixes for each in diagnostics)
 
 
 def _assert_fix_all_settles(skill):
