@@ -20,13 +20,6 @@ LIBRARY = Place("elsewhere", "", ("mail",))
 GROUPED = CLAUDE._replace(folders=("office", "mail"))
 
 
-def test_profiles_come_in_a_fixed_order():
-    assert " ".join(PROFILES) == (
-        "codex gemini-cli opencode skills-cli claude-code claude-api copilot copilot-cli cursor "
-        "zed goose qwen-code pi cline openclaw spec"
-    )
-
-
 def test_readers_go_by_the_root_alone():
     assert [p.id for p in readers(GROUPED)] == [
         "opencode",

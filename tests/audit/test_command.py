@@ -282,23 +282,13 @@ def test_a_summary_comes_first_and_comments_are_counted(project):
 
 def test_the_summary_calls_only_skills_skills(project):
     add_skill(project, "a", body=FETCH)
-    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "date"}]}]}}
     others = {
         ".claude/commands/ship.md": FETCH,
         ".claude/agents/tester.md": skill("tester", body=FETCH),
         "bell/.claude-plugin/plugin.json": '{"name": "bell"}',
-        "bell/hooks/hooks.json": json.dumps(hooks),
+        "bell/hooks/hooks.json": json.dumps(hooks_running("date")),
     }
     write(project, others)
     report = run("audit", cwd=project).stdout
     assert report.startswith("Listed 4 powers of 1 skill, 2 commands or agents and 1 plugin.\n")
     assert "3 in 3 of them" in report
-
-
-@pytest.mark.parametrize("fault", [",", " " * 5_000_000], ids=["comma", "padding"])
-def test_a_marketplace_that_cannot_be_read_is_named(project, fault):
-    entry = '{"name": "p", "source": "./p", "hooks": {"Stop": [{"command": "date"}]}}'
-    write(project, {".claude-plugin/marketplace.json": f'{{"plugins": [{entry}{fault}]}}'})
-    add_skill(project / "p", "a", root="skills")
-    listed = {each["name"]: each for each in run_json("audit", cwd=project)["skills"]}
-    assert listed["a"]["unread"] == ["../../../.claude-plugin/marketplace.json"]

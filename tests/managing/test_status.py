@@ -122,7 +122,8 @@ def test_korean_text_wraps_at_the_terminals_edge_and_between_words(project):
 
 def test_a_skills_text_cannot_steer_the_terminal(project, home):
     add_skill(home, "a", '"Red \\e[31m text"')
-    assert "\x1b" not in run("status", "a", cwd=project).stdout
+    story = run("status", "a", cwd=project).stdout
+    assert "[31m text" in story and "\x1b" not in story
 
 
 def test_a_skill_that_waits_for_its_paths_shadows_no_namesake(project, home):

@@ -26,6 +26,6 @@ def test_the_good_example_is_clean(rule):
     assert rules_in(rule.good) == set()
 
 
-@pytest.mark.parametrize("rule", all_rules().values(), ids=lambda rule: rule.id)
-def test_a_rule_explains_more_than_its_summary(rule):
-    assert len(rule.doc.strip()) > len(rule.summary) + 40
+def test_every_rule_explains_more_than_its_summary():
+    rules = all_rules().values()
+    assert [rule.id for rule in rules if len(rule.doc.strip()) <= len(rule.summary) + 40] == []

@@ -34,10 +34,10 @@ def test_parts_come_with_their_spans(is_half_typed):
 def test_audit_names_a_marketplace_that_it_cannot_read(project, ending, has_skill):
     write(project, {"plugins/forms/more/pdf/SKILL.md": skill("pdf")} if has_skill else {})
     write(project, {MARKETPLACE: LISTING, "plugins/forms/README.md": "Forms."})
-    [whole] = run_json("audit", "--json", ".", cwd=project, status=None)["skills"]
+    [whole] = run_json("audit", ".", cwd=project, status=None)["skills"]
     assert [power["detail"] for power in whole["powers"]] == ["Stop: make sign"]
     write(project, {MARKETPLACE: LISTING[:-1] + ending})
-    [broken] = run_json("audit", "--json", ".", cwd=project, status=None)["skills"]
+    [broken] = run_json("audit", ".", cwd=project, status=None)["skills"]
     assert [path.endswith(MARKETPLACE) for path in broken["unread"]] == [True]
 
 

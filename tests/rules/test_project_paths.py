@@ -10,16 +10,16 @@ STOCK = ".claude/skills/stock/SKILL.md"
 SOURCES = ("src/stock/count.py", "src/stock/old.py", "scripts/sum.sh", "docs/guide.md", "a.md")
 
 
-def after_changes(files, **changes):
+def after_changes(files, then=None):
     """The findings once `src/stock/count.py` has moved and the other sources but one are gone."""
-    moves = {"src/stock/count.py": "lib/재고/count.py"}
-    removed = ["src/stock/old.py", "scripts/sum.sh", "a.md"]
+    usual = {
+        "moves": {"src/stock/count.py": "lib/재고/count.py"},
+        "removed": ["src/stock/old.py", "scripts/sum.sh", "a.md"],
+    }
 
     def prepare(folder):
         commit(folder, {path: f"The text of {path}.\n" for path in SOURCES})
-        commit(
-            folder, **{"moves": moves, "removed": removed, "files": None, **changes.get("then", {})}
-        )
+        commit(folder, **usual | (then or {}))
 
     return lint_tree(files, prepare=prepare)
 

@@ -109,7 +109,7 @@ def test_no_clean_script_hides_its_second_line():
         assert "rm" in programs or not script.is_clean, (first, second)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(st.text("ab =\n\\'\"$`(){}[]<>|&;#한", max_size=20))
 def test_any_text_gives_spans_within_it(source):
     for command in parse_shell(source).commands:

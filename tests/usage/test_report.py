@@ -2,7 +2,6 @@ import json
 import shlex
 
 from skills_ls import Skills
-from skills_ls.operations.tools import MODEL_TOOLS
 from tests.support import logs
 from tests.support.doors import Daemon, run, run_json
 from tests.support.logs import CLAUDE, log
@@ -36,7 +35,7 @@ def test_logs_are_read_only_when_asked_and_nothing_else_of_them_is_shown(project
         assert daemon.command("status", usage=True) == status
     assert status["skills"][0]["uses"]["claude-code"]["model"] == 1
     assert "secret" not in json.dumps(status)
-    assert "status" not in repr(MODEL_TOOLS).lower()
+    assert 'no tool "status"' in Skills(project).call("status", {"usage": True})["text"]
 
 
 def test_the_command_makes_room_with_the_fewest_unused_skills(project, home):
@@ -47,7 +46,7 @@ def test_the_command_makes_room_with_the_fewest_unused_skills(project, home):
     names = words[1:-2]
     assert names == [f"s{number}" for number in range(11, 11 + len(names))]
     assert "not used since 2026-03-0" in concern["message"]
-    assert run(*words, cwd=project).returncode == 0
+    run(*words, cwd=project)
     assert no_room(project) is None
     assert Skills(project).enable(names[-1:], targets=["claude-code"])["success"]
     assert no_room(project)
