@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.support.doors import PATIENCE, Daemon, ErrorReply
+from tests.support.doors import PATIENCE, Daemon, ErrorReply, replacing
 from tests.support.trees import add_skill
 
 # Each read of a skill's file by a request is logged, and waits until the gate is open.
@@ -21,6 +21,11 @@ def gated(path, limit):
     return read_bytes(path, limit)
 files.read_bytes = gated
 """
+# Or the files, being new, would be read again by every request, and all would wait at the gate.
+NO_FILE_IS_NEW = "".join(
+    replacing(f"skills_ls.disk.cache.{tick}", 0)
+    for tick in ("_CLOCK_TICK_NS", "_COARSE_CLOCK_TICK_NS")
+)
 
 
 @pytest.fixture
@@ -28,7 +33,7 @@ def daemon(project, tmp_path):
     for name in ("quick", *(f"slow-{number}" for number in range(5))):
         add_skill(project, name)
     setup = GATED.format(log=str(tmp_path / "log"), gate=str(tmp_path / "gate"))
-    with Daemon(project, trust=True, setup=setup) as started:
+    with Daemon(project, trust=True, setup=NO_FILE_IS_NEW + setup) as started:
         yield started
 
 
