@@ -24,8 +24,11 @@ steps = iter(range({}, -1, -1))
 store = repr(os.environ["SKILLS_LS_DATA_DIR"])[1:-1]
 
 def hook(event, args):
-    changes = ("open", "os.mkdir", "os.rename", "shutil.rmtree", "subprocess.Popen")
-    if event in changes and store in str(args) and next(steps) == 0:
+    if event == "open":  # of the reads, only the record's count: one follows the last change
+        is_step = args[2] & (os.O_WRONLY | os.O_RDWR) or "current.json" in str(args[0])
+    else:
+        is_step = event in ("os.mkdir", "os.rename", "shutil.rmtree", "subprocess.Popen")
+    if is_step and store in str(args) and next(steps) == 0:
         os._exit(9)
 
 sys.addaudithook(hook)

@@ -9,9 +9,10 @@ from tests.support.trees import write
 
 def git(folder, *args, input=None):
     program = require(shutil.which("git"), "git")
-    who = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    settings = ("user.name=test", "user.email=test@example.com", "maintenance.auto=false")
+    flags = [word for setting in settings for word in ("-c", setting)]
     done = subprocess.run(
-        [program, *who, *args], cwd=folder, input=input, capture_output=True, check=True
+        [program, *flags, *args], cwd=folder, input=input, capture_output=True, check=True
     )
     return done.stdout.decode().strip()
 
