@@ -40,7 +40,7 @@ def test_a_question_counts_the_grants_that_it_does_not_show(project, tools, rest
 @pytest.mark.parametrize(("length", "shown"), [(120, "T" * 120), (121, "T" * 119 + "…")])
 def test_a_long_grant_does_not_bury_the_next_in_a_question(project, length, shown):
     said = question(project, f"allowed-tools: {'T' * length} Bash")
-    assert said == f" It pre-approves {shown}, Bash."
+    assert said == f" It pre-approves {shown} and Bash."
 
 
 def test_trust_is_recorded_and_revoked(home, project):
