@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Duplicates } from "./duplicates";
+import { AfterPause } from "./pacing";
 
 const OFFERED = "offeredMarkdownMode";
 /** Long enough for the server to have its say on the same text. */
@@ -11,7 +12,6 @@ export function offerMarkdownMode(
   duplicates: Duplicates,
   isServing: () => boolean,
 ): vscode.Disposable {
-  let timer: NodeJS.Timeout | undefined;
   const look = async () => {
     const uri = vscode.window.activeTextEditor?.document.uri;
     if (globalState.get(OFFERED) || !uri || !isServing()) return;
@@ -26,13 +26,10 @@ export function offerMarkdownMode(
     const own = files.inspect<object>("associations")?.globalValue;
     await files.update("associations", { ...own, "SKILL.md": "markdown" }, true);
   };
-  const lookLater = () => {
-    clearTimeout(timer);
-    timer = setTimeout(look, QUIET_MS);
-  };
+  const quiet = new AfterPause(QUIET_MS, look);
   return vscode.Disposable.from(
-    vscode.languages.onDidChangeDiagnostics(lookLater),
-    vscode.window.onDidChangeTextEditorSelection(lookLater),
-    { dispose: () => clearTimeout(timer) },
+    vscode.languages.onDidChangeDiagnostics(quiet.soon),
+    vscode.window.onDidChangeTextEditorSelection(quiet.soon),
+    quiet,
   );
 }

@@ -10,6 +10,7 @@ import { MANAGE } from "./overview/managing";
 import { Refactorings } from "./refactoring";
 import { attachWhereSkillsAre } from "./server/attach";
 import { Server } from "./server/server";
+import { Listings } from "./views/listings";
 import { registerStatusItem } from "./views/status";
 import { SkillsTree } from "./views/tree";
 import { TriggerTests } from "./views/triggers";
@@ -28,14 +29,16 @@ export function activate(context: vscode.ExtensionContext): SkillsApi {
     },
   });
   running = server;
+  const listings = new Listings(server);
   context.subscriptions.push(
     duplicates,
     refactorings,
     server.onDidChangeState(() => duplicates.forget()),
     offerMarkdownMode(context, duplicates, () => server.state === "running"),
-    new SkillsTree(server),
+    listings,
+    new SkillsTree(server, listings),
     new TriggerTests(server),
-    registerStatusItem(server),
+    registerStatusItem(server, listings),
     registerCommands(server, context.extensionUri),
     registerTool(server.api),
     registerParticipant(server.api),

@@ -35,7 +35,6 @@ export class Server {
   readonly onDidChangeState = this.stateChanged.event;
 
   private client?: Client;
-  private sharedStatus?: Promise<Status>;
   private lastCrash = 0;
   /** Starts, stops and installations wait for each other. */
   private transitions: Promise<unknown> = Promise.resolve();
@@ -90,15 +89,6 @@ export class Server {
       this.log,
       onDidChangeSettings(() => this.applySettings()),
     );
-  }
-
-  /** The `status` of the saved skills. Views share it until the server says that it is outdated. */
-  savedStatus(): Promise<Status> {
-    this.sharedStatus ??= this.status({}).catch((error) => {
-      this.sharedStatus = undefined;
-      throw error;
-    });
-    return this.sharedStatus;
   }
 
   change({ operation, ...request }: Step): Promise<Changes> {
@@ -211,7 +201,7 @@ export class Server {
       client.onNotification("skillsLs/didChangeCatalog", (change) =>
         this.catalogChanged.fire(change),
       );
-      client.onNotification("skillsLs/didChangeSkills", () => this.announceSkills());
+      client.onNotification("skillsLs/didChangeSkills", () => this.skillsChanged.fire());
       client.onNotification("skillsLs/didChangeFiles", () => this.filesChanged.fire());
       client.start().then(
         () => resolve(client),
@@ -297,12 +287,7 @@ export class Server {
     this.state = state;
     void vscode.commands.executeCommand("setContext", "skillsLs.state", state);
     this.stateChanged.fire();
-    if (state === "running") this.announceSkills();
-  }
-
-  private announceSkills(): void {
-    this.sharedStatus = undefined;
-    this.skillsChanged.fire();
+    if (state === "running") this.skillsChanged.fire();
   }
 }
 

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { AfterPause } from "../pacing";
 import { isSkillFile } from "../server/client";
 import type { Server } from "../server/server";
 
@@ -6,11 +7,8 @@ const PAUSE_MS = 300;
 
 /** Calls back once edits, files and settings have stopped changing. */
 export function whenAnythingChanges(server: Server, refresh: () => void): vscode.Disposable {
-  let timer: NodeJS.Timeout | undefined;
-  const soon = () => {
-    clearTimeout(timer);
-    timer = setTimeout(refresh, PAUSE_MS);
-  };
+  const pause = new AfterPause(PAUSE_MS, refresh);
+  const { soon } = pause;
   return vscode.Disposable.from(
     server.api.onDidChangeSkills(soon),
     server.api.onDidChangeCatalog(soon),
@@ -19,6 +17,6 @@ export function whenAnythingChanges(server: Server, refresh: () => void): vscode
     vscode.workspace.onDidSaveTextDocument(soon),
     vscode.workspace.onDidChangeTextDocument(({ document }) => isSkillFile(document) && soon()),
     vscode.workspace.onDidCloseTextDocument((document) => isSkillFile(document) && soon()),
-    { dispose: () => clearTimeout(timer) },
+    pause,
   );
 }

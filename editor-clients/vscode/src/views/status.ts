@@ -3,12 +3,13 @@ import type { Catalog, Skill } from "../api";
 import type { Assistant } from "../overview/standing";
 import type { Server } from "../server/server";
 import { count, messageOf } from "../text";
+import type { Listings } from "./listings";
 import { isPublished } from "./previews";
 import { isUntrusted, MANAGE_TRUST, trustNote } from "./trust";
 
 const WARNING = new vscode.ThemeColor("statusBarItem.warningBackground");
 
-export function registerStatusItem(server: Server): vscode.Disposable {
+export function registerStatusItem(server: Server, listings: Listings): vscode.Disposable {
   const item = vscode.window.createStatusBarItem(
     "skillsLs.status",
     vscode.StatusBarAlignment.Right,
@@ -35,11 +36,8 @@ export function registerStatusItem(server: Server): vscode.Disposable {
     } else if (server.state === "failed") {
       show("$(warning) Skills", "skills-ls is not running", "skillsLs.showLog", true);
     } else {
-      const [catalog, { skills }, { assistants }] = await Promise.all([
-        server.api.catalog(),
-        server.api.list(),
-        server.savedStatus(),
-      ]);
+      const [catalog, { skills }] = await Promise.all([server.api.catalog(), server.api.list()]);
+      const { assistants } = listings;
       const untrusted = trustNote(skills);
       const cutting = assistants.filter(({ cut }) => cut);
       const icon = untrusted ? "workspace-untrusted" : "mortar-board";
@@ -53,7 +51,7 @@ export function registerStatusItem(server: Server): vscode.Disposable {
     }
   }
 
-  // An update has the server read every skill, so a burst of changes makes only one more.
+  // An update fetches the list of all skills, so a burst of changes makes only one more.
   async function refresh(): Promise<void> {
     isOutdated = true;
     if (isUpdating) return;
@@ -67,6 +65,7 @@ export function registerStatusItem(server: Server): vscode.Disposable {
 
   return vscode.Disposable.from(
     item,
+    listings.onDidChange(refresh),
     server.onDidChangeState(refresh),
     server.api.onDidChangeSkills(refresh),
     server.api.onDidChangeCatalog(refresh),

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Scope, Skill, SkillList, Status } from "../api";
-import { type Assistant, STATES, type Standing } from "../overview/standing";
+import { type Assistant, STATES } from "../overview/standing";
+import { Paced } from "../pacing";
 import type { Server } from "../server/server";
 import { count, messageOf } from "../text";
+import type { Listings } from "./listings";
 import { isPublished } from "./previews";
 
 const SCOPES: Record<Scope, string> = {
@@ -30,10 +32,6 @@ const CUTS = {
   omitted: { icon: "eye-closed", words: "left out of the catalog" },
 };
 
-const CHECK_DELAY_MS = 200;
-/** In a large workspace, checks wait this many times as long as they take. */
-const REST_FACTOR = 4;
-
 /** A scope, or a plugin within one. */
 type Group = { scope: Scope; plugin?: string; skills: Skill[] };
 type Problems = { errors: number; warnings: number };
@@ -51,31 +49,31 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   private readonly listeners: vscode.Disposable;
   private problems = new Map<string, Problems>();
   private otherFiles: OtherFile[] = [];
-  private assistants: Assistant[] = [];
-  private standings = new Map<string, Standing>();
-  private check: "done" | "due" | "running" | "outdated" = "due";
-  private delay = CHECK_DELAY_MS;
-  private timer?: NodeJS.Timeout;
 
-  constructor(private readonly server: Server) {
-    const outdate = () => {
-      this.check = this.check === "running" || this.check === "outdated" ? "outdated" : "due";
-      this.scheduleCheck();
+  constructor(
+    private readonly server: Server,
+    private readonly listings: Listings,
+  ) {
+    const redraw = () => this.changed.fire();
+    const checks = new Paced(
+      () => this.check().catch((error) => server.log.warn(messageOf(error))),
+      () => this.view.visible && server.state === "running",
+    );
+    const checkIfSaved = (uris: readonly vscode.Uri[]) => {
+      if (uris.some(isSavedSkill)) checks.outdate();
     };
     this.listeners = vscode.Disposable.from(
-      server.onDidChangeState(() => this.changed.fire()),
-      server.api.onDidChangeSkills(() => {
-        this.changed.fire();
-        outdate();
-      }),
-      server.api.onDidChangeCatalog(() => this.changed.fire()),
-      server.onDidChangeFiles(outdate),
+      checks,
+      listings.onDidChange(redraw),
+      server.onDidChangeState(redraw),
+      server.api.onDidChangeCatalog(redraw),
+      server.api.onDidChangeSkills(redraw),
+      server.api.onDidChangeSkills(checks.outdate),
+      server.onDidChangeFiles(checks.outdate),
       // A save, a file of the project or a setting can change the findings and leave the list as it was.
-      vscode.languages.onDidChangeDiagnostics(
-        ({ uris }) => uris.some((uri) => this.isSavedSkill(uri)) && outdate(),
-      ),
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => this.isSavedSkill(uri) && outdate()),
-      this.view.onDidChangeVisibility(() => this.scheduleCheck()),
+      vscode.languages.onDidChangeDiagnostics(({ uris }) => checkIfSaved(uris)),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => checkIfSaved([uri])),
+      this.view.onDidChangeVisibility(checks.resume),
     );
   }
 
@@ -88,9 +86,6 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
         warnings: this.server.state === "running" ? [messageOf(error)] : [],
       }),
     );
-    const status = await this.server.savedStatus().catch(() => undefined);
-    this.assistants = status?.assistants ?? [];
-    this.standings = new Map(status?.skills.map((each) => [each.location, each]));
     const sorted = skills.toSorted((a, b) => a.name.localeCompare(b.name));
     this.view.message = warnings.slice(0, 3).join("\n") || undefined;
     const listed = new Set(skills.map(({ location }) => location));
@@ -112,7 +107,7 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
       };
     }
     if (!("skills" in node)) {
-      const reach = reachOf(this.standings.get(node.location), this.assistants);
+      const reach = reachOf(node, this.listings);
       return skillItem(node, reach, this.problems.get(node.location));
     }
     return {
@@ -125,7 +120,6 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
     this.listeners.dispose();
     this.view.dispose();
   }
@@ -136,34 +130,20 @@ export class SkillsTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
     return { errors: total("errors"), warnings: total("warnings") };
   }
 
-  private isSavedSkill(uri: vscode.Uri): boolean {
-    const open = vscode.workspace.textDocuments.find(
-      (document) => document.uri.toString() === uri.toString(),
-    );
-    return uri.scheme === "file" && /\/skill\.md$/i.test(uri.path) && !open?.isDirty;
+  private async check(): Promise<void> {
+    const before = this.problems;
+    const { skills = [], others = [] } = await this.server.api.check({ own: true });
+    this.problems = new Map([...skills, ...others].map((each) => [each.location, each]));
+    this.otherFiles = others;
+    if (!isDeepStrictEqual(before, this.problems)) this.changed.fire();
   }
+}
 
-  /** A check reads every skill, so one runs at a time, and a burst of changes makes one more. */
-  private scheduleCheck(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(async () => {
-      if (this.check !== "due" || !this.view.visible || this.server.state !== "running") return;
-      this.check = "running";
-      const started = Date.now();
-      try {
-        const before = this.problems;
-        const { skills = [], others = [] } = await this.server.api.check({ own: true });
-        this.problems = new Map([...skills, ...others].map((each) => [each.location, each]));
-        this.otherFiles = others;
-        if (!isDeepStrictEqual(before, this.problems)) this.changed.fire();
-      } catch (error) {
-        this.server.log.warn(messageOf(error));
-      }
-      this.delay = Math.max(CHECK_DELAY_MS, REST_FACTOR * (Date.now() - started));
-      this.check = this.check === "running" ? "done" : "due";
-      this.scheduleCheck();
-    }, this.delay);
-  }
+function isSavedSkill(uri: vscode.Uri): boolean {
+  if (uri.scheme !== "file" || !/\/skill\.md$/i.test(uri.path)) return false;
+  return !vscode.workspace.textDocuments.some(
+    (document) => document.isDirty && document.uri.toString() === uri.toString(),
+  );
 }
 
 /** A scope holds its plugins, then the skills that belong to none. */
@@ -189,11 +169,10 @@ function faults({ errors, warnings }: Problems): string[] {
 
 function fileItem(file: OtherFile): vscode.TreeItem {
   const uri = vscode.Uri.file(file.location);
-  const worst = file.errors ? "error" : "warning";
   return {
     label: vscode.workspace.asRelativePath(uri),
     description: faults(file).join(" · "),
-    iconPath: new vscode.ThemeIcon(worst, new vscode.ThemeColor(`list.${worst}Foreground`)),
+    iconPath: coloured(worstOf(file) ?? "warning", file),
     command: { command: "vscode.open", title: "Open", arguments: [uri] },
   };
 }
@@ -201,29 +180,23 @@ function fileItem(file: OtherFile): vscode.TreeItem {
 /** What the assistants make of a skill: notes for its row, and a line for each in its tooltip. */
 type Reach = { notes: string[]; lines: string[] };
 
-function reachOf(standing: Standing | undefined, assistants: Assistant[]): Reach {
-  if (!standing) return { notes: [], lines: [] };
+function reachOf({ location }: Skill, { assistants, fates }: Listings): Reach {
+  const fate = fates.get(location);
+  if (!fate) return { notes: [], lines: [] };
   const note = (words: string, those: Assistant[]) =>
     those.length > 0 ? [`${words} ${those.map(({ title }) => title).join(", ")}`] : [];
-  const off = assistants.filter(({ id }) => standing.states[id] === "off");
-  const cutting = assistants.filter(({ id }) => standing.cutIn.includes(id));
+  const off = assistants.filter(({ id }) => fate.states[id] === "off");
+  const cutting = assistants.filter(({ id }) => fate.cutIn.includes(id));
   return {
     notes: [...note("off in", off), ...note("cut by", cutting)],
-    lines: assistants.map(
-      ({ id, title }) => `${title}: ${STATES[standing.states[id] ?? "unknown"]}`,
-    ),
+    lines: assistants.map(({ id, title }) => `${title}: ${STATES[fate.states[id] ?? "unknown"]}`),
   };
 }
 
 function skillItem(skill: Skill, reach: Reach, problems?: Problems): vscode.TreeItem {
   const uri = vscode.Uri.file(skill.location);
-  const worst = problems?.errors ? "error" : problems?.warnings ? "warning" : undefined;
-  // A tick says that the skill was checked.
-  const tick = skill.cut ? CUTS[skill.cut].icon : problems ? ICONS.active : "circle-large";
-  const icon = skill.status === "active" ? tick : ICONS[skill.status];
-  const usable = skill.status === "active" || skill.status === "library";
   const summary = [
-    !usable && skill.status,
+    !isUsable(skill) && skill.status,
     ...(problems ? faults(problems) : []),
     ...reach.notes,
     skill.cut && CUTS[skill.cut].words,
@@ -242,11 +215,31 @@ function skillItem(skill: Skill, reach: Reach, problems?: Problems): vscode.Tree
     label: skill.name,
     description: summary.filter(Boolean).join(" · "),
     tooltip: tooltip.filter(Boolean).join("\n\n"),
-    iconPath: new vscode.ThemeIcon(
-      usable && worst ? worst : icon,
-      worst && new vscode.ThemeColor(`list.${worst}Foreground`),
-    ),
+    iconPath: coloured(iconOf(skill, problems), problems),
     contextValue: `${skill.kind}.${skill.status}`,
     command: { command: "vscode.open", title: "Open", arguments: [uri] },
   };
+}
+
+function isUsable({ status }: Skill): boolean {
+  return status === "active" || status === "library";
+}
+
+function iconOf(skill: Skill, problems?: Problems): string {
+  const worst = worstOf(problems);
+  if (worst && isUsable(skill)) return worst;
+  if (skill.status !== "active") return ICONS[skill.status];
+  if (skill.cut) return CUTS[skill.cut].icon;
+  // A tick says that the skill was checked.
+  return problems ? ICONS.active : "circle-large";
+}
+
+function worstOf(problems?: Problems): "error" | "warning" | undefined {
+  if (problems?.errors) return "error";
+  return problems?.warnings ? "warning" : undefined;
+}
+
+function coloured(icon: string, problems?: Problems): vscode.ThemeIcon {
+  const worst = worstOf(problems);
+  return new vscode.ThemeIcon(icon, worst && new vscode.ThemeColor(`list.${worst}Foreground`));
 }

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import * as vscode from "vscode";
+import { AfterPause } from "../pacing";
 import { run } from "../server/process";
 import type { Server } from "../server/server";
 import { layers } from "../server/settings";
@@ -36,23 +37,19 @@ export class TriggerTests implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
   private readonly queries = new WeakMap<vscode.TestItem, string>();
   private wasAskedFor = false;
-  private timer?: NodeJS.Timeout;
 
   constructor(private readonly server: Server) {
-    const outdate = () => {
-      clearTimeout(this.timer);
-      if (this.wasAskedFor) this.timer = setTimeout(() => this.load(), RELOAD_DELAY_MS);
-    };
+    const reload = new AfterPause(RELOAD_DELAY_MS, () => this.wasAskedFor && this.load());
     this.listeners = vscode.Disposable.from(
+      reload,
       // A window with no skills gets no Testing view from us.
       server.onDidChangeState(() => server.state === "running" && this.start()),
-      server.onDidChangeFiles(outdate),
-      server.api.onDidChangeSkills(outdate),
+      server.onDidChangeFiles(reload.soon),
+      server.api.onDidChangeSkills(reload.soon),
     );
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
     this.listeners.dispose();
     this.controller?.dispose();
   }
