@@ -10,7 +10,8 @@ import { run } from "./server/process";
 import type { Server } from "./server/server";
 import { workspaceFolders } from "./server/settings";
 import { syncSources } from "./sync";
-import { count, messageOf, withoutLinks } from "./text";
+import { asNotice, count, messageOf, withoutIcons, withoutLinks } from "./text";
+import { compatibilityReport } from "./views/compatibility";
 import { ReportPanel } from "./views/panel";
 import { PowersView } from "./views/powers";
 import {
@@ -20,7 +21,6 @@ import {
   payloadOf,
   registerPreviews,
 } from "./views/previews";
-import { compatibilityReport } from "./views/reports";
 import { searchSkills } from "./views/search";
 import { MANAGE_TRUST, trustNote } from "./views/trust";
 
@@ -137,7 +137,7 @@ async function newSkill(server: Server): Promise<void> {
       : folders[0];
   const problemWith = async (name: string, description?: string) => {
     const { problem } = await server.checkNewSkill({ name: name.trim(), description, folder });
-    return problem && withoutLinks(problem).replaceAll("`", '"');
+    return problem && asNotice(problem);
   };
   const name = orCancel(
     await vscode.window.showInputBox({
@@ -185,7 +185,7 @@ async function chooseAudited(
   if (skill) return skill;
   const { skills } = await api.audit();
   const items = skills.map((each) => ({
-    label: each.name,
+    label: withoutIcons(each.name),
     description: vscode.workspace.asRelativePath(each.location),
     each,
   }));
@@ -213,19 +213,16 @@ async function choose(
   const pointedAt = await targeted(skills, target);
   if (pointedAt) return pointedAt;
   const items = skills.filter(isOffered).map((skill) => ({
-    label: skill.name,
+    label: withoutIcons(skill.name),
     description: skill.scope,
-    detail: skill.description ?? undefined,
+    detail: withoutIcons(skill.description ?? ""),
     skill,
   }));
-  if (items.length === 0)
+  if (items.length === 0) {
     throw new Error("No skill is available. The Skills view says why for any that were found.");
-  return orCancel(
-    await vscode.window.showQuickPick(items, {
-      placeHolder: "Choose a skill",
-      matchOnDetail: true,
-    }),
-  ).skill;
+  }
+  const options = { placeHolder: "Choose a skill", matchOnDetail: true };
+  return orCancel(await vscode.window.showQuickPick(items, options)).skill;
 }
 
 /** The skill that the command was invoked on, or else the one in the active editor. */
@@ -234,9 +231,8 @@ async function targeted<T extends { location: string }>(
   target: Target,
 ): Promise<T | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
-  const file =
-    (target instanceof vscode.Uri ? locationOf(target) : target?.location) ??
-    (active && locationOf(active));
+  const given = target instanceof vscode.Uri ? locationOf(target) : target?.location;
+  const file = given ?? (active && locationOf(active));
   if (!file) return undefined;
   const spellings = [file, await realpath(file).catch(() => file)];
   return skills.find(({ location }) =>

@@ -27,6 +27,16 @@ export function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
+/** One of the server's sentences, for a notification, which has no code spans. */
+export function asNotice(sentence: string): string {
+  return withoutLinks(sentence).replaceAll("`", '"');
+}
+
+/** For pickers, which draw `$(date)` as an icon. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\$\([\w~-]+\)/g, "\\$&");
+}
+
 export function explain({ error }: Pick<Refusal, "error">): string {
   const untold = error.suggestions.filter((name) => !error.message.includes(name));
   return untold.length > 0

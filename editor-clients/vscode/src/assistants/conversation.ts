@@ -132,6 +132,7 @@ class HeldConversation implements Conversation {
       this.system = result.system ?? null;
     }
     if (result.tools || event === "user") this.toolsChanged = result.toolsChanged ?? false;
+    // A skill's choice of model and effort ends with the turn.
     if (event === "user") this.model = this.effort = null;
     this.model = result.model ?? this.model;
     this.effort = result.effort ?? this.effort;

@@ -18,8 +18,10 @@ export async function runners(tell: (line: string) => void): Promise<Callbacks> 
 
   async function mayRun(title: string, lines: string[], cwd: string): Promise<boolean> {
     const detail = [...lines, "", `In ${cwd}`].map(printable).join("\n");
-    if (declined.has(detail) || !(await askUser(title, detail))) declined.add(detail);
-    return !declined.has(detail);
+    if (declined.has(detail)) return false;
+    const isAllowed = await askUser(title, detail);
+    if (!isAllowed) declined.add(detail);
+    return isAllowed;
   }
 
   const runScript: Callbacks["runScript"] = async ({ command, cwd, confirmed }, token) => {

@@ -61,9 +61,9 @@ export function grid(status: Status, skills: Skill[], choice: Choice): Html {
     return html`<tr class="${row.skill.location === choice.current ? "current" : ""}">${cells}</tr>`;
   });
   const all = count(rows.length, "skill");
-  const amount = shown.length < rows.length ? `${shown.length} of ${all}` : all;
+  const tally = shown.length < rows.length ? `${shown.length} of ${all}` : all;
   const isNarrowed = Boolean(choice.names || choice.filter);
-  return html`<p class="dim" role="status">${amount}. Amounts are estimated tokens.
+  return html`<p class="dim" role="status">${tally}. Amounts are estimated tokens.
       ${isNarrowed ? button("all", { kind: "showAll" }, "Show all", "link") : ""}</p>
     <div class="scrolls"><table>
       <thead><tr>${columns.map((column) => heading(column, choice))}</tr></thead>
@@ -126,30 +126,24 @@ const NAME: Column = {
   words: (row) => `${row.skill.name} ${whence(row)}`,
 };
 
-function assistantColumn({ id, title }: Assistant): Column {
+function assistantColumn(assistant: Assistant): Column {
+  const { id, title } = assistant;
   const words = ({ standing }: Row) => STATES[standing?.states[id] ?? "not-found"];
   return {
     id,
     title,
     hint: `What ${title} puts in every prompt. Sorts the worst state first, then the costliest`,
     cell(row) {
-      const { skill, standing } = row;
+      const { standing } = row;
       if (!standing) return html`<span class="dim">Not installed</span>`;
-      const operation = standing.actions[id];
-      // A copy that is not found is no loss while another is, and so gets neither link nor colour.
-      const usual = operation === "link" ? "lacking" : (standing.states[id] ?? "");
-      const style = standing.cutIn.includes(id) ? "cut" : usual;
-      const action = operation
-        ? button(
-            `${id} ${skill.location}`,
-            { kind: "step", step: { operation, names: [skill.location], targets: [id] } },
-            ACTIONS[operation],
-            `small ${operation === "disable" ? "shy" : ""}`,
-            `${ACTIONS[operation]} ${printable(skill.name)} for ${title}`,
-          )
-        : "";
-      return html`<div class="cell"><span class="state ${style}" title="${standing.reasons[id] ?? ""}">${words(row)}</span>
-        <span class="dim">${amount(standing.tokensIn[id] ?? 0)}</span>${action}</div>`;
+      const reason = standing.reasons[id] ?? "";
+      const state = stateCell(
+        words(row),
+        styleOf(standing, id),
+        reason,
+        standing.tokensIn[id] ?? 0,
+      );
+      return html`<div class="cell">${state}${actionButton(standing, assistant)}</div>`;
     },
     value({ standing }) {
       const rank = Object.keys(STATES).indexOf(standing?.states[id] ?? "not-found");
@@ -158,6 +152,27 @@ function assistantColumn({ id, title }: Assistant): Column {
     },
     words: (row) => (row.standing ? words(row) : "Not installed"),
   };
+}
+
+function stateCell(words: string, style: string, reason: string, tokens: number): Html {
+  return html`<span class="state ${style}" title="${reason}">${words}</span>
+    <span class="dim">${amount(tokens)}</span>`;
+}
+
+function styleOf({ cutIn, actions, states }: Standing, id: string): string {
+  if (cutIn.includes(id)) return "cut";
+  // A copy that is not found is no loss while another is, and so gets neither link nor colour.
+  return actions[id] === "link" ? "lacking" : (states[id] ?? "");
+}
+
+function actionButton({ name, location, actions }: Standing, { id, title }: Assistant): Html {
+  const operation = actions[id];
+  if (!operation) return html``;
+  const step = { operation, names: [location], targets: [id] };
+  const label = ACTIONS[operation];
+  const style = operation === "disable" ? "small shy" : "small";
+  const hint = `${label} ${printable(name)} for ${title}`;
+  return button(`${id} ${location}`, { kind: "step", step }, label, style, hint);
 }
 
 function inCatalog({ skill: { status, cut, modelInvocable } }: Row): string {
@@ -176,9 +191,9 @@ const CATALOG: Column = {
   hint: "What skills-ls itself serves to the assistants in your editor. Sorts the costliest first",
   cell(row) {
     const { status, cut, reason, tokens } = row.skill;
-    const style = cut ? "cut" : status === "active" && tokens.listed > 0 ? "full" : "";
-    return html`<div class="cell"><span class="state ${style}" title="${reason ?? ""}">${inCatalog(row)}</span>
-      <span class="dim">${amount(catalogTokens(row))}</span></div>`;
+    const usual = status === "active" && tokens.listed > 0 ? "full" : "";
+    const state = stateCell(inCatalog(row), cut ? "cut" : usual, reason ?? "", catalogTokens(row));
+    return html`<div class="cell">${state}</div>`;
   },
   value: (row) => -catalogTokens(row),
   words: inCatalog,

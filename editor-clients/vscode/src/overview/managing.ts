@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Server } from "../server/server";
-import { count, printable, withoutLinks } from "../text";
+import { asNotice, count, printable } from "../text";
 import type { Changes, Step } from "./standing";
 
 /** The command for `manage`. Its arguments are steps. */
@@ -20,7 +20,7 @@ export async function manage(server: Server, steps: Step[]): Promise<void> {
   const shown = sentences.slice(0, SHOWN_CHANGES);
   const untold = sentences.length - shown.length;
   if (untold > 0) shown.push(`The log has ${count(untold, "more change")}.`);
-  const text = withoutLinks(shown.join(" ")).replaceAll("`", '"');
+  const text = asNotice(shown.join(" "));
   const undoSteps = results.flatMap((result) => result.undoSteps);
   const buttons = undoSteps.length > 0 ? ["Undo"] : [];
   const answer = results.every(({ success }) => success)

@@ -28,27 +28,35 @@ export function summary(status: Status, catalog: Catalog, skills: Skill[]): Html
   ];
   const rest = items.slice(FIRST_CONCERNS);
   const more = html`<details id="more"><summary id="more concerns">${String(rest.length)} more</summary><ul>${rest}</ul></details>`;
-  return html`<div class="budgets">${[...status.assistants, own].map(budget)}</div>
+  return html`<div class="budgets">${[...status.assistants, own].map(card)}</div>
     <h2>${items.length > 0 ? "Needs attention" : "Nothing needs attention"}</h2>
     <ul>${items.slice(0, FIRST_CONCERNS)}</ul>${rest.length > 0 ? more : ""}`;
 }
 
-function budget({ title, listed, cut, tokens, budget, size, unit, logs }: Assistant): Html {
+function card(assistant: Assistant): Html {
+  const { title, listed, cut, tokens, logs } = assistant;
   if (listed === null) {
     return html`<section><b>${title}</b><div class="dim">Its listing was not measured.</div></section>`;
   }
-  const share = budget ? Math.ceil((100 * (size ?? 0)) / budget) : 0;
-  const exact = budget ? `${size?.toLocaleString("en")} of ${count(budget, unit ?? "")}` : "";
-  const bar = budget
-    ? html`<progress class="${cut ? "cut" : ""}" max="100" value="${String(share)}" title="${exact}" aria-label="The budget of ${title}"></progress>`
-    : html`<div class="no-bar"></div>`;
+  const { share, bar } = budgetOf(assistant);
+  const cuts = cut ? html`, <span class="cut">${String(cut)} cut</span>` : "";
   return html`<section>
-    <div class="spread"><b>${title}</b> <span class="dim">${budget ? `${share}%` : "no limit"}</span></div>
+    <div class="spread"><b>${title}</b> <span class="dim">${share}</span></div>
     ${bar}
-    <div>${listed.toLocaleString("en")} listed${cut ? html`, <span class="cut">${String(cut)} cut</span>` : ""}</div>
+    <div>${listed.toLocaleString("en")} listed${cuts}</div>
     <div class="dim">${count(tokens ?? 0, "token")} a prompt</div>
     <div class="dim">${coverage(logs)}</div>
   </section>`;
+}
+
+function budgetOf({ title, cut, budget, size, unit }: Assistant): { share: string; bar: Html } {
+  if (!budget) return { share: "no limit", bar: html`<div class="no-bar"></div>` };
+  const used = size ?? 0;
+  const percent = String(Math.ceil((100 * used) / budget));
+  const exact = `${used.toLocaleString("en")} of ${count(budget, unit ?? "")}`;
+  const bar = html`<progress class="${cut ? "cut" : ""}" max="100" value="${percent}"
+    title="${exact}" aria-label="The budget of ${title}"></progress>`;
+  return { share: `${percent}%`, bar };
 }
 
 function coverage(logs: Assistant["logs"]): string {

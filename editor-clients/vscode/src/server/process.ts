@@ -37,11 +37,10 @@ export function run(program: string, args: string[], watcher: Watcher = {}): Pro
     child.on("error", reject);
     child.on("close", (status) => {
       cancellation?.dispose();
-      if (watcher.token?.isCancellationRequested) reject(new vscode.CancellationError());
-      else if (status === 0 || (watcher.reportsFailure && printed.stdout.length > 0))
-        resolve(printed.stdout.join("\n"));
-      else
-        reject(new Error(printed.stderr.slice(-2).join(" ") || `${program} failed (${status}).`));
+      if (watcher.token?.isCancellationRequested) return reject(new vscode.CancellationError());
+      const hasReport = watcher.reportsFailure && printed.stdout.length > 0;
+      if (status === 0 || hasReport) return resolve(printed.stdout.join("\n"));
+      reject(new Error(printed.stderr.slice(-2).join(" ") || `${program} failed (${status}).`));
     });
   });
 }

@@ -6,15 +6,14 @@ export interface Html {
 
 /** Escapes every string that is put in. */
 export function html(template: TemplateStringsArray, ...values: (string | Html | Html[])[]): Html {
-  const parts = values.map((value) =>
-    typeof value === "string"
-      ? value.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
-      : [value]
-          .flat()
-          .map(({ markup }) => markup)
-          .join(""),
-  );
-  return { markup: String.raw({ raw: template }, ...parts) };
+  return { markup: String.raw({ raw: template }, ...values.map(markupOf)) };
+}
+
+function markupOf(value: string | Html | Html[]): string {
+  if (typeof value === "string") {
+    return value.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  }
+  return Array.isArray(value) ? value.map(markupOf).join("") : value.markup;
 }
 
 /** One of the server's sentences, whose only markup is `code`. */

@@ -7,38 +7,20 @@ import { messageOf } from "../text";
 import { type Html, html } from "./html";
 import { whenAnythingChanges } from "./live";
 
-const SORT = "skillsLs.sortReport";
 const OPEN = "skillsLs.openFromReport";
 
-export interface Column<Row> {
-  title: string;
-  cell(row: Row): Html;
-  /** What it sorts by. */
-  value(row: Row): string | number;
-}
-
-export interface Order {
-  column: number;
-  isReversed: boolean;
-}
-
-/** Without an order, a report chooses its own. */
-export type Report = (order?: Order) => Promise<Html>;
+/** It is made anew whenever anything changes. */
+export type Report = () => Promise<Html>;
 
 export class ReportPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
   private report?: Report;
-  private order?: Order;
   private latest = 0;
   private readonly listeners: vscode.Disposable;
 
   constructor(server: Server) {
     this.listeners = vscode.Disposable.from(
       whenAnythingChanges(server, () => this.render()),
-      vscode.commands.registerCommand(SORT, (order: Order) => {
-        this.order = order;
-        return this.render();
-      }),
       vscode.commands.registerCommand(OPEN, (location: string) =>
         vscode.window.showTextDocument(vscode.Uri.file(location), {
           viewColumn: vscode.ViewColumn.One,
@@ -53,7 +35,7 @@ export class ReportPanel implements vscode.Disposable {
         "skillsLs.report",
         title,
         { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-        { enableCommandUris: [SORT, OPEN, MANAGE] },
+        { enableCommandUris: [OPEN, MANAGE] },
       );
       this.panel.onDidChangeViewState(() => this.render());
       this.panel.onDidDispose(() => {
@@ -62,7 +44,6 @@ export class ReportPanel implements vscode.Disposable {
     }
     this.panel.title = title;
     this.report = report;
-    this.order = undefined;
     this.panel.reveal(undefined, true);
     await this.render();
   }
@@ -75,7 +56,7 @@ export class ReportPanel implements vscode.Disposable {
   private async render(): Promise<void> {
     if (!this.panel?.visible || !this.report) return;
     const turn = ++this.latest;
-    const body = await this.report(this.order).catch((error) => html`<p>${messageOf(error)}</p>`);
+    const body = await this.report().catch((error) => html`<p>${messageOf(error)}</p>`);
     if (this.panel && turn === this.latest) this.panel.webview.html = page(body).markup;
   }
 }
@@ -86,28 +67,6 @@ export function linkTo(location: string, label: string): Html {
 
 export function stepLink(step: Step, label: string): Html {
   return html`<a href="${commandUri(MANAGE, step)}" title="Do that now">${label}</a>`;
-}
-
-export function table<Row>(columns: Column<Row>[], rows: Row[], order?: Order): Html {
-  const heads = columns.map((each, column) => {
-    const isSorted = order?.column === column;
-    const isReversed = isSorted && !order.isReversed;
-    const arrow = isSorted ? (order.isReversed ? "\u00a0↓" : "\u00a0↑") : "";
-    const link = commandUri(SORT, { column, isReversed });
-    return html`<th><a href="${link}" title="Sort">${each.title}${arrow}</a></th>`;
-  });
-  const value = order && columns[order.column]?.value;
-  const sign = order?.isReversed ? -1 : 1;
-  const sorted = value ? rows.toSorted((a, b) => sign * compare(value(a), value(b))) : rows;
-  const lines = sorted.map((row) => {
-    const cells = columns.map((each) => html`<td>${each.cell(row)}</td>`);
-    return html`<tr>${cells}</tr>`;
-  });
-  return html`<table><tr>${heads}</tr>${lines}</table>`;
-}
-
-function compare(a: string | number, b: string | number): number {
-  return typeof a === "number" ? a - Number(b) : a.localeCompare(String(b));
 }
 
 function commandUri(command: string, argument: unknown): string {
@@ -125,7 +84,6 @@ function page(body: Html): Html {
       table { border-collapse: collapse; margin-bottom: 2em; width: 100%; }
       th, td { padding: 0.5em 0.7em; text-align: left; vertical-align: top; border-bottom: 1px solid var(--vscode-panel-border); }
       a { text-decoration: none; }
-      th a { color: inherit; }
       .dim, .unknown { color: var(--vscode-descriptionForeground); }
       .loads { color: var(--vscode-charts-green); }
       .altered, .absent { color: var(--vscode-list-warningForeground); }

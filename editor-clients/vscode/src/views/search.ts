@@ -1,7 +1,7 @@
 /** Search Skills: the server ranks every skill as the user types, and Enter opens one. */
 import * as vscode from "vscode";
 import type { FoundSkill, SkillsApi } from "../api";
-import { messageOf } from "../text";
+import { messageOf, withoutIcons } from "../text";
 
 const SHOWN = 20;
 
@@ -38,8 +38,4 @@ function rowOf({ name, description, location, scope, status }: FoundSkill): Row 
 /** `alwaysShow` keeps VS Code from filtering by the letters typed. */
 function note(label: string): Row {
   return { label: withoutIcons(label), alwaysShow: true };
-}
-
-function withoutIcons(text: string): string {
-  return text.replace(/\$\([\w~-]+\)/g, "\\$&");
 }

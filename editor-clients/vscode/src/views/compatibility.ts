@@ -1,10 +1,10 @@
 /** The compatibility report. It reads an open skill as the editor holds it. */
 import * as vscode from "vscode";
 import type { Prediction, Skill, SkillsApi } from "../api";
-import { ACTIONS, type Step } from "../overview/standing";
+import { ACTIONS } from "../overview/standing";
 import { type Html, html, prose } from "./html";
 import { whereIs } from "./moved";
-import { type Column, linkTo, type Report, stepLink, table } from "./panel";
+import { linkTo, type Report, stepLink } from "./panel";
 
 /** Worst first. */
 const OUTCOMES = {
@@ -21,44 +21,24 @@ interface Agreement {
   outcome: Outcome;
   why: Html[];
   assistants: Prediction[];
+  ids: string[];
   /** What would get the skill to them. */
-  step?: Step;
+  action: Prediction["placeAction"];
 }
-
-const rank = ({ outcome }: Agreement) => Object.keys(OUTCOMES).indexOf(outcome);
-
-const COMPATIBILITY: Column<Agreement>[] = [
-  {
-    title: "Verdict",
-    cell: ({ outcome }) => html`<span class="${outcome}">${OUTCOMES[outcome]}</span>`,
-    value: rank,
-  },
-  {
-    title: "Assistants",
-    cell: ({ assistants }) => html`${assistants.map(nameWithEvidence)}`,
-    value: ({ assistants }) => assistants[0]?.title ?? "",
-  },
-  {
-    title: "Why",
-    cell: ({ why, step }) => html`${why}${step ? stepLink(step, ACTIONS[step.operation]) : ""}`,
-    value: ({ why }) => html`${why}`.markup,
-  },
-];
 
 export function compatibilityReport(
   api: SkillsApi,
   shown: Pick<Skill, "name" | "location">,
 ): Report {
-  return async (order) => {
+  return async () => {
     const location = await whereIs(api, shown);
     const [skill] = (await api.compat({ location, unsaved: true })).skills;
     if (!skill) throw new Error(`There is no skill at ${location}.`);
     const section = (title: string, areTargets: boolean) => {
       const rows = agreements(
         Object.entries(skill.assistants).filter(([, { target }]) => target === areTargets),
-        location,
       );
-      return rows.length ? html`<h2>${title}</h2>${table(COMPATIBILITY, rows, order)}` : "";
+      return rows.length ? html`<h2>${title}</h2>${table(rows, location)}` : "";
     };
     return html`<h1>Will ${skill.name} load?</h1>
       <p>${linkTo(location, vscode.workspace.asRelativePath(location))}</p>
@@ -67,20 +47,32 @@ export function compatibilityReport(
   };
 }
 
-function agreements(predictions: [string, Prediction][], location: string): Agreement[] {
+function table(rows: Agreement[], location: string): Html {
+  const lines = rows.map(({ outcome, why, assistants, ids, action }) => {
+    const remedy = action
+      ? stepLink({ operation: action, names: [location], targets: ids }, ACTIONS[action])
+      : "";
+    return html`<tr>
+      <td><span class="${outcome}">${OUTCOMES[outcome]}</span></td>
+      <td>${assistants.map(nameWithEvidence)}</td>
+      <td>${why}${remedy}</td>
+    </tr>`;
+  });
+  return html`<table><tr><th>Verdict</th><th>Assistants</th><th>Why</th></tr>${lines}</table>`;
+}
+
+function agreements(predictions: [string, Prediction][]): Agreement[] {
   const groups = new Map<string, Agreement>();
   for (const [id, prediction] of predictions) {
-    const { outcome, placeAction } = prediction;
+    const { outcome, placeAction: action } = prediction;
     const why = explanation(prediction);
-    const key = html`${outcome}${why}`.markup;
-    const targets = [...(groups.get(key)?.step?.targets ?? []), id];
-    groups.set(key, {
-      outcome,
-      why,
-      assistants: [...(groups.get(key)?.assistants ?? []), prediction],
-      step: placeAction ? { operation: placeAction, names: [location], targets } : undefined,
-    });
+    const key = JSON.stringify([outcome, why, action]);
+    const group = groups.get(key) ?? { outcome, why, action, assistants: [], ids: [] };
+    group.assistants.push(prediction);
+    group.ids.push(id);
+    groups.set(key, group);
   }
+  const rank = ({ outcome }: Agreement) => Object.keys(OUTCOMES).indexOf(outcome);
   return [...groups.values()].sort((a, b) => rank(a) - rank(b));
 }
 
