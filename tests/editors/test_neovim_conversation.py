@@ -205,3 +205,22 @@ def test_codecompanions_picker_adds_a_skill_with_its_arguments(start, project):
     nvim.answer("회의")
     nvim.lua("chat:submit()")
     assert "Summarise 회의." in nvim.reply()["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("printf half; exit 3", "half\n(exit status 3)"),
+        ("printf half; kill -KILL $$", "half\n(ended by signal 9)"),
+        (
+            "printf a; printf '가%.0s' {1..20000}",
+            f"a{'가' * 9999}\n(The rest of the output was cut.)",
+        ),
+    ],
+    ids=["failed", "killed", "long"],
+)
+def test_the_model_is_told_when_output_is_not_whole(nvim, trusted, command, told):
+    run = "require('skills_ls.assistants.run').shell"
+    directive = {"command": command, "cwd": str(trusted)}
+    nvim.lua(f"{run}(..., function(output) replying(nil, output) end)", directive)
+    assert nvim.reply()["result"] == told

@@ -148,6 +148,15 @@ def run_lens(nvim, title):
     nvim.choose(title)
 
 
+def test_the_audit_lens_asks_the_server_of_its_own_project(start, project, tmp_path):
+    elsewhere = write(tmp_path / "elsewhere", {"notes.txt": ""})
+    nvim = start(elsewhere)
+    nvim.edit(add_skill(project, "deploy", None, "allowed-tools: Bash"))
+    run_lens(nvim, "What it can do")
+    nvim.until(lambda: nvim.lua("return #vim.fn.getqflist() > 0"))
+    assert nvim.roots() == [str(project)]
+
+
 def test_the_compatibility_lens_opens_the_report(start, project):
     nvim = start(project)
     nvim.edit(add_skill(project, "notes"))

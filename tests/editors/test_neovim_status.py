@@ -50,6 +50,18 @@ def test_a_row_is_linked_and_switched_and_each_is_undone(nvim, project, home):
     nvim.until(lambda: "Gemini CLI: `~/.gemini/settings.json` switches it off" in nvim.lua(floats))
 
 
+def test_a_step_that_fails_leaves_the_last_change_to_undo(nvim, project):
+    write(project, {".claude/skills": "a file, in the way of a link"})
+    press(nvim, "^notes", "a")
+    nvim.choose("disable")
+    shows(nvim, r"^notes +off +not-found")
+    press(nvim, "^notes", "a")
+    nvim.choose("link")
+    nvim.notice(".claude")
+    nvim.type("u")
+    shows(nvim, r"^notes +full \d+ +not-found")
+
+
 def test_it_follows_a_switch_and_mends_what_needs_attention(nvim, project, home):
     write(home, {".gemini/settings.json": '{"skills": {"disabled": ["notes"]}}'})
     shows(nvim, r"^notes +off +not-found")

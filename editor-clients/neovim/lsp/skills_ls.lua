@@ -1,3 +1,10 @@
+---A lens opens a report on its skill, from the server of that skill's project.
+local function lens(module, name)
+  return function(command)
+    require(module)[name](command.arguments[1].location, require("skills_ls.project").current())
+  end
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { require("skills_ls.program").find() },
@@ -40,16 +47,9 @@ return {
     ["skillsLs.applyEdit"] = function(command, context)
       require("skills_ls.refactoring").apply(command.arguments[1], context, command.arguments[2])
     end,
-    ["skillsLs.showCompat"] = function(command)
-      require("skills_ls.compat").show(command.arguments[1].location)
-    end,
-    ["skillsLs.showPreview"] = function(command)
-      local folder = require("skills_ls.project").current()
-      require("skills_ls.preview").show(command.arguments[1].location, folder)
-    end,
-    ["skillsLs.showAudit"] = function(command)
-      require("skills_ls.review").audit(command.arguments[1].location)
-    end,
+    ["skillsLs.showCompat"] = lens("skills_ls.compat", "show"),
+    ["skillsLs.showPreview"] = lens("skills_ls.preview", "show"),
+    ["skillsLs.showAudit"] = lens("skills_ls.review", "audit"),
     -- The server would rewrite the file under the buffer, and the next :write would undo that.
     ["skillsLs.removeByteOrderMark"] = function(_, context)
       vim.bo[context.bufnr].bomb = false

@@ -63,7 +63,11 @@ local function tools_of(session, after_call)
         session:call(tool.name, input, function(reply)
           after_call()
           local text = sessions.text_of(reply)
-          options.on_complete(not reply.isError and text or nil, reply.isError and text or nil)
+          if reply.isError then
+            options.on_complete(nil, text)
+          else
+            options.on_complete(text, nil)
+          end
         end)
       end,
     }

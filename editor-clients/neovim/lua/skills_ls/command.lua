@@ -3,11 +3,13 @@
 local approval = require("skills_ls.approval")
 local compat = require("skills_ls.compat")
 local picker = require("skills_ls.picker")
+local preview = require("skills_ls.preview")
 local program = require("skills_ls.program")
 local project = require("skills_ls.project")
 local review = require("skills_ls.review")
 local server = require("skills_ls.server")
 local skills = require("skills_ls")
+local status = require("skills_ls.status")
 local trust = require("skills_ls.trust")
 local ui = require("skills_ls.ui")
 
@@ -70,6 +72,10 @@ local function any()
   return true
 end
 
+local function open(skill)
+  ui.open(skill.location)
+end
+
 local function show_payload(params)
   approval.request(
     skills.activate,
@@ -92,9 +98,7 @@ local subcommands = {}
 subcommands.pick = {
   words = names_of(any),
   run = function(folder, name)
-    find(folder, name, any, "Open a skill", function(skill)
-      ui.open(skill.location)
-    end)
+    find(folder, name, any, "Open a skill", open)
   end,
 }
 
@@ -107,9 +111,7 @@ subcommands.search = {
           if #result.skills == 0 then
             return ui.say("No skill has those words.")
           end
-          picker.choose(result.skills, "Open a skill", function(skill)
-            ui.open(skill.location)
-          end)
+          picker.choose(result.skills, "Open a skill", open)
         end)
       )
     end
@@ -190,9 +192,7 @@ subcommands.compat = {
 
 subcommands.status = {
   words = names_of(any),
-  run = function(folder, filter)
-    require("skills_ls.status").show(folder, filter)
-  end,
+  run = status.show,
 }
 
 subcommands.preview = {
@@ -205,7 +205,7 @@ subcommands.preview = {
   end,
   run = function(folder, assistant)
     local chosen = assistant ~= "" and assistant or nil
-    require("skills_ls.preview").show(current_skill_file(), folder, chosen)
+    preview.show(current_skill_file(), folder, chosen)
   end,
 }
 
@@ -308,7 +308,9 @@ end
 ---@param line string The command line up to the cursor.
 ---@return string[]
 function M.complete(lead, line)
-  local name, rest = first_word(line:sub(1, #line - #lead):match("%f[%a]Sk?i?l?l?s?%s(.*)") or "")
+  local before = line:sub(1, #line - #lead)
+  -- The command may follow a modifier, and may be cut short, as in `:silent Sk`.
+  local name, rest = first_word(before:match("%f[%a]Sk?i?l?l?s?%s(.*)") or "")
   if name == "" then
     return starting_with(lead, vim.tbl_keys(subcommands))
   end

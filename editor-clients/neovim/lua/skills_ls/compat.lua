@@ -1,6 +1,6 @@
 -- The compatibility report.
 
-local project = require("skills_ls.project")
+local skills = require("skills_ls")
 local ui = require("skills_ls.ui")
 
 local M = {}
@@ -59,10 +59,10 @@ local function report(skill)
 end
 
 ---@param location string
----@param folder? string
+---@param folder string
 function M.show(location, folder)
-  local params = { location = location, folder = folder or project.current(), unsaved = true }
-  require("skills_ls").compat(
+  local params = { location = location, folder = folder, unsaved = true }
+  skills.compat(
     params,
     ui.or_complain(function(result)
       if #result.skills == 0 then

@@ -56,9 +56,10 @@ end
 local function with_skills(history)
   return vim.tbl_map(function(message)
     local more = message.skills_ls_text
-    return more
-        and vim.tbl_extend("force", message, { content = message.content .. "\n\n" .. more })
-      or message
+    if not more then
+      return message
+    end
+    return vim.tbl_extend("force", message, { content = message.content .. "\n\n" .. more })
   end, history)
 end
 
@@ -128,7 +129,8 @@ local function call(name, input)
   end)
   -- Not on the user's message that lists the calls to run, as that is about to be removed.
   local history = require("CopilotChat").chat:get_messages()
-  save(vim.list_slice(history, 1, #history - (history[#history].role == "user" and 1 or 0)))
+  local last = history[#history].role == "user" and #history - 1 or #history
+  save(vim.list_slice(history, 1, last))
   return { { data = sessions.text_of(reply) } }
 end
 

@@ -16,10 +16,11 @@ end
 
 local function has_own_skills(folder)
   for name in vim.fs.dir(folder) do
-    for _, root in ipairs(name:find("^%.") and { "skills", "commands" } or {}) do
-      if vim.fn.isdirectory(vim.fs.joinpath(folder, name, root)) == 1 then
-        return true
-      end
+    local function holds(root)
+      return vim.fn.isdirectory(vim.fs.joinpath(folder, name, root)) == 1
+    end
+    if name:find("^%.") and (holds("skills") or holds("commands")) then
+      return true
     end
   end
   return false

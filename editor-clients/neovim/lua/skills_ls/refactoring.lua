@@ -1,6 +1,8 @@
 -- Edits that span files. Neovim undoes one buffer at a time and never a move, so an undo or a redo
 -- in the buffer where the edit began is passed on to the rest.
 
+local ui = require("skills_ls.ui")
+
 local M = {}
 
 ---The server's limit for a file.
@@ -77,16 +79,22 @@ local function remove_undone_files(record)
   end
 end
 
+local function undo_or_redo_buffer(buffer, states, from, to)
+  local state = vim.api.nvim_buf_is_loaded(buffer) and undo_state(buffer)
+  if state == states[from] then
+    run_in(buffer, "silent undo " .. states[to])
+  elseif state ~= states[to] then
+    local name = vim.fn.fnamemodify(states.name, ":~:.")
+    ui.complain(name .. " has changed since, so it stays as it is.")
+  end
+end
+
 ---Takes the other buffers and the files from one side of an edit to the other.
 local function undo_or_redo(record, from, to)
   record.side = to
   for buffer, states in pairs(record.buffers) do
-    local is_loaded = vim.api.nvim_buf_is_loaded(buffer)
-    if buffer ~= record.origin and is_loaded and undo_state(buffer) == states[from] then
-      run_in(buffer, "silent undo " .. states[to])
-    elseif buffer ~= record.origin and not (is_loaded and undo_state(buffer) == states[to]) then
-      local name = vim.fn.fnamemodify(states.name, ":~:.")
-      require("skills_ls.ui").complain(name .. " has changed since, so it stays as it is.")
+    if buffer ~= record.origin then
+      undo_or_redo_buffer(buffer, states, from, to)
     end
   end
   for _, move in ipairs(record.moves) do
@@ -177,7 +185,7 @@ function M.apply(edit, context, more)
   for buffer, states in pairs(record.buffers) do
     states.after = close_undo_step(buffer)
   end
-  vim.iter(more.notices):each(require("skills_ls.ui").complain)
+  vim.iter(more.notices):each(ui.complain)
   local own = record.buffers[record.origin]
   if own and own.after ~= own.before then
     remember(record)

@@ -54,7 +54,7 @@ local function list_powers(audit, skills)
 end
 
 ---@param location string A skill's file, or a folder of skills.
----@param folder? string
+---@param folder string
 function M.audit(location, folder)
   server.request(
     "audit",

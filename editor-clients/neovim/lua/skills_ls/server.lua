@@ -6,6 +6,7 @@ local project = require("skills_ls.project")
 local M = {}
 
 local START_SECONDS = 60
+local PATIENCE_SECONDS = 30
 local POLL_MILLISECONDS = 20
 
 ---Neovim 0.11 decodes JSON's null as nil, and 0.12 as the truthy vim.NIL.
@@ -88,9 +89,10 @@ end
 
 ---For the few callers that Neovim or a plugin gives no way to answer later.
 ---@param start fun(done: skills_ls.Callback)
----@param seconds number
+---@param seconds? number
 ---@return skills_ls.Error?, any
 function M.wait_for(start, seconds)
+  seconds = seconds or PATIENCE_SECONDS
   local reply
   start(function(err, result)
     reply = { err = err, result = result }
@@ -104,7 +106,7 @@ end
 
 ---@param operation string
 ---@param params table
----@param seconds number
+---@param seconds? number
 ---@return skills_ls.Error?, table?
 function M.request_and_wait(operation, params, seconds)
   return M.wait_for(function(done)

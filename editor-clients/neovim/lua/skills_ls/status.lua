@@ -34,9 +34,9 @@ local function refresh(view)
   )
 end
 
----Runs the steps, says what each changed, and keeps what undoes them.
+---Runs the steps, and says what each changed. If none did, the earlier change can still be undone.
 local function take(view, steps)
-  view.undo = {}
+  local undo_steps = {}
   for _, step in ipairs(steps) do
     local request =
       { folder = view.folder, names = step.names, targets = step.targets, remove = step.remove }
@@ -49,8 +49,8 @@ local function take(view, steps)
         end, result.changes)
         if #result.undoSteps > 0 then
           table.insert(sentences, "`u` undoes it.")
+          view.undo = vim.list_extend(undo_steps, result.undoSteps)
         end
-        vim.list_extend(view.undo, result.undoSteps)
         ui.say(table.concat(sentences, " "), not result.success and vim.log.levels.WARN or nil)
       end)
     )

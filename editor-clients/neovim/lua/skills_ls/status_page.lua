@@ -18,7 +18,9 @@ local function times_used(skill)
   local times, last = 0, ""
   for _, uses in pairs(skill.uses or {}) do
     times = times + uses.model + uses.user
-    last = uses.last and uses.last > last and uses.last or last
+    if uses.last and uses.last > last then
+      last = uses.last
+    end
   end
   return times, last:sub(1, #"2000-01-01")
 end
@@ -125,7 +127,9 @@ local function budget_cells(assistant, counts_uses)
   if assistant.logs then
     local unread = assistant.logs.skippedLogs + assistant.logs.skippedRecords
     use = "uses since " .. assistant.logs.since:sub(1, #"2000-01-01")
-    use = unread > 0 and ("%s; %d logs or records unread"):format(use, unread) or use
+    if unread > 0 then
+      use = ("%s; %d logs or records unread"):format(use, unread)
+    end
   end
   return {
     assistant.title,
@@ -144,19 +148,31 @@ local function holds_all(cells, filter)
   end)
 end
 
+---@param column skills_ls.Column
+local function sorted_by(column, skills)
+  local ranks = {}
+  for _, skill in ipairs(skills) do
+    ranks[skill] = column.rank(skill)
+  end
+  local sorted = vim.list_slice(skills)
+  table.sort(sorted, function(a, b)
+    if ranks[a] ~= ranks[b] then
+      return ranks[a] < ranks[b]
+    elseif a.name ~= b.name then
+      return a.name < b.name
+    end
+    return a.location < b.location
+  end)
+  return sorted
+end
+
 ---The skills that pass the filter, in order, and the table's lines with its heading first.
 local function grid(status, choice)
   local columns = M.columns(status)
   local order = vim.iter(columns):find(function(column)
     return column.title == choice.order
   end) or columns[1]
-  local sorted = vim.list_slice(status.skills)
-  table.sort(sorted, function(a, b)
-    if order.rank(a) ~= order.rank(b) then
-      return order.rank(a) < order.rank(b)
-    end
-    return a.name .. a.location < b.name .. b.location
-  end)
+  local sorted = sorted_by(order, status.skills)
   local titles = vim.tbl_map(function(column)
     return column.title
   end, columns)

@@ -13,7 +13,6 @@ local M = {}
 
 M.TOOLS = { "activate_skill", "read_skill_resource", "search_skills", "run_skill_script" }
 
-local PATIENCE_SECONDS = 30
 local MOST_FILES = 50
 
 ---@class skills_ls.Session
@@ -66,7 +65,7 @@ function M.open(saved, run_fork)
       run_script = run.script,
       run_fork = run_fork,
     }, done)
-  end, PATIENCE_SECONDS)
+  end)
   if err then
     ui.complain(err.message)
     return saved and M.open(nil, run_fork)
@@ -125,7 +124,7 @@ function Session:user_turn_and_wait(text)
     self:user_turn(text, function(more)
       done(nil, more)
     end)
-  end, PATIENCE_SECONDS)
+  end)
   return more
 end
 
@@ -156,7 +155,7 @@ function Session:authorize(call, callback)
     return callback(false)
   end
   local input, folder = call.input, project.of_folder(self.chat._folder)
-  -- The rules take a relative path to start at the project.
+  -- The rules take a relative path to start at the project, unless the command has left it.
   if type(input.command) == "string" and call.cwd and vim.uv.fs_realpath(call.cwd) ~= folder then
     input = { command = "cd elsewhere && " .. input.command }
   end
@@ -177,7 +176,7 @@ function Session:authorize_and_wait(call)
     self:authorize(call, function(is_allowed, refusal)
       done(nil, { is_allowed = is_allowed, refusal = refusal })
     end)
-  end, PATIENCE_SECONDS)
+  end)
   return not err and ruling.is_allowed, err and err.message or ruling.refusal
 end
 
@@ -194,7 +193,7 @@ function Session:keep_skills(texts)
   end
   local err, result = server.wait_for(function(done)
     self.chat:compacted({}, done)
-  end, PATIENCE_SECONDS)
+  end)
   if err then
     return ui.complain(err.message)
   end
@@ -203,7 +202,10 @@ end
 
 ---@param text string What the model is given.
 function Session:note(text)
-  self.given[#self.given + 1] = text:match("^<skill_content [^>]*>")
+  local opening = text:match("^<skill_content [^>]*>")
+  if opening then
+    table.insert(self.given, opening)
+  end
 end
 
 function Session:has_skills()

@@ -5,8 +5,6 @@ local sessions = require("skills_ls.assistants.session")
 
 local M = {}
 
-local PATIENCE_SECONDS = 30
-
 ---@class skills_ls.ChatRecord
 ---@field session skills_ls.Session?
 ---@field chosen table<string, string> The lines that `/skill` has prepared, by their context's id.
@@ -71,7 +69,9 @@ local function save(chat)
   local session, last = M.record_of(chat).session, chat.messages[#chat.messages]
   if session and last then
     for _, message in ipairs(chat.messages) do
-      (message._meta or {}).skills_ls = nil
+      if message._meta then
+        message._meta.skills_ls = nil
+      end
     end
     last._meta = vim.tbl_extend("force", last._meta or {}, { skills_ls = session:saved() })
   end
@@ -173,13 +173,14 @@ local function drop_second_offers(payload)
   if not vim.iter(payload.messages):any(offered_by) then
     return
   end
-  local _, catalog = server.request_and_wait("catalog", { budget = 0 }, PATIENCE_SECONDS)
+  local _, catalog = server.request_and_wait("catalog", { budget = 0 })
   local ours = {}
   for _, skill in ipairs(catalog and catalog.skills or {}) do
     ours[skill.name] = true
   end
   payload.messages = vim.tbl_filter(function(message)
-    return not ours[offered_by(message) or false]
+    local name = offered_by(message)
+    return not (name and ours[name])
   end, payload.messages)
 end
 
