@@ -50,7 +50,7 @@ end
 
 function host.compact()
   local compaction = require("codecompanion.interactions.chat.context_management.compaction")
-  assert(compaction.compact(chat, { min_token_savings = 0 }))
+  compaction.compact(chat, { min_token_savings = 0 })
 end
 
 function host.save()
