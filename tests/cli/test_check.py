@@ -125,6 +125,13 @@ def test_fix_keeps_line_ends_comments_mode_and_links(project):
     assert "Fixed" not in run("check", "--fix", cwd=project).stdout
 
 
+def test_fix_does_not_take_a_copy_that_awaits_its_fix_for_a_different_one(project):
+    text = skill("a", "Use when: asked")
+    write(project, {PATH: text, ".claude/skills/a/SKILL.md": text})
+    report = run("check", "--fix", "--strict", cwd=project).stdout
+    assert "Fixed 2 problems" in report and "the two differ" not in report
+
+
 def test_fix_never_rewrites_bytes_that_it_could_not_decode(project):
     write(project, {PATH: (data := skill("a", "쓸 때: 한글").encode("cp949"))})
     run("check", "--fix", "--unsafe-fixes", cwd=project, status=1)

@@ -162,9 +162,10 @@ def _run(snapshot: Snapshot, paths: list[str], how: Checking, args: Namespace) -
     reports: list[Report] = []
     with Progress() as progress:
         for done, found in enumerate(results, 1):
-            reports += found if args.diff else [_saved(snapshot, report, how) for report in found]
+            reports += found
             progress.show(f"Checking skills: {done:,} of {len(paths):,}")
-    return reports
+    # Only now, or a rule would compare a skill that is fixed with a copy that is not yet.
+    return reports if args.diff else [_saved(snapshot, report, how) for report in reports]
 
 
 def _saved(snapshot: Snapshot, report: Report, how: Checking) -> Report:
