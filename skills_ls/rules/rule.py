@@ -62,7 +62,10 @@ class Rule(Generic[File]):
     """None only where text cannot show the fault, as with a file's size or encoding."""
     good: Example | None
     by_target: bool = False
-    """Whether its findings take their severity from what the target assistants do."""
+    """Whether its findings take their severity from what the target assistants do.
+
+    A rule whose findings explain their reasons needs it, since only then does it run while off.
+    """
     roams: bool = False
     """Its finding concerns many skills, and may move from one to another while the fault stays."""
     fix: str = ""

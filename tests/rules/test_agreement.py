@@ -137,5 +137,12 @@ def test_a_rule_that_is_off_still_explains_its_cause():
     assert rules_of(pdf(name="PDF"), settings={"rules": {"name-invalid": "off"}}) == []
 
 
+@pytest.mark.parametrize("description", ["#1 tool for PDF forms.", "Posts PDFs to #ops daily."])
+def test_a_cut_value_stays_quiet_with_its_rule_off(description):
+    text = pdf(description=description)
+    assert rules_of(text) == ["value-cut-by-comment"]
+    assert rules_of(text, settings={"rules": {"value-cut-by-comment": "off"}}) == []
+
+
 def test_effort_may_be_a_number():
     assert rules_of(pdf("effort: 5"), path=CLAUDE) == []

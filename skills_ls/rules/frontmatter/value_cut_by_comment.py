@@ -51,6 +51,7 @@ unless it plainly stands in the middle of a sentence.""",
     check=check,
     bad=Example("---\nname: pdf\ndescription: Posts PDFs to #ops daily.\n---\nPost the file.\n"),
     good=Example('---\nname: pdf\ndescription: "Posts PDFs to #ops daily."\n---\nPost the file.\n'),
+    by_target=True,
     fix="Quotes the whole value",
     reads=PROMPTS,
 )
