@@ -120,6 +120,7 @@ class Tool(Request[ToolResult]):
 def _listed(skill: Skill, snapshot: Snapshot, sources: Mapping[str, str]) -> ListedSkill:
     """`sources` names each synced source by the folder of its copies."""
     summary, root, folder = skill.summary, skill.placement.root, skill.placement.directory
+    whole = entry_of(skill) if summary.model_invocable else None
     listed = entries_of(snapshot).get(skill.placement.location)
     return {
         "name": skill.name,
@@ -137,9 +138,7 @@ def _listed(skill: Skill, snapshot: Snapshot, sources: Mapping[str, str]) -> Lis
         "plugin": root.plugin or plugin_name(snapshot.plugins_around(folder), folder),
         "cut": catalog_cut(snapshot, skill.name) if skill.status == "active" else None,
         "tokens": {
-            "catalog": estimate_tokens(entry_text(entry_of(skill)))
-            if summary.model_invocable
-            else 0,
+            "catalog": estimate_tokens(entry_text(whole)) if whole else 0,
             "listed": estimate_tokens(entry_text(listed)) if listed else 0,
             "body": summary.body_tokens,
         },

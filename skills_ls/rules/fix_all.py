@@ -31,8 +31,9 @@ def fix_all(file: File, unsafe: bool = False) -> Fixed[File]:
 
 def _fix(file: File, unsafe: bool, careful: bool) -> Fixed[File]:
     diagnostics, applied = check(file), 0
-    # Text that stands in for bytes we could not decode must never be written back.
-    for _ in range(0 if file.document.fault else _PASSES):
+    if file.document.fault:  # what stands in for bytes we could not decode is never written back
+        return Fixed(file, diagnostics, applied)
+    for _ in range(_PASSES):
         if careful:
             diagnostics = [_without_losing_fixes(file, found) for found in diagnostics]
         # Two fixes that are harmless alone may not be so together.

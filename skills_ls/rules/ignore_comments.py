@@ -90,7 +90,9 @@ def whole_unit(document: Document, line: Span) -> Span | None:
     if line.start >= document.body_span.start:
         code = document.body.code_at(max(line.start, line.end - 1))
         return Span(code.span.start, code.span.end - 1) if isinstance(code, CodeBlock) else None
-    for entry in document.frontmatter.entries if document.frontmatter else ():
+    if document.frontmatter is None:
+        return None
+    for entry in document.frontmatter.entries:
         start, end = entry.span
         if start <= line.end and line.start < end:
             return Span(start, end - 1)

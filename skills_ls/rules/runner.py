@@ -36,20 +36,21 @@ def check(file: CheckedFile) -> list[Diagnostic]:
         is_needed = level != "off" or rule.by_target
         if not is_needed or (has_no_text and rule.id not in _FILE_FAULT_RULES):
             continue
-        most = len(diagnostics) + FINDINGS_PER_RULE
+        reported = 0
         try:  # not `guarded`, which would cost more than most rules do
             for finding in _findings(rule, file, explained):
                 explained.update(finding.explains)
                 if level == "off" or is_suppressed(rule.id, finding):
                     continue
                 severity = level or finding.severity or rule.severity
-                if len(diagnostics) == most:
+                if reported == FINDINGS_PER_RULE:
                     if (rest_level := levels.get(_LIMIT_REACHED, severity)) != "off":
                         rest = Finding(finding.span, f"`{rule.id}` has more findings, from here on")
                         diagnostics.append(Diagnostic(_LIMIT_REACHED, rest_level, rest, file.path))
                     break
                 shown = _without_secrets(finding, document.secrets)
                 diagnostics.append(Diagnostic(rule.id, severity, shown, file.path))
+                reported += 1
         except Exception as error:
             log_bug(error, rule.id, file.path)
     return sorted(diagnostics, key=lambda found: (found.finding.span, found.rule))

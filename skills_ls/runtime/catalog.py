@@ -74,13 +74,15 @@ def build_catalog(
         return [_cut(entry, lengths[name]) for name, entry in entries.items() if name in lengths]
 
     def fits(lengths: Lengths) -> bool:
+        if not budget:
+            return True
         # Rendering is the slow part, and a shortened description keeps half of its length.
         least = sum(
             len(name) + min(length, len(entries[name].description)) // 2
             for name, length in lengths.items()
         )
-        if not budget or least > budget:
-            return not budget
+        if least > budget:
+            return False
         return len(_text(wording, listed(lengths), len(entries), located)) <= budget
 
     lengths: Lengths = dict.fromkeys(entries, WHOLE)
@@ -160,8 +162,9 @@ def _text(wording: Wording, listed: Sequence[CatalogEntry], total: int, located:
         notices.append(f"For lack of room, this list leaves out {count(left_out, 'more skill')}.")
     if any(not entry.description for entry in listed):
         notices.append("Some skills are listed by name alone.")
-    notice = " ".join([*notices, wording.remedy]).strip() if notices else ""
-    opening = f"{wording.opening}\n{notice}".rstrip()
+    if notices:
+        notices.append(wording.remedy)
+    opening = f"{wording.opening}\n{' '.join(notices)}".rstrip()
     return f"{opening}\n\n{render_entries(listed, wording.form, located)}" if listed else opening
 
 

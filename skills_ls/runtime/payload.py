@@ -76,7 +76,8 @@ def render(
     filled_commands = {}
     for command in commands.values():
         filled = substitute(command, {}, arguments, names, positional)
-        if arguments and filled.leftover != arguments:
+        takes_an_argument = arguments and filled.leftover != arguments
+        if takes_an_argument:
             filled_commands[command] = filled.text
     resources, unlisted = _listed_resources(bundle, document)
     parts = [body, whereabouts(directory), scripts and f"Version of its scripts: {scripts}"]
@@ -135,4 +136,6 @@ def _listed_resources(bundle: Bundle, document: Document) -> tuple[list[str], st
     files.sort(key=lambda path: (path not in mentioned, path.count("/")))
     left_out = max(len(files) - limits.LISTED_RESOURCES, 0)
     listed = sorted(map(well_formed, files[: limits.LISTED_RESOURCES]))
-    return listed, f"{'' if bundle.complete else 'at least '}{left_out}" if left_out else ""
+    if not left_out:
+        return listed, ""
+    return listed, str(left_out) if bundle.complete else f"at least {left_out}"

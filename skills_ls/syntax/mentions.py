@@ -17,6 +17,7 @@ _CUE = re.compile(r"[/$:(](?:(?<=Skill\()|(?<!\()(?=\w))")
 _REVERSED_WORD = re.compile(r"[\w-]*[^\W_]")
 _LONGEST_PREFIX = 100
 _NAME = r"[^\W_][\w-]{0,80}+"
+_LONGEST_MARKED_NAME = 90
 # Each starts at its rare word, which is many times quicker than trying a name at every word.
 _NOUN = re.compile(r" (?:(?P<skill>skill(?![\w/-])|스킬)|(?:sub-?)?agent(?![\w/-])|에이전트)")
 _NAME_BEFORE_NOUN = re.compile(
@@ -75,7 +76,8 @@ def find_mentions(
 def find_worded_mentions(text: str, span: Span) -> Iterator[Mention]:
     """As in "the `pdf` skill", `Skill("pdf")` and `subagent_type: clerk`."""
     for noun in _NOUN.finditer(text, *span):
-        if found := _NAME_BEFORE_NOUN.search(text, max(noun.start() - 90, 0), noun.start()):
+        start = max(noun.start() - _LONGEST_MARKED_NAME, 0)
+        if found := _NAME_BEFORE_NOUN.search(text, start, noun.start()):
             yield _worded(found, is_skill=bool(noun["skill"]))
     if "Skill(" in text or "subagent_type" in text:
         for found in _AS_ARGUMENT.finditer(text, *span):

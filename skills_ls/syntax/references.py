@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -66,16 +66,14 @@ class PathReference(NamedTuple):
 def find_path_references(document: Document) -> list[PathReference]:
     """Relative link targets, and relative paths with an extension in code and prose, in order."""
     explicit = find_explicit_references(document)
-    links = document.body.links if _may_link_to_a_file(document.text) else ()
-    taken = [*(link.target_span for link in links), *(found.span for found in explicit)]
+    taken = [link.target_span for link in _links(document)] + [found.span for found in explicit]
     bare = _outside(_bare_paths(document.text, document.body_span), taken)
     return _relative([*explicit, *bare])
 
 
 def find_explicit_references(document: Document) -> list[PathReference]:
     """Only the link targets and the files after a folder variable, which are quicker to find."""
-    text = document.text
-    links = document.body.links if _may_link_to_a_file(text) else ()
+    text, links = document.text, _links(document)
     references = [found for link in links if (found := _from_link(text, link))]
     rooted = find_rooted_files(text, document.body_span)
     references += _outside(rooted, [link.target_span for link in links])
@@ -170,9 +168,11 @@ def _relative(references: list[PathReference]) -> list[PathReference]:
     return sorted(relative, key=lambda reference: reference.span)
 
 
-def _may_link_to_a_file(text: str) -> bool:
-    """Spares most bodies the Markdown parse, which is the dearest step of a check."""
-    return bool(_LOCAL_TARGET.search(text) or ("]:" in text and _DEFINITION.search(text)))
+def _links(document: Document) -> Sequence[Link]:
+    """Empty if none may lead to a file. That spares most bodies the dear Markdown parse."""
+    text = document.text
+    may_lead_to_a_file = _LOCAL_TARGET.search(text) or ("]:" in text and _DEFINITION.search(text))
+    return document.body.links if may_lead_to_a_file else ()
 
 
 def _from_link(text: str, link: Link) -> PathReference | None:

@@ -128,7 +128,10 @@ def find_cases(source: str) -> list[Case]:
         return Arm(patterns, source[values[-1].end_byte : item.end_byte] if values else "")
 
     root = Parser(_bash()).parse(_masked(source).encode()).root_node
-    cases, pending = [], [] if root.has_error else [(root, False, "")]
+    if root.has_error:
+        return []
+    cases = []
+    pending = [(root, False, "")]
     while pending:
         node, is_in_loop, function = pending.pop()
         if node.type == "case_statement":

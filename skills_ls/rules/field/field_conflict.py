@@ -27,7 +27,9 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         )
 
     taken = {item.text: item.span for item in disallowed_tools(frontmatter)}
-    for item in list_items(frontmatter, "allowed-tools") if taken else ():
+    if not taken:
+        return
+    for item in list_items(frontmatter, "allowed-tools"):
         if item.text in taken:
             message = f"{shown(item.text)} is pre-approved, but `disallowed-tools` takes it away"
             yield Finding(

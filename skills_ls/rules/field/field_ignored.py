@@ -18,8 +18,9 @@ _FOR_PEOPLE = ("license", "compatibility", "metadata", "version", "mode")
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
-    frontmatter = parsed(skill) if skill.settings.targets else None
-    for entry in frontmatter.entries if frontmatter else ():
+    if not (skill.settings.targets and (frontmatter := parsed(skill))):
+        return
+    for entry in frontmatter.entries:
         key = entry.name
         if key not in FIELDS or key in _FOR_PEOPLE or is_blank(entry):
             continue

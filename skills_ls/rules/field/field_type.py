@@ -26,8 +26,9 @@ from skills_ls.text.edits import Edit, Fix
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
-    frontmatter = parsed(skill)
-    for entry in frontmatter.entries if frontmatter else ():
+    if not (frontmatter := parsed(skill)):
+        return
+    for entry in frontmatter.entries:
         # It is no agent's field, but the host's own check looks at it there too.
         is_skills_key = entry.name == "allowed-tools" and skill.fields
         field = (FIELDS if is_skills_key else skill.fields).get(entry.name)

@@ -17,8 +17,10 @@ _SHORTEST_MISSPELT = 4
 
 
 def check(skill: CheckedSkill) -> Iterator[Finding]:
-    frontmatter, text = parsed(skill), skill.document.text
-    for entry in frontmatter.entries if frontmatter else ():
+    if not (frontmatter := parsed(skill)):
+        return
+    text = skill.document.text
+    for entry in frontmatter.entries:
         field = skill.fields.get(entry.name)
         if not (field and field.values and isinstance(entry.value, Scalar)) or is_blank(entry):
             continue
@@ -38,8 +40,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         finding = Finding(
             value_span(text, entry), cause, fixes, "hint" if field.key == "mode" else None
         )
-        found = effects(skill, blaming(Cause.WRONG_TYPE, key=field.key))
-        finding = with_effects(skill, finding, found) if found else finding
+        if found := effects(skill, blaming(Cause.WRONG_TYPE, key=field.key)):
+            finding = with_effects(skill, finding, found)
         finding = explaining(finding, effects(skill, about(field.key, Cause.QUIRK)))
         yield as_validated(skill, finding, field.key)
 

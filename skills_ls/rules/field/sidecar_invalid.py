@@ -43,7 +43,9 @@ def _faults(document: Document) -> Iterator[tuple[str, Finding]]:
             span = Span(min(root.offset, end), end)
             yield _WHOLE_FILE, Finding(span, f"it is not valid YAML ({root.problem})")
         return
-    for value in shaped(root, SIDECAR_SHAPE) if root else ():
+    if root is None:
+        return
+    for value in shaped(root, SIDECAR_SHAPE):
         node = value.node
         if not (isinstance(node, Scalar) and node.is_null):
             lost = _LINE if value.fits else _WHOLE_FILE

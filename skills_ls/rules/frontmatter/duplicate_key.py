@@ -33,7 +33,9 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
 def _mappings(frontmatter: Frontmatter) -> Iterator[tuple[tuple[Entry, ...], bool]]:
     yield frontmatter.entries, frontmatter.is_in_braces
     for _, value in frontmatter.entries:
-        for node in () if isinstance(value, Scalar) else walk(value):
+        if isinstance(value, Scalar):
+            continue
+        for node in walk(value):
             # An alias repeats entries that lie elsewhere.
             if isinstance(node, Mapping) and frontmatter.source[node.span.start] != "*":
                 yield node.entries, node.flow

@@ -36,8 +36,10 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
         finding = Finding(lost, cause, (Fix("Quote the whole value", (edit,)),))
         blame = blaming(Cause.CUT_BY_COMMENT, *MISSING.values(), key=entry.name)
         found = effects(skill, blame)
-        is_emptied = found and not kept
-        yield with_effects(skill, finding, found) if is_emptied else explaining(finding, found)
+        if found and not kept:
+            yield with_effects(skill, finding, found)
+        else:
+            yield explaining(finding, found)
 
 
 RULE = Rule(

@@ -27,7 +27,9 @@ def check(file: CheckedFile) -> Iterator[Finding]:
     if (root := hook_root(file)) is None:
         return
     for launch in launches(file):
-        for written, span in _scripts(launch) if launch.is_hook and launch.is_shell else ():
+        if not (launch.is_hook and launch.is_shell):
+            continue
+        for written, span in _scripts(launch):
             if path := _bundled_script(file, root, written):
                 value = launch.node.value
                 mended = f'{value[: span.start]}"${{CLAUDE_PLUGIN_ROOT}}/{path}"{value[span.end :]}'

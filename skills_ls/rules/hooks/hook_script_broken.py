@@ -14,14 +14,14 @@ from skills_ls.text.paths import is_within
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    for launch in launches(file) if os.name == "posix" else ():
+    if os.name != "posix":
+        return
+    for launch in launches(file):
         program, root = _program(launch.node.value), hook_root(file)
         if not (program and root and launch.is_shell):
             continue
-        target = replace(file.resolver, plugin=root).find("plugin", program.path)
-        path = file.lookups.real_path(target.path) if target else ""
-        text = file.lookups.text(path) if is_within(path, file.lookups.real_path(root)) else None
-        if not text:
+        path = _real_path_within(file, root, program.path)
+        if not (path and (text := file.lookups.text(path))):
             continue
         span, name = span_in(file, launch.node, program.path), shown(program.path, 120)
         if not file.lookups.is_executable(path):
@@ -29,6 +29,14 @@ def check(file: CheckedFile) -> Iterator[Finding]:
             yield Finding(span, f"{name} is run directly, but lacks the execute bit", (fix,))
         elif re.match(r"#!.*\r\n", text):
             yield Finding(span, f"The `#!` line of {name} ends in CRLF, so it cannot start")
+
+
+def _real_path_within(file: CheckedFile, root: str, written: str) -> str | None:
+    """None if the file is missing, or lies outside the plugin once links are followed."""
+    if not (target := replace(file.resolver, plugin=root).find("plugin", written)):
+        return None
+    path = file.lookups.real_path(target.path)
+    return path if is_within(path, file.lookups.real_path(root)) else None
 
 
 def _program(command: str) -> PathReference | None:

@@ -42,8 +42,9 @@ def launches(file: CheckedFile) -> Iterator[Launch]:
     for events in event_maps(file):
         for handler in walk(events):
             yield from _launches_of(handler, is_hook=True)
-    is_claudes = file.format and file.format.id.startswith("claude-")
-    for value in file.values if is_claudes else ():
+    if not (file.format and file.format.id.startswith("claude-")):
+        return
+    for value in file.values:
         if isinstance(value.shape, shapes.Object) and "args" in value.shape.keys:
             yield from _launches_of(value.node, is_hook=False)
 
@@ -79,8 +80,10 @@ def replacing(file: CheckedFile, node: Scalar, value: str) -> tuple[Fix, ...]:
 
 def _launches_of(holder: Node, is_hook: bool) -> Iterator[Launch]:
     command, arguments = node_at(holder, "command"), node_at(holder, "args")
-    if isinstance(command, Scalar):
-        yield Launch(command, is_hook, is_shell=is_hook and arguments is None)
-        for word in arguments.items if isinstance(arguments, Sequence) else ():
+    if not isinstance(command, Scalar):
+        return
+    yield Launch(command, is_hook, is_shell=is_hook and arguments is None)
+    if isinstance(arguments, Sequence):
+        for word in arguments.items:
             if isinstance(word, Scalar):
                 yield Launch(word, is_hook, is_shell=False)

@@ -42,8 +42,10 @@ def _fault(name: str) -> str:
     stray = next((sign for sign in name if sign != "-" and not slug(sign)), None)
     if name != name.lower():
         found = "capitals and spaces" if stray == " " else "capitals"
+    elif stray == " ":
+        found = "spaces"
     elif stray:
-        found = "spaces" if stray == " " else shown(stray if stray.strip() else ascii(stray)[1:-1])
+        found = shown(ascii(stray)[1:-1] if stray.isspace() else stray)
     else:
         found = "`--`" if "--" in name else "a hyphen at either end"
     return f"a name holds lower-case letters, digits and single hyphens, not {found}"

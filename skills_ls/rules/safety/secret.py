@@ -6,7 +6,9 @@ from skills_ls.rules.rule import Finding, Rule
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
-    for secret in () if file.is_sample else file.document.secrets:
+    if file.is_sample:
+        return
+    for secret in file.document.secrets:
         message = f"This looks like {secret.kind}; anyone who gets the skill can use it"
         yield Finding(secret.span, message)
 

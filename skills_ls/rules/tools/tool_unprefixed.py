@@ -28,7 +28,9 @@ def check(file: CheckedSkill) -> Iterator[Finding]:
         servers = [item.text.removeprefix(_MCP).partition("__")[0] for item in items]
         # With both spellings, the list also serves someone who has set the server up by hand.
         bare = {each for each in servers if prefix + each not in servers}
-        for server in sorted(bare.intersection(_servers_of(file, plugin)) if bare else ()):
+        if not bare:
+            continue
+        for server in sorted(bare.intersection(_servers_of(file, plugin))):
             own = [item for item, each in zip(items, servers, strict=True) if each == server]
             starts = [item.span.start + len(_MCP) for item in own]
             edits = tuple(Edit(Span(start, start), prefix) for start in starts)

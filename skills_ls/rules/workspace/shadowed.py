@@ -14,7 +14,7 @@ from skills_ls.rules.targets import who
 from skills_ls.text.edits import Fix, LinkCopy
 from skills_ls.text.escape import printable
 from skills_ls.text.paths import is_within, relative
-from skills_ls.text.words import count, series
+from skills_ls.text.words import first_few
 
 # `winners` answers with indexes, here into this skill's place and the other's.
 _OURS, _BOTH = (0,), (0, 1)
@@ -40,7 +40,8 @@ def check(skill: CheckedSkill) -> Iterator[Finding]:
             copy = "An identical copy" if comparison.is_complete else "A copy"
             yield Finding(span, f"{copy} at {where} takes precedence", fixes, "hint", related)
             return
-        clauses.insert(1, _differences(comparison.differs))
+        files = first_few([shown(each, 80) for each in comparison.differs], _MOST_NAMED)
+        clauses.insert(1, f"the two differ in {files}")
     yield Finding(span, "; ".join(clauses), fixes, related=related)
 
 
@@ -66,13 +67,6 @@ def link_for(skill: CheckedSkill) -> LinkCopy | None:
     if any(_found(each, skill.places) and not _found(each, after) for each in skill.targets):
         return None
     return LinkCopy(copy, original)
-
-
-def _differences(paths: tuple[str, ...]) -> str:
-    named = [shown(path, 80) for path in paths[:_MOST_NAMED]]
-    if rest := len(paths) - len(named):
-        named.append(count(rest, "more file"))
-    return f"the two differ in {series(named)}"
 
 
 def _winner(skill: CheckedSkill) -> Skill | None:

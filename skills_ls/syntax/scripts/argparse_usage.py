@@ -149,7 +149,9 @@ class _Reader:
     def _add_flags_tested_by_hand(self) -> None:
         """As in `if "--self-test" in sys.argv`."""
         for node in self._script.nodes_with('"-', "'-"):
-            for part in ast.walk(node) if isinstance(node, ast.Compare) else ():
+            if not isinstance(node, ast.Compare):
+                continue
+            for part in ast.walk(node):
                 if (text := string(part)) and FLAG.fullmatch(text):
                     self._anywhere.flags.setdefault(text, Flag())
         if self._anywhere.has_other_subcommands:

@@ -25,8 +25,9 @@ class Run(NamedTuple):
 def find_runs(document: Document) -> Iterator[Run]:
     """Those that give the script an argument."""
     for found in _WITH_ARGUMENTS.finditer(document.text, *document.body_span):
-        code = document.body.script_at(found.start())
-        for command in code.commands if code else ():
+        if not (code := document.body.script_at(found.start())):
+            continue
+        for command in code.commands:
             is_here = command.span.touches(found.start())
             if is_here and (run := run_of(command)) and run.script.span.touches(found.start()):
                 yield run
