@@ -172,6 +172,7 @@ def test_each_call_without_an_encoding_gets_one():
         ("declare -A a\necho ${b,,} | sudo grep -oP x\n", ["declare", "${b,,}", "grep"]),
         ("# sed -i a b\necho 'date -d'\ndeclare -a a\n", []),
         ("stat -c %s a || stat -f %z a\n", []),
+        ("sed -e '\ns/a/b/\n' -i a\nmapfile\n", ["sed"]),
     ],
 )
 def test_what_a_stock_macos_lacks(script, words):

@@ -51,11 +51,11 @@ def check(file: CheckedFile) -> Iterator[Finding]:
 
 
 def _may_fail(text: str) -> bool:
-    """Spares most scripts the parse: few have such an option on the line of its program."""
-    for line in re.sub(r"\\\r?\n", " ", text).splitlines():
-        for program, (option, _) in _FAILING.items():
-            if program in line and re.search(rf"\s[\"']?(?:{option})(?![\w.-])", line):
-                return True
+    """Spares most scripts the parse: few have such an option anywhere after its program."""
+    for program, (option, _) in _FAILING.items():
+        _, is_named, rest = text.partition(program)
+        if is_named and re.search(rf"\s[\"']?(?:{option})(?![\w.-])", rest):
+            return True
     return bool(_CHANGES_CASE.search(text))
 
 
