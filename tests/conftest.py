@@ -59,6 +59,15 @@ def fresh_processes(monkeypatch):
     monkeypatch.setenv("SKILLS_FRESH", "1")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "large_imports: imports an SDK as it runs, so it runs last")
+
+
+def pytest_collection_modifyitems(items):
+    """The SDKs take 100 MB, and the larger this process is, the longer each fork of it takes."""
+    items.sort(key=lambda item: bool(item.get_closest_marker("large_imports")))
+
+
 def pytest_collection_finish():
     """What is imported by now stays, so the collector need not visit it again and again."""
     gc.freeze()

@@ -7,17 +7,14 @@ import re
 import sys
 
 import pytest
-from fastmcp.client.transports import StdioTransport
-from pydantic_ai import Agent
-from pydantic_ai.mcp import MCPToolset
-from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
-from pydantic_ai.models.function import FunctionModel
 
 from skills_ls import Skills
 from tests.support.doors import run
 from tests.support.models import scripted_model
 from tests.support.scenario import PICTURE, lay_out_scenario
 from tests.support.trees import ROOT, add_skill
+
+pytestmark = pytest.mark.large_imports
 
 GUIDE = (ROOT / "docs/assistants.md").read_text(encoding="utf-8")
 HOST, ANTHROPIC, OPENAI, TURNS, RECIPE = re.findall(r"(?s)```python\n(.*?)```", GUIDE)
@@ -136,6 +133,10 @@ def test_the_stand_in_rejects_a_lost_call_and_changed_tools(project, program, pr
 
 def calling(*calls):
     """A model that makes these calls, and the list of the results that it then sees."""
+    from pydantic_ai import Agent
+    from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
+    from pydantic_ai.models.function import FunctionModel
+
     results = []
 
     def model(messages, _):
@@ -165,6 +166,9 @@ async def test_the_recipe_for_pydantic_ai(project):
 
 
 async def test_pydantic_ai_gets_a_skills_text_over_mcp(project, home):
+    from fastmcp.client.transports import StdioTransport
+    from pydantic_ai.mcp import MCPToolset
+
     add_skill(project, "a", body="The steps.")
     arguments = ["-m", "skills_ls", "mcp", "--trust", "--workspace", str(project)]
     transport = StdioTransport(sys.executable, arguments, env=dict(os.environ), keep_alive=False)

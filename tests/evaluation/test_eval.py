@@ -15,6 +15,7 @@ from tests.support.models import stand_in
 from tests.support.needs import not_on_windows
 from tests.support.trees import add_skill, skill, write
 
+pytestmark = pytest.mark.large_imports
 both = pytest.mark.parametrize("provider", ["anthropic", "openai"])
 
 
