@@ -27,7 +27,8 @@ from skills_ls.workspace.checked_files import saved_skill
 
 _EARLIEST_DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX = 3
-_WORTH_SAYING = ("secret", "upload-refused")
+# A path that works in the repository may lead nowhere in the archive.
+_WORTH_SAYING = ("secret", "upload-refused", "file-not-found", "link-leaves-skill")
 
 
 class Packed(NamedTuple):
@@ -35,7 +36,7 @@ class Packed(NamedTuple):
     data: bytes | None
     """None if it is refused."""
     reports: list[Report]
-    """The errors, the secrets, and the warnings about the upload."""
+    """The errors, the secrets, and the warnings about the upload or about a file that it lacks."""
     selection: Selection
     """Its files start with the skill's own."""
     stripped: list[str]

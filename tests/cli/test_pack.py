@@ -153,6 +153,21 @@ def test_a_named_pipe_is_not_replaced(project):
     assert (project / "pipe").is_fifo()
 
 
+def test_it_warns_of_a_file_that_stays_behind_in_the_plugin(project):
+    write(project, {".claude-plugin/plugin.json": '{"name": "forms"}', "scripts/fill.py": ""})
+    add_skill(project, "pdf", root="skills", body="Run `python {baseDir}/scripts/fill.py`.\n")
+    report = run("pack", "skills/pdf", cwd=project).stdout
+    assert "`scripts/fill.py` is not in the skill's folder, but in the plugin's" in report
+    assert list(contents(project / "pdf.zip")) == ["pdf/SKILL.md"]
+
+
+def test_among_several_skills_each_note_names_its_own(project):
+    add_skill(project, "a", root="skills")
+    write(add_skill(project, "b", None, "version: 1", root="skills").parent, {".env": ""})
+    lines = run("pack", "skills", "--strip-fields", cwd=project).stdout.splitlines()
+    assert [line[:11] for line in lines[1:3]] == ["b: Left out", "b: Stripped"]
+
+
 def test_several_skills_go_into_a_folder_and_one_refusal_stops_no_other(project):
     names = {"a": "claude-a", "b": "b", "c": "c", "z/b": "b"}
     write(project, {f"skills/{folder}/SKILL.md": skill(name) for folder, name in names.items()})

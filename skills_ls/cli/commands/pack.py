@@ -64,7 +64,7 @@ def pack(args: Namespace) -> int:
                 strippable += 1
         results.append(_as_json(packed, output))
         if not args.json:
-            _show(packed, output)
+            _show(packed, output, lead=f"{packed.name}: " if is_several else "")
     if args.json:
         print_json({"skills": results} if is_several else results[0])
     elif is_several:
@@ -115,7 +115,8 @@ def _as_json(packed: Packed, output: str) -> dict[str, object]:
     }
 
 
-def _show(packed: Packed, output: str) -> None:
+def _show(packed: Packed, output: str, lead: str) -> None:
+    """`lead` tells this skill's notes from those of the others."""
     for finding in text.findings(_reports(packed), folds_hints=False):
         show(finding)
     if packed.data is None:
@@ -129,11 +130,11 @@ def _show(packed: Packed, output: str) -> None:
         return
     files, left_out, kept_though_ignored = packed.selection
     for file, why in left_out.items():
-        show(printable(f"Left out {file}: {why}"))
+        show(printable(f"{lead}Left out {file}: {why}"))
     for file in kept_though_ignored:
-        show(printable(f"Kept {file}: git ignores it, but the skill refers to it"))
+        show(printable(f"{lead}Kept {file}: git ignores it, but the skill refers to it"))
     if packed.stripped:
-        show(printable(f"Stripped {_listed(packed.stripped)} from the archive's {files[0]}"))
+        show(printable(f"{lead}Stripped {_listed(packed.stripped)} from the archive's {files[0]}"))
     size = f"{count(len(files), 'file')}, {len(packed.data) / 1000:,.1f} kB"
     show(printable(f"Packed {shown_path(output)}: {size}."))
 
