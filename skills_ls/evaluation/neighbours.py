@@ -24,7 +24,7 @@ class Offer(NamedTuple):
     name: str
     """What the tool calls the tested skill."""
     cut: str | None
-    """How its entry suffered from lack of room, as in "shortened"."""
+    """What the model lacks of its entry, and why, as in "shortened, for lack of room"."""
 
 
 class NotOffered(NamedTuple):
@@ -38,7 +38,8 @@ def own_offer(snapshot: Snapshot, tested: Skill, api: Api) -> Offer | NotOffered
     if tool is None or tested.name not in (each.name for each in offered(world)):
         seen = world.at(tested.identity)
         return NotOffered((seen and seen.reason) or "Only the user can invoke it.")
-    return Offer(tool, tested.name, catalog_cut(world, tested.name))
+    cut = catalog_cut(world, tested.name)
+    return Offer(tool, tested.name, cut and f"{cut} in the catalog, for lack of room")
 
 
 def offer_of(target: Profile, snapshot: Snapshot, tested: Skill, api: Api) -> Offer | NotOffered:
@@ -58,7 +59,8 @@ def offer_of(target: Profile, snapshot: Snapshot, tested: Skill, api: Api) -> Of
     name = {"type": "string", "enum": names, "description": "The skill's name."}
     schema = {"type": "object", "properties": {"name": name}, "required": ["name"]}
     tool = shaped(api, "activate_skill", f"{OPENING}\n\n{listing['text']}", schema)
-    return Offer(tool, own["name"], _LISTED[own["state"]])
+    cut = _LISTED[own["state"]]
+    return Offer(tool, own["name"], cut and f"{cut} in {target.in_sentence}: {own['reason']}")
 
 
 def _shelf(skill: Skill) -> str:

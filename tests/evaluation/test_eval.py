@@ -257,4 +257,13 @@ def test_a_target_offers_its_own_listing_with_its_cuts(project):
         assert "measured" in evaluate(project, "openai", address, "--target=zed", status=2).stderr
     listing = run("preview", "--as", "claude-code", "--path", "skills", cwd=project).stdout
     assert requests[0]["tools"][0]["description"].endswith(listing.removesuffix("\n"))
-    assert "pdf is shown by name only" in done.stderr
+    assert "pdf is shown by name only in Claude Code: its listing has no room" in done.stderr
+
+
+def test_it_tells_an_assistants_habit_from_a_lack_of_room(project):
+    add_tests(project, fill=True)
+    with stand_in(lambda _: "pdf") as (address, _):
+        done = evaluate(project, "anthropic", address, "--target=codex", status=None)
+        unmatched = evaluate(project, "anthropic", address, "--query=없음", status=2)
+    assert "in Codex: it lists every skill by name and path alone" in done.stderr
+    assert "no trigger test has the text that --query gives" in unmatched.stderr

@@ -95,10 +95,12 @@ def _suites(args: Namespace, api: Api) -> tuple[list[Suite], bool]:
             complain(message, "error" if should_trigger else "warning")
             continue
         if offer.cut:
-            complain(f"{skill.name} is {offer.cut} in the catalog, for lack of room", "warning")
+            complain(f"{skill.name} is {offer.cut}", "warning")
         suites.append(Suite(tests, offer.tool, offer.name, trials))
     if has_tests and not suites:
         raise UsageError("nothing was run, as each skill with trigger tests is skipped")
+    if args.query and not suites:
+        raise UsageError("no trigger test has the text that --query gives; it must match in full")
     if not suites:
         raise UsageError(f"found no trigger tests to run; put them in a skill's {STARTER_FILE}")
     return suites, has_skipped
