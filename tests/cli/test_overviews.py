@@ -37,6 +37,13 @@ def test_compat_is_a_grid_of_the_users_assistants_whose_remedy_is_a_link(project
     assert not any("skills-ls link" in line for line in report()[1])
 
 
+def test_the_grid_shortens_names_to_fit_the_terminal(project):
+    add_skill(project, "a")
+    add_skill(project, "a-name-that-leaves-no-room-for-the-grid")
+    grid = run("compat", cwd=project, env={"COLUMNS": "80"}).stdout.splitlines()[:3]
+    assert len(grid[0]) == 80 and "…" in grid[2]
+
+
 def test_the_grid_keeps_a_drop_by_a_target_that_the_user_lacks(project, home):
     write(home, {".claude/settings.json": "{}"})
     add_skill(project, "a", root=CLAUDE)

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from shutil import get_terminal_size
 from typing import NamedTuple
 
 from skills_ls.cli.reports.compat_table import MARKS, NOT_FOUND, legend, wrapped
@@ -13,7 +14,7 @@ from skills_ls.text.command_lines import command_line
 from skills_ls.text.escape import printable
 from skills_ls.text.words import first_few, series
 
-_WIDEST_NAME = 40
+_NARROWEST_NAME, _WIDEST_NAME = 20, 40
 _MOST_NAMED = 8
 
 
@@ -32,8 +33,11 @@ def compat_grid(
     skills = sorted(skills, key=lambda skill: skill["name"].casefold())
     paint, first = painter(sys.stdout), skills[0]["assistants"]
     names = Counter(skill["name"] for skill in skills)
-    labels = [clip(printable(skill["name"]), _WIDEST_NAME) for skill in skills]
-    room, titles = max(map(width, labels)), [first[id]["title"] for id in columns]
+    titles = [first[id]["title"] for id in columns]
+    spare = get_terminal_size((120, 0)).columns - sum(len(f"  {title}") for title in titles)
+    widest = max(min(spare, _WIDEST_NAME), _NARROWEST_NAME)
+    labels = [clip(printable(skill["name"]), widest) for skill in skills]
+    room = max(map(width, labels))
     yield paint("bold", "  ".join([" " * room, *titles]))
     for label, skill in zip(labels, skills, strict=True):
         cells = []

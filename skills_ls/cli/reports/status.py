@@ -58,6 +58,8 @@ def _table(assistants: list[AssistantStatus]) -> list[str]:
         budget, size = each["budget"], each["size"] or 0
         share = paint("dim", f"  needs {size / budget:.0%} of its budget") if budget else ""
         lines.append(f"{title}  {each['listed']:6,}  {cut}  {each['tokens']:6,}{share}")
+    if any(each["budget"] for each in assistants):
+        lines.append(paint("dim", "An assistant's built-in skills take part of its budget too."))
     return lines
 
 
