@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from skills_ls.config.settings import Severity
+from skills_ls.config.settings import SEVERITIES, Severity
 from skills_ls.index.checked import CheckedFile
 from skills_ls.index.kinds import FileKind
 from skills_ls.index.lookups import Lookups
@@ -34,6 +34,8 @@ class Checking(NamedTuple):
 
     fixing: Fixing = "none"
     obeys_comments: bool = True
+    severities: tuple[Severity, ...] = SEVERITIES
+    """Of the findings to fix."""
     plugin_changes: tuple[PluginChange, ...] = ()
     """Since the revision that the files are compared with."""
 
@@ -148,7 +150,7 @@ def report_on(file: CheckedFile, how: Checking) -> Report:
     )
     if how.fixing == "none":
         return report._replace(problems=_problems(file, check(file)))
-    fixed, remaining, applied = fix_all(file, unsafe=how.fixing == "unsafe")
+    fixed, remaining, applied = fix_all(file, how.fixing == "unsafe", how.severities)
     change = (file.document.text, fixed.document.text) if applied else None
     return report._replace(problems=_problems(fixed, remaining), fixes=applied, change=change)
 

@@ -177,7 +177,7 @@ def _check_flags(check: ArgumentParser) -> None:
         "--min-severity",
         choices=("error", "warning", "info", "hint"),
         metavar="LEVEL",
-        help="report only this and worse: error, warning, info or hint",
+        help="report and fix only this and worse: error, warning, info or hint",
     )
     check.add_argument(
         "-q", "--quiet", action="store_true", help="print the findings, and no summary"

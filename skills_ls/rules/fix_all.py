@@ -1,10 +1,11 @@
 """Applies every fix that can be applied, again and again until none is left."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import Generic, NamedTuple
 
 from skills_ls.assistants import PROFILES
+from skills_ls.config.settings import SEVERITIES, Severity
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.rule import Diagnostic, File
 from skills_ls.rules.runner import check
@@ -20,24 +21,27 @@ class Fixed(NamedTuple, Generic[File]):
     applied: int
 
 
-def fix_all(file: File, unsafe: bool = False) -> Fixed[File]:
+def fix_all(
+    file: File, unsafe: bool = False, severities: Container[Severity] = SEVERITIES
+) -> Fixed[File]:
     """`unsafe` also takes each finding's first quick fix, unless that moves or creates a file."""
-    fixed = _fix(file, unsafe, careful=False)
+    fixed = _fix(file, unsafe, severities, careful=False)
     # Mending a fence can show a loader a worse fault behind it. Such a fix waits for the author.
     if fixed.applied and not unsafe and _is_loss(file, fixed.file):
-        return _fix(file, unsafe, careful=True)
+        return _fix(file, unsafe, severities, careful=True)
     return fixed
 
 
-def _fix(file: File, unsafe: bool, careful: bool) -> Fixed[File]:
+def _fix(file: File, unsafe: bool, severities: Container[Severity], careful: bool) -> Fixed[File]:
     diagnostics, applied = check(file), 0
     if file.document.fault:  # what stands in for bytes we could not decode is never written back
         return Fixed(file, diagnostics, applied)
     for _ in range(_PASSES):
         if careful:
             diagnostics = [_without_losing_fixes(file, found) for found in diagnostics]
-        # Two fixes that are harmless alone may not be so together.
-        taken = [found for found in diagnostics if found.fixable][:1] if careful else diagnostics
+        taken = [found for found in diagnostics if found.severity in severities]
+        if careful:  # two fixes that are harmless alone may not be so together
+            taken = [found for found in taken if found.fixable][:1]
         edits, count = _compatible_edits(taken, unsafe)
         if not edits:
             break

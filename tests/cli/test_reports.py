@@ -35,6 +35,15 @@ def test_the_flags_that_shorten_a_report(repository):
     assert len(run_json("check", "--min-severity", "warning", cwd=repository)["diagnostics"]) == 8
 
 
+def test_only_what_is_severe_enough_to_be_reported_is_fixed(project):
+    file = add_skill(project, "a", "Use when: asked", "type: tool")
+    fixing = ("check", "--fix", "--unsafe-fixes")
+    run(*fixing, "--min-severity", "warning", cwd=project)
+    assert '"Use when: asked"\ntype: tool' in file.read_text()
+    run(*fixing, cwd=project)
+    assert "metadata:\n  type: tool" in file.read_text()
+
+
 def test_a_code_host_gets_paths_from_the_repositorys_root(repository):
     below, path = repository / ".agents/skills/a", ".agents/skills/a/SKILL.md"
     assert f"file={path}," in run("check", "--format", "github", cwd=below).stdout

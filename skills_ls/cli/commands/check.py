@@ -23,7 +23,7 @@ from skills_ls.cli.paths import is_related, open_paths
 from skills_ls.cli.reports import diff, github, sarif, text
 from skills_ls.cli.since import earlier_states
 from skills_ls.cli.terminal import Progress, complain, for_log, print_json, shown_path
-from skills_ls.config.settings import SEVERITIES
+from skills_ls.config.settings import SEVERITIES, Severity
 from skills_ls.disk.boundary import leaves
 from skills_ls.disk.fetching.history import UnknownRevision
 from skills_ls.disk.files import explain, read_bytes, write_atomically
@@ -93,9 +93,8 @@ def _check(args: Namespace, given: Unpacked) -> int:
     reports = baseline.applied(reports) if baseline else reports
     known = found - sum(len(report.problems) for report in reports)
     reports = with_one_catalog_note(reports)
-    if args.min_severity:
-        wanted = SEVERITIES[: SEVERITIES.index(args.min_severity) + 1]
-        reports = [report.keeping(lambda problem: problem.severity in wanted) for report in reports]
+    wanted = _severities(args)
+    reports = [report.keeping(lambda problem: problem.severity in wanted) for report in reports]
 
     if not args.commit_hook or any(report.problems for report in reports):
         _print(reports, args, known, text.left_out(reports, excluded), is_empty=not paths)
@@ -153,7 +152,11 @@ def _how(args: Namespace) -> Checking:
         fixing = "unsafe" if args.unsafe_fixes else "safe"
     elif args.unsafe_fixes:
         complain("--unsafe-fixes changes nothing without --fix or --diff", "warning")
-    return Checking(fixing, obeys_comments=not args.no_inline_ignores)
+    return Checking(fixing, obeys_comments=not args.no_inline_ignores, severities=_severities(args))
+
+
+def _severities(args: Namespace) -> tuple[Severity, ...]:
+    return SEVERITIES[: SEVERITIES.index(args.min_severity or "hint") + 1]
 
 
 def _run(snapshot: Snapshot, paths: list[str], how: Checking, args: Namespace) -> list[Report]:
