@@ -9,12 +9,12 @@ from unicodedata import normalize
 import pytest
 
 from skills_ls.cli.main import main
-from tests.sources.making import commit, pack
+from tests.sources.making import pack
 from tests.support.doors import run, run_json
+from tests.support.repositories import commit
 from tests.support.rules import lint
-from tests.support.trees import add_skill, skill, write
+from tests.support.trees import TOKEN, add_skill, skill, write
 
-TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
 TESTS = "evals/trigger-evals.json"
 UPLOAD = ("--target", "claude-api")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no execute bit")

@@ -4,7 +4,6 @@ import json
 import zipfile
 
 from tests.support.doors import run_json
-from tests.support.repositories import commit as commit  # for tests/cli/test_pack.py
 from tests.support.trees import write
 
 
