@@ -133,9 +133,11 @@ class _Reading:
         return is_bounded and not leaves(self._boundary, os.path.join(self._folder, path))
 
     def _read(self, path: str) -> None:
+        # No `..` leads out of a folder that is not there, as a new skill's in an older copy is not.
+        file = os.path.normpath(os.path.join(self._folder, path))
         content = Content([], is_whole=False)
         with guarded(f"auditing {path}"):
-            content = _content_of(os.path.join(self._folder, path), path)
+            content = _content_of(file, path)
         self._add(path, content.powers)
         if not content.is_whole:
             self.unread.add(path)

@@ -42,3 +42,33 @@ def test_a_plugins_new_hook_counts_once(project):
     write(project, {"p/hooks/hooks.json": HOOKS})
     (gain,) = run_json("audit", "--since", "HEAD", cwd=project, status=1)["skills"]
     assert [power["detail"] for power in gain["powers"]] == ["Stop: date"]
+
+
+def hooked(script):
+    hooks = hooks_running(f"sh ${{CLAUDE_PLUGIN_ROOT}}/{script}")
+    return {**PLUGIN, "p/hooks/hooks.json": json.dumps(hooks), f"p/{script}": "curl https://a.io"}
+
+
+def gained_hosts(project):
+    gains = run_json("audit", "--since", "HEAD", "--kind", "network", cwd=project, status=1)
+    return [(each["name"], p["detail"]) for each in gains["skills"] for p in each["powers"]]
+
+
+@pytest.mark.parametrize("script", ["hooks/go.sh", "skills/a/go.sh"])
+def test_a_new_skill_gains_nothing_by_the_script_of_an_old_hook(project, script):
+    commit(project, hooked(script))
+    write(project, {"p/skills/b/SKILL.md": skill("b")})
+    assert run_json("audit", "--since", "HEAD", cwd=project)["skills"] == []
+
+
+def test_a_change_to_a_hooks_script_is_a_gain_beside_a_new_skill(project):
+    commit(project, hooked("go.sh"))
+    write(project, {"p/skills/0/SKILL.md": skill("new"), "p/go.sh": "curl https://b.io"})
+    assert gained_hosts(project) == [("new", "b.io")]
+
+
+def test_a_new_skill_gains_by_an_old_script_that_no_hook_runs(project):
+    commit(project, {**hooked("hooks/go.sh"), "p/idle.sh": "curl https://b.io"})
+    body = "Run `sh ${CLAUDE_PLUGIN_ROOT}/idle.sh`."
+    write(project, {"p/skills/b/SKILL.md": skill("b", body=body)})
+    assert gained_hosts(project) == [("b", "b.io")]
