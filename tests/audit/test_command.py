@@ -292,3 +292,13 @@ def test_the_summary_calls_only_skills_skills(project):
     report = run("audit", cwd=project).stdout
     assert report.startswith("Listed 4 powers of 1 skill, 2 commands or agents and 1 plugin.\n")
     assert "3 in 3 of them" in report
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+@pytest.mark.parametrize(("kind", "powers"), [("hook", "0 powers"), ("network", "1 power")])
+def test_the_summary_of_some_kinds_counts_every_skill_that_was_read(project, form, kind, powers):
+    add_skill(project, "a", body=FETCH)
+    write(add_skill(project, "b").parent, {"a.png": b"\x89PNG\0"})
+    add_skill(project, "c")
+    report = run("audit", "--kind", kind, "--format", form, cwd=project).stdout
+    assert f"Listed {powers} of 3 skills." in report

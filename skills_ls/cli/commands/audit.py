@@ -34,6 +34,7 @@ def audit(args: Namespace) -> int:
         skills, all_found = audit_paths(inputs, given.paths)
     for skill in skills:
         skill["location"] = given.original(skill["location"])
+    read = skills
     if args.since is not None:
         skills = _gained_since(skills, args.since)
     if kinds:
@@ -42,7 +43,7 @@ def audit(args: Namespace) -> int:
         print_json(as_result(skills))
     elif skills or all_found:
         render = powers.markdown if args.format == "markdown" else powers.text
-        print(render(skills, args.since, kinds))
+        print(render(skills, args.since, kinds, read))
     has_gained = args.since is not None and bool(skills)
     return int(has_gained or not all_found)
 

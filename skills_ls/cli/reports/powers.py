@@ -30,9 +30,14 @@ _MOST_UNREAD = 10
 _LONGEST_COMMENT = 60_000
 
 
-def text(skills: list[SkillAudit], since: str | None = None, kinds: Collection[str] = ()) -> str:
-    """`kinds` are those that the reader asked for, if not all."""
-    blocks, shown = [printable(_summary(skills, since, kinds))], dict[Origin, str]()
+def text(
+    skills: list[SkillAudit],
+    since: str | None = None,
+    kinds: Collection[str] = (),
+    read: Collection[SkillAudit] = (),
+) -> str:
+    """`kinds` are those that the reader asked for, if not all, and `read` what was searched."""
+    blocks, shown = [printable(_summary(skills, since, kinds, read))], dict[Origin, str]()
     if len(skills) > 1 and (overview := list(_overview(skills))):
         cells = max(len(title) for title, _, _ in overview)
         rows = (
@@ -49,10 +54,13 @@ def text(skills: list[SkillAudit], since: str | None = None, kinds: Collection[s
 
 
 def markdown(
-    skills: list[SkillAudit], since: str | None = None, kinds: Collection[str] = ()
+    skills: list[SkillAudit],
+    since: str | None = None,
+    kinds: Collection[str] = (),
+    read: Collection[SkillAudit] = (),
 ) -> str:
     title = "What these skills can do" if since is None else "What these skills gained"
-    blocks = [f"## {title}", _summary(skills, since and _code(since), kinds)]
+    blocks = [f"## {title}", _summary(skills, since and _code(since), kinds, read)]
     if len(skills) > 1 and (overview := list(_overview(skills))):
         blocks.append("\n".join(f"- {title}: {tally}" for title, _, tally in overview))
     room = _LONGEST_COMMENT
@@ -122,11 +130,16 @@ def _unread_files(skills: list[SkillAudit]) -> set[str]:
     return {file_of(skill, path) for skill in skills for path in skill["unread"]}
 
 
-def _summary(skills: list[SkillAudit], since: str | None, kinds: Collection[str]) -> str:
+def _summary(
+    skills: list[SkillAudit],
+    since: str | None,
+    kinds: Collection[str],
+    read: Collection[SkillAudit],
+) -> str:
     powers = count(len(_distinct(skills)), "power")
     only = f" Only these kinds are shown: {', '.join(kinds)}." if kinds else ""
     if since is None:
-        return f"Listed {powers} of {counted(skills)}.{only}"
+        return f"Listed {powers} of {counted(read or skills)}.{only}"
     if not skills:
         caveat = "Changed text still needs reading."
         return f"No skill gained a listed power since {since}. {caveat}{only}"
