@@ -17,6 +17,7 @@ from skills_ls.audit.signs import (
     hosts_in,
     secret_names_in,
 )
+from skills_ls.audit.stand_ins import MARK, with_marks
 from skills_ls.syntax.operands import COPIERS, changed_by, operands_of
 from skills_ls.syntax.shell import Command, parse_shell
 from skills_ls.syntax.wrappers import Unwrapped, unwrap
@@ -83,12 +84,13 @@ Expand = Callable[[str], str]
 
 def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator[Fact]:
     """`later` is the text that follows, which may run what this line saves."""
-    # A `<stand-in>` would read as two redirections.
-    script = parse_shell(re.sub(r"(?<!<)<\w[^<>\n]{0,80}(?<! )>", "_", line))
+    marked = with_marks(line)
+    script = parse_shell(marked.text)
     sources = []
     for command in script.commands:
         words = [word.text for word in unwrap(command.words).words]
-        yield from _facts_of_command(command, expand)
+        for kind, detail in _facts_of_command(command, expand):
+            yield kind, marked.as_written(detail)
         if words[:2] == ["git", "clone"] and re.search(_RUNS_CLONE, f"{line}\n{later}"):
             yield "download-and-run", _shown(line)
         if _gets_data(words):
@@ -155,7 +157,7 @@ def _hosts(words: Sequence[str]) -> Iterator[str]:
     if re.fullmatch(FETCHER, program) and not hosts:
         bare = r"((?:[\w-]+\.)+[a-z]{2,}(?=[/:])|[\d.]{7,}|localhost|[\w.-]+\.(?:com|org|net|io)$)"
         hosts = [found[1] for word in words[1:] if (found := re.match(bare, word))]
-        if not hosts and any(word.startswith(("$", "http")) or word == "_" for word in words[1:]):
+        if not hosts and any(re.match(rf"\$|http|{MARK}$", word) for word in words[1:]):
             hosts = [UNKNOWN_HOST]
     yield from hosts
 
@@ -173,7 +175,7 @@ def _gets_data(words: list[str]) -> bool:
     """A real fetch or decoding: not one in a string, nor a bare `curl` that a text speaks of."""
     program = posixpath.basename(words[0]) if words else ""
     if re.fullmatch(FETCHER, program):
-        return any(re.search(r"\w\.\w|\$|://|^_$", word) for word in words[1:])
+        return any(re.search(rf"\w\.\w|\$|://|^{MARK}$", word) for word in words[1:])
     return program in ("base64", "xxd", "iex", "Invoke-Expression")
 
 

@@ -224,3 +224,20 @@ def test_no_detail_repeats_a_secret(project):
 )
 def test_every_directive_that_claude_code_runs_is_listed(project, body):
     assert "shell-on-load date" in listed(project, body)
+
+
+@pytest.mark.parametrize(
+    ("command", "power"),
+    [
+        ("rm -r ~/.m2/<group>/<library name>", "outside-write ~/.m2/<group>/<library name>"),
+        ("rm ~/_s0_/a_b/<c>", "outside-write ~/_s0_/a_b/<c>"),
+        ("sh -c 'echo <a> > ~/<b>'", "outside-write ~/<b>"),
+        ("sudo <command>", "outside-write sudo <command>"),
+        ("curl https://<Team>.a.io/<id>", "network <Team>.a.io"),
+        ("curl <url>", "network (a host chosen at run time)"),
+        ("cat ~/.ssh/<key>", "credentials ~/.ssh/<key>"),
+        ("npm install @a/<part>", "install @a/<part>"),
+    ],
+)
+def test_a_stand_in_is_shown_as_written(project, command, power):
+    assert listed(project, f"```sh\n{command}\n```\n") == [power]
