@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from skills_ls.audit.stand_ins import MARK
+
 _INSTALL = (
     r"(?:pip[\d.]*|pipx|pipenv|uv pip|uv tool|conda|mamba|micromamba|npm|pnpm|bun|brew|port|cargo"
     r"|apt|apt-get|dnf|yum|zypper|snap|gem|go|winget|choco|scoop|expo|clawhub|clawdhub|dotnet tool"
@@ -34,7 +36,7 @@ _WITH_VALUE_IN_DOCKER = frozenset(
 _NAME = r"(?:git\+|github:|https?://)\S+|@?[A-Za-z0-9][\w./+-]*"
 _NO_NAME = r"[\d.]+|package(?:[-_]?name)?|pkg|and|or|the|to|in|for|with|is|if|it|a"
 
-_ADDS_SKILL = r"(?:^| )skills(?:@\S+)? add (?:-\S+ )*([\w@][\w./:@-]+)"
+_ADDS_SKILL = rf"(?:^| )skills(?:@\S+)? add (?:-\S+ )*(?!{MARK}(?: |$))([\w@][\w./:@-]+)"
 _WITH = r" --with[ =](\S+)"
 
 PACKAGE_PATTERNS = (_INSTALL, _RUN, _ADDS_SKILL, _WITH, *_FROM_MANIFEST)
