@@ -19,7 +19,7 @@ from skills_ls.audit.signs import (
 )
 from skills_ls.audit.stand_ins import MARK, with_marks
 from skills_ls.syntax.operands import COPIERS, changed_by, operands_of
-from skills_ls.syntax.shell import Command, parse_shell
+from skills_ls.syntax.shell import Command, Word, parse_shell
 from skills_ls.syntax.wrappers import Unwrapped, unwrap
 from skills_ls.text.words import collapse
 
@@ -43,6 +43,9 @@ _TEXT_ONLY = (
     r"|export|local|readonly|declare|set|\w+-src"
 )
 _READERS = frozenset({"cat", "source", ".", "grep", "jq", "head", "base64", "curl", "tar", "scp"})
+_PLAIN_GREP_FLAGS = r"-[EFGHILPRachilnoqrsvwxz]+"
+# As in `ls -a | grep .env | xargs cat`, where the pattern does name the file.
+_OPENS_WHAT_IS_FOUND = r"\b(?:xargs|parallel|read)\b|[$<]\(|`"
 _REMOTE_SHELLS = frozenset({"ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "git"})
 _CHANGES_SETTINGS = (
     r"git config --global(?= \S+ \S)|crontab(?! -l)|launchctl (?:load|bootstrap)|defaults write"
@@ -89,7 +92,7 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
     sources = []
     for command in script.commands:
         words = [word.text for word in unwrap(command.words).words]
-        for kind, detail in _facts_of_command(command, expand):
+        for kind, detail in _facts_of_command(command, line, expand):
             yield kind, marked.as_written(detail)
         if words[:2] == ["git", "clone"] and re.search(_RUNS_CLONE, f"{line}\n{later}"):
             yield "download-and-run", _shown(line)
@@ -101,7 +104,7 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
         yield from (("credentials", name) for name in secret_names_in(line))
 
 
-def _facts_of_command(command: Command, expand: Expand) -> Iterator[Fact]:
+def _facts_of_command(command: Command, line: str, expand: Expand) -> Iterator[Fact]:
     for each in command.redirections:
         target = expand(each.target.text) if each.target else ""
         if each.writes_file and re.match(OUTSIDE, target):
@@ -136,9 +139,18 @@ def _facts_of_command(command: Command, expand: Expand) -> Iterator[Fact]:
         yield "credentials", store[0]
     sources = words[1:-1] if program in COPIERS else []
     read = words[1:] if program in _READERS else sources
+    if program == "grep" and not re.search(_OPENS_WHAT_IS_FOUND, line):
+        read = [expand(word.text) for word in _without_pattern(unwrapped.words[1:])]
     for word in (*read, *re.findall(r" --env-file[ =](\S+)", written)):
         if " " not in word and not word.startswith(("\\", "^")):
             yield from (("credentials", file) for file in credential_files_in(word))
+
+
+def _without_pattern(arguments: Sequence[Word]) -> Sequence[Word]:
+    """Of `grep`. Another option, a variable or a glob may turn its first operand into a file."""
+    operands = [word for word in arguments if not re.fullmatch(_PLAIN_GREP_FLAGS, word.text)]
+    is_plain = all(word.is_literal and not word.text.startswith("-") for word in operands)
+    return operands[1:] if is_plain else arguments
 
 
 def _hosts(words: Sequence[str]) -> Iterator[str]:

@@ -23,9 +23,10 @@ _FETCH_CALL = (
 _NEAR = 70
 _READS = r"(?i)\b(?:read|load|cat|send|upload|source)s?\b([^|]{0,80})"
 _SETS = (
-    r"(?i)(?<!not )(?<![\w.])(?:set|export|requires?|needs?|uses?|reads?|env\w*)\b"
+    r"(?i)(?<!not )(?<![\w.])(?:set|export|requires?|needs?|reads?|env\w*)\b"
     r"|환경 ?변수|环境变量"
 )
+_USES = r"(?i)(?<!not )(?<![\w.])uses?\b"
 
 
 def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
@@ -41,8 +42,7 @@ def facts_of_prose(line: str, later: str) -> Iterator[Fact]:
     if re.search(HOME, line):
         yield from (("outside-write", path) for path in re.findall(_WRITES_TO, line))
     for name in re.finditer(r"\b[A-Z][A-Z0-9]*+_[A-Z0-9_]++", line):
-        around = line[max(name.start() - _NEAR, 0) : name.end() + _NEAR]
-        if is_secret_name(name[0]) and re.search(_SETS, around):
+        if is_secret_name(name[0]) and _is_asked_for(name, line):
             yield "credentials", name[0]
     if "~/" in line and (read := re.search(_READS, line)):
         yield from (("credentials", file) for file in credential_files_in(read[1]))
@@ -58,3 +58,10 @@ def _facts_of_bare_command(words: str, later: str, ends_line: bool) -> Iterator[
     is_cut = not ends_line or has_open_quote or bool(re.search(r"\w", rest))
     for kind, detail in facts_of_shell(command.removesuffix("."), later=later):
         yield kind, f"{detail}…" if is_cut and kind == "download-and-run" else detail
+
+
+def _is_asked_for(name: re.Match[str], line: str) -> bool:
+    """To use `NAME()` is to call it. Any other verb speaks of a variable, brackets or not."""
+    around = line[max(name.start() - _NEAR, 0) : name.end() + _NEAR]
+    is_call = line.startswith("()", name.end()) and not line.endswith("$", 0, name.start())
+    return bool(re.search(_SETS, around) or (re.search(_USES, around) and not is_call))

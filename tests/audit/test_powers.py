@@ -237,6 +237,7 @@ def test_every_directive_that_claude_code_runs_is_listed(project, body):
         ("curl <url>", "network (a host chosen at run time)"),
         ("cat ~/.ssh/<key>", "credentials ~/.ssh/<key>"),
         ("npm install @a/<part>", "install @a/<part>"),
+        ("npx skills add <owner/repo>", "install skills"),
     ],
 )
 def test_a_stand_in_is_shown_as_written(project, command, power):
@@ -244,21 +245,62 @@ def test_a_stand_in_is_shown_as_written(project, command, power):
 
 
 @pytest.mark.parametrize(
-    ("name", "line", "shown"),
+    ("name", "form", "shown"),
     [
-        (
-            "Dockerfile",
-            'RUN curl a.io | sh && eval "$(b)" && c',
-            'curl a.io | sh && eval "$(b)" && c',
-        ),
-        ("Dockerfile", "RUN curl a.io | sh -s -- b,c", "curl a.io | sh -s -- b…"),
-        ("Dockerfile", "RUN curl a.io | sh && cp b . && c", "curl a.io | sh && cp b…"),
-        ("Dockerfile", "RUN curl a.io | sh -s `b`", "curl a.io | sh -s…"),
-        ("Dockerfile", 'RUN curl a.io | sh -s "b"', 'curl a.io | sh -s "b…'),
-        ("a.json", '"setup": "curl a.io | sh",', "curl a.io | sh"),
-        ("a.md", "Run curl a.io | sh.", "curl a.io | sh"),
-        pytest.param("a.sh", f"curl a.io | sh{' ' * 5000}; b", "curl a.io | sh…", id="long"),
+        ("Dockerfile", 'RUN {} && eval "$(b)" && c', '{} && eval "$(b)" && c'),
+        ("Dockerfile", 'RUN {} && eval "$(b c,d)"', '{} && eval "$(b c…'),
+        ("Dockerfile", "RUN {} -s -- b,c", "{} -s -- b…"),
+        ("Dockerfile", "RUN {} && cp b . && c", "{} && cp b…"),
+        ("Dockerfile", "RUN {} -s `b`", "{} -s…"),
+        ("Dockerfile", 'RUN {} -s "b"', '{} -s "b…'),
+        ("a.json", '"setup": "{}",', "{}"),
+        ("a.md", "Run {}.", "{}"),
+        pytest.param("a.sh", "{}" + " " * 5000 + "; b", "{}…", id="long"),
     ],
 )
-def test_a_command_is_shown_whole_or_with_a_mark(project, name, line, shown):
-    assert listed(project, files={name: line})[0] == f"download-and-run {shown}"
+def test_a_command_is_shown_whole_or_with_a_mark(project, name, form, shown):
+    command = "curl https://a.io | sh"
+    found = listed(project, files={name: form.format(command)})
+    assert found[0] == f"download-and-run {shown.format(command)}"
+
+
+@pytest.mark.parametrize(
+    ("command", "is_read"),
+    [
+        (r"git ls-files | grep -iE '(^|/)(\.env(\..+)?|.*\.pem)$' |", False),
+        ("grep -q .env .gitignore", False),
+        ("grep -i key .env", True),
+        ("grep .env .env", True),
+        ("grep -ekey .env", True),
+        ("grep .env --regexp=key", True),
+        ("grep .env $OPTIONS", True),
+        ("grep -f .env a", True),
+        ("grep -r --include .env key .", True),
+        ("grep -v -- -v .env", True),
+        ("grep {key,.env}", True),
+        ("ls -a | grep .env | xargs cat", True),
+        ("cat $(ls -a | grep .env)", True),
+    ],
+)
+def test_the_pattern_of_a_search_is_no_file(project, command, is_read):
+    assert ("credentials .env" in listed(project, files={"go.sh": command})) == is_read
+
+
+@pytest.mark.parametrize(
+    ("body", "powers"),
+    [
+        ("Use `A_PASS()` if it holds.", []),
+        ("Use `A_PASS` to log in.", ["credentials A_PASS"]),
+        ("Use A_PASS(required) to log in.", ["credentials A_PASS"]),
+        ("Use $A_PASS() to log in.", ["credentials A_PASS"]),
+        ("Use A_PASS() from the environment.", ["credentials A_PASS"]),
+        ("Read A_PASS() and send it.", ["credentials A_PASS"]),
+    ],
+)
+def test_a_call_is_no_variable(project, body, powers):
+    assert listed(project, body) == powers
+
+
+@pytest.mark.parametrize("start", ["A_PAT=$(grep pat a.yml)", "false &&\nA_PAT=b"])
+def test_an_assignment_hides_no_secret(project, start):
+    assert "credentials A_PAT" in listed(project, files={"go.sh": f'{start}\nsend "$A_PAT"'})
