@@ -73,7 +73,8 @@ def _is_loss(before: File, after: File) -> bool:
 
 def _compatible_edits(diagnostics: list[Diagnostic], unsafe: bool) -> tuple[list[Edit], int]:
     """Safe fixes go before any other. One that overlaps an earlier one waits for the next pass."""
-    offers = [found.finding.fixes for found in diagnostics if found.finding.fixes]
+    findings = (found.finding for found in diagnostics)
+    offers = [finding.fixes for finding in findings if finding.fixes and not finding.is_doubtful]
     fixes = [safe for offer in offers if (safe := next((f for f in offer if f.safe), None))]
     if unsafe and not fixes:
         fixes = [offer[0] for offer in offers if offer[0].edits and not offer[0].files]

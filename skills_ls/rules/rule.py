@@ -31,6 +31,8 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     explains: tuple[Reason, ...] = ()
     """The targets' reasons to drop or misread the skill that this finding accounts for."""
+    is_doubtful: bool = False
+    """The text may be right as it is, so its fixes are offered but never applied in bulk."""
 
 
 class Example(NamedTuple):

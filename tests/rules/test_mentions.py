@@ -128,3 +128,44 @@ def test_a_plugins_own_tools_need_its_prefix(tools, fixed):
     seen = named({**PLUGIN, **servers, "agents/a.md": skill("clerk", None, f"tools: {tools}")})
     fixes = [text for each in seen for text in each.fixes.values()]
     assert fixes == ([skill("clerk", None, f"tools: {fixed}")] if fixed else [])
+
+
+RENAMED = {
+    "moves": {".claude/skills/fill-forms": ".claude/skills/complete"},
+    "files": {FILL: EARLIER[FILL].replace("name: fill-forms", "name: complete")},
+}
+
+
+@pytest.mark.parametrize(
+    ("written", "underlined"),
+    [
+        ("`fill-forms` 57.0.9", None),
+        ("**fill-forms** v2", None),
+        ("fill-forms (version 3)", None),
+        ("fill-forms >= 2", None),
+        ("`fill-forms` 1.x, so import `fill-forms`", None),
+        ('`"fill-forms": "^1.3.0"`', None),
+        ("fill-forms 2 times", "fill-forms"),
+        ("`/fill-forms 1.3.0`", "fill-forms"),
+        ("`fill-forms` 1.3 and `/fill-forms`", "fill-forms"),
+    ],
+)
+def test_a_name_with_a_version_is_a_package(written, underlined):
+    seen = after(RENAMED, skill("own", body=f"This skill needs {written}."))
+    assert [each.underlined for each in seen] == ([underlined] if underlined else [])
+
+
+@pytest.mark.parametrize(
+    ("body", "fixed"),
+    [
+        ("Run /fill-forms.", "Run /complete."),
+        ("Related skills: fill-forms", "Related skills: fill-forms"),
+        ("Skills: /fill-forms, with `fill-forms`", "Skills: /fill-forms, with `fill-forms`"),
+    ],
+)
+def test_a_name_with_no_sign_is_offered_a_fix_but_not_rewritten_in_bulk(project, body, fixed):
+    commit(write(project, {**EARLIER, OWN: skill("own", body=body)}))
+    commit(project, **RENAMED)
+    assert "help: Change to `complete`" in run("check", cwd=project).stdout
+    run("check", "--fix", "--unsafe-fixes", cwd=project)
+    assert (project / OWN).read_text("utf-8") == skill("own", body=fixed)

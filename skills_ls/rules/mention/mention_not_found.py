@@ -22,6 +22,8 @@ _ELSEWHERE = re.compile(
 )
 _STAND_IN = re.compile(r"(?i)(?:^|[:-])(?:name|command|skill|agent|foo|bar|x+|my|your|example)$")
 _OF_SKILLS = re.compile(r"(?i)\bskills?\b|agents?\b|스킬|에이전트")
+# As in "`left-pad` 1.3", "left-pad (v2)", "left-pad >= 2" and `"left-pad": "^1.3"`.
+_VERSION = re.compile(r"""[`*"']{0,3}:? ?[(`"']?(?:(?:v|version |[@^~]|[<>=~]=) ?\d|\d+\.[\dx])""")
 _MOST_NAMES = 200
 
 
@@ -37,8 +39,11 @@ def check(file: CheckedFile) -> Iterator[Finding]:
         if not (missing := names.missing(name, kinds, any(map(_may_be_slip, mentions)))):
             continue
         real = (each for each in mentions if not _is_look_alike(file, each))
+        if any(_has_version(document, each) for each in mentions):  # a package shares the name
+            real = (each for each in real if not _is_bare(each))
         if meant := [each for each in real if _is_meant(document, each, missing)]:
             finding = missing_name(document, name, [each.span for each in meant], missing)
+            finding = finding._replace(is_doubtful=any(map(_is_bare, meant)))
             yield finding._replace(severity="info") if all(map(_is_bare, meant)) else finding
 
 
@@ -64,6 +69,11 @@ def _is_look_alike(file: CheckedFile, mention: Mention) -> bool:
 def _is_bare(mention: Mention) -> bool:
     """Nothing but the name itself says that it is one."""
     return not (mention.sign or mention.noun or ":" in mention.name)
+
+
+def _has_version(document: Document, mention: Mention) -> bool:
+    """After a call, as in `/release 1.3`, it is an argument."""
+    return _is_bare(mention) and bool(_VERSION.match(document.text, mention.span.end))
 
 
 def _kinds(mention: Mention) -> tuple[Kind, ...]:
@@ -118,7 +128,9 @@ A name may be of something that the user has installed elsewhere, so it is repor
 evidence: git once had it in the same project, plugin or library; it is one slip from a name
 there, in a folder of at most 300 skills; or it is called with the name of a plugin in the
 workspace that lacks it. Examples, and sentences about the past, are left alone. A former name
-such as `fill-pdf` that stands with no sign may mean something else by now, and is only a note.""",
+such as `fill-pdf` that stands with no sign may mean something else by now, and is only a note.
+An editor offers to change it, but `--unsafe-fixes` does not. If the file gives it a version, as in
+"`fill-pdf` 2.1", it is taken for a package.""",
     check=check,
     bad=_running("fill-pfd"),
     good=_running("fill-pdf"),
