@@ -198,3 +198,15 @@ def test_meant_or_harmless_directives_are_fine():
         findings(SHELL, "`vec!` or `x`", settings={"targets": ["claude-code"]}, path=CLAUDE) == []
     )
     assert findings(SHELL, "```\n!`date`\n```", settings={"targets": ["codex"]}) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "title"),
+    [
+        ("awk '{print $2}'", "Write as `$(2)`, which awk reads alike"),
+        ("awk '{print $1, $2, $1}'", "Write as `$(1)` and `$(2)`, which awk reads alike"),
+    ],
+)
+def test_a_respelling_is_titled_by_what_it_writes(body, title):
+    [seen] = findings(ARGUMENT, body, path=CLAUDE)
+    assert next(iter(seen.fixes)) == title

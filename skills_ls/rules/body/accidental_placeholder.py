@@ -14,7 +14,7 @@ from skills_ls.syntax.body import PROSE_BLOCKS, SHELLS, CodeBlock
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.placeholders import Placeholder, find_placeholders, takes_arguments
 from skills_ls.text.edits import Edit, Fix, insert
-from skills_ls.text.words import count
+from skills_ls.text.words import count, first_few
 
 Meaning = Literal[
     "a price",
@@ -173,6 +173,10 @@ def _fixes(
         edits = (Edit(found.span, form.format(found.text[1:])) for found in accidents)
         return Fix(title, tuple(edits))
 
+    def write_as(form: str, reader: str) -> Fix:
+        spellings = dict.fromkeys(f"`{form.format(found.text[1:])}`" for found in accidents)
+        return respell(f"Write as {first_few([*spellings], 3)}, which {reader} reads alike", form)
+
     honouring = [target.in_sentence for target in targets if target.honours_dollar_escape]
     backslashes = tuple(insert(found.span.start, "\\") for found in accidents)
     by_whom = f", which {who(honouring, 'honours', 'honour')}" if honouring else ""
@@ -182,9 +186,9 @@ def _fixes(
         return (escape, space) if honouring else (space, escape)
     fixes = []
     if meaning == "an awk field" and not any(_is_in_awk_string(document, f) for f in accidents):
-        fixes.append(respell("Write as `$(N)`, which awk reads alike", "$({})"))
+        fixes.append(write_as("$({})", "awk"))
     if meaning == "a shell parameter":
-        fixes.append(respell("Write as `${N}`, which the shell reads alike", "${{{}}}"))
+        fixes.append(write_as("${{{}}}", "the shell"))
     # An assistant that keeps the backslash would hand the model broken code.
     if len(honouring) == len(targets) and meaning != "part of a hash":
         fixes.append(escape)
