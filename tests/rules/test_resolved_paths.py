@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.support.doors import run
 from tests.support.rules import lint, lint_tree, rules_of
-from tests.support.trees import skill
+from tests.support.trees import skill, write
 
 PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit", "description": "Tools."}'}
 
@@ -34,7 +35,7 @@ def test_bundled_markdown_is_checked_like_the_body(page, underlined):
 
 def test_a_link_through_a_missing_folder_is_led_to_the_file():
     [seen] = with_page("See [forms](docs/forms.md).")
-    assert list(seen.fixes.values()) == ["See [forms](forms.md)."]
+    assert next(iter(seen.fixes.values())) == "See [forms](forms.md)."
 
 
 @pytest.mark.parametrize(
@@ -150,3 +151,47 @@ def test_a_field_without_its_colon_gets_one(line):
 @pytest.mark.parametrize("line", ["context of the form.", "model answers.", "license and terms"])
 def test_a_wrapped_description_is_still_indented(line):
     assert list(only("invalid-yaml", lint(skill("pdf", "Reads the", line))).fixes) == ["Indent it"]
+
+
+@pytest.mark.parametrize(
+    ("written", "mended"),
+    [
+        ("{baseDir}/scan.sh", "${CLAUDE_PLUGIN_ROOT}/scan.sh"),
+        ("${CLAUDE_SKILL_DIR}/scan.sh", "${CLAUDE_PLUGIN_ROOT}/scan.sh"),
+        ("scripts/scan.sh", "${CLAUDE_PLUGIN_ROOT}/scripts/scan.sh"),
+        ("./scripts/scan.sh", "${CLAUDE_PLUGIN_ROOT}/scripts/scan.sh"),
+        ("{baseDir}/tools/fil.sh", "{baseDir}/tools/fill.sh"),
+    ],
+)
+def test_a_tool_rule_is_mended_along_with_its_command(project, written, mended):
+    def text(path):
+        return skill("a", None, f"allowed-tools: Bash(sh {path}:*)", body=f"Run `sh {path}`.\n")
+
+    scripts = dict.fromkeys(["scan.sh", "scripts/scan.sh", "skills/a/tools/fill.sh"], "")
+    write(project / "kit", {**PLUGIN, **scripts, "skills/a/SKILL.md": text(written)})
+    run("check", "--fix", "--unsafe-fixes", cwd=project)
+    assert (project / "kit/skills/a/SKILL.md").read_text("utf-8") == text(mended)
+
+
+@pytest.mark.parametrize(
+    ("tools", "fix_counts"),
+    [
+        ("Bash(sh {baseDir}/scripts/x.sh)", [1]),
+        ('["Bash(sh ./scripts/x.sh)"]', [1]),
+        ("[Bash(sh scripts/x.sh)]", [0]),
+        ("Bash(sh scripts/x.sh) Bash(sh ${CLAUDE_PLUGIN_ROOT}/scripts/x.sh)", []),
+    ],
+)
+def test_a_tool_rule_is_told_that_the_plugin_has_its_file(tools, fix_counts):
+    body = "Run `sh ${CLAUDE_PLUGIN_ROOT}/scripts/x.sh`."
+    text = skill("a", None, f"allowed-tools: {tools}", body=body)
+    found = lint_tree({**PLUGIN, "skills/a/SKILL.md": text, "scripts/x.sh": ""})
+    seen = [each for each in found if each.rule == "path-not-found"]
+    assert [len(each.fixes) for each in seen] == fix_counts
+    assert all(each.underlined == "scripts/x.sh" for each in seen)
+    assert all(each.message.endswith("but in the plugin's") for each in seen)
+
+
+def test_a_page_is_not_offered_a_second_file_in_another_letter_case():
+    [seen] = with_page("See [forms](Forms.md).")
+    assert list(seen.fixes) == ["Change to `forms.md`"]

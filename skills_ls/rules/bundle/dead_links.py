@@ -13,7 +13,7 @@ from skills_ls.rules.bundle.commands import argument_at
 from skills_ls.rules.bundle.context import context_of
 from skills_ls.rules.bundle.expected import RUNTIME_DATA, is_stand_in
 from skills_ls.rules.bundle.near_files import file_meant
-from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, redirect, shown_path
+from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, creating, redirect, shown_path
 from skills_ls.rules.bundle.reading import is_reached, references_of
 from skills_ls.rules.rule import Finding
 from skills_ls.spec.limits import is_skill_file
@@ -69,6 +69,8 @@ def dead_links(file: CheckedFile) -> Iterator[Finding]:
             message += f"; did you mean {shown_path(mended)}?"
             if edits := redirect(document, uses, mended):
                 fixes = (Fix(f"Change to {shown_path(mended)}", edits),)
+        if bundle.knows(path) and not bundle.find_any_case(path):
+            fixes += creating(bundle, path)
         yield Finding(span, message, fixes, related=also_at(document, [use.span for use in uses]))
 
 

@@ -7,21 +7,25 @@ from skills_ls.rules.body.repeats import also_at
 from skills_ls.rules.bundle import project_path_dead
 from skills_ls.rules.bundle.dead_links import dead_links, missing_icons
 from skills_ls.rules.bundle.expected import USUAL_FOLDERS, ExpectedFiles
+from skills_ls.rules.bundle.in_plugin import in_plugin
 from skills_ls.rules.bundle.near_files import file_meant
-from skills_ls.rules.bundle.paths import STANDARD_FOLDERS, redirect, shown_path, unresolved
+from skills_ls.rules.bundle.paths import (
+    SCRIPTS,
+    STANDARD_FOLDERS,
+    creating,
+    redirect,
+    shown_path,
+    unresolved,
+)
 from skills_ls.rules.bundle.script_not_executable import runs_directly
 from skills_ls.rules.examples import with_body
 from skills_ls.rules.rule import Finding, Rule
-from skills_ls.syntax.references import PathReference, variable_before
-from skills_ls.text.edits import Edit, Fix, MakeExecutable, NewFile, Span
-from skills_ls.text.paths import relative
+from skills_ls.syntax.references import PathReference
+from skills_ls.text.edits import Fix, Span
 from skills_ls.text.words import composed
 
 _FOLDER_SIGNS = (f"{folder}/" for folder in (*STANDARD_FOLDERS, *USUAL_FOLDERS))
 _SIGNS = ("](", "]:", *_FOLDER_SIGNS, "{baseDir}", "CLAUDE_SKILL_DIR")
-_SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts")
-_TEXT_FILES = (*_SCRIPTS, ".md", ".txt", ".json", ".yaml", ".yml", ".html")
-_PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 
 
 def check(file: CheckedFile) -> Iterator[Finding]:
@@ -41,8 +45,8 @@ def _in_body(skill: CheckedSkill) -> Iterator[Finding]:
             continue
         if _is_the_projects(skill, mentions, dead_in_project):
             continue
-        if in_plugin := _in_plugin(skill, mentions):
-            yield in_plugin
+        if finding := in_plugin(skill, mentions):
+            yield finding
             continue
         near = file_meant(path, bundle)
         message = f"{shown_path(path)} is not in the skill's folder"
@@ -64,46 +68,12 @@ def _is_the_projects(
     return skill.project_has(references[0].path) or any(is_dead_there)
 
 
-def _in_plugin(skill: CheckedSkill, references: list[PathReference]) -> Finding | None:
-    """For a path that was written from the plugin's root. To create the file would double it."""
-    document, path = skill.document, references[0].path
-    if not (target := skill.resolver.find("plugin", path)):
-        return None
-    is_expanded = any(_PLUGIN_ROOT in (profile.expands or ()) for profile in skill.publications)
-    from_skill = relative(target.path, skill.bundle.directory)
-    mended = f"{_PLUGIN_ROOT}/{path}" if is_expanded else from_skill
-    links = [found for found in references if found.is_link]
-    others = [found for found in references if not found.is_link]
-    if is_expanded:
-        edits = [_from_plugin_root(document.text, found) for found in others]
-    else:
-        edits = list(redirect(document, others, from_skill))
-    edits += redirect(document, links, from_skill)
-    title = f"Change to {shown_path(mended if others else from_skill)}"
-    return Finding(
-        references[0].span,
-        f"{shown_path(path)} is not in the skill's folder, but in the plugin's",
-        (Fix(title, tuple(sorted(edits))),) if edits else (),
-        related=also_at(document, [found.span for found in references]),
-    )
-
-
-def _from_plugin_root(text: str, reference: PathReference) -> Edit:
-    if variable := variable_before(text, reference.span):
-        return Edit(variable, _PLUGIN_ROOT)
-    return Edit(reference.span, f"{_PLUGIN_ROOT}/{reference.path}")
-
-
 def _fixes(
     skill: CheckedSkill, references: list[PathReference], near: str | None
 ) -> tuple[Fix, ...]:
     path = references[0].path
-    fixes = []
-    if path.endswith(_TEXT_FILES) and path.isprintable() and ":" not in path:
-        file = NewFile(skill.bundle.absolute(path), "")
-        is_program = path.endswith(_SCRIPTS) and runs_directly(skill, path)
-        files = (file, MakeExecutable(file.path)) if is_program else (file,)
-        fixes.append(Fix(f"Create {shown_path(path)}", files=files))
+    is_program = path.endswith(SCRIPTS) and runs_directly(skill, path)
+    fixes = list(creating(skill.bundle, path, is_program))
     if near and (edits := redirect(skill.document, references, near)):
         # A file that the body names too, as `form.md` beside `forms.md`, is a poorer guess.
         is_taken = any(found.path == composed(near) for found in skill.own_references)

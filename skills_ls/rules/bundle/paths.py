@@ -1,4 +1,4 @@
-"""The paths in a body that lead nowhere in the bundle, and the edits that redirect them."""
+"""The paths in a body that lead nowhere in the bundle, and the fixes for them."""
 
 import posixpath
 import re
@@ -6,15 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
+from skills_ls.index.bundle import Bundle
 from skills_ls.index.checked import CheckedSkill
 from skills_ls.rules.bundle.commands import may_have_moved
 from skills_ls.rules.entries import shown
 from skills_ls.spec.limits import is_skill_file
 from skills_ls.syntax.document import Document
 from skills_ls.syntax.references import PathReference
-from skills_ls.text.edits import Edit, Fix, Span
+from skills_ls.text.edits import Edit, Fix, MakeExecutable, NewFile, Span
 
 STANDARD_FOLDERS = ("scripts", "references", "reference", "assets")
+SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts")
+_TEXT_FILES = (*SCRIPTS, ".md", ".txt", ".json", ".yaml", ".yml", ".html")
 
 
 def shown_path(path: str) -> str:
@@ -74,6 +77,15 @@ def _link_text_edits(document: Document, link: PathReference, path: str) -> Iter
     repeats = re.compile(rf"(?<![\w./-])(?:\./)?({old})(?![A-Za-z0-9/-]|\.\w)")
     for repeat in repeats.finditer(text, whole.start, end):
         yield Edit(Span(*repeat.span(1)), new_by_old[repeat[1]])
+
+
+def creating(bundle: Bundle, path: str, is_program: bool = False) -> tuple[Fix, ...]:
+    """The fix that makes an empty file, if it is one that an author would go on to type."""
+    if not (path.endswith(_TEXT_FILES) and path.isprintable() and ":" not in path):
+        return ()
+    file = NewFile(bundle.absolute(path), "")
+    files = (file, MakeExecutable(file.path)) if is_program else (file,)
+    return (Fix(f"Create {shown_path(path)}", files=files),)
 
 
 def make_relative(document: Document, folders: Sequence[Span]) -> tuple[Fix, ...]:
