@@ -90,8 +90,7 @@ async def _quick_fixes(
     ]
     fixable = [*here, *also_here][:_MOST_FINDINGS]
     offers = [(found, fix) for found in fixable for fix in found.finding.fixes]
-    if isinstance(file, CheckedSkill):
-        offers += [(found, fix) for found in here[:3] for fix in suppression_fixes(file, found)]
+    offers += [(found, fix) for found in here[:3] for fix in suppression_fixes(file, found)]
     can_prefer = ls.client.can("text_document.code_action.is_preferred_support")
     actions: dict[Fix, types.CodeAction] = {}
     for found, fix in offers:

@@ -4,38 +4,46 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skills_ls.assistants import PROFILES
-from skills_ls.index.checked import CheckedSkill
+from skills_ls.index.checked import CheckedFile, CheckedSkill
 from skills_ls.rules.ignore_comments import whole_unit
 from skills_ls.rules.rule import Diagnostic
 from skills_ls.rules.runner import check
+from skills_ls.spec.file_names import is_markdown
 from skills_ls.syntax.body import CodeBlock
 from skills_ls.syntax.document import Document, parse
 from skills_ls.text.edits import Edit, Fix, apply_edits, insert
 
 
-def suppression_fixes(skill: CheckedSkill, diagnostic: Diagnostic) -> list[Fix]:
+def suppression_fixes(file: CheckedFile, diagnostic: Diagnostic) -> list[Fix]:
     """Comments that do silence the diagnostic, and change nothing for any assistant."""
-    document, fixes = skill.document, {}
-    findings_before = _count(skill, diagnostic.rule)
+    if not _takes_comments(file):
+        return []
+    document, fixes = file.document, {}
+    findings_before = _count(file, diagnostic.rule)
     for title, edit in _candidates(document, diagnostic):
         if title in fixes:
             continue
-        edited = replace(skill, document=parse(apply_edits(document.text, [edit]), document.fault))
+        edited = replace(file, document=parse(apply_edits(document.text, [edit]), document.fault))
         is_silenced = _count(edited, diagnostic.rule) < findings_before
-        if is_silenced and _loading(edited) == _loading(skill):
+        if is_silenced and _loading(edited) == _loading(file):
             fixes[title] = Fix(title, (edit,))
     return list(fixes.values())
 
 
-def _count(skill: CheckedSkill, rule: str) -> int:
-    return sum(found.rule == rule for found in check(skill))
+def _takes_comments(file: CheckedFile) -> bool:
+    """JSON has none, and in a script a new line may fall within a string or a command."""
+    if frontmatter := file.document.frontmatter:
+        return is_markdown(file.path) and frontmatter.fences.closing is not None
+    return is_markdown(file.path) and file.kind != "skill"
+
+
+def _count(file: CheckedFile, rule: str) -> int:
+    return sum(found.rule == rule for found in check(file))
 
 
 def _candidates(document: Document, diagnostic: Diagnostic) -> Iterator[tuple[str, Edit]]:
     text, newline, rule = document.text, document.newline, diagnostic.rule
-    frontmatter = document.frontmatter
-    if frontmatter is None or frontmatter.fences.closing is None:
-        return
+    header = document.frontmatter.fences.content if document.frontmatter else None
     line = document.lines.span_at(diagnostic.finding.span.start)
     line = document.lines.span_at((whole_unit(document, line) or line).start)
     indent = line.of(text)[: len(line.of(text)) - len(line.of(text).lstrip(" \t>"))]
@@ -46,16 +54,19 @@ def _candidates(document: Document, diagnostic: Diagnostic) -> Iterator[tuple[st
             indent = text[line.start : code.span.start].removesuffix("\t").removesuffix("    ")
         if not line.of(text).lstrip().startswith("|"):  # a comment would end the table
             yield here, insert(line.start, f"{indent}<!-- skills-ls: ignore[{rule}] -->{newline}")
-    elif frontmatter.fences.content.start <= line.start < frontmatter.fences.content.end:
+    elif header and header.start <= line.start < header.end:
         yield here, insert(line.start, f"{indent}# skills-ls: ignore[{rule}]{newline}")
 
     in_file, comment = f"Ignore `{rule}` in this file", f"skills-ls: ignore-file[{rule}]"
-    yield in_file, insert(frontmatter.fences.content.start, f"# {comment}{newline}")
+    if header:
+        yield in_file, insert(header.start, f"# {comment}{newline}")
     gap = "" if text.endswith(("\n", "\r")) else newline
     yield in_file, insert(len(text), f"{gap}{newline}<!-- {comment} -->{newline}")
 
 
-def _loading(skill: CheckedSkill) -> list[object]:
-    predictions = map(skill.prediction, PROFILES.values())
-    ours = skill.summary.name, skill.summary.description, skill.summary.problem is None
+def _loading(file: CheckedFile) -> list[object]:
+    if not isinstance(file, CheckedSkill):
+        return []
+    predictions = map(file.prediction, PROFILES.values())
+    ours = file.summary.name, file.summary.description, file.summary.problem is None
     return [ours, *((found.verdict, found.name, found.description) for found in predictions)]

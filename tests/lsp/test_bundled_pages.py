@@ -3,6 +3,7 @@
 import pytest
 from lsprotocol import types
 
+from tests.support.doors import run
 from tests.support.trees import skill, write
 
 STOCK = ".claude/skills/stock"
@@ -30,6 +31,7 @@ async def open_page(editor, text, path=PAGE):
     [
         ("[it](‸)", ["단위.md"]),
         ("[it](../scr‸)", ["scripts/", "scripts/count.py"]),
+        ("[it](../SK‸)", ["SKILL.md"]),
         ("[it](단위.md#‸)", ["units", "boxes"]),
         ("[it](../SKILL.md#‸)", ["steps"]),
         ("[it](../../reorder/SKILL.md#‸)", []),
@@ -88,3 +90,28 @@ async def test_a_hidden_file_of_the_project_has_no_preview(editor):
 async def test_fields_placeholders_and_scripts_have_no_hover(editor, text, path):
     await open_page(editor, text, path)
     assert await editor.ask("hover") is None
+
+
+async def test_a_dead_link_offers_to_create_its_file(editor):
+    await open_page(editor, "See [b](miss‸ing.md).\n")
+    editor.apply((await editor.actions())["Create `references/missing.md`"].edit)
+    assert (editor.project / STOCK / "references/missing.md").is_file()
+
+
+@pytest.mark.parametrize("header", ["", "---\ntitle: Counting\n---\n"])
+@pytest.mark.parametrize("where", ["here", "in this file"])
+async def test_a_finding_in_a_page_can_be_silenced(editor, header, where):
+    await open_page(editor, f"{header}See [b](miss‸ing.md).\n")
+    await editor.diagnostics(lambda rules: rules == ["file-not-found"])
+    editor.apply((await editor.actions())[f"Ignore `file-not-found` {where}"].edit)
+    assert "skills-ls: ignore" in editor.file.read_text("utf-8")
+    assert "file-not-found" not in run("check", cwd=editor.project).stdout
+
+
+@pytest.mark.parametrize(("before", "is_offered"), [("", False), ("Counts.\n\n", True)])
+async def test_no_comment_becomes_the_description_of_a_command(editor, before, is_offered):
+    write(editor.project, {".claude/skills/reorder-stock/SKILL.md": skill("reorder-stock")})
+    await open_page(editor, f"{before}Run /re‸order-stok.\n", ".claude/commands/go.md")
+    offered = await editor.actions()
+    assert "Ignore `mention-not-found` in this file" in offered
+    assert ("Ignore `mention-not-found` here" in offered) == is_offered

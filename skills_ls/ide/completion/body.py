@@ -1,5 +1,6 @@
 """Completion in the body: paths, anchors, placeholders and skills."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
@@ -103,8 +104,9 @@ def _paths(
     prefix = f"{_in_bundle(start, folder)}/".removeprefix("./")
     span = _with_rest(file, offset - len(partial), offset)
     others = (path for path in bundle.files if path != file.own_path)
+    skill_file = [os.path.basename(file.owner)] if file.owner else []
     folders = (f"{path}/" for path in bundle.folders if path not in bundle.unentered)
-    paths = (composed(path) for path in (*others, *folders))
+    paths = (composed(path) for path in (*skill_file, *others, *folders))
     below = [path[len(prefix) :] for path in paths if path.startswith(prefix)]
     for path in sorted(filter(None, below), key=lambda path: (path.rstrip("/").count("/"), path)):
         is_hidden = "/." in f"/{path}" and not partial.startswith(".")
