@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from skills_ls.ide.files import Files
 from skills_ls.ide.leftovers import leftovers
 from skills_ls.ide.navigation import name_span
+from skills_ls.ide.particles import with_particle
 from skills_ls.ide.pointers import owner_of, pointers
 from skills_ls.ide.respelling import is_import, respelt
 from skills_ls.ide.restrictions import lifted_by_move, lifted_by_name
@@ -211,7 +212,8 @@ def _name_edits(snapshot: Snapshot, skill: Skill, name: str, files: Files) -> Ed
         owner = snapshot.at(os.path.join(owner_of(snapshot, path) or "", SKILL_FILE))
         is_users = owner and owner.placement.root.scope == "user"
         if not (is_projects and is_users):
-            edits[path].append(Edit(span, _spelt(name, files.text(path) or "", span)))
+            text = files.text(path) or ""
+            edits[path].append(with_particle(Edit(span, _spelt(name, text, span)), text))
     return edits
 
 

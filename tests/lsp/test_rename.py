@@ -247,3 +247,33 @@ async def test_a_rename_lifts_no_restriction(editor, file, text):
     with pytest.raises(JsonRpcException, match="restricts `a` by name"):
         await rename(editor, files, ".claude/skills/a/SKILL.md", "name: ", "b")
     assert await editor.ask("rename", new_name="kept")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "before", "after"),
+    [
+        ("회의록", "회의-정리", "을 이 은 과 으로 과는 으로부터", "를 가 는 와 로 와는 로부터"),
+        ("회의록", "회의-정리", "이나 이라고 이에요 에서 입니다", "나 라고 예요 에서 입니다"),
+        ("정리", "회의록", "를 가 는 와 로서 랑 라는 의", "을 이 은 과 으로서 이랑 이라는 의"),
+        ("회의록", "메일", "으로 을", "로 을"),
+        ("notes", "메일", "로 를", "로 을"),
+        ("회의록", "회의-2", "을 으로", "을 으로"),
+    ],
+)
+@pytest.mark.parametrize("mention", ["/{}{}", "`/{}`{}", "**${}**{}"])
+async def test_a_particle_follows_the_new_names_ending(editor, old, new, before, after, mention):
+    def workspace(name):
+        particles = (before if name == old else after).split()
+        mentions = " ".join(mention.format(name, particle) for particle in particles)
+        return {
+            f"{SKILLS}/{name}/SKILL.md": skill(name, "정리."),
+            "AGENTS.md": f"{mentions} /{name} 이 문서, `/{name}`이름",
+        }
+
+    await assert_renames(editor, workspace, old, new)
+
+
+async def test_a_decomposed_particle_is_mended_whole(editor):
+    path = f"{SKILLS}/회의록/SKILL.md"
+    files = {path: skill("회의록"), "AGENTS.md": unicodedata.normalize("NFD", "/회의록으로 go")}
+    assert (await rename(editor, files, path, "name: ", "정리"))["AGENTS.md"] == "/정리로 go"
