@@ -12,7 +12,7 @@ from pygls.exceptions import JsonRpcException
 from skills_ls.index.snapshot import Snapshot
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
-from skills_ls.rules.registry import all_rules, settings_problems
+from skills_ls.rules.registry import settings_problems
 from skills_ls.spec.limits import SKILL_FILE
 from skills_ls.spec.manifests import MANIFEST_NAMES
 from skills_ls.text.escape import printable
@@ -84,8 +84,8 @@ class Indexing:
         self._loop.call_soon_threadsafe(self._report_progress, found)
 
     def planned(self, snapshot: Snapshot) -> None:
-        all_rules()  # imported now, so that the first check does not share that time with the scan
-        self._loop.call_soon_threadsafe(self._take, snapshot)
+        """The scan waits, so that the first diagnostics do not share the interpreter with it."""
+        asyncio.run_coroutine_threadsafe(self._check_open_files(snapshot), self._loop).result()
 
     def served(self, snapshot: Snapshot) -> None:
         self._loop.call_soon_threadsafe(self._start_serving, default_revision(snapshot))
@@ -176,6 +176,10 @@ class Indexing:
         self._revision = revision
         if self._pending == 1:  # else newer settings are on their way
             self._session.is_serving.set()
+
+    async def _check_open_files(self, snapshot: Snapshot) -> None:
+        self._take(snapshot)
+        await asyncio.sleep(0)  # the publisher's turn, in which it checks all but the large ones
 
     def _take(self, snapshot: Snapshot) -> None:
         self._session.snapshot = snapshot
