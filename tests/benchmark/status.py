@@ -1,8 +1,8 @@
 """`status` beside `list`, and `status --usage` on a gigabyte of logs beside `grep -c`."""
 
 import json
-import os
 import subprocess
+import sys
 import tempfile
 from contextlib import closing
 from itertools import count, cycle
@@ -15,6 +15,13 @@ from tests.support.doors import COMMAND
 FIVE = "--target", "claude-code,codex,gemini-cli,copilot-cli,opencode"
 BYTES_EACH = 200 * 10**6
 RECORDS_IN_A_LOG, RECORDS_FOR_A_USE = 500, 100
+
+# A child's peak starts at its parent's size, so the parent must be smaller than this program.
+_PRINTS_PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
 
 
 def status(workspace):
@@ -30,9 +37,9 @@ def status(workspace):
         grep = process("grep", "-rc", "commandName", home)
         times = in_turn(5, process(*ours, cwd=folder), grep)
         yield row("`status --usage`, 1 GB of logs", *times, "`grep -c`", 5)
-        with subprocess.Popen(ours, cwd=folder, stdout=subprocess.PIPE) as child:
-            skills = json.load(child.stdout)["skills"]
-            megabytes = os.wait4(child.pid, 0)[2].ru_maxrss / 1024
+        measured = sys.executable, "-c", _PRINTS_PEAK_MEMORY, *ours
+        done = subprocess.run(measured, cwd=folder, capture_output=True, check=True)
+        skills, megabytes = json.loads(done.stdout)["skills"], int(done.stderr.split()[-1]) / 1024
     assert sum(use["model"] for skill in skills for use in skill["uses"].values()) == uses
     yield "Its memory", f"{megabytes:,.0f} MB", "", "under 150 MB", megabytes < 150
 
