@@ -90,5 +90,6 @@ async def _on_file(
     """Hands over the open file that the request is about; without one, answers null."""
     if (buffer := buffer_at(params.text_document.uri)) is None:
         return None
+    await session.planned()
     answer = handler_named(name)(session, buffer, params)
     return await answer if isawaitable(answer) else answer

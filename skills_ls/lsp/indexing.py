@@ -183,6 +183,7 @@ class Indexing:
 
     def _take(self, snapshot: Snapshot) -> None:
         self._session.snapshot = snapshot
+        self._session.is_planned.set()
         self._publisher.index_changed(snapshot)
 
     def _announce_catalog(self, revision: str) -> None:

@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -28,6 +29,7 @@ from skills_ls.workspace.state import FIRST_SCAN_SECONDS, STILL_SCANNING, Worksp
 T = TypeVar("T")
 
 _HELD_FILES_SECONDS = 10
+_PLAN_SECONDS = 3
 _REQUESTS_AT_ONCE = 16
 
 
@@ -45,6 +47,8 @@ class Session:
         self.history = BackgroundHistory()
         self.own_move: tuple[Move, list[Buffer]] | None = None
         """The folder rename that we last proposed, and the open files that it was to edit."""
+        self.is_planned = asyncio.Event()
+        """Set once there is a snapshot, which knows the folders and their settings."""
         self.is_settled = asyncio.Event()
         """Set while the index reflects all that the editor has told us."""
         self.is_serving = asyncio.Event()
@@ -91,6 +95,12 @@ class Session:
             ]
         except (JsonRpcException, TimeoutError, AttributeError, KeyError, TypeError):
             raise RequestFailed("The editor did not say what its open files hold.") from None
+
+    async def planned(self) -> None:
+        """An editor's first requests come before its settings, when no project is known yet."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PLAN_SECONDS):
+                await self.is_planned.wait()
 
     async def settled(self, with_library: bool = True) -> None:
         """A half-built index could pick the wrong skill, so answers wait for a whole one."""

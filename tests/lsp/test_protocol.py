@@ -283,6 +283,15 @@ def test_settings_that_come_late_still_apply(project):
         daemon.until(lambda: daemon.statuses() == {"a": "disabled"})
 
 
+def test_a_request_that_comes_before_the_settings_knows_the_project(project):
+    write(project, {"src/count.py": ""})
+    file = add_skill(project, "a", body="`src/co`\n")
+    with Daemon(project, capabilities={"workspace": {"configuration": True}}) as daemon:
+        daemon.open(file)
+        found = daemon.request("textDocument/completion", at(file, 4, len("`src/co")))
+    assert [item["label"] for item in found["items"]] == ["count.py"]
+
+
 def test_enumeration_values_of_a_newer_protocol_are_passed_over(project):
     text_document = {
         "hover": {"contentFormat": ["html", "markdown"]},
