@@ -292,6 +292,26 @@ def test_a_request_that_comes_before_the_settings_knows_the_project(project):
     assert [item["label"] for item in found["items"]] == ["count.py"]
 
 
+def test_a_request_that_an_edit_overtakes_offers_no_fix_for_the_old_text(project):
+    file = add_skill(project, "a", body="[Go](scripts/og.py)\n")
+    write(file.parent, {"scripts/go.py": ""})
+    capabilities = {
+        "workspace": {"configuration": True, "workspaceEdit": {"documentChanges": True}},
+        "textDocument": {
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}
+        },
+    }
+    start = {"line": 4, "character": 0}
+    params = about(file) | {"range": {"start": start, "end": start}, "context": {"diagnostics": []}}
+    with Daemon(project, capabilities=capabilities) as daemon:
+        daemon.unanswered = []
+        daemon.open(file)
+        asked = daemon.ask("textDocument/codeAction", params)
+        daemon.request("textDocument/hover", at(project / "closed.md", 0, 0))  # now it is waiting
+        daemon.change(file, skill("a", body="First see [Go](scripts/og.py)\n"), 2)
+        assert daemon.reply(asked) is None
+
+
 def test_enumeration_values_of_a_newer_protocol_are_passed_over(project):
     text_document = {
         "hover": {"contentFormat": ["html", "markdown"]},
