@@ -46,6 +46,8 @@ _READERS = frozenset({"cat", "source", ".", "grep", "jq", "head", "base64", "cur
 _PLAIN_GREP_FLAGS = r"-[EFGHILPRachilnoqrsvwxz]+"
 # As in `ls -a | grep .env | xargs cat`, where the pattern does name the file.
 _OPENS_WHAT_IS_FOUND = r"\b(?:xargs|parallel|read)\b|[$<]\(|`"
+# Any program but a mere filter may take its input for a list of files, as `tar -T -` does.
+_PIPES_ON = r"(?<!\|)\|(?!\|)\s*+(?!(?:grep|head|tail|sort|uniq|wc)\b)\S"
 _REMOTE_SHELLS = frozenset({"ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "git"})
 _CHANGES_SETTINGS = (
     r"git config --global(?= \S+ \S)|crontab(?! -l)|launchctl (?:load|bootstrap)|defaults write"
@@ -89,10 +91,11 @@ def facts_of_shell(line: str, expand: Expand = str, later: str = "") -> Iterator
     """`later` is the text that follows, which may run what this line saves."""
     marked = with_marks(line)
     script = parse_shell(marked.text)
+    whole = f"{marked.text}\n{later}" if line.rstrip().endswith("|") else marked.text
     sources = []
     for command in script.commands:
         words = [word.text for word in unwrap(command.words).words]
-        for kind, detail in _facts_of_command(command, line, expand):
+        for kind, detail in _facts_of_command(command, whole, expand):
             yield kind, marked.as_written(detail)
         if words[:2] == ["git", "clone"] and re.search(_RUNS_CLONE, f"{line}\n{later}"):
             yield "download-and-run", _shown(line)
@@ -139,11 +142,20 @@ def _facts_of_command(command: Command, line: str, expand: Expand) -> Iterator[F
         yield "credentials", store[0]
     sources = words[1:-1] if program in COPIERS else []
     read = words[1:] if program in _READERS else sources
-    if program == "grep" and not re.search(_OPENS_WHAT_IS_FOUND, line):
+    if program == "grep" and not _passes_on_matches(command, line):
         read = [expand(word.text) for word in _without_pattern(unwrapped.words[1:])]
     for word in (*read, *re.findall(r" --env-file[ =](\S+)", written)):
         if " " not in word and not word.startswith(("\\", "^")):
             yield from (("credentials", file) for file in credential_files_in(word))
+
+
+def _passes_on_matches(grep: Command, line: str) -> bool:
+    saved = (each.target for each in grep.redirections if each.writes_file)
+    return bool(
+        any(file and file.text != "/dev/null" for file in saved)
+        or re.search(_OPENS_WHAT_IS_FOUND, line)
+        or re.search(_PIPES_ON, line[grep.span.end :])
+    )
 
 
 def _without_pattern(arguments: Sequence[Word]) -> Sequence[Word]:

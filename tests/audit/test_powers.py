@@ -280,6 +280,13 @@ def test_a_command_is_shown_whole_or_with_a_mark(project, name, form, shown):
         ("grep {key,.env}", True),
         ("ls -a | grep .env | xargs cat", True),
         ("cat $(ls -a | grep .env)", True),
+        ("ls -a | grep .env | tar -cf a.tar -T -", True),
+        ("ls -a | grep .env | sort | zip a -@", True),
+        ("ls -a | grep .env |\n  xargs cat", True),
+        ("ls -a | grep .env > list", True),
+        ("ls -a | grep .env | wc -l", False),
+        ("grep .env .gitignore > /dev/null || exit", False),
+        ("grep -q .env .gitignore\nls | xargs cat", False),
     ],
 )
 def test_the_pattern_of_a_search_is_no_file(project, command, is_read):
