@@ -37,6 +37,8 @@ async def on_code_action(
 ) -> list[types.CodeAction]:
     if not ls.client.can("text_document.code_action.code_action_literal_support"):
         return []
+    if (now := ls.buffers.get(buffer.uri)) is None or now.text != buffer.text:
+        return []  # it changed while the request waited, so an edit would land in the wrong place
     only = params.context.only
     if (file := ls.checked_file(buffer)) is None:
         return []

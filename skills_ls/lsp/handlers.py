@@ -88,10 +88,8 @@ async def _on_file(
     session: Session, buffer_at: Callable[[str], Buffer | None], name: str, params: Any
 ) -> object:
     """Hands over the open file that the request is about; without one, answers null."""
-    if (asked := buffer_at(params.text_document.uri)) is None:
+    if (buffer := buffer_at(params.text_document.uri)) is None:
         return None
     await session.planned()
-    if (buffer := buffer_at(asked.uri)) is None or buffer.text != asked.text:
-        return None  # an edit made for the old text would land in the wrong place
     answer = handler_named(name)(session, buffer, params)
     return await answer if isawaitable(answer) else answer

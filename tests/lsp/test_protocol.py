@@ -309,7 +309,7 @@ def test_a_request_that_an_edit_overtakes_offers_no_fix_for_the_old_text(project
         asked = daemon.ask("textDocument/codeAction", params)
         daemon.request("textDocument/hover", at(project / "closed.md", 0, 0))  # now it is waiting
         daemon.change(file, skill("a", body="First see [Go](scripts/og.py)\n"), 2)
-        assert daemon.reply(asked) is None
+        assert daemon.reply(asked) == []
 
 
 def test_enumeration_values_of_a_newer_protocol_are_passed_over(project):
