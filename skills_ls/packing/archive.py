@@ -28,7 +28,13 @@ from skills_ls.workspace.checked_files import saved_skill
 _EARLIEST_DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX = 3
 # A path that works in the repository may lead nowhere in the archive.
-_WORTH_SAYING = ("secret", "upload-refused", "file-not-found", "link-leaves-skill")
+_WORTH_SAYING = (
+    "secret",
+    "upload-refused",
+    "file-not-found",
+    "link-leaves-skill",
+    "placeholder-not-expanded",
+)
 
 
 class Packed(NamedTuple):

@@ -161,6 +161,11 @@ def test_it_warns_of_a_file_that_stays_behind_in_the_plugin(project):
     assert list(contents(project / "pdf.zip")) == ["pdf/SKILL.md"]
 
 
+def test_it_names_a_variable_that_the_upload_leaves_as_text(project):
+    file = add_skill(project, "pdf", body="Run `python ${CLAUDE_PLUGIN_ROOT}/scripts/fill.py`.\n")
+    assert "leaves `${CLAUDE_PLUGIN_ROOT}` as text" in run("pack", file, cwd=project).stdout
+
+
 def test_among_several_skills_each_note_names_its_own(project):
     add_skill(project, "a", root="skills")
     write(add_skill(project, "b", None, "version: 1", root="skills").parent, {".env": ""})
