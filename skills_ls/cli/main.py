@@ -6,10 +6,10 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
-from importlib import import_module
 
 from skills_ls.cli.arguments import UsageError, build_parser, parse_arguments
 from skills_ls.cli.terminal import complain
+from skills_ls.text.importing import defined_in
 
 _OBJECTS_PER_COLLECTION = 50_000
 
@@ -30,12 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.command is None and not args.stdio and sys.stdin.isatty():
         parser.print_help()
         return 0
-    module, _, function = args.run.rpartition(".")
     # Imports and scans make mostly objects that stay, so frequent collections are time lost.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    run: Callable[[object], int] = getattr(
-        import_module(f"skills_ls.cli.commands.{module}"), function
-    )
+    run: Callable[[object], int] = defined_in("cli.commands", args.run)
     try:
         status = run(args)
         sys.stdout.flush()

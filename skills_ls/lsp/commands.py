@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from skills_ls.lsp.loading import handler_named
 from skills_ls.lsp.publisher import Publisher
 from skills_ls.lsp.session import Session
-from skills_ls.operations.request import InvalidParams
-from skills_ls.operations.table import OPERATIONS, Operation
+from skills_ls.operations.request import InvalidParams, Request
+from skills_ls.operations.table import OPERATIONS
 from skills_ls.text.escape import printable
+from skills_ls.text.importing import defined_in
 
 # What lenses and fixes run.
 _ACTIONS: Mapping[str, str] = {
@@ -26,10 +27,10 @@ _ACTIONS: Mapping[str, str] = {
 }
 
 # What only our own editor clients ask.
-_EDITORS_REQUESTS: Mapping[str, Operation] = {
-    "checkNewSkill": Operation("new_skill.CheckNewSkill", "judge the name of a new skill"),
-    "kindOf": Operation("file_kind.KindOf", "say what kind of file this is"),
-    "previewPage": Operation("preview_page.PreviewPage", "write a skill's preview as a page"),
+_EDITORS_REQUESTS: Mapping[str, str] = {
+    "checkNewSkill": "new_skill.CheckNewSkill",
+    "kindOf": "file_kind.KindOf",
+    "previewPage": "preview_page.PreviewPage",
 }
 
 COMMANDS = tuple(f"skillsLs.{name}" for name in (*OPERATIONS, *_ACTIONS, *_EDITORS_REQUESTS))
@@ -44,10 +45,10 @@ async def execute(ls: Session, publisher: Publisher, params: types.ExecuteComman
         if surplus:
             raise InvalidParams("`arguments` must hold at most one JSON object")
         if name in _ACTIONS:
-            await handler_named(_ACTIONS[name])(ls, given)
+            await defined_in("lsp", _ACTIONS[name])(ls, given)
             return None
-        operation = _EDITORS_REQUESTS.get(name) or OPERATIONS[name]
-        request = operation.load().from_json(given)
+        where = _EDITORS_REQUESTS.get(name) or OPERATIONS[name].where
+        request: Request[Any] = defined_in("operations", where).from_json(given)
         if request.needs_library and not getattr(request, "location", None):
             await ls.caught_up()
         await ls.settled(request.needs_library)

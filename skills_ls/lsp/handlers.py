@@ -12,11 +12,12 @@ from skills_ls.ide.completion_triggers import TRIGGERS
 from skills_ls.lsp import commands
 from skills_ls.lsp.client import Client
 from skills_ls.lsp.lifecycle import Lifecycle
-from skills_ls.lsp.loading import Handler, handler_named
 from skills_ls.lsp.protocol import Server
 from skills_ls.lsp.session import Session
+from skills_ls.text.importing import defined_in
 from skills_ls.workspace.buffers import Buffer
 
+# Each is imported when it is first used, so that the first diagnostics wait for none.
 _ON_WORKSPACE = {
     types.WORKSPACE_SYMBOL: "features.on_workspace_symbol",
     types.WORKSPACE_WILL_RENAME_FILES: "refactoring.on_will_rename_files",
@@ -57,7 +58,7 @@ def register(server: Server, client: Client, inputs: Inputs) -> None:
     async def execute(params: types.ExecuteCommandParams) -> object:
         return await commands.execute(session, lifecycle.publisher, params)
 
-    handlers: dict[str, Handler] = {
+    handlers: dict[str, Callable[..., Any]] = {
         types.INITIALIZED: lifecycle.initialized,
         types.SHUTDOWN: lifecycle.shutdown,
         types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.did_change_configuration,
@@ -81,7 +82,7 @@ def register(server: Server, client: Client, inputs: Inputs) -> None:
 
 
 async def _on_workspace(session: Session, name: str, params: object) -> object:
-    return await handler_named(name)(session, params)
+    return await defined_in("lsp", name)(session, params)
 
 
 async def _on_file(
@@ -91,5 +92,5 @@ async def _on_file(
     if (buffer := buffer_at(params.text_document.uri)) is None:
         return None
     await session.planned()
-    answer = handler_named(name)(session, buffer, params)
+    answer = defined_in("lsp", name)(session, buffer, params)
     return await answer if isawaitable(answer) else answer

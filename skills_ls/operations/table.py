@@ -1,8 +1,9 @@
 """The table of operations. It imports one only to use it, so that no door starts slowly."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from skills_ls.text.importing import defined_in
 
 if TYPE_CHECKING:
     from skills_ls.operations.request import Request
@@ -14,8 +15,7 @@ class Operation(NamedTuple):
     summary: str
 
     def load(self) -> "type[Request[Any]]":
-        module, _, name = self.where.rpartition(".")
-        request: type[Request[Any]] = getattr(import_module(f"skills_ls.operations.{module}"), name)
+        request: type[Request[Any]] = defined_in("operations", self.where)
         return request
 
 
