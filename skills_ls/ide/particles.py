@@ -3,22 +3,12 @@
 import re
 from unicodedata import normalize
 
+from skills_ls.syntax.particles import AFTER_RO, PAIRED, PAIRS, SECOND_PARTICLE
 from skills_ls.text.edits import Edit, Span
 from skills_ls.text.words import composed
 
-_COPULA_ENDINGS = ("나", "랑", "란", "라는", "라고", "며", "고", "다", "든")
-_PAIRS = (
-    *((f"이{ending}", ending) for ending in _COPULA_ENDINGS),
-    ("이에요", "예요"),
-    ("으로", "로"),
-    ("과", "와"),
-    ("을", "를"),
-    ("은", "는"),
-    ("이", "가"),
-)
-"""After a consonant, and after a vowel."""
-_PAIR_OF = {form: pair for pair in _PAIRS for form in pair}
-_PARTICLE = re.compile(rf"(?P<form>{'|'.join(_PAIR_OF)})(?P<rest>(?:서|써|부터)?[은는도만의]?)")
+_PAIR_OF = {form: pair for pair in PAIRS for form in pair}
+_PARTICLE = re.compile(f"(?P<form>{PAIRED})(?P<rest>{AFTER_RO}{SECOND_PARTICLE})")
 _NEXT_WORD = re.compile(r"""(?P<marks>[`*"'”)\]]{0,4})(?P<word>\w+)""")
 _FINAL_RIEUL = "\u11af"
 

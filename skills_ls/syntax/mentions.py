@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
+from skills_ls.syntax.particles import LONGEST_PARTICLE, PARTICLE
 from skills_ls.text.edits import Span
 from skills_ls.text.words import composed
 
@@ -32,12 +33,6 @@ _BARE_NAME = re.compile(
     r"(?<![\w./:@$<{=#\\-])[a-z][a-z0-9]*+(?:-[a-z0-9]++)++"
     r"(?![A-Za-z_/*<{@=-]|[.:]\w)"
 )
-# Korean writes a particle straight after the name, as in "/회의록을".
-_PARTICLE = re.compile(
-    "(?:[을를이가은는와과의에도만]|으?로(?:서|써|부터)?|에서|에게|부터|까지|처럼|보다|밖에|대신|같은"
-    "|이?(?:나|랑|란|라는|라고|며|고|다|든)|입니다|이에요|예요)[은는도만의]?"
-)
-_LONGEST_PARTICLE = 5
 _LATIN_THEN_CJK = re.compile(r"([!-~]*[a-z0-9])(?:[가-힣]{1,4}|[ぁ-ゖ]\w*)")
 
 
@@ -117,8 +112,8 @@ def _worded(found: re.Match[str], is_skill: bool) -> Mention:
 def _without_particle(word: str, is_name: Callable[[str], bool]) -> str:
     if word.isascii() or is_name(word):
         return word
-    for length in range(1, _LONGEST_PARTICLE + 1):
-        if _PARTICLE.fullmatch(word[-length:]) and is_name(word[:-length]):
+    for length in range(1, LONGEST_PARTICLE + 1):
+        if PARTICLE.fullmatch(word[-length:]) and is_name(word[:-length]):
             return word[:-length]
     latin = _LATIN_THEN_CJK.fullmatch(word)
     return latin[1] if latin else word
