@@ -28,13 +28,13 @@ class Copy:
     """A scanned copy of a source, and the files that were fetched into it."""
 
     def __init__(self, snapshot: Snapshot, folder: str, files: Collection[str]) -> None:
-        self._snapshot, self.files = snapshot, files
+        self._checker, self.files = Checker(snapshot, Checking()), files
         inside = (skill for skill in snapshot.skills if is_within(skill.identity, folder))
         by_path = {relative(skill.identity, folder): skill for skill in inside}
         self.skills = {path: skill for path, skill in by_path.items() if path in files}
 
     def errors(self, skill: Skill) -> list[Problem]:
-        reports = Checker(self._snapshot, Checking()).reports(skill.placement.path)
+        reports = self._checker.reports(skill.placement.path)
         return [each for report in reports for each in report.problems if each.severity == "error"]
 
 

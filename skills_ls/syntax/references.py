@@ -65,15 +65,20 @@ class PathReference(NamedTuple):
 
 def find_path_references(document: Document) -> list[PathReference]:
     """Relative link targets, and relative paths with an extension in code and prose, in order."""
-    explicit = find_explicit_references(document)
-    taken = [link.target_span for link in _links(document)] + [found.span for found in explicit]
+    links = _links(document)
+    explicit = _explicit_references(document, links)
+    taken = [link.target_span for link in links] + [found.span for found in explicit]
     bare = _outside(_bare_paths(document.text, document.body_span), taken)
     return _relative([*explicit, *bare])
 
 
 def find_explicit_references(document: Document) -> list[PathReference]:
     """Only the link targets and the files after a folder variable, which are quicker to find."""
-    text, links = document.text, _links(document)
+    return _explicit_references(document, _links(document))
+
+
+def _explicit_references(document: Document, links: Sequence[Link]) -> list[PathReference]:
+    text = document.text
     references = [found for link in links if (found := _from_link(text, link))]
     rooted = find_rooted_files(text, document.body_span)
     references += _outside(rooted, [link.target_span for link in links])
