@@ -13,11 +13,6 @@ GRANT = "allowed-tools: Bash(make *)"
 USERS = "disable-model-invocation: true"
 
 
-@pytest.fixture
-def skills(project):
-    return Skills(project, trust=True)
-
-
 def yes(_):
     return True
 

@@ -7,18 +7,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.support.doors import Daemon, ErrorReply
-from tests.support.trees import add_skill, skill, write
+from tests.support.trees import add_skill, skill, texts, write
 
 SKILLS = ".agents/skills"
 LOOK_ALIKES = (
     "https://example.com/pdf, docs/pdf, /pdf-tools, /pdf/x, /pdf.js, </pdf>, GET /pdf, `cd /pdf`, "
     "the `/pdf` endpoint, `$pdf = 1`, [x](/pdf), a$pdf, **/pdf globs.\n\n```sh\necho $pdf\n```\n"
 )
-
-
-def texts(project):
-    files = (file for file in project.rglob("*") if file.is_file())
-    return {file.relative_to(project).as_posix(): file.read_bytes().decode() for file in files}
 
 
 def workspace(name):

@@ -7,14 +7,9 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from tests.support.trees import add_skill, skill, write
+from tests.support.trees import add_skill, skill, texts, write
 
 SKILLS = ".agents/skills"
-
-
-def texts(project):
-    files = (file for file in project.rglob("*") if file.is_file())
-    return {file.relative_to(project).as_posix(): file.read_bytes().decode() for file in files}
 
 
 async def rename(editor, files, path, cursor_after, name):

@@ -13,11 +13,6 @@ from tests.support.needs import WINDOWS, can_link
 from tests.support.trees import add_skill, skill, write
 
 
-@pytest.fixture
-def skills(project):
-    return Skills(project, trust=True)
-
-
 def body_of(result):
     return result["content"].partition(">\n")[2].rpartition("\n\nSkill directory: ")[0]
 
