@@ -24,7 +24,7 @@ class Offer(NamedTuple):
     name: str
     """What the tool calls the tested skill."""
     cut: str | None
-    """What the model lacks of its entry, and why, as in "shortened, for lack of room"."""
+    """How its entry is cut, and why, as in "shortened in the catalog, for lack of room"."""
 
 
 class NotOffered(NamedTuple):
