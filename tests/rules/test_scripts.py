@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import invariants
 from tests.support.rules import lint, lint_tree
 from tests.support.trees import skill
 
@@ -177,3 +178,8 @@ def test_each_call_without_an_encoding_gets_one():
 )
 def test_what_a_stock_macos_lacks(script, words):
     assert [s.underlined for s in found("fails-on-macos", script, path="scripts/a.sh")] == words
+
+
+def test_every_start_of_a_script_gives_spans_within_it():
+    for end in range(len(NESTED) + 1):
+        invariants.flags_hold(NESTED[:end], "--json total --mnth 3")

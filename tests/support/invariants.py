@@ -135,7 +135,8 @@ def flags_hold(script, arguments):
         for each in parse_shell(command).commands:
             _assert_inside(command, [r.span for r in read_words(interface, each.words).refusals])
     python = read_python(script)
-    _assert_inside(script, [*map(python.span_of, python.calls), *(i.span for i in python.imports)])
+    calls = python.calls_with("(")
+    _assert_inside(script, [*map(python.span_of, calls), *(i.span for i in python.imports)])
     added_folders(python, os.path.abspath("a.py"))
 
 
